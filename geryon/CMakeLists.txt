@@ -1,0 +1,35 @@
+add_library(geryon SHARED device.cpp disk_cache.cpp shared_library.cpp source.cpp survey.cpp vendor_profile.cpp)
+target_include_directories(geryon PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(geryon PRIVATE ${CMAKE_DL_LIBS})
+
+# Only headers are needed for CUDA: its libraries are opened at run time.
+if(NOT GPU_API STREQUAL "opencl")
+  find_path(CUDA_HEADERS nvrtc.h HINTS ${CUDAToolkit_ROOT} ENV CUDA_HOME ENV CUDA_PATH PATHS /usr/local/cuda /opt/cuda
+            PATH_SUFFIXES include)
+  if(CUDA_HEADERS)
+    target_sources(geryon PRIVATE cuda_backend.cpp nvrtc.cpp)
+    target_include_directories(geryon SYSTEM PRIVATE ${CUDA_HEADERS})
+    target_compile_definitions(geryon PUBLIC GERYON_WITH_CUDA PRIVATE GERYON_CUDA_LIBRARY_DIR="${CUDA_HEADERS}/../lib64")
+    list(APPEND back_ends cuda)
+  endif()
+endif()
+
+if(NOT GPU_API STREQUAL "cuda")
+  find_package(OpenCL QUIET)
+  find_path(OPENCL_CPP_HEADERS CL/opencl.hpp)
+  if(OpenCL_FOUND AND OPENCL_CPP_HEADERS)
+    add_library(geryon-opencl MODULE opencl_backend.cpp)
+    target_include_directories(geryon-opencl PRIVATE ${PROJECT_SOURCE_DIR})
+    target_include_directories(geryon-opencl SYSTEM PRIVATE ${OPENCL_CPP_HEADERS})
+    target_link_libraries(geryon-opencl PRIVATE OpenCL::OpenCL)
+    target_compile_definitions(geryon PRIVATE GERYON_WITH_OPENCL)
+    add_dependencies(geryon geryon-opencl)
+    list(APPEND back_ends opencl)
+  endif()
+endif()
+
+if(NOT back_ends)
+  message(FATAL_ERROR "No back end can be built for GPU_API=${GPU_API}. CUDA needs the toolkit's headers (set CUDA_HOME); "
+                      "OpenCL needs the packages ocl-icd-opencl-dev and opencl-clhpp-headers.")
+endif()
+message(STATUS "mdaccel back ends: ${back_ends}")

@@ -1,0 +1,85 @@
+// What CUDA and OpenCL each implement. Everything runs in order on one queue.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "geryon/error.h"
+#include "geryon/survey.h"
+
+namespace geryon {
+
+/// Something that a back end made, and releases in the destructor.
+class Resource {
+ public:
+  Resource() = default;
+  Resource(const Resource&) = delete;
+  Resource& operator=(const Resource&) = delete;
+  virtual ~Resource() = default;
+};
+
+class Memory : public Resource {};
+
+/// Page-locked host memory.
+class PinnedMemory : public Resource {
+ public:
+  virtual std::byte* data() = 0;
+};
+
+/// One kernel argument: device memory, which may be null, or a value.
+struct Argument {
+  enum class Kind { memory, integer, floating, record };
+  Kind kind = Kind::memory;
+  const Memory* memory = nullptr;
+  const void* value = nullptr;
+  std::size_t bytes = 0;
+};
+
+class Function : public Resource {
+ public:
+  virtual void launch(std::size_t blocks, int block_size, const Argument* arguments, std::size_t count) = 0;
+};
+
+class Module : public Resource {
+ public:
+  virtual std::unique_ptr<Function> function(const std::string& name) = 0;
+  /// What Backend::load takes.
+  virtual std::string binary() = 0;
+};
+
+class Backend : public Resource {
+ public:
+  /// Null if the device is out of memory.
+  virtual std::unique_ptr<Memory> allocate(std::size_t bytes) = 0;
+  virtual std::unique_ptr<PinnedMemory> allocate_pinned(std::size_t bytes) = 0;
+  virtual std::size_t largest_allocation() = 0;
+
+  virtual void enqueue_write(Memory& to, std::size_t offset, const void* from, std::size_t bytes) = 0;
+  virtual void enqueue_read(void* to, const Memory& from, std::size_t offset, std::size_t bytes) = 0;
+  virtual void enqueue_fill(Memory& memory, unsigned char value, std::size_t bytes) = 0;
+  virtual void finish() = 0;
+
+  /// Everything besides the source that decides what compile() gives.
+  virtual std::string compiler_identity() = 0;
+  virtual std::unique_ptr<Module> compile(const std::string& source) = 0;
+  virtual std::unique_ptr<Module> load(const std::string& binary) = 0;
+
+  /// Brackets one launch; the second call waits for it and gives its time on the device in seconds.
+  virtual void start_clock() = 0;
+  virtual double stop_clock() = 0;
+};
+
+/// The entry points of one API.
+struct Driver {
+  std::vector<DeviceInfo> (*list_devices)();
+  std::unique_ptr<Backend> (*open)(const DeviceInfo& device, const std::vector<std::string>& opencl_flags);
+};
+
+/// Throws if the API was not built or its libraries are missing.
+const Driver& driver_for(Api api);
+
+const Driver& cuda_driver();
+
+}  // namespace geryon

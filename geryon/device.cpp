@@ -1,0 +1,194 @@
+#include "geryon/device.h"
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+namespace geryon {
+namespace {
+
+// Small enough to stay in the CPU's cache between the copy and the handler, large enough to hide a copy's latency.
+constexpr std::size_t piece_bytes = std::size_t{48} << 15;
+
+std::string megabytes(std::size_t bytes) { return std::to_string((bytes + 999'999) / 1'000'000) + " MB"; }
+
+}  // namespace
+
+Buffer::~Buffer() {
+  if (device_ != nullptr) device_->counters_.bytes_allocated -= bytes_;
+}
+
+void Buffer::swap(Buffer& other) noexcept {
+  std::swap(device_, other.device_);
+  std::swap(memory_, other.memory_);
+  std::swap(bytes_, other.bytes_);
+}
+
+void Kernel::check(const Argument* arguments, std::size_t count) const {
+  if (count != parameters_.size()) {
+    throw Error("it takes " + std::to_string(parameters_.size()) + " arguments, not " + std::to_string(count));
+  }
+  for (std::size_t index = 0; index < count; ++index) {
+    if (arguments[index].kind != parameters_[index].kind) {
+      throw Error("argument " + parameters_[index].name + " has the wrong type");
+    }
+  }
+}
+
+void Kernel::enqueue(Launch launch, const Argument* arguments, std::size_t count) {
+  try {
+    check(arguments, count);
+    if (launch.threads == 0) return;
+    if (device_->profiling_) device_->backend_->start_clock();
+    function_->launch((launch.threads + block_size_ - 1) / block_size_, block_size_, arguments, count);
+    if (device_->profiling_) {
+      KernelTotals& totals = device_->profile_[name_];
+      totals.seconds += device_->backend_->stop_clock();
+      totals.bytes += launch.bytes;
+      ++totals.launches;
+    }
+  } catch (const Error& error) {
+    throw Error("kernel " + name_ + " on " + device_->label() + ": " + error.what());
+  }
+}
+
+Device::Device(DeviceInfo info, const DeviceOptions& options) : info_(std::move(info)), cache_(options.cache_folder) {
+  try {
+    backend_ = driver_for(info_.api).open(info_, options.opencl_flags);
+    staging_ = backend_->allocate_pinned(2 * piece_bytes);
+  } catch (const Error& error) {
+    throw Error("cannot use " + label() + ": " + error.what() + "; is another process holding it?");
+  }
+}
+
+std::string Device::label() const { return info_.name + " (" + name_of(info_.api) + ")"; }
+
+Buffer Device::allocate(std::size_t bytes) {
+  Buffer buffer;
+  if (bytes == 0) return buffer;
+  if (counters_.bytes_allocated + bytes <= info_.memory_bytes) buffer.memory_ = backend_->allocate(bytes);
+  if (!buffer.memory_) {
+    throw Error("out of memory on " + label() + ": needed " + megabytes(bytes) + " more beside the " +
+                megabytes(counters_.bytes_allocated) + " in use; the device has " + megabytes(info_.memory_bytes) +
+                " and can give " + megabytes(backend_->largest_allocation()) +
+                " in one piece. Use a smaller system or more devices");
+  }
+  buffer.device_ = this;
+  buffer.bytes_ = bytes;
+  counters_.bytes_allocated += bytes;
+  counters_.peak_bytes_allocated = std::max(counters_.peak_bytes_allocated, counters_.bytes_allocated);
+  return buffer;
+}
+
+void Device::reserve(Buffer& buffer, std::size_t bytes) {
+  if (bytes <= buffer.bytes()) return;
+  buffer = Buffer();
+  buffer = allocate(bytes + bytes / 32);
+}
+
+void Device::check_range(const Buffer& buffer, std::size_t end) const {
+  if (end > buffer.bytes()) {
+    throw Error("an access to " + std::to_string(end) + " bytes overruns a buffer of " +
+                std::to_string(buffer.bytes()) + " on " + label());
+  }
+}
+
+void Device::fill(Buffer& buffer, unsigned char value, std::size_t bytes) {
+  check_range(buffer, bytes);
+  if (bytes > 0) backend_->enqueue_fill(*buffer.memory_, value, bytes);
+}
+
+std::byte* Device::next_staging_piece() {
+  second_piece_ = !second_piece_;
+  return staging_->data() + (second_piece_ ? piece_bytes : 0);
+}
+
+void Device::upload(Buffer& to, std::size_t bytes, const PieceHandler& produce) {
+  check_range(to, bytes);
+  for (std::size_t offset = 0; offset < bytes; offset += piece_bytes) {
+    const std::size_t size = std::min(piece_bytes, bytes - offset);
+    std::byte* piece = next_staging_piece();
+    produce(piece, offset, size);
+    // At most one copy is in flight, and it reads the other piece.
+    if (upload_in_flight_) finish();
+    backend_->enqueue_write(*to.memory_, offset, piece, size);
+    upload_in_flight_ = true;
+  }
+  counters_.bytes_uploaded += bytes;
+}
+
+void Device::download(const Buffer& from, std::size_t bytes, const PieceHandler& consume, std::size_t start) {
+  check_range(from, start + bytes);
+  const auto size_at = [&](std::size_t offset) { return std::min(piece_bytes, bytes - offset); };
+  const auto request = [&](std::size_t offset) -> std::byte* {
+    if (offset >= bytes) return nullptr;
+    std::byte* piece = next_staging_piece();
+    backend_->enqueue_read(piece, *from.memory_, start + offset, size_at(offset));
+    return piece;
+  };
+  std::byte* piece = request(0);
+  for (std::size_t offset = 0; offset < bytes; offset += piece_bytes) {
+    finish();
+    consume(std::exchange(piece, request(offset + piece_bytes)), offset, size_at(offset));
+  }
+  counters_.bytes_downloaded += bytes;
+}
+
+void Device::upload(Buffer& to, const void* from, std::size_t bytes) {
+  upload(to, bytes, [from](std::byte* piece, std::size_t offset, std::size_t size) {
+    std::memcpy(piece, static_cast<const std::byte*>(from) + offset, size);
+  });
+}
+
+void Device::download(void* to, const Buffer& from, std::size_t bytes, std::size_t start) {
+  const auto copy = [to](const std::byte* piece, std::size_t offset, std::size_t size) {
+    std::memcpy(static_cast<std::byte*>(to) + offset, piece, size);
+  };
+  download(from, bytes, copy, start);
+}
+
+void Device::finish() {
+  try {
+    backend_->finish();
+  } catch (const Error& error) {
+    throw Error(label() + ": " + error.what());
+  }
+  upload_in_flight_ = false;
+}
+
+std::unique_ptr<Module> Device::load_or_compile(const std::string& source, const std::string& name) {
+  const std::string key = backend_->compiler_identity() + '\n' + source;
+  if (const auto binary = cache_.find(key)) {
+    try {
+      auto module = backend_->load(*binary);
+      ++counters_.programs_loaded;
+      return module;
+    } catch (const Error&) {
+      // The driver refuses the entry, so it is compiled again and replaced.
+    }
+  }
+  try {
+    auto module = backend_->compile(source);
+    ++counters_.programs_compiled;
+    cache_.store(key, module->binary());
+    return module;
+  } catch (const Error& error) {
+    throw Error("kernel " + name + " does not compile for " + label() +
+                ". Remove any extra compiler options, try the other API, or update the driver. The compiler said, " +
+                error.what());
+  }
+}
+
+Kernel Device::kernel(const std::string& source, const std::string& name, int block_size) {
+  Kernel kernel;
+  kernel.parameters_ = parameters_of(source, name);
+  std::unique_ptr<Module>& module = modules_[source];
+  if (!module) module = load_or_compile(source, name);
+  kernel.device_ = this;
+  kernel.function_ = module->function(name);
+  kernel.name_ = name;
+  kernel.block_size_ = block_size;
+  return kernel;
+}
+
+}  // namespace geryon

@@ -1,0 +1,176 @@
+// One open device: its memory, its kernels and its in-order queue.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#include "geryon/backend.h"
+#include "geryon/disk_cache.h"
+#include "geryon/source.h"
+
+namespace geryon {
+
+class Device;
+
+/// Device memory. It must not outlive its device. An empty buffer reaches a kernel as a null pointer.
+class Buffer {
+ public:
+  Buffer() = default;
+  Buffer(Buffer&& other) noexcept { swap(other); }
+  Buffer& operator=(Buffer&& other) noexcept {
+    Buffer(std::move(other)).swap(*this);
+    return *this;
+  }
+  ~Buffer();
+
+  std::size_t bytes() const { return bytes_; }
+  const Memory* memory() const { return memory_.get(); }
+  void swap(Buffer& other) noexcept;
+
+ private:
+  friend class Device;
+  Device* device_ = nullptr;
+  std::unique_ptr<Memory> memory_;
+  std::size_t bytes_ = 0;
+};
+
+/// The bytes of a struct whose layout is known only at run time.
+using Record = std::vector<std::byte>;
+
+struct Launch {
+  std::size_t threads;  ///< rounded up to whole blocks
+  double bytes = 0;     ///< the least that the kernel must move, for the profile
+};
+
+class Kernel {
+ public:
+  /// Queues the kernel. A wrong count, kind or size of arguments throws, with the kernel's name.
+  template <typename... Values>
+  void operator()(Launch launch, const Values&... values) {
+    const std::array<Argument, sizeof...(Values)> arguments{argument(values)...};
+    enqueue(launch, arguments.data(), arguments.size());
+  }
+
+ private:
+  friend class Device;
+
+  static Argument argument(const Buffer& buffer) { return {Argument::Kind::memory, buffer.memory(), nullptr, 0}; }
+  static Argument argument(const Record& record) {
+    return {Argument::Kind::record, nullptr, record.data(), record.size()};
+  }
+  template <typename Value>
+  static Argument argument(const Value& value) {
+    static_assert(std::is_trivially_copyable_v<Value> && !std::is_pointer_v<Value>, "a kernel cannot take this");
+    constexpr auto kind = std::is_integral_v<Value>         ? Argument::Kind::integer
+                          : std::is_floating_point_v<Value> ? Argument::Kind::floating
+                                                            : Argument::Kind::record;
+    return {kind, nullptr, &value, sizeof(Value)};
+  }
+  void enqueue(Launch launch, const Argument* arguments, std::size_t count);
+  void check(const Argument* arguments, std::size_t count) const;
+
+  Device* device_ = nullptr;
+  std::unique_ptr<Function> function_;
+  std::string name_;
+  std::vector<Parameter> parameters_;
+  int block_size_ = 0;
+};
+
+struct Counters {
+  std::size_t bytes_uploaded = 0;
+  std::size_t bytes_downloaded = 0;
+  std::size_t bytes_allocated = 0;
+  std::size_t peak_bytes_allocated = 0;
+  int programs_compiled = 0;
+  int programs_loaded = 0;  ///< from the disk cache
+};
+
+struct KernelTotals {
+  long launches = 0;
+  double seconds = 0;
+  double bytes = 0;
+};
+
+struct DeviceOptions {
+  std::filesystem::path cache_folder;  ///< empty for no disk cache
+  std::vector<std::string> opencl_flags;
+};
+
+class Device {
+ public:
+  /// Handles `bytes` of a transfer, starting `offset` bytes into it. Pieces are cut at multiples of 48 bytes.
+  using PieceHandler = std::function<void(std::byte* piece, std::size_t offset, std::size_t bytes)>;
+
+  Device(DeviceInfo info, const DeviceOptions& options);
+  Device(const Device&) = delete;
+  Device& operator=(const Device&) = delete;
+
+  const DeviceInfo& info() const { return info_; }
+  const Counters& counters() const { return counters_; }
+
+  Buffer allocate(std::size_t bytes);
+  /// Makes room for `bytes`. Growing drops the contents, and leaves some slack so that it stays rare.
+  void reserve(Buffer& buffer, std::size_t bytes);
+  void fill(Buffer& buffer, unsigned char value, std::size_t bytes);
+
+  /// Transfers pass through page-locked memory in pieces, so that the handler's work overlaps the copy. The host's
+  /// memory is free again on return.
+  void upload(Buffer& to, std::size_t bytes, const PieceHandler& produce);
+  void download(const Buffer& from, std::size_t bytes, const PieceHandler& consume, std::size_t start = 0);
+  void upload(Buffer& to, const void* from, std::size_t bytes);
+  void download(void* to, const Buffer& from, std::size_t bytes, std::size_t start = 0);
+
+  /// Makes room for the values and uploads them.
+  template <typename Value>
+  void assign(Buffer& to, const std::vector<Value>& values) {
+    reserve(to, values.size() * sizeof(Value));
+    upload(to, values.data(), values.size() * sizeof(Value));
+  }
+  template <typename Value>
+  std::vector<Value> read(const Buffer& from, std::size_t count) {
+    std::vector<Value> values(count);
+    download(values.data(), from, count * sizeof(Value));
+    return values;
+  }
+
+  void finish();
+
+  /// Compiles `source` unless this device or the disk cache has it. The kernel must not outlive the device.
+  Kernel kernel(const std::string& source, const std::string& name, int block_size);
+
+  /// While on, every launch is timed and waited for. Switching it on starts a new profile.
+  void set_profiling(bool on) {
+    profiling_ = on;
+    if (on) profile_.clear();
+  }
+  const std::map<std::string, KernelTotals>& profile() const { return profile_; }
+
+ private:
+  friend class Buffer;
+  friend class Kernel;
+
+  std::unique_ptr<Module> load_or_compile(const std::string& source, const std::string& name);
+  std::byte* next_staging_piece();
+  void check_range(const Buffer& buffer, std::size_t end) const;
+  std::string label() const;
+
+  DeviceInfo info_;
+  std::unique_ptr<Backend> backend_;
+  DiskCache cache_;
+  std::unique_ptr<PinnedMemory> staging_;
+  bool second_piece_ = false;
+  bool upload_in_flight_ = false;
+  std::map<std::string, std::unique_ptr<Module>> modules_;
+  Counters counters_;
+  bool profiling_ = false;
+  std::map<std::string, KernelTotals> profile_;
+};
+
+}  // namespace geryon

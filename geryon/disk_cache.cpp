@@ -1,0 +1,45 @@
+#include "geryon/disk_cache.h"
+
+#include <fstream>
+#include <random>
+#include <sstream>
+
+namespace geryon {
+namespace {
+
+std::string digest(const std::string& text) { return std::to_string(std::hash<std::string>{}(text)); }
+
+// An entry holds its whole key, so that two keys with one file name cannot be confused, and a digest of its value,
+// since drivers crash on a damaged binary.
+std::string entry_for(const std::string& key, const std::string& value) { return key + digest(value) + '\n' + value; }
+
+}  // namespace
+
+std::filesystem::path DiskCache::path_of(const std::string& key) const { return folder_ / (digest(key) + ".bin"); }
+
+std::optional<std::string> DiskCache::find(const std::string& key) const {
+  if (folder_.empty()) return std::nullopt;
+  std::ostringstream contents;
+  contents << std::ifstream(path_of(key), std::ios::binary).rdbuf();
+  const std::string entry = contents.str();
+  const std::size_t digest_end = entry.find('\n', key.size());
+  if (digest_end == std::string::npos) return std::nullopt;
+  std::string value = entry.substr(digest_end + 1);
+  if (entry != entry_for(key, value)) return std::nullopt;
+  return value;
+}
+
+void DiskCache::store(const std::string& key, const std::string& value) const {
+  if (folder_.empty() || value.empty()) return;
+  std::error_code ignored;
+  std::filesystem::create_directories(folder_, ignored);
+  // Readers see a whole entry or none, however many ranks write it at once.
+  const std::filesystem::path draft = path_of(key).concat("." + std::to_string(std::random_device{}()));
+  std::ofstream file(draft, std::ios::binary);
+  file << entry_for(key, value);
+  file.close();
+  if (file) std::filesystem::rename(draft, path_of(key), ignored);
+  std::filesystem::remove(draft, ignored);
+}
+
+}  // namespace geryon

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+namespace geryon {
+
+/// Compiled kernels on disk, shared by processes. Any trouble with the folder or an entry is a miss, never an error.
+class DiskCache {
+ public:
+  /// An empty path turns the cache off.
+  explicit DiskCache(std::filesystem::path folder) : folder_(std::move(folder)) {}
+
+  std::optional<std::string> find(const std::string& key) const;
+  void store(const std::string& key, const std::string& value) const;
+
+ private:
+  std::filesystem::path path_of(const std::string& key) const;
+
+  std::filesystem::path folder_;
+};
+
+}  // namespace geryon

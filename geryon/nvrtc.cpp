@@ -1,0 +1,107 @@
+#include "geryon/nvrtc.h"
+
+#include <nvrtc.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <memory>
+#include <vector>
+
+#include "geryon/error.h"
+#include "geryon/shared_library.h"
+
+namespace geryon::nvrtc {
+namespace {
+
+constexpr const char* language_option = "--std=c++17";
+
+std::vector<std::string> library_candidates() {
+  std::vector<std::string> folders{""};
+  for (const char* variable : {"CUDA_HOME", "CUDA_PATH"}) {
+    if (const char* root = std::getenv(variable)) folders.push_back(std::string(root) + "/lib64/");
+  }
+  folders.insert(folders.end(), {GERYON_CUDA_LIBRARY_DIR "/", "/usr/local/cuda/lib64/"});
+  std::vector<std::string> candidates;
+  for (const std::string& folder : folders) {
+    for (const char* suffix : {"", ".13", ".12", ".11.2"}) candidates.push_back(folder + "libnvrtc.so" + suffix);
+  }
+  return candidates;
+}
+
+struct Library {
+  SharedLibrary file{library_candidates(), "install the CUDA toolkit's NVRTC, or point CUDA_HOME at it"};
+
+  GERYON_BIND(nvrtcVersion);
+  GERYON_BIND(nvrtcGetErrorString);
+  GERYON_BIND(nvrtcGetNumSupportedArchs);
+  GERYON_BIND(nvrtcGetSupportedArchs);
+  GERYON_BIND(nvrtcCreateProgram);
+  GERYON_BIND(nvrtcDestroyProgram);
+  GERYON_BIND(nvrtcCompileProgram);
+  GERYON_BIND(nvrtcGetProgramLogSize);
+  GERYON_BIND(nvrtcGetProgramLog);
+  GERYON_BIND(nvrtcGetCUBINSize);
+  GERYON_BIND(nvrtcGetCUBIN);
+  GERYON_BIND(nvrtcGetPTXSize);
+  GERYON_BIND(nvrtcGetPTX);
+};
+
+const Library& library() {
+  static const Library loaded;
+  return loaded;
+}
+
+void check(nvrtcResult result) {
+  if (result != NVRTC_SUCCESS) throw Error(std::string("NVRTC failed: ") + library().nvrtcGetErrorString(result));
+}
+
+template <typename GetSize, typename GetText>
+std::string fetch(nvrtcProgram program, GetSize get_size, GetText get_text) {
+  std::size_t size = 0;
+  check(get_size(program, &size));
+  std::string text(size, '\0');
+  check(get_text(program, text.data()));
+  return text;
+}
+
+int newest_target_up_to(int capability) {
+  int count = 0;
+  check(library().nvrtcGetNumSupportedArchs(&count));
+  std::vector<int> ascending(count);
+  check(library().nvrtcGetSupportedArchs(ascending.data()));
+  const auto above = std::upper_bound(ascending.begin(), ascending.end(), capability);
+  if (above == ascending.begin()) {
+    throw Error(identity() + " cannot compile for compute capability " + std::to_string(capability) +
+                "; point CUDA_HOME at an older toolkit, or use OpenCL");
+  }
+  return *std::prev(above);
+}
+
+}  // namespace
+
+std::string identity() {
+  int major = 0;
+  int minor = 0;
+  check(library().nvrtcVersion(&major, &minor));
+  return "NVRTC " + std::to_string(major) + "." + std::to_string(minor);
+}
+
+std::string compile(const std::string& source, int capability) {
+  const Library& api = library();
+  const int target = newest_target_up_to(capability);
+  const bool native = target == capability;
+  const std::string architecture = (native ? "-arch=sm_" : "-arch=compute_") + std::to_string(target);
+  const std::vector<const char*> options{architecture.c_str(), language_option};
+
+  nvrtcProgram program = nullptr;
+  check(api.nvrtcCreateProgram(&program, source.c_str(), "kernel.cu", 0, nullptr, nullptr));
+  const std::unique_ptr<nvrtcProgram, decltype(api.nvrtcDestroyProgram)> owner(&program, api.nvrtcDestroyProgram);
+  if (api.nvrtcCompileProgram(program, static_cast<int>(options.size()), options.data()) != NVRTC_SUCCESS) {
+    const std::string log = fetch(program, api.nvrtcGetProgramLogSize, api.nvrtcGetProgramLog);
+    throw Error(log.substr(0, log.find('\0')));
+  }
+  return native ? fetch(program, api.nvrtcGetCUBINSize, api.nvrtcGetCUBIN)
+                : fetch(program, api.nvrtcGetPTXSize, api.nvrtcGetPTX);
+}
+
+}  // namespace geryon::nvrtc

@@ -1,0 +1,15 @@
+// CUDA's run-time compiler. It needs neither a driver nor a GPU.
+#pragma once
+
+#include <string>
+
+namespace geryon::nvrtc {
+
+/// The compiler's version and options. Throws if NVRTC is not installed.
+std::string identity();
+
+/// Compiles for a compute capability such as 90. Gives a cubin, which loads under a driver older than the toolkit, or
+/// PTX for a card newer than the toolkit.
+std::string compile(const std::string& source, int capability);
+
+}  // namespace geryon::nvrtc

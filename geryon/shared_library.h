@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace geryon {
+
+/// A library opened at run time. It is never closed, since drivers leave threads and exit handlers behind.
+class SharedLibrary {
+ public:
+  /// Opens the first candidate that loads. `advice` ends the error if none does.
+  SharedLibrary(const std::vector<std::string>& candidates, const std::string& advice);
+
+  template <typename Pointer>
+  Pointer function(const char* name) const {
+    return reinterpret_cast<Pointer>(require(name));
+  }
+
+  /// Null if the library is too old to have it.
+  template <typename Pointer>
+  Pointer optional_function(const char* name) const {
+    return reinterpret_cast<Pointer>(find(name));
+  }
+
+ private:
+  void* find(const char* name) const;
+  void* require(const char* name) const;
+
+  void* handle_ = nullptr;
+  std::string path_;
+};
+
+}  // namespace geryon
+
+// Declares a member bound to the function `name` of the member `file`. The name is expanded before it is quoted,
+// since cuda.h maps plain names to versioned ones.
+#define GERYON_QUOTE(name) #name
+#define GERYON_BIND(name) decltype(&::name) name = file.function<decltype(&::name)>(GERYON_QUOTE(name))

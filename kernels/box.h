@@ -1,0 +1,79 @@
+// Periodic boxes, orthogonal or triclinic, and the cell grid laid over them.
+#pragma once
+
+#include "kernels/precision.h"
+
+// Multiples of the three box edges.
+typedef struct {
+  int a, b, c;
+} Shift;
+
+DEVICE int encode_image(const Shift s) {
+  const int bias = 1 << (IMAGE_BITS - 1);
+  return (s.a + bias) | (s.b + bias) << IMAGE_BITS | (s.c + bias) << 2 * IMAGE_BITS;
+}
+
+DEVICE Shift decode_image(const int code) {
+  const int bias = 1 << (IMAGE_BITS - 1), mask = (1 << IMAGE_BITS) - 1;
+  const Shift s = {(code & mask) - bias, (code >> IMAGE_BITS & mask) - bias, (code >> 2 * IMAGE_BITS) - bias};
+  return s;
+}
+
+DEVICE Point shifted(const Point p, const Shift s, const Lattice lattice) {
+  const Point result = {p.x + (s.a * lattice.length[0] + s.b * lattice.xy + s.c * lattice.xz),
+                        p.y + (s.b * lattice.length[1] + s.c * lattice.yz), p.z + s.c * lattice.length[2]};
+  return result;
+}
+
+// Undoes the tilts, so that the box becomes the block from `low` to `high`.
+DEVICE Point upright(Point p, const BoxGeometry box) {
+  const accum height = to_length(p.z - box.low[2]);
+  p.y -= to_coord(box.yz_slope * height);
+  p.x -= to_coord(box.xy_slope * to_length(p.y - box.low[1]) + box.xz_slope * height);
+  return p;
+}
+
+// -1 below the box, 1 above it, 0 inside.
+DEVICE Shift side_of_box(const Point p, const BoxGeometry box) {
+  const Point u = upright(p, box);
+  const Shift side = {(u.x >= box.high[0]) - (u.x < box.low[0]), (u.y >= box.high[1]) - (u.y < box.low[1]),
+                      (u.z >= box.high[2]) - (u.z < box.low[2])};
+  return side;
+}
+
+typedef struct {
+  int first, last;
+} Span;
+
+// The shifts along one edge that leave an atom within the box or its shell.
+DEVICE Span image_span(const coord u, const int axis, const BoxGeometry box, const Lattice lattice) {
+  Span span = {0, 0};
+  if (box.has_images[axis]) {
+    while (u + (span.first - 1) * lattice.length[axis] >= box.low[axis] - box.shell[axis]) --span.first;
+    while (u + (span.last + 1) * lattice.length[axis] <= box.high[axis] + box.shell[axis]) ++span.last;
+  }
+  return span;
+}
+
+typedef struct {
+  int x, y, z;
+} Cell;
+
+DEVICE int cell_along(const coord c, const int axis, const CellGrid grid) {
+  return max(0, min((int)((c - grid.origin[axis]) / grid.size[axis]), grid.count[axis] - 1));
+}
+
+DEVICE Cell cell_of(const Point p, const CellGrid grid) {
+  const Cell cell = {cell_along(p.x, 0, grid), cell_along(p.y, 1, grid), cell_along(p.z, 2, grid)};
+  return cell;
+}
+
+// Owned atoms and ghosts have a table of cells each, one after the other.
+DEVICE int cell_key(const Cell cell, const bool ghost, const CellGrid grid) {
+#if FOLDED_GRID
+  const Cell stored = {cell.x % grid.stored[0], cell.y % grid.stored[1], cell.z % grid.stored[2]};
+#else
+  const Cell stored = cell;
+#endif
+  return (ghost ? grid.stored_cells : 0) + (stored.z * grid.stored[1] + stored.y) * grid.stored[0] + stored.x;
+}

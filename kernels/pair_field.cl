@@ -1,0 +1,23 @@
+// The first pass of a potential whose forces depend on each atom's surroundings. The pair terms' energies are summed
+// into a density, and the potential turns that into the atom's field and energy with
+//   FieldTerm field_term(const TypeParameters p, const accum density, GLOBAL const real4* tables)
+#include "kernels/pair_loop.h"
+
+KERNEL pair_field(const PairLaunch launch, const int slot, GLOBAL const Site* sites, GLOBAL const uint4* list,
+                  GLOBAL const int* counts, GLOBAL const PairParameters* parameters,
+                  GLOBAL const TypeParameters* type_parameters, GLOBAL const real4* tables, GLOBAL real* field,
+                  GLOBAL real* own_energies, GLOBAL real* densities, GLOBAL int* out_of_range,
+                  GLOBAL const int* halts) {
+  LOCAL_ARRAY accum scratch[BLOCK_SIZE];
+  const int i = thread_index() / THREADS_PER_ATOM;
+  const bool active = i < launch.atoms && !(halts && halts[slot]);
+  const PairInputs inputs = {sites, list, counts, parameters, tables, 0};
+  const accum density = lane_sum(sum_over_neighbors(i, active, inputs, launch).tally[0], THREADS_PER_ATOM, scratch);
+  if (active && thread_index() % THREADS_PER_ATOM == 0) {
+    const FieldTerm term = field_term(type_parameters[type_of(sites[i])], density, tables);
+    field[i] = term.field;
+    own_energies[i] = term.energy;
+    densities[i] = density;
+    if (out_of_range && term.out_of_range) *out_of_range = 1;
+  }
+}

@@ -1,0 +1,42 @@
+// Pair forces, with energy and virial if TALLIES is set, and the integration that follows them.
+#include "kernels/pair_loop.h"
+#include "kernels/verlet.h"
+
+// `own_energies` is what a field pass adds to each atom. `atom_tallies` is in the host's order.
+KERNEL pair_forces(const PairLaunch launch, const VerletStep step, GLOBAL const Site* sites, GLOBAL const uint4* list,
+                   GLOBAL const int* counts, GLOBAL const PairParameters* parameters, GLOBAL const real4* tables,
+                   GLOBAL const real* field, GLOBAL const real* own_energies, GLOBAL Vector* forces,
+                   GLOBAL accum* block_tallies, GLOBAL accum* atom_tallies, GLOBAL Point* positions,
+                   GLOBAL Vector* velocities, GLOBAL const Point* anchors, GLOBAL const int* host_index,
+                   GLOBAL const int* groups, GLOBAL const accum* masses, GLOBAL Site* next_sites, GLOBAL int* halts) {
+  LOCAL_ARRAY accum scratch[BLOCK_SIZE];
+  const int i = thread_index() / THREADS_PER_ATOM;
+  const bool active = !is_halted(step.slot, halts) && i < launch.atoms;
+  const bool leads = active && thread_index() % THREADS_PER_ATOM == 0;
+  const PairInputs inputs = {sites, list, counts, parameters, tables, field};
+  PairSums sums = sum_over_neighbors(i, active, inputs, launch);
+  const Vector pull = lane_sum_vector(sums.force, THREADS_PER_ATOM, scratch);
+
+#if TALLIES
+#pragma unroll
+  for (int k = 0; k < TALLY_COUNT; ++k) {
+    const accum of_whole_pairs = lane_sum(sums.tally[k], THREADS_PER_ATOM, scratch);
+    sums.tally[k] = leads ? of_whole_pairs / 2 : 0;
+  }
+  if (READS_FIELD && leads) sums.tally[0] += own_energies[i];
+  if (launch.tallies_per_atom && leads) {
+#pragma unroll
+    for (int k = 0; k < TALLY_COUNT; ++k) atom_tallies[(int64)host_index[i] * TALLY_COUNT + k] = sums.tally[k];
+  }
+  store_block_sums(sums.tally, TALLY_COUNT, block_tallies, scratch);
+#endif
+
+  if (leads) {
+    const Vector force = add_scaled(launch.adds_to_forces ? forces[i] : vector(0, 0, 0), 1 / LENGTH_UNIT, pull);
+    if (launch.stores_forces) forces[i] = force;
+    if (step.closes) {
+      const Motion motion = {positions, velocities, anchors, host_index, groups, masses};
+      advance_atom(i, type_of(sites[i]), force, step, motion, next_sites, halts);
+    }
+  }
+}

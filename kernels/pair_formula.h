@@ -1,0 +1,31 @@
+// What a pair potential's device code is given, and what it gives back. The potential defines
+//   PairParameters   a shared struct for one ordered pair of types, with a member cutoff_squared
+//   PairTerm pair_term(const PairParameters p, const Pair pair)
+// All lengths are in length units.
+#pragma once
+
+#include "kernels/precision.h"
+
+typedef struct {
+  real r_squared;
+  // Of potentials with a field pass: the value it left on each atom.
+  real center_field, neighbor_field;
+  GLOBAL const real4* tables;
+} Pair;
+
+typedef struct {
+  real energy;
+  // -dE/dr / r: positive where the atoms repel.
+  real force_over_r;
+} PairTerm;
+
+DEVICE PairTerm pair_term_of(const real energy, const real force_over_r) {
+  const PairTerm term = {energy, force_over_r};
+  return term;
+}
+
+// See pair_field.cl.
+typedef struct {
+  real energy, field;
+  bool out_of_range;
+} FieldTerm;

@@ -1,0 +1,99 @@
+// The number types of the three precisions.
+//   real   pair arithmetic
+//   accum  sums, velocities and forces
+//   coord  positions: double, or 64-bit fixed point where the device need not have doubles
+// LENGTH_UNIT is a power of two near the cutoff. Formulas see lengths divided by it, so any unit system fits a float.
+#pragma once
+
+#include "kernels/prelude.h"
+
+#if defined(_DOUBLE_DOUBLE)
+typedef double real;
+typedef double accum;
+typedef double coord;
+typedef struct __attribute__((aligned(16))) {
+  double x, y, z, w;
+} real4;
+#elif defined(_SINGLE_DOUBLE)
+typedef float real;
+typedef double accum;
+typedef double coord;
+typedef float4 real4;
+#else
+typedef float real;
+typedef float accum;
+typedef int64 coord;
+typedef float4 real4;
+#endif
+
+// A literal in pair arithmetic; a bare one would be a double.
+#ifdef _DOUBLE_DOUBLE
+#define REAL(literal) literal
+#else
+#define REAL(literal) literal##f
+#endif
+
+#include "kernels/records.h"
+
+typedef struct {
+  accum x, y, z;
+} Vector;
+
+typedef struct {
+  coord x, y, z;
+} Point;
+
+DEVICE Vector vector(const accum x, const accum y, const accum z) {
+  const Vector result = {x, y, z};
+  return result;
+}
+
+DEVICE Vector add_scaled(const Vector base, const accum factor, const Vector direction) {
+  return vector(base.x + factor * direction.x, base.y + factor * direction.y, base.z + factor * direction.z);
+}
+
+DEVICE accum squared_length(const Vector v) { return v.x * v.x + v.y * v.y + v.z * v.z; }
+
+#ifdef _SINGLE_SINGLE
+
+#define COORDS_PER_LENGTH ((float)((int64)1 << COORD_FRACTION_BITS) / LENGTH_UNIT)
+#define LOST_COORD ((int64)1 << COORD_RANGE_BITS)
+
+DEVICE coord to_coord(const accum length) { return (coord)rint(length * COORDS_PER_LENGTH); }
+DEVICE accum to_length(const coord c) { return (accum)c * (1 / COORDS_PER_LENGTH); }
+DEVICE bool is_lost(const coord c) { return c >= LOST_COORD || c <= -LOST_COORD; }
+
+// Fixed point has no NaN, so LOST_COORD stands for it.
+DEVICE coord moved(const coord c, const accum distance) {
+  return fabs(distance) * COORDS_PER_LENGTH < (float)LOST_COORD && !is_lost(c) ? c + to_coord(distance) : LOST_COORD;
+}
+
+#else
+
+DEVICE coord to_coord(const accum length) { return length; }
+DEVICE accum to_length(const coord c) { return c; }
+DEVICE bool is_lost(const coord c) { return !isfinite(c); }
+DEVICE coord moved(const coord c, const accum distance) { return c + distance; }
+
+#endif
+
+DEVICE Vector displacement(const Point from, const Point to) {
+  return vector(to_length(to.x - from.x), to_length(to.y - from.y), to_length(to.z - from.z));
+}
+
+// Both are good to two units in the last place.
+#if INLINE_PTX && !defined(_DOUBLE_DOUBLE)
+DEVICE real reciprocal(const real x) {
+  real result;
+  asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(x));
+  return result;
+}
+DEVICE real reciprocal_root(const real x) {
+  real result;
+  asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(x));
+  return result;
+}
+#else
+DEVICE real reciprocal(const real x) { return 1 / x; }
+DEVICE real reciprocal_root(const real x) { return rsqrt(x); }
+#endif

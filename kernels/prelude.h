@@ -1,0 +1,62 @@
+// The one dialect of all kernels, mapped to CUDA or OpenCL C 1.2. The vendor profile defines SIMD_LANES, HAS_SHUFFLES,
+// INLINE_PTX and BLOCK_SIZE.
+#pragma once
+
+#ifdef __CUDACC_RTC__
+
+typedef unsigned int uint;
+typedef long long int64;
+typedef unsigned long long uint64;
+
+#define KERNEL extern "C" __global__ void __launch_bounds__(BLOCK_SIZE)
+#define DEVICE __device__ __forceinline__
+#define GLOBAL
+#define LOCAL
+#define LOCAL_ARRAY __shared__
+
+DEVICE int local_index() { return threadIdx.x; }
+DEVICE int block_index() { return blockIdx.x; }
+DEVICE void block_barrier() { __syncthreads(); }
+DEVICE int atomic_add(int* target, const int value) { return atomicAdd(target, value); }
+DEVICE int atomic_max(int* target, const int value) { return atomicMax(target, value); }
+
+#else
+
+#ifndef _SINGLE_SINGLE
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+
+typedef long int64;
+typedef ulong uint64;
+
+#define KERNEL __kernel __attribute__((reqd_work_group_size(BLOCK_SIZE, 1, 1))) void
+#define DEVICE static inline __attribute__((always_inline, unused))
+#define GLOBAL __global
+#define LOCAL __local
+#define LOCAL_ARRAY __local
+
+DEVICE int local_index(void) { return get_local_id(0); }
+DEVICE int block_index(void) { return get_group_id(0); }
+DEVICE void block_barrier(void) { barrier(CLK_LOCAL_MEM_FENCE); }
+
+#endif
+
+// A struct that the host sees too. There it is a template over real, accum and coord.
+#define SHARED_STRUCT(name) \
+  typedef struct name name; \
+  struct name
+
+DEVICE int thread_index(void) { return block_index() * BLOCK_SIZE + local_index(); }
+
+// For data that is read once, and should not push other data out of the caches.
+DEVICE uint4 stream_word(GLOBAL const uint4* source) {
+#if INLINE_PTX
+  uint x, y, z, w;
+  asm("ld.global.cs.v4.u32 {%0, %1, %2, %3}, [%4];" : "=r"(x), "=r"(y), "=r"(z), "=r"(w) : "l"(source));
+  uint4 word;
+  word.x = x, word.y = y, word.z = z, word.w = w;
+  return word;
+#else
+  return *source;
+#endif
+}

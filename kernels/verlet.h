@@ -1,0 +1,59 @@
+// Velocity Verlet for one atom.
+//
+// The host queues many steps without waiting. Each has a halt flag, which the step before it raises when an atom has
+// moved too far for the lists. A halted step does nothing but halt the next.
+#pragma once
+
+#include "kernels/site.h"
+
+typedef struct {
+  GLOBAL Point* positions;
+  GLOBAL Vector* velocities;
+  GLOBAL const Point* anchors;
+  GLOBAL const int* host_index;
+  // Null if every atom moves.
+  GLOBAL const int* groups;
+  GLOBAL const accum* masses;
+} Motion;
+
+DEVICE bool is_in_group(const int i, const int bits, GLOBAL const int* groups, GLOBAL const int* host_index) {
+  return !groups || (groups[host_index[i]] & bits);
+}
+
+DEVICE accum mass_of(const int i, const int type, const int per_atom, GLOBAL const accum* masses,
+                     GLOBAL const int* host_index) {
+  return masses[per_atom ? host_index[i] : type];
+}
+
+DEVICE bool is_halted(const int slot, GLOBAL int* halts) {
+  if (!halts || !halts[slot]) return false;
+  if (thread_index() == 0) halts[slot + 1] = 1;
+  return true;
+}
+
+DEVICE void advance_atom(const int i, const int type, const Vector force, const VerletStep step, const Motion motion,
+                         GLOBAL Site* next_sites, GLOBAL int* halts) {
+  const bool moves = is_in_group(i, step.group_bits, motion.groups, motion.host_index);
+  Vector velocity = vector(0, 0, 0);
+  if (moves) {
+    const accum kick = step.half_kick / mass_of(i, type, step.mass_is_per_atom, motion.masses, motion.host_index);
+    velocity = motion.velocities[i];
+    if (step.closes) velocity = add_scaled(velocity, kick, force);
+    if (step.opens) velocity = add_scaled(velocity, kick, force);
+    motion.velocities[i] = velocity;
+  }
+  if (!step.opens) return;
+
+  Point position = motion.positions[i];
+  if (moves) {
+    position.x = moved(position.x, step.timestep * velocity.x);
+    position.y = moved(position.y, step.timestep * velocity.y);
+    position.z = moved(position.z, step.timestep * velocity.z);
+    motion.positions[i] = position;
+  }
+  next_sites[i] = make_site(position, type);
+  if (step.checks_displacement &&
+      squared_length(displacement(motion.anchors[i], position)) > step.displacement_limit_squared) {
+    halts[step.slot + 1] = 1;
+  }
+}

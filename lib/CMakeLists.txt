@@ -1,0 +1,17 @@
+# A new potential or kernel is picked up without editing a list.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp ${PROJECT_SOURCE_DIR}/potentials/*.cpp)
+file(GLOB device_code CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/* ${PROJECT_SOURCE_DIR}/potentials/*.cl
+     ${PROJECT_SOURCE_DIR}/potentials/*_parameters.h)
+
+set(embedded ${CMAKE_CURRENT_BINARY_DIR}/kernel_files.cpp)
+add_custom_command(
+  OUTPUT ${embedded}
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} "-DFILES=${device_code}" -DOUTPUT=${embedded} -P
+          ${PROJECT_SOURCE_DIR}/cmake/embed_kernels.cmake
+  DEPENDS ${device_code} ${PROJECT_SOURCE_DIR}/cmake/embed_kernels.cmake
+  VERBATIM)
+
+add_library(mdaccel SHARED ${sources} ${embedded})
+target_include_directories(mdaccel PUBLIC ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(mdaccel PRIVATE geryon)
+set_source_files_properties(device_choice.cpp PROPERTIES COMPILE_DEFINITIONS MDACCEL_DEFAULT_PRECISION="${GPU_PREC}")

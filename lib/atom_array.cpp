@@ -1,0 +1,128 @@
+#include "lib/atom_array.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace mdaccel {
+namespace {
+
+constexpr unsigned char nan_byte = 0xff;
+
+template <typename Stored, typename Convert>
+void upload_converted(geryon::Device& device, Buffer& to, const double* from, std::size_t count, Convert convert) {
+  device.upload(to, count * sizeof(Stored), [&](std::byte* piece, std::size_t offset, std::size_t bytes) {
+    const double* first = from + offset / sizeof(Stored);
+    std::transform(first, first + bytes / sizeof(Stored), reinterpret_cast<Stored*>(piece), convert);
+  });
+}
+
+template <typename Stored, typename Take>
+void download_each(geryon::Device& device, const Buffer& from, std::size_t count, Take take) {
+  device.download(from, count * sizeof(Stored), [&](const std::byte* piece, std::size_t offset, std::size_t bytes) {
+    const auto* values = reinterpret_cast<const Stored*>(piece);
+    const std::size_t first = offset / sizeof(Stored);
+    for (std::size_t k = 0; k < bytes / sizeof(Stored); ++k) take(first + k, values[k]);
+  });
+}
+
+}  // namespace
+
+AtomArray::AtomArray(Context& context, Element element, Locator host, AtomOrder* order)
+    : context_(context), element_(element), host_(std::move(host)), order_(order) {}
+
+std::size_t AtomArray::element_bytes() const {
+  if (element_ == Element::accum) return context_.format().accum_bytes();
+  if (element_ == Element::real) return context_.format().real_bytes();
+  return element_ == Element::coord ? 8 : sizeof(int);
+}
+
+void AtomArray::reset(int atoms, int width) {
+  atoms_ = atoms;
+  width_ = width;
+  host_current_ = true;
+  device_current_ = false;
+}
+
+Buffer& AtomArray::on_device(Access access) {
+  context_.device().reserve(buffer_, device_bytes());
+  if (!device_current_ && access != Access::overwrite) upload();
+  device_current_ = true;
+  if (access != Access::read && std::exchange(host_current_, false) && context_.poisons() && values() > 0) {
+    std::memset(host_(), nan_byte, values() * (element_ == Element::integer ? sizeof(int) : sizeof(double)));
+  }
+  return buffer_;
+}
+
+void AtomArray::on_host(Access access) {
+  if (!host_current_ && access != Access::overwrite && values() > 0) {
+    download([host = static_cast<double*>(host_())](std::size_t index, double value) { host[index] = value; });
+  }
+  host_current_ = true;
+  if (access != Access::read && std::exchange(device_current_, false) && context_.poisons()) {
+    context_.device().fill(buffer_, nan_byte, device_bytes());
+  }
+}
+
+Buffer& AtomArray::device_only(int atoms) {
+  context_.device().reserve(buffer_, std::max(atoms, atoms_) * element_bytes() * width_);
+  return buffer_;
+}
+
+void AtomArray::adopt_device_copy() {
+  device_current_ = true;
+  host_current_ = false;
+}
+
+void AtomArray::add_to(double* sums) {
+  download([sums](std::size_t index, double value) { sums[index] += value; });
+}
+
+void AtomArray::reorder(const char* kernel, const Buffer& from, Buffer& to) {
+  const int words = static_cast<int>(element_bytes() / 4) * width_;
+  context_.integer_kernel(kernel, "kernels/reorder.cl")(
+      {static_cast<std::size_t>(atoms_), 2.0 * static_cast<double>(device_bytes())}, atoms_, words, order_->host_index,
+      from, to);
+}
+
+void AtomArray::upload() {
+  if (values() == 0) return;
+  geryon::Device& device = context_.device();
+  Buffer& target = order_ != nullptr ? order_->staging : buffer_;
+  device.reserve(target, device_bytes());
+  const void* host = host_();
+  if (element_ == Element::coord && context_.format().precision == Precision::single) {
+    const auto to_fixed_point = [scale = CoordScale(context_.format().length_unit)](double length) {
+      std::int64_t coord = 0;
+      scale.store(length, coord);
+      return coord;
+    };
+    upload_converted<std::int64_t>(device, target, static_cast<const double*>(host), values(), to_fixed_point);
+  } else if (element_ != Element::integer && element_bytes() == sizeof(float)) {
+    upload_converted<float>(device, target, static_cast<const double*>(host), values(),
+                            [](double value) { return static_cast<float>(value); });
+  } else {
+    device.upload(target, host, device_bytes());
+  }
+  if (order_ != nullptr) reorder("to_device_order", target, buffer_);
+}
+
+template <typename Store>
+void AtomArray::download(Store store) {
+  geryon::Device& device = context_.device();
+  if (order_ != nullptr) {
+    device.reserve(order_->staging, device_bytes());
+    reorder("to_host_order", buffer_, order_->staging);
+  }
+  const Buffer& source = order_ != nullptr ? order_->staging : buffer_;
+  if (element_ == Element::coord && context_.format().precision == Precision::single) {
+    const CoordScale scale(context_.format().length_unit);
+    download_each<std::int64_t>(device, source, values(),
+                                [&](std::size_t index, std::int64_t coord) { store(index, scale.length(coord)); });
+  } else if (element_bytes() == sizeof(float)) {
+    download_each<float>(device, source, values(), store);
+  } else {
+    download_each<double>(device, source, values(), store);
+  }
+}
+
+}  // namespace mdaccel

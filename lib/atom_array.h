@@ -1,0 +1,62 @@
+#pragma once
+
+#include <functional>
+
+#include "lib/context.h"
+
+namespace mdaccel {
+
+enum class Access { read, modify, overwrite };
+
+/// The device sorts its atoms; this leads back to the host's order.
+struct AtomOrder {
+  Buffer host_index;  ///< for each site
+  Buffer staging;
+};
+
+/// One per-atom array, with a copy on each side. It knows which is current, and users declare what they will do.
+class AtomArray {
+ public:
+  /// On the host all but `integer` are doubles.
+  enum class Element { coord, accum, real, integer };
+  /// The host may move its array between calls.
+  using Locator = std::function<void*()>;
+
+  /// Without `order`, the device's copy is in the host's order.
+  AtomArray(Context& context, Element element, Locator host, AtomOrder* order = nullptr);
+
+  /// Starts over with the host's copy current.
+  void reset(int atoms, int width);
+
+  Buffer& on_device(Access access);
+  void on_host(Access access);
+  bool is_current_on_host() const { return host_current_; }
+  std::size_t device_bytes() const { return values() * element_bytes(); }
+
+  /// For results that are produced on the device and never mirrored: the buffer, with room for `atoms` or more.
+  Buffer& device_only(int atoms);
+  /// Declares the device's copy, filled through device_only, to be the current one.
+  void adopt_device_copy();
+  /// Adds the device's copy to `sums`, which is in the host's order.
+  void add_to(double* sums);
+
+ private:
+  std::size_t values() const { return static_cast<std::size_t>(atoms_) * width_; }
+  std::size_t element_bytes() const;
+  void upload();
+  template <typename Store>
+  void download(Store store);
+  void reorder(const char* kernel, const Buffer& from, Buffer& to);
+
+  Context& context_;
+  Element element_;
+  Locator host_;
+  AtomOrder* order_;
+  int atoms_ = 0;
+  int width_ = 0;
+  Buffer buffer_;
+  bool host_current_ = true;
+  bool device_current_ = false;
+};
+
+}  // namespace mdaccel

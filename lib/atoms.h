@@ -1,0 +1,88 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "lib/atom_array.h"
+
+namespace mdaccel {
+
+/// Where a host engine keeps its atoms. Arrays that it lacks are null.
+struct HostAtoms {
+  int owned = 0;
+  /// Ghosts that the host supplies. They follow the owned atoms in `positions`, `types`, `groups`, `molecules` and `ids`.
+  int foreign = 0;
+  int type_count = 0;
+  double* positions = nullptr;
+  double* velocities = nullptr;
+  double* forces = nullptr;
+  int* types = nullptr;   ///< from 1
+  int* groups = nullptr;  ///< one bit for each
+  double* masses = nullptr;
+  bool mass_is_per_atom = false;  ///< or per type
+  int* molecules = nullptr;
+  int* ids = nullptr;
+  int* special_counts = nullptr;  ///< three running totals for each atom
+  int* special_ids = nullptr;
+  int special_stride = 0;
+};
+
+using HostAtomsSource = std::function<HostAtoms()>;
+
+/// Every per-atom array. Each reaches the device when a kernel first needs it.
+class Atoms {
+ public:
+  Atoms(Context& context, HostAtomsSource source);
+  Atoms(const Atoms&) = delete;
+  Atoms& operator=(const Atoms&) = delete;
+
+  /// Forgets the device's copies, and takes counts and order from the host.
+  void reload();
+  /// The host may have changed types, groups or masses.
+  void attributes_changed();
+
+  int owned() const { return layout_.owned; }
+  int total() const { return layout_.owned + layout_.foreign; }
+  int type_count() const { return layout_.type_count; }
+  bool mass_is_per_atom() const { return layout_.mass_is_per_atom; }
+  bool has_velocities() const { return layout_.velocities != nullptr; }
+  bool has_molecules() const { return layout_.molecules != nullptr; }
+  int special_stride() const { return layout_.special_stride; }
+
+  /// The positions at the last sort, in the host's order.
+  std::vector<double>& anchors_on_host();
+
+  /// Counts, on the device, how often each atom has been wrapped through each pair of faces.
+  Buffer& crossings();
+  /// Reports the atoms that have crossed since the last call.
+  void take_crossings(const std::function<void(int atom, int a, int b, int c)>& report);
+
+  AtomOrder order;
+  AtomArray positions;
+  AtomArray anchors;
+  AtomArray velocities;
+  AtomArray forces;
+  // These stay in the host's order.
+  AtomArray types;
+  AtomArray groups;
+  AtomArray masses;
+  AtomArray molecules;
+  AtomArray ids;
+  AtomArray special_counts;
+  AtomArray special_ids;
+
+ private:
+  template <typename Value>
+  AtomArray::Locator locate(Value* HostAtoms::*member) {
+    return [this, member] { return source_().*member; };
+  }
+
+  Context& context_;
+  HostAtomsSource source_;
+  HostAtoms layout_;
+  std::vector<double> host_anchors_;
+  Buffer crossings_;
+  bool counts_crossings_ = false;
+};
+
+}  // namespace mdaccel

@@ -1,0 +1,119 @@
+#include "lib/context.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "lib/error.h"
+#include "lib/kernel_files.h"
+
+namespace mdaccel {
+namespace {
+
+// Beyond this, the lanes' reduction costs more than the extra threads gain.
+constexpr int most_threads_per_atom = 8;
+
+std::string environment(const char* variable) {
+  const char* value = std::getenv(variable);
+  return value != nullptr ? value : "";
+}
+
+std::filesystem::path cache_folder() {
+  if (const char* chosen = std::getenv("MDACCEL_KERNEL_CACHE")) return chosen;
+  if (const std::string base = environment("XDG_CACHE_HOME"); !base.empty()) return base + "/mdaccel/kernels";
+  if (const std::string home = environment("HOME"); !home.empty()) return home + "/.cache/mdaccel/kernels";
+  return {};
+}
+
+geryon::VendorProfile tuned_profile(const geryon::DeviceInfo& device, const Tuning& tuning) {
+  const geryon::VendorProfile native = geryon::profile_for(device);
+  geryon::VendorProfile profile = tuning.profile.value_or(native);
+  // Another vendor's profile cannot bring instructions that this device lacks.
+  profile.inline_ptx = profile.inline_ptx && native.inline_ptx;
+  profile.has_shuffles = profile.has_shuffles && native.has_shuffles && profile.simd_lanes == native.simd_lanes;
+  if (tuning.block_size > device.max_block_size) {
+    throw Error("a block size of " + std::to_string(tuning.block_size) + " is too large for " + device.name +
+                "; use at most " + std::to_string(device.max_block_size));
+  }
+  profile.block_size = tuning.block_size > 0 ? tuning.block_size : std::min(profile.block_size, device.max_block_size);
+  return profile;
+}
+
+template <typename Number>
+std::vector<double> sum_columns(const std::vector<Number>& rows, int columns) {
+  std::vector<double> sums(columns);
+  for (std::size_t row = 0; row < rows.size(); row += columns) {
+    for (int column = 0; column < columns; ++column) sums[column] += rows[row + column];
+  }
+  return sums;
+}
+
+}  // namespace
+
+geryon::Defines defines_for(const geryon::VendorProfile& profile, const NumberFormat& format) {
+  geryon::Defines defines = geryon::defines_of(profile);
+  defines[format.precision == Precision::single  ? "_SINGLE_SINGLE"
+          : format.precision == Precision::mixed ? "_SINGLE_DOUBLE"
+                                                 : "_DOUBLE_DOUBLE"] = "1";
+  defines["LENGTH_UNIT"] = "0x1p" + std::to_string(std::ilogb(format.length_unit)) + "f";
+  return defines;
+}
+
+std::string kernel_source(const geryon::Defines& defines, const std::vector<std::string>& files) {
+  return geryon::assemble(defines, files, [](const std::string& path) {
+    const auto found = kernel_files().find(path);
+    if (found == kernel_files().end()) throw Error("the library holds no kernel file " + path);
+    return found->second;
+  });
+}
+
+Context::Context(const ChosenDevice& chosen, const Tuning& tuning)
+    : device_(chosen.info, {cache_folder(), tuning.opencl_flags}),
+      profile_(tuned_profile(chosen.info, tuning)),
+      format_{chosen.precision, 1},
+      threads_per_atom_(std::min({tuning.threads_per_atom, int{LIST_TILE}, profile_.block_size})),
+      cell_size_(tuning.cell_size),
+      poisons_(environment("MDACCEL_POISON") == "1") {}
+
+int Context::threads_per_atom(int atoms) const {
+  if (threads_per_atom_ > 0) return threads_per_atom_;
+  const long busy = static_cast<long>(device_.info().compute_units) * profile_.threads_per_compute_unit;
+  int threads = 1;
+  while (threads < most_threads_per_atom && static_cast<long>(atoms) * threads < busy) threads *= 2;
+  return threads;
+}
+
+void Context::scale_lengths_to(double cutoff) {
+  if (!(cutoff > 1e-20 && cutoff < 1e20)) throw Error("the neighbor cutoff must lie between 1e-20 and 1e20");
+  format_.length_unit = std::ldexp(1.0, std::ilogb(cutoff));
+}
+
+geryon::Defines Context::defines() const { return defines_for(profile_, format_); }
+
+geryon::Kernel& Context::kernel(const NumberFormat& format, const char* name, std::initializer_list<const char*> files,
+                                Switches switches) {
+  std::string key = name + std::to_string(std::ilogb(format.length_unit));
+  for (const char* file : files) key += file;
+  for (const auto& setting : switches) key += ' ' + std::to_string(setting.second);
+  if (const auto found = kernels_.find(key); found != kernels_.end()) return found->second;
+
+  geryon::Defines defines = defines_for(profile_, format);
+  for (const auto& [setting, value] : switches) defines[setting] = std::to_string(value);
+  const std::string source = kernel_source(defines, {files.begin(), files.end()});
+  return kernels_.emplace(key, device_.kernel(source, name, block_size())).first->second;
+}
+
+geryon::Kernel& Context::kernel(const char* name, std::initializer_list<const char*> files, Switches switches) {
+  return kernel(format_, name, files, switches);
+}
+
+geryon::Kernel& Context::integer_kernel(const char* name, const char* file) {
+  return kernel({Precision::single, 1}, name, {file}, {});
+}
+
+std::vector<double> Context::sum_blocks(const Buffer& block_sums, std::size_t threads, int count) {
+  const std::size_t values = blocks_for(threads) * count;
+  return format_.precision == Precision::single ? sum_columns(device_.read<float>(block_sums, values), count)
+                                                : sum_columns(device_.read<double>(block_sums, values), count);
+}
+
+}  // namespace mdaccel

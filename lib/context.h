@@ -1,0 +1,72 @@
+#pragma once
+
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+#include "geryon/device.h"
+#include "geryon/vendor_profile.h"
+#include "lib/device_choice.h"
+#include "lib/number_format.h"
+
+namespace mdaccel {
+
+/// Overrides of what the library would choose. None changes the physics.
+struct Tuning {
+  std::optional<geryon::VendorProfile> profile;
+  int block_size = 0;
+  int threads_per_atom = 0;
+  double cell_size = 0;
+  std::vector<std::string> opencl_flags;
+};
+
+/// Compile-time settings of a kernel.
+using Switches = std::initializer_list<std::pair<const char*, int>>;
+
+/// An open device, the number format of its kernels, and the kernels compiled so far.
+class Context {
+ public:
+  explicit Context(const ChosenDevice& chosen, const Tuning& tuning = {});
+
+  geryon::Device& device() { return device_; }
+  const geryon::Device& device() const { return device_; }
+  const NumberFormat& format() const { return format_; }
+  int block_size() const { return profile_.block_size; }
+  std::size_t blocks_for(std::size_t threads) const { return (threads + block_size() - 1) / block_size(); }
+  double requested_cell_size() const { return cell_size_; }
+  int threads_per_atom(int atoms) const;
+  /// MDACCEL_POISON=1: stale copies of per-atom arrays are filled with NaN.
+  bool poisons() const { return poisons_; }
+
+  /// Picks the length unit. Data on the device is void afterwards.
+  void scale_lengths_to(double cutoff);
+
+  /// The kernel `name` from `files`, which are joined in order.
+  geryon::Kernel& kernel(const char* name, std::initializer_list<const char*> files, Switches switches = {});
+  /// For files that only handle integers, and so need one compilation for every format.
+  geryon::Kernel& integer_kernel(const char* name, const char* file);
+  geryon::Defines defines() const;
+
+  /// Adds up what store_block_sums left for a launch of `threads`.
+  std::vector<double> sum_blocks(const Buffer& block_sums, std::size_t threads, int count);
+
+ private:
+  geryon::Kernel& kernel(const NumberFormat& format, const char* name, std::initializer_list<const char*> files,
+                         Switches switches);
+
+  geryon::Device device_;
+  geryon::VendorProfile profile_;
+  NumberFormat format_;
+  int threads_per_atom_;
+  double cell_size_;
+  bool poisons_;
+  std::unordered_map<std::string, geryon::Kernel> kernels_;
+};
+
+geryon::Defines defines_for(const geryon::VendorProfile& profile, const NumberFormat& format);
+std::string kernel_source(const geryon::Defines& defines, const std::vector<std::string>& files);
+
+}  // namespace mdaccel

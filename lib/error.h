@@ -1,0 +1,13 @@
+#pragma once
+
+#include <stdexcept>
+
+namespace mdaccel {
+
+/// Input that the library cannot take. The message names the cause.
+class Error : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+}  // namespace mdaccel

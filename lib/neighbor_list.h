@@ -1,0 +1,78 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "lib/sites.h"
+
+namespace mdaccel {
+
+/// Leaves out pairs of atoms by their groups; see is_excluded in kernels/list_filter.h.
+struct ExclusionRule {
+  int kind;
+  int first_groups;
+  int second_groups;
+};
+
+/// Full lists made by the host, one after the other in its order. An entry has the device's format.
+struct HostList {
+  std::vector<std::int64_t> starts;
+  std::vector<std::uint32_t> entries;
+};
+
+struct ListRules {
+  /// A matrix over the types; 0 for pairs that are left out.
+  std::vector<double> cutoffs;
+  std::vector<ExclusionRule> exclusions;
+  /// For 1-2, 1-3 and 1-4 partners. A pair of weight 0 is left out.
+  std::array<double, 3> special_weights{1, 1, 1};
+  /// If set, the host's lists are used, and all of the above but the weights is already applied to them.
+  std::function<HostList()> host_list;
+};
+
+/// For each owned atom, all its neighbors. The layout is in kernels/list_layout.h.
+class NeighborList {
+ public:
+  NeighborList(Context& context, Atoms& atoms, Sites& sites) : context_(context), atoms_(atoms), sites_(sites) {}
+
+  void set_rules(ListRules rules);
+  /// Follows a sort, before the atoms move. Grows the list as needed.
+  void build();
+
+  const ListRules& rules() const { return rules_; }
+  const Buffer& words() const { return words_; }
+  const Buffer& counts() const { return counts_; }
+  int rows() const { return rows_; }
+  int threads_per_atom() const { return threads_per_atom_; }
+  std::size_t threads() const { return static_cast<std::size_t>(atoms_.owned()) * threads_per_atom_; }
+  bool has_special_weights() const;
+  /// Finds the size of the entries, which kernel profiles count among the bytes moved.
+  void measure();
+  double entry_bytes() const { return entry_bytes_; }
+
+ private:
+  void fill_until_it_fits(const std::function<void()>& fill);
+  void search();
+  void import(const HostList& list);
+
+  Context& context_;
+  Atoms& atoms_;
+  Sites& sites_;
+  ListRules rules_;
+  double longest_cutoff_ = 0;
+  bool cutoff_is_uniform_ = false;
+  int threads_per_atom_ = 1;
+  int capacity_ = 0;  ///< entries for each atom
+  int rows_ = 0;
+  double entry_bytes_ = 0;
+
+  Buffer cutoffs_squared_;
+  Buffer exclusions_;
+  Buffer words_;
+  Buffer counts_;
+  Buffer longest_;
+};
+
+}  // namespace mdaccel

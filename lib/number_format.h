@@ -1,0 +1,83 @@
+// The host's view of the kernels' number types and shared structs.
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <cstring>
+#include <limits>
+#include <vector>
+
+#include "geryon/device.h"
+#include "mdaccel/device.h"
+
+#define SHARED_STRUCT(name)                                \
+  template <typename real, typename accum, typename coord> \
+  struct name
+
+namespace mdaccel {
+
+#include "kernels/records.h"
+
+using geryon::Buffer;
+using geryon::Record;
+
+/// Converts a length to one precision's `coord`, and back.
+class CoordScale {
+ public:
+  explicit CoordScale(double length_unit) : coords_per_length_(std::ldexp(1 / length_unit, COORD_FRACTION_BITS)) {}
+
+  void store(double length, double& coord) const { coord = length; }
+  void store(double length, std::int64_t& coord) const {
+    const double scaled = length * coords_per_length_;
+    coord = std::abs(scaled) < static_cast<double>(lost) ? std::llrint(scaled) : lost;
+  }
+  double length(std::int64_t coord) const {
+    return std::abs(coord) < lost ? static_cast<double>(coord) / coords_per_length_
+                                  : std::numeric_limits<double>::quiet_NaN();
+  }
+  double largest_length() const { return static_cast<double>(lost) / coords_per_length_; }
+
+ private:
+  static constexpr std::int64_t lost = std::int64_t{1} << COORD_RANGE_BITS;
+  double coords_per_length_;
+};
+
+struct NumberFormat {
+  Precision precision = Precision::mixed;
+  double length_unit = 1;
+
+  std::size_t real_bytes() const { return precision == Precision::full ? 8 : 4; }
+  std::size_t accum_bytes() const { return precision == Precision::single ? 4 : 8; }
+  std::size_t site_bytes() const { return 4 * real_bytes(); }
+  static constexpr std::size_t point_bytes = 24;
+
+  /// A shared struct in this precision's layout, zeroed and then handed to `fill`.
+  template <template <typename, typename, typename> class Struct, typename Fill>
+  Record record(const Fill& fill) const {
+    if (precision == Precision::single) return filled<Struct<float, float, std::int64_t>>(fill);
+    if (precision == Precision::mixed) return filled<Struct<float, double, double>>(fill);
+    return filled<Struct<double, double, double>>(fill);
+  }
+
+  Record reals(const std::vector<double>& values) const {
+    if (precision == Precision::full) return bytes_of(values.data(), values.size());
+    return bytes_of(std::vector<float>(values.begin(), values.end()).data(), values.size());
+  }
+
+ private:
+  template <typename Value>
+  static Record bytes_of(const Value* values, std::size_t count) {
+    const auto* first = reinterpret_cast<const std::byte*>(values);
+    return {first, first + count * sizeof(Value)};
+  }
+
+  template <typename Value, typename Fill>
+  static Record filled(const Fill& fill) {
+    Value value;
+    std::memset(&value, 0, sizeof(value));  // padding too, since records are compared as bytes
+    fill(value);
+    return bytes_of(&value, 1);
+  }
+};
+
+}  // namespace mdaccel

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <vector>
+
+#include "lib/number_format.h"
+#include "mdaccel/potentials.h"
+
+namespace mdaccel {
+
+/// What the pair loop needs of a potential: its device code (see kernels/pair_formula.h) and its numbers, in the
+/// format's precision and length unit. Types count from 0.
+class PairPotential {
+ public:
+  virtual ~PairPotential() = default;
+
+  virtual const char* formula() const = 0;
+  virtual int type_count() const = 0;
+  /// 0 if the two types do not interact.
+  virtual double cutoff(int center, int neighbor) const = 0;
+  virtual Record pair_parameters(int center, int neighbor, const NumberFormat& format) const = 0;
+  /// Four numbers to a record.
+  virtual std::vector<double> tables(const NumberFormat& /*format*/) const { return {}; }
+
+  /// For a potential with a first pass over the neighbors; see kernels/pair_field.cl.
+  virtual const char* field_formula() const { return nullptr; }
+  virtual Record type_parameters(int /*type*/, const NumberFormat& /*format*/) const { return {}; }
+};
+
+}  // namespace mdaccel

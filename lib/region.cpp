@@ -1,0 +1,135 @@
+#include "lib/region.h"
+
+#include <algorithm>
+#include <string>
+
+#include "lib/error.h"
+
+namespace mdaccel {
+namespace {
+
+constexpr double most_sites = 1 << SPECIAL_SHIFT;
+constexpr double most_cutoffs_across = 1e8;
+constexpr int most_images_each_way = (1 << (IMAGE_BITS - 1)) - 2;
+
+double product(const std::array<int, 3>& counts) { return static_cast<double>(counts[0]) * counts[1] * counts[2]; }
+
+}  // namespace
+
+double Region::shell(int axis) const {
+  if (!has_images(axis)) return 0;
+  // A tilt slants the faces, so the same distance from them is a longer way along the edge.
+  const double xy = box.xy / length(1);
+  const double yz = box.yz / length(2);
+  const Vec3 stretch{std::hypot(1.0, xy, xy * yz - box.xz / length(2)), std::hypot(1.0, yz), 1};
+  // Single precision undoes tilts in floats.
+  const double rounding = 1e-6 * (cutoff + std::abs(box.xy) + std::abs(box.xz) + std::abs(box.yz));
+  return cutoff * stretch[axis] + rounding;
+}
+
+Bounds Region::bounds() const {
+  if (host_bounds) return *host_bounds;
+  Bounds bounds{box.low, box.high};
+  for (int axis = 0; axis < 3; ++axis) {
+    bounds.low[axis] -= shell(axis);
+    bounds.high[axis] += shell(axis);
+  }
+  const auto lean = [&](int axis, double tilt, int along) {
+    const double overhang = std::abs(tilt) * shell(along) / length(along);
+    bounds.low[axis] += std::min(tilt, 0.0) - overhang;
+    bounds.high[axis] += std::max(tilt, 0.0) + overhang;
+  };
+  lean(0, box.xy, 1);
+  lean(0, box.xz, 2);
+  lean(1, box.yz, 2);
+  return bounds;
+}
+
+void Region::check_limits(int atoms, const NumberFormat& format) const {
+  const Bounds extent = bounds();
+  double sites = atoms;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!(extent.high[axis] - extent.low[axis] < most_cutoffs_across * cutoff)) {
+      throw Error("the system is more than 1e8 neighbor cutoffs across, which is the limit; use a smaller box");
+    }
+    const double farthest = std::max(std::abs(extent.low[axis]), std::abs(extent.high[axis]));
+    if (format.precision == Precision::single && farthest > CoordScale(format.length_unit).largest_length() / 4) {
+      throw Error("single precision reaches only 1.6e7 neighbor cutoffs from the origin; use mixed precision");
+    }
+    if (!has_images(axis)) continue;
+    if (shell(axis) > most_images_each_way * length(axis)) {
+      throw Error("the neighbor cutoff spans more than " + std::to_string(most_images_each_way) +
+                  " box lengths, which is the limit; replicate the box");
+    }
+    sites *= 1 + 2 * shell(axis) / length(axis);
+  }
+  if (sites >= most_sites) throw Error("one device takes fewer than 2^30 atoms and ghosts; use more MPI ranks");
+}
+
+Record Region::lattice(const NumberFormat& format) const {
+  const CoordScale scale(format.length_unit);
+  return format.record<Lattice>([&](auto& lattice) {
+    if (host_bounds) return;
+    for (int axis = 0; axis < 3; ++axis) scale.store(length(axis), lattice.length[axis]);
+    scale.store(box.xy, lattice.xy);
+    scale.store(box.xz, lattice.xz);
+    scale.store(box.yz, lattice.yz);
+  });
+}
+
+Record Region::geometry(const NumberFormat& format) const {
+  const CoordScale scale(format.length_unit);
+  return format.record<BoxGeometry>([&](auto& geometry) {
+    if (host_bounds) return;
+    for (int axis = 0; axis < 3; ++axis) {
+      scale.store(box.low[axis], geometry.low[axis]);
+      scale.store(box.high[axis], geometry.high[axis]);
+      scale.store(shell(axis), geometry.shell[axis]);
+      geometry.periodic[axis] = box.periodic[axis];
+      geometry.has_images[axis] = has_images(axis);
+    }
+    geometry.xy_slope = box.xy / length(1);
+    geometry.xz_slope = box.xz / length(2);
+    geometry.yz_slope = box.yz / length(2);
+  });
+}
+
+Grid::Grid(const Bounds& bounds, double cutoff, int atoms, double requested_size) : origin_(bounds.low) {
+  const auto lay_out = [&](double width, double x_share) {
+    // A hair more than the cutoff's share, or the search would at times reach one row further.
+    size_ = {1.001 * width * x_share, 1.001 * width, 1.001 * width};
+    for (int axis = 0; axis < 3; ++axis) {
+      count_[axis] = static_cast<int>((bounds.high[axis] - bounds.low[axis]) / size_[axis]) + 1;
+    }
+    return product(count_);
+  };
+  // Rows of cells are searched as one stretch, so short cells along x cost nothing but their table. Narrow rows pay
+  // only while they still hold atoms.
+  const double most_cells = std::min(4.0 * atoms + 4096, double{1 << 28});
+  if (requested_size > 0) {
+    lay_out(std::clamp(requested_size, cutoff / 4, 2 * cutoff), 0.5);
+  } else if (lay_out(cutoff / 2, 0.5) > most_cells && lay_out(cutoff, 0.5) > most_cells) {
+    lay_out(cutoff, 1);
+  }
+  stored_ = count_;
+  while (product(stored_) > most_cells) {
+    int& longest = *std::max_element(stored_.begin(), stored_.end());
+    longest = (longest + 1) / 2;
+  }
+}
+
+Record Grid::record(const NumberFormat& format) const {
+  const CoordScale scale(format.length_unit);
+  return format.record<CellGrid>([&](auto& grid) {
+    for (int axis = 0; axis < 3; ++axis) {
+      scale.store(origin_[axis], grid.origin[axis]);
+      scale.store(size_[axis], grid.size[axis]);
+      grid.scaled_size[axis] = static_cast<float>(size_[axis] / format.length_unit);
+      grid.count[axis] = count_[axis];
+      grid.stored[axis] = stored_[axis];
+    }
+    grid.stored_cells = stored_cells();
+  });
+}
+
+}  // namespace mdaccel

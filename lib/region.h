@@ -1,0 +1,56 @@
+// The space that the device sorts atoms in, and its descriptions for the kernels.
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "lib/number_format.h"
+#include "mdaccel/box.h"
+
+namespace mdaccel {
+
+struct Bounds {
+  Vec3 low;
+  Vec3 high;
+};
+
+struct Region {
+  Box box;
+  int dimensions = 3;
+  /// Set if the host supplies the ghosts: what holds them and the owned atoms. Otherwise the device makes images.
+  std::optional<Bounds> host_bounds;
+  /// The longest distance that any list spans.
+  double cutoff = 0;
+
+  double length(int axis) const { return box.high[axis] - box.low[axis]; }
+  bool has_images(int axis) const { return !host_bounds && box.periodic[axis] && axis < dimensions; }
+  /// How far images reach beyond a face, along the box's edge.
+  double shell(int axis) const;
+  /// Holds every site.
+  Bounds bounds() const;
+
+  /// Throws if the region is past a size limit.
+  void check_limits(int atoms, const NumberFormat& format) const;
+
+  Record lattice(const NumberFormat& format) const;
+  Record geometry(const NumberFormat& format) const;
+};
+
+class Grid {
+ public:
+  Grid() = default;
+  /// `requested_size` is 0 for the library's choice.
+  Grid(const Bounds& bounds, double cutoff, int atoms, double requested_size);
+
+  int stored_cells() const { return stored_[0] * stored_[1] * stored_[2]; }
+  bool is_folded() const { return stored_ != count_; }
+  Record record(const NumberFormat& format) const;
+
+ private:
+  Vec3 origin_{};
+  Vec3 size_{};
+  std::array<int, 3> count_{};
+  std::array<int, 3> stored_{};
+};
+
+}  // namespace mdaccel

@@ -1,0 +1,119 @@
+#include "lib/sites.h"
+
+#include <array>
+
+namespace mdaccel {
+
+void Sites::set_region(const Region& region) {
+  region.check_limits(atoms_.total(), context_.format());
+  region_ = region;
+  grid_ = Grid(region.bounds(), region.cutoff, atoms_.total(), context_.requested_cell_size());
+  lattice_ = region.lattice(context_.format());
+  geometry_ = region.geometry(context_.format());
+  grid_record_ = grid_.record(context_.format());
+}
+
+geryon::Kernel& Sites::sort_kernel(const char* name) {
+  return context_.kernel(name, {"kernels/sort.cl"}, {{"FOLDED_GRID", grid_.is_folded()}});
+}
+
+bool Sites::count_sites(bool wraps) {
+  // The two tables of cells are followed by a zero, the flag for a stray atom, and another zero. So the last three
+  // prefix sums are the total, the total, and the total plus the flag.
+  std::array<int, 3> tail{};
+  const int keys = 2 * grid_.stored_cells();
+  const int entries = keys + static_cast<int>(tail.size());
+  geryon::Device& device = context_.device();
+  device.reserve(cell_counts_, entries * sizeof(int));
+  device.fill(cell_counts_, 0, entries * sizeof(int));
+  const Buffer none;
+  sort_kernel("count_sites")({static_cast<std::size_t>(atoms_.total()), 28.0 * atoms_.total()}, atoms_.owned(),
+                             atoms_.total(), int{wraps}, geometry_, lattice_, grid_record_,
+                             atoms_.positions.on_device(wraps ? Access::modify : Access::read), atoms_.order.host_index,
+                             wraps ? atoms_.crossings() : none, cell_counts_);
+  prefix_sum_(entries, cell_counts_, cell_starts_);
+  device.download(tail.data(), cell_starts_, sizeof(tail), keys * sizeof(int));
+  count_ = tail.front();
+  return tail.back() == count_;
+}
+
+void Sites::move_into_order() {
+  geryon::Device& device = context_.device();
+  const NumberFormat& format = context_.format();
+  const auto atoms = static_cast<std::size_t>(atoms_.total());
+  const auto sites = static_cast<std::size_t>(count_);
+  // Sorting keeps the host's copies current, so the arrays are only read as far as their owners know.
+  Buffer& positions = atoms_.positions.on_device(Access::read);
+  Buffer none;
+  Buffer& velocities = atoms_.has_velocities() ? atoms_.velocities.on_device(Access::read) : none;
+  // Two buffers are idle during a sort, and lend their room.
+  Buffer& placements = next_sites_;
+  Buffer& new_positions = atoms_.order.staging;
+
+  device.reserve(placements, sites * format.site_bytes());
+  device.reserve(new_positions, atoms * NumberFormat::point_bytes);
+  device.reserve(spare_velocities_, atoms_.has_velocities() ? atoms_.velocities.device_bytes() : 0);
+  device.reserve(spare_host_index_, sites * sizeof(int));
+  device.reserve(sites_, sites * format.site_bytes());
+  device.reserve(new_index_, atoms * sizeof(int));
+  device.reserve(images_, (sites - atoms) * 2 * sizeof(int));
+  device.reserve(true_cells_, grid_.is_folded() ? sites * 3 * sizeof(int) : 0);
+
+  sort_kernel("place_sites")({atoms, 24.0 * atoms_.total() + 20.0 * count_}, atoms_.owned(), atoms_.total(), geometry_,
+                             lattice_, grid_record_, positions, cell_counts_, cell_starts_, placements);
+  sort_kernel("order_sites")({sites, 144.0 * atoms_.total() + 24.0 * count_}, atoms_.total(), count_, lattice_,
+                             grid_record_, placements, cell_starts_, atoms_.types.on_device(Access::read), positions,
+                             velocities, atoms_.order.host_index, new_positions,
+                             atoms_.anchors.on_device(Access::overwrite),
+                             atoms_.has_velocities() ? spare_velocities_ : none, spare_host_index_, sites_, new_index_,
+                             images_, true_cells_);
+  sort_kernel("link_images")({sites - atoms, 12.0 * image_count()}, image_count(), new_index_, images_);
+  positions.swap(new_positions);
+  if (atoms_.has_velocities()) velocities.swap(spare_velocities_);
+  atoms_.order.host_index.swap(spare_host_index_);
+}
+
+bool Sites::sort(bool wraps) {
+  // Forces are not carried into the new order: the next thing to happen to them is to be computed.
+  atoms_.forces.reset(atoms_.owned(), 3);
+  if (!count_sites(wraps)) return false;
+  move_into_order();
+  atoms_packed_ = true;
+  images_current_ = false;
+  return true;
+}
+
+Buffer& Sites::for_moving() {
+  if (!atoms_packed_) {
+    context_.kernel("pack_sites", {"kernels/halo.cl"})(
+        {static_cast<std::size_t>(atoms_.total()), 48.0 * atoms_.total()}, atoms_.total(),
+        atoms_.positions.on_device(Access::read), atoms_.order.host_index, atoms_.types.on_device(Access::read), sites_);
+    atoms_packed_ = true;
+  }
+  images_current_ = false;
+  return sites_;
+}
+
+Buffer& Sites::current() {
+  if (atoms_packed_ && images_current_) return sites_;
+  const double bytes = (8.0 + 2.0 * static_cast<double>(context_.format().site_bytes())) * image_count();
+  const Buffer& sites = for_moving();
+  context_.kernel("move_images", {"kernels/halo.cl"})(
+      {static_cast<std::size_t>(image_count()), bytes}, atoms_.total(), image_count(), lattice_, images_, sites);
+  images_current_ = true;
+  return sites_;
+}
+
+Buffer& Sites::next() { return next_sites_; }
+
+void Sites::flip() {
+  sites_.swap(next_sites_);
+  images_current_ = false;
+}
+
+void Sites::copy_to_images(Buffer& values) {
+  context_.kernel("copy_to_images", {"kernels/halo.cl"})(
+      {static_cast<std::size_t>(image_count()), 16.0 * image_count()}, atoms_.total(), image_count(), images_, values);
+}
+
+}  // namespace mdaccel

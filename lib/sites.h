@@ -1,0 +1,69 @@
+#pragma once
+
+#include "lib/atoms.h"
+#include "lib/prefix_sum.h"
+#include "lib/region.h"
+
+namespace mdaccel {
+
+/// What the force loops read: owned atoms, then ghosts, each sorted by cell. A ghost is a foreign atom that the host
+/// supplies or a periodic image made here, and no loop tells them apart.
+class Sites {
+ public:
+  Sites(Context& context, Atoms& atoms) : context_(context), atoms_(atoms), prefix_sum_(context) {}
+
+  void set_region(const Region& region);
+  const Region& region() const { return region_; }
+
+  /// Sorts the atoms and makes their images. With `wraps`, atoms are first wrapped into the box; if that leaves one
+  /// outside, nothing is sorted and the result is false.
+  bool sort(bool wraps);
+
+  /// The host changed positions or types.
+  void atoms_changed() { atoms_packed_ = false; }
+  /// The sites, up to date.
+  Buffer& current();
+  /// The same without the images, for a kernel that moves the atoms in place.
+  Buffer& for_moving();
+  /// For a kernel that reads the sites while it moves the atoms: where to write. Call flip() after it.
+  Buffer& next();
+  void flip();
+
+  /// Gives each image its atom's value, a `real`.
+  void copy_to_images(Buffer& values);
+
+  int count() const { return count_; }
+  const Grid& grid() const { return grid_; }
+  const Buffer& cell_starts() const { return cell_starts_; }
+  const Buffer& true_cells() const { return true_cells_; }
+
+ private:
+  geryon::Kernel& sort_kernel(const char* name);
+  bool count_sites(bool wraps);
+  void move_into_order();
+  int image_count() const { return count_ - atoms_.total(); }
+
+  Context& context_;
+  Atoms& atoms_;
+  PrefixSum prefix_sum_;
+  Region region_;
+  Grid grid_;
+  Record lattice_;
+  Record geometry_;
+  Record grid_record_;
+  int count_ = 0;
+  bool atoms_packed_ = false;
+  bool images_current_ = false;
+
+  Buffer sites_;
+  Buffer next_sites_;
+  Buffer images_;
+  Buffer cell_counts_;
+  Buffer cell_starts_;
+  Buffer true_cells_;
+  Buffer new_index_;
+  Buffer spare_velocities_;
+  Buffer spare_host_index_;
+};
+
+}  // namespace mdaccel

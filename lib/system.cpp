@@ -1,0 +1,77 @@
+#include "lib/system.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace mdaccel {
+
+System::System(Context& context, HostAtomsSource host)
+    : context_(context), atoms_(context, std::move(host)), sites_(context, atoms_) {}
+
+void System::set_term_count(std::size_t count) {
+  terms_.resize(count);
+  for (auto& term : terms_) {
+    if (!term) term = std::make_unique<PairForce>(context_, atoms_, sites_);
+  }
+}
+
+void System::load(const Region& region) {
+  context_.scale_lengths_to(region.cutoff);
+  atoms_.reload();
+  sites_.set_region(region);
+}
+
+bool System::rebuild(bool wraps) {
+  if (!sites_.sort(wraps)) return false;
+  for (const auto& term : terms_) term->list().build();
+  return true;
+}
+
+void System::compute_forces(Tallies tallies, bool adds, const VerletStage& stage) {
+  Buffer& forces = atoms_.forces.on_device(adds ? Access::modify : Access::overwrite);
+  VerletStage only_halts;
+  only_halts.halts = stage.halts;
+  only_halts.slot = stage.slot;
+  for (const auto& term : terms_) {
+    term->compute(forces, adds || term != terms_.front(), tallies, term == terms_.back() ? stage : only_halts);
+  }
+}
+
+void System::add_term_to(double* host_forces, std::size_t index, Tallies tallies) {
+  term(index).compute(atoms_.forces.device_only(0), false, tallies);
+  atoms_.forces.add_to(host_forces);
+}
+
+void System::integrate(const VerletStage& stage) {
+  const NumberFormat& format = context_.format();
+  const Buffer& sites = sites_.for_moving();
+  const StageBuffers motion(stage, atoms_);
+  context_.kernel("verlet_step", {"kernels/motion.cl"})(
+      {static_cast<std::size_t>(atoms_.owned()), (stage.bytes(format) + 24) * atoms_.owned()}, atoms_.owned(),
+      stage.record(format, atoms_), atoms_.forces.on_device(Access::read), motion.positions, motion.velocities,
+      motion.anchors, atoms_.order.host_index, motion.groups, motion.masses, sites, motion.halts);
+}
+
+void System::check_displacement(const VerletStage& stage) {
+  context_.kernel("check_displacement", {"kernels/motion.cl"})(
+      {static_cast<std::size_t>(atoms_.owned()), 48.0 * atoms_.owned()}, atoms_.owned(),
+      stage.record(context_.format(), atoms_), atoms_.positions.on_device(Access::read),
+      atoms_.anchors.on_device(Access::read), *stage.halts);
+}
+
+std::array<double, 6> System::kinetic_tensor(int group_bits) {
+  std::array<double, 6> tensor{};
+  const auto threads = static_cast<std::size_t>(atoms_.owned());
+  context_.device().reserve(block_sums_, context_.blocks_for(threads) * tensor.size() * context_.format().accum_bytes());
+  VerletStage selection;
+  selection.integration.group_bits = group_bits;
+  context_.kernel("kinetic_tensor", {"kernels/motion.cl"})(
+      {threads, 40.0 * atoms_.owned()}, atoms_.owned(), selection.record(context_.format(), atoms_), sites_.current(),
+      atoms_.velocities.on_device(Access::read), atoms_.order.host_index, StageBuffers(selection, atoms_).groups,
+      atoms_.masses.on_device(Access::read), block_sums_);
+  const std::vector<double> sums = context_.sum_blocks(block_sums_, threads, tensor.size());
+  std::copy(sums.begin(), sums.end(), tensor.begin());
+  return tensor;
+}
+
+}  // namespace mdaccel

@@ -1,0 +1,18 @@
+#include "kernels/cubic_table.h"
+#include "kernels/pair_formula.h"
+#include "potentials/eam_parameters.h"
+
+typedef EamPairParameters PairParameters;
+
+// E = sum of F(density) over atoms + sum of phi(r) over pairs. The fields are the slopes of F.
+DEVICE PairTerm pair_term(const PairParameters p, const Pair pair) {
+  const real inverse_r = reciprocal_root(pair.r_squared);
+  const TablePlace place = table_place(pair.r_squared * inverse_r * p.steps_per_length, p.intervals);
+  const TableValue phi_times_r = look_up(pair.tables, p.pair_energy_times_r, place);
+  const real at_center = look_up(pair.tables, p.density_at_center, place).slope;
+  const real at_neighbor = UNIFORM_PARAMETERS ? at_center : look_up(pair.tables, p.density_at_neighbor, place).slope;
+
+  const real phi = phi_times_r.value * inverse_r;
+  const real per_step = pair.center_field * at_center + pair.neighbor_field * at_neighbor + phi_times_r.slope * inverse_r;
+  return pair_term_of(p.scale * phi, p.scale * (phi * inverse_r - per_step * p.steps_per_length) * inverse_r);
+}

@@ -1,0 +1,77 @@
+#include "potentials/eam.h"
+
+#include <utility>
+
+#include "lib/pair_matrix.h"
+
+namespace mdaccel {
+namespace {
+
+#include "potentials/eam_parameters.h"
+
+// The device holds the densities, then the pair energies, then the embedding energies.
+class EmbeddedAtom : public PairMatrix<EamPair> {
+ public:
+  EmbeddedAtom(std::vector<EamPair> pairs, std::vector<EamType> types, EamSplines splines)
+      : PairMatrix(std::move(pairs)), types_(std::move(types)), splines_(std::move(splines)) {}
+
+  const char* formula() const override { return "potentials/eam.cl"; }
+  const char* field_formula() const override { return "potentials/eam_density.cl"; }
+
+  Record pair_parameters(int center, int neighbor, const NumberFormat& format) const override {
+    const EamPair& pair = at(center, neighbor);
+    return format.record<EamPairParameters>([&](auto& p) {
+      p.cutoff_squared = std::pow(pair.cutoff / format.length_unit, 2);
+      p.steps_per_length = format.length_unit / splines_.distance_step;
+      p.scale = pair.scale;
+      p.intervals = distance_intervals();
+      p.density_at_center = pair.density_at_center * p.intervals;
+      p.density_at_neighbor = pair.density_at_neighbor * p.intervals;
+      p.pair_energy_times_r = (size_of(splines_.densities) + pair.energy_times_r) * p.intervals;
+    });
+  }
+
+  Record type_parameters(int type, const NumberFormat& format) const override {
+    const int first = (size_of(splines_.densities) + size_of(splines_.pair_energies_times_r)) * distance_intervals();
+    return format.record<EamTypeParameters>([&](auto& p) {
+      p.steps_per_density = 1 / splines_.density_step;
+      p.largest_density = splines_.largest_density;
+      p.scale = types_[type].scale;
+      p.intervals = size_of(splines_.embeddings.front());
+      p.embedding = types_[type].embedding < 0 ? -1 : first + types_[type].embedding * p.intervals;
+    });
+  }
+
+  std::vector<double> tables(const NumberFormat& format) const override {
+    std::vector<double> values;
+    const auto append = [&](const std::vector<Spline>& splines, double factor) {
+      for (const Spline& spline : splines) {
+        for (const auto& cubic : spline) {
+          for (const double coefficient : cubic) values.push_back(factor * coefficient);
+        }
+      }
+    };
+    append(splines_.densities, 1);
+    append(splines_.pair_energies_times_r, 1 / format.length_unit);
+    append(splines_.embeddings, 1);
+    return values;
+  }
+
+ private:
+  template <typename List>
+  static int size_of(const List& list) {
+    return static_cast<int>(list.size());
+  }
+  int distance_intervals() const { return size_of(splines_.densities.front()); }
+
+  std::vector<EamType> types_;
+  EamSplines splines_;
+};
+
+}  // namespace
+
+Potential embedded_atom(std::vector<EamPair> pairs, std::vector<EamType> types, EamSplines splines) {
+  return std::make_shared<EmbeddedAtom>(std::move(pairs), std::move(types), std::move(splines));
+}
+
+}  // namespace mdaccel

@@ -1,0 +1,13 @@
+#include "kernels/pair_formula.h"
+#include "potentials/lj_cut_parameters.h"
+
+typedef LjCutParameters PairParameters;
+
+// E = 4 epsilon ((sigma / r)^12 - (sigma / r)^6) - shift
+DEVICE PairTerm pair_term(const PairParameters p, const Pair pair) {
+  const real inverse_r_squared = reciprocal(pair.r_squared);
+  const real ratio_squared = p.sigma_squared * inverse_r_squared;
+  const real sixth = ratio_squared * ratio_squared * ratio_squared;
+  const real attraction = p.four_epsilon * sixth;
+  return pair_term_of(attraction * (sixth - 1) - p.energy_shift, attraction * (12 * sixth - 6) * inverse_r_squared);
+}
