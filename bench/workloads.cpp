@@ -19,7 +19,8 @@ Model hot_fcc_crystal(long atoms, double lattice_constant, double mass, double t
   for (long cell = 0; cell < counts[0] * counts[1] * counts[2]; ++cell) {
     const std::array<long, 3> corner{cell % edge, cell / edge % edge, cell / edge / edge};
     for (Vec3 site : {Vec3{0, 0, 0}, Vec3{0.5, 0.5, 0}, Vec3{0.5, 0, 0.5}, Vec3{0, 0.5, 0.5}}) {
-      for (int axis = 0; axis < 3; ++axis) site[axis] = lattice_constant * (site[axis] + static_cast<double>(corner[axis]));
+      for (int axis = 0; axis < 3; ++axis)
+        site[axis] = lattice_constant * (site[axis] + static_cast<double>(corner[axis]));
       model.positions.push_back(site);
       model.velocities.push_back({speed(random), speed(random), speed(random)});
     }

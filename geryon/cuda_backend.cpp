@@ -133,7 +133,8 @@ struct CudaMemory : Memory {
 const CUdeviceptr& address_of(const Memory& memory) { return static_cast<const CudaMemory&>(memory).address.get(); }
 
 struct CudaPinnedMemory : PinnedMemory {
-  CudaPinnedMemory(std::shared_ptr<Queue> queue, void* start) : address(std::move(queue), start, cuda().cuMemFreeHost) {}
+  CudaPinnedMemory(std::shared_ptr<Queue> queue, void* start)
+      : address(std::move(queue), start, cuda().cuMemFreeHost) {}
   std::byte* data() override { return static_cast<std::byte*>(address.get()); }
   Owned<void*> address;
 };
@@ -293,7 +294,8 @@ std::vector<DeviceInfo> list_devices() {
     info.index = index;
     info.name = name.data();
     info.vendor = "NVIDIA";
-    info.driver = "CUDA " + std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10) + ", " + compiler;
+    info.driver =
+        "CUDA " + std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10) + ", " + compiler;
     info.is_gpu = true;
     info.has_double = true;
     info.compute_units = attribute(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);

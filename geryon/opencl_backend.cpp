@@ -62,7 +62,8 @@ class OpenClPinnedMemory : public PinnedMemory {
       : commands_(std::move(commands)),
         buffer_(create<cl::Buffer>("allocate page-locked memory", context, CL_MEM_ALLOC_HOST_PTR, bytes, nullptr)) {
     cl_int status = CL_SUCCESS;
-    data_ = commands_.enqueueMapBuffer(buffer_, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes, nullptr, nullptr, &status);
+    data_ =
+        commands_.enqueueMapBuffer(buffer_, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes, nullptr, nullptr, &status);
     check(status, "map page-locked memory");
   }
   ~OpenClPinnedMemory() override {

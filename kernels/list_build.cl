@@ -75,7 +75,8 @@ KERNEL build_list(const ListSettings settings, const CellGrid grid, GLOBAL const
             if (is_excluded(host_index[i], host_index[j], settings.rule_count, rules, groups, molecules)) continue;
 #endif
 #if HAS_SPECIAL_BONDS
-            const int level = special_level(host_index[i], ids[host_index[j]], d, settings, special_counts, special_ids);
+            const int level =
+                special_level(host_index[i], ids[host_index[j]], d, settings, special_counts, special_ids);
             if (level >= 0) append(&writer, j | (uint)level << SPECIAL_SHIFT);
 #else
             append(&writer, j);

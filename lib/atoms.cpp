@@ -27,8 +27,7 @@ Atoms::Atoms(Context& context, HostAtomsSource source)
       context_(context),
       source_(std::move(source)) {}
 
-void Atoms::reload() {
-  layout_ = source_();
+void Atoms::forget() {
   positions.reset(total(), 3);
   anchors.reset(total(), 3);
   velocities.reset(owned(), 3);
@@ -39,7 +38,11 @@ void Atoms::reload() {
   special_counts.reset(owned(), 3);
   special_ids.reset(owned(), special_stride());
   counts_crossings_ = false;
+}
 
+void Atoms::reload() {
+  layout_ = source_();
+  forget();
   const auto count = static_cast<std::size_t>(total());
   context_.device().reserve(order.host_index, count * sizeof(int));
   context_.integer_kernel("number_in_order", "kernels/reorder.cl")({count}, total(), order.host_index);

@@ -10,7 +10,8 @@ namespace mdaccel {
 /// Where a host engine keeps its atoms. Arrays that it lacks are null.
 struct HostAtoms {
   int owned = 0;
-  /// Ghosts that the host supplies. They follow the owned atoms in `positions`, `types`, `groups`, `molecules` and `ids`.
+  /// Ghosts that the host supplies. They follow the owned atoms in `positions`, `types`, `groups`, `molecules` and
+  /// `ids`.
   int foreign = 0;
   int type_count = 0;
   double* positions = nullptr;
@@ -38,6 +39,8 @@ class Atoms {
 
   /// Forgets the device's copies, and takes counts and order from the host.
   void reload();
+  /// After a failure: whatever the host holds counts as current.
+  void forget();
   /// The host may have changed types, groups or masses.
   void attributes_changed();
 

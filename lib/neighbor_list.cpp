@@ -14,9 +14,8 @@ void NeighborList::set_rules(ListRules rules) {
   longest_cutoff_ = *longest;
   cutoff_is_uniform_ = *shortest == *longest && *longest > 0;
   std::vector<double> squared(rules_.cutoffs.size());
-  std::transform(rules_.cutoffs.begin(), rules_.cutoffs.end(), squared.begin(), [&](double cutoff) {
-    return cutoff > 0 ? std::pow(cutoff / context_.format().length_unit, 2) : -1;
-  });
+  std::transform(rules_.cutoffs.begin(), rules_.cutoffs.end(), squared.begin(),
+                 [&](double cutoff) { return cutoff > 0 ? std::pow(cutoff / context_.format().length_unit, 2) : -1; });
   context_.device().assign(cutoffs_squared_, context_.format().reals(squared));
   context_.device().assign(exclusions_, rules_.exclusions);
 }
@@ -107,8 +106,8 @@ void NeighborList::import(const HostList& list) {
                                                                 atoms_.total(), atoms_.order.host_index, device_index);
   fill_until_it_fits([&] {
     context_.kernel("import_list", {"kernels/list_import.cl"}, {{"THREADS_PER_ATOM", threads_per_atom_}})(
-        {static_cast<std::size_t>(atoms_.owned())}, atoms_.owned(), rows_, atoms_.order.host_index, device_index, starts,
-        entries, words_, counts_, longest_);
+        {static_cast<std::size_t>(atoms_.owned())}, atoms_.owned(), rows_, atoms_.order.host_index, device_index,
+        starts, entries, words_, counts_, longest_);
   });
 }
 

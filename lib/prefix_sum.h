@@ -14,7 +14,8 @@ class PrefixSum {
     context_.device().reserve(block_totals_, context_.blocks_for(threads) * sizeof(int));
     context_.device().reserve(sums, count * sizeof(int));
     context_.integer_kernel("sum_blocks", "kernels/scan.cl")({threads, 4.0 * count}, count, values, block_totals_);
-    context_.integer_kernel("scan_blocks", "kernels/scan.cl")({threads, 8.0 * count}, count, values, block_totals_, sums);
+    context_.integer_kernel("scan_blocks", "kernels/scan.cl")({threads, 8.0 * count}, count, values, block_totals_,
+                                                              sums);
   }
 
  private:

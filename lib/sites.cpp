@@ -61,12 +61,11 @@ void Sites::move_into_order() {
 
   sort_kernel("place_sites")({atoms, 24.0 * atoms_.total() + 20.0 * count_}, atoms_.owned(), atoms_.total(), geometry_,
                              lattice_, grid_record_, positions, cell_counts_, cell_starts_, placements);
-  sort_kernel("order_sites")({sites, 144.0 * atoms_.total() + 24.0 * count_}, atoms_.total(), count_, lattice_,
-                             grid_record_, placements, cell_starts_, atoms_.types.on_device(Access::read), positions,
-                             velocities, atoms_.order.host_index, new_positions,
-                             atoms_.anchors.on_device(Access::overwrite),
-                             atoms_.has_velocities() ? spare_velocities_ : none, spare_host_index_, sites_, new_index_,
-                             images_, true_cells_);
+  sort_kernel("order_sites")(
+      {sites, 144.0 * atoms_.total() + 24.0 * count_}, atoms_.total(), count_, lattice_, grid_record_, placements,
+      cell_starts_, atoms_.types.on_device(Access::read), positions, velocities, atoms_.order.host_index, new_positions,
+      atoms_.anchors.on_device(Access::overwrite), atoms_.has_velocities() ? spare_velocities_ : none,
+      spare_host_index_, sites_, new_index_, images_, true_cells_);
   sort_kernel("link_images")({sites - atoms, 12.0 * image_count()}, image_count(), new_index_, images_);
   positions.swap(new_positions);
   if (atoms_.has_velocities()) velocities.swap(spare_velocities_);
@@ -87,7 +86,8 @@ Buffer& Sites::for_moving() {
   if (!atoms_packed_) {
     context_.kernel("pack_sites", {"kernels/halo.cl"})(
         {static_cast<std::size_t>(atoms_.total()), 48.0 * atoms_.total()}, atoms_.total(),
-        atoms_.positions.on_device(Access::read), atoms_.order.host_index, atoms_.types.on_device(Access::read), sites_);
+        atoms_.positions.on_device(Access::read), atoms_.order.host_index, atoms_.types.on_device(Access::read),
+        sites_);
     atoms_packed_ = true;
   }
   images_current_ = false;
@@ -98,8 +98,8 @@ Buffer& Sites::current() {
   if (atoms_packed_ && images_current_) return sites_;
   const double bytes = (8.0 + 2.0 * static_cast<double>(context_.format().site_bytes())) * image_count();
   const Buffer& sites = for_moving();
-  context_.kernel("move_images", {"kernels/halo.cl"})(
-      {static_cast<std::size_t>(image_count()), bytes}, atoms_.total(), image_count(), lattice_, images_, sites);
+  context_.kernel("move_images", {"kernels/halo.cl"})({static_cast<std::size_t>(image_count()), bytes}, atoms_.total(),
+                                                      image_count(), lattice_, images_, sites);
   images_current_ = true;
   return sites_;
 }

@@ -77,7 +77,8 @@ void Stepper::advance_with_checks(int steps, const Integration& integration, Tal
 
   int done = 0;
   while (true) {
-    const int batch = std::min(steps - done, std::clamp(std::abs(expected_lifetime_ - age), shortest_batch, longest_batch));
+    const int batch =
+        std::min(steps - done, std::clamp(std::abs(expected_lifetime_ - age), shortest_batch, longest_batch));
     for (int slot = 0; slot < batch; ++slot) {
       VerletStage stage = guarded_stage(integration, slot, age + slot + 1);
       stage.closes = true;

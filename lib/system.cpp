@@ -62,7 +62,8 @@ void System::check_displacement(const VerletStage& stage) {
 std::array<double, 6> System::kinetic_tensor(int group_bits) {
   std::array<double, 6> tensor{};
   const auto threads = static_cast<std::size_t>(atoms_.owned());
-  context_.device().reserve(block_sums_, context_.blocks_for(threads) * tensor.size() * context_.format().accum_bytes());
+  context_.device().reserve(block_sums_,
+                            context_.blocks_for(threads) * tensor.size() * context_.format().accum_bytes());
   VerletStage selection;
   selection.integration.group_bits = group_bits;
   context_.kernel("kinetic_tensor", {"kernels/motion.cl"})(

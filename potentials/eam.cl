@@ -13,6 +13,7 @@ DEVICE PairTerm pair_term(const PairParameters p, const Pair pair) {
   const real at_neighbor = UNIFORM_PARAMETERS ? at_center : look_up(pair.tables, p.density_at_neighbor, place).slope;
 
   const real phi = phi_times_r.value * inverse_r;
-  const real per_step = pair.center_field * at_center + pair.neighbor_field * at_neighbor + phi_times_r.slope * inverse_r;
+  const real per_step =
+      pair.center_field * at_center + pair.neighbor_field * at_neighbor + phi_times_r.slope * inverse_r;
   return pair_term_of(p.scale * phi, p.scale * (phi * inverse_r - per_step * p.steps_per_length) * inverse_r);
 }

@@ -27,6 +27,8 @@ class LennardJones : public PairMatrix<LennardJonesPair> {
 
 }  // namespace
 
-Potential lennard_jones(std::vector<LennardJonesPair> pairs) { return std::make_shared<LennardJones>(std::move(pairs)); }
+Potential lennard_jones(std::vector<LennardJonesPair> pairs) {
+  return std::make_shared<LennardJones>(std::move(pairs));
+}
 
 }  // namespace mdaccel

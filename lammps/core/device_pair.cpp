@@ -1,0 +1,60 @@
+#include "lammps/core/device_pair.h"
+
+#include <algorithm>
+
+#include "lammps/core/session.h"
+#include "neigh_request.h"
+#include "respa.h"
+
+namespace mdaccel::lammps {
+namespace {
+
+bool run_needs_cpu_pairs(LAMMPS* lmp) {
+  const auto* respa = dynamic_cast<LAMMPS_NS::Respa*>(lmp->update->integrate);
+  const bool splits_pairs_by_distance = lmp->update->whichflag == 1 && respa != nullptr && respa->level_inner >= 0;
+  const auto& computes = lmp->modify->get_compute_list();
+  const bool watches_each_pair = std::any_of(computes.begin(), computes.end(), [](const Compute* compute) {
+    return std::string_view(compute->style).find("/tally") != std::string_view::npos;
+  });
+  // The device holds IDs in 32 bits, and reads special bonds from per-atom arrays.
+  const bool has_other_topology = lmp->atom->molecular == LAMMPS_NS::Atom::TEMPLATE ||
+                                  (sizeof(LAMMPS_NS::tagint) > sizeof(int) && lmp->atom->molecule_flag != 0);
+  return splits_pairs_by_distance || watches_each_pair || has_other_topology ||
+         plain_name(lmp->force->pair_style) == "hybrid/molecular";
+}
+
+void withdraw_last_request(LAMMPS_NS::Neighbor& neighbor) {
+  delete neighbor.requests[--neighbor.nrequest];
+  neighbor.requests[neighbor.nrequest] = nullptr;
+}
+
+}  // namespace
+
+void DevicePair::choose_placement(LAMMPS* lmp, Pair& pair, bool device_can) {
+  session_ = LAMMPS_NS::FixGPU::require_session(lmp);
+  session_->styles_changed();
+  on_device_ = device_can && !run_needs_cpu_pairs(lmp);
+  if (!on_device_) return;
+  withdraw_last_request(*lmp->neighbor);
+  pair.list = nullptr;
+  if (!session_->options().builds_lists) lmp->neighbor->add_request(&pair, LAMMPS_NS::NeighConst::REQ_FULL);
+}
+
+PairForce& DevicePair::compute_on_device(Pair& pair, bool totals, bool per_atom) {
+  PairForce& term = session_->compute(*this, per_atom ? Tallies::per_atom : totals ? Tallies::totals : Tallies::none);
+  if (totals) {
+    const PairTotals sums = term.totals();
+    if (pair.eflag_global) pair.eng_vdwl += sums.energy;
+    for (int k = 0; k < 6 && pair.vflag_global; ++k) pair.virial[k] += sums.virial[k];
+  }
+  if (per_atom) {
+    term.add_atom_tallies(pair.eflag_atom ? pair.eatom : nullptr, pair.vflag_atom ? flat(pair.vatom) : nullptr);
+  }
+  return term;
+}
+
+void DevicePair::finish_run() {
+  if (session_) session_->report().print_closing_line();
+}
+
+}  // namespace mdaccel::lammps

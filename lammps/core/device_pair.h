@@ -1,0 +1,89 @@
+// What every pair style with a device version shares.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "lammps/core/fix_gpu.h"
+#include "lib/pair_force.h"
+
+namespace mdaccel::lammps {
+
+/// The session's view of a pair style.
+class DevicePair {
+ public:
+  // LAMMPS's destructors may throw.
+  virtual ~DevicePair() noexcept(false) {}  // NOLINT(modernize-use-equals-default)
+
+  /// False in a run that needs something which only the CPU style has.
+  bool is_on_device() const { return session_ && on_device_; }
+
+  /// Called after init_one. Pairs that are not assigned get the cutoff 0.
+  virtual Potential potential(const PairSlot& slot) = 0;
+  virtual bool weighs_special_bonds() const { return true; }
+  /// Fills in the ghosts' values of a field pass, from the owned atoms'.
+  virtual void exchange_field(double* /*values*/) {}
+
+  bool parameters_changed = true;
+
+ protected:
+  /// Follows the CPU style's init_style, and takes back its request for a list unless the host has to build one.
+  void choose_placement(LAMMPS* lmp, Pair& pair, bool device_can);
+  /// Runs the term on the device, unless a resident step already has, and gives `pair` its tallies.
+  PairForce& compute_on_device(Pair& pair, bool totals, bool per_atom);
+  void finish_run();
+  Session& session() { return *session_; }
+
+ private:
+  std::shared_ptr<Session> session_;
+  bool on_device_ = false;
+};
+
+/// A CPU pair style with its forces moved to the device. Parsing, mixing, single() and restarts are inherited.
+template <typename CpuStyle>
+class OnDevice : public CpuStyle, public DevicePair {
+ public:
+  explicit OnDevice(LAMMPS* lmp) : CpuStyle(lmp) {
+    // The device sums the virial pair by pair; ghosts carry no forces for LAMMPS to take it from.
+    this->no_virial_fdotr_compute = 1;
+  }
+
+  void init_style() override {
+    CpuStyle::init_style();
+    choose_placement(this->lmp, *this, device_can_run());
+  }
+
+  double init_one(int i, int j) override {
+    parameters_changed = true;
+    return CpuStyle::init_one(i, j);
+  }
+
+  void compute(int eflag, int vflag) override {
+    if (!is_on_device()) return CpuStyle::compute(eflag, vflag);
+    this->ev_init(eflag, vflag);
+    guarded(this->lmp,
+            [&] { after_compute(compute_on_device(*this, this->evflag, this->eflag_atom || this->vflag_atom)); });
+  }
+
+  void finish() override {
+    CpuStyle::finish();
+    finish_run();
+  }
+
+ protected:
+  virtual bool device_can_run() const { return true; }
+  virtual void after_compute(PairForce& /*term*/) {}
+
+  /// Calls `coefficients(i, j)`, with LAMMPS's types, for each assigned pair.
+  template <typename Function>
+  auto pair_matrix(const PairSlot& slot, const Function& coefficients) const {
+    std::vector<decltype(coefficients(1, 1))> matrix(slot.assigned.size());
+    const int types = this->atom->ntypes;
+    for (int k = 0; k < types * types; ++k) {
+      if (slot.assigned[k]) matrix[k] = coefficients(k / types + 1, k % types + 1);
+    }
+    return matrix;
+  }
+};
+
+}  // namespace mdaccel::lammps

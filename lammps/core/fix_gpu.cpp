@@ -1,0 +1,134 @@
+#include "lammps/core/fix_gpu.h"
+
+#include <algorithm>
+
+#include "lammps/core/compute_temp_gpu.h"
+#include "lammps/core/session.h"
+#include "lammps/core/verlet_gpu.h"
+#include "pair_hybrid.h"
+#include "universe.h"
+
+namespace LAMMPS_NS {
+
+using namespace mdaccel::lammps;
+
+namespace {
+
+constexpr const char* fix_id = "package_gpu";
+
+// Partitions take turns too, or every partition would start on the first device.
+int process_on_this_machine(LAMMPS* lmp) {
+#if MDACCEL_HOST_HAS_MPI
+  MPI_Comm machine = MPI_COMM_NULL;
+  int rank = 0;
+  MPI_Comm_split_type(lmp->world, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
+  MPI_Comm_rank(machine, &rank);
+  MPI_Comm_free(&machine);
+  return rank + lmp->universe->root_proc[lmp->universe->iworld];
+#else
+  return lmp->comm->me;
+#endif
+}
+
+// A failure on any rank stops all of them, with the first failing rank's message.
+std::shared_ptr<Session> open_session(LAMMPS* lmp, const std::vector<std::string>& words) {
+  const int process = process_on_this_machine(lmp);
+  std::shared_ptr<Session> session;
+  std::string failure;
+  try {
+    session = std::make_shared<Session>(lmp, parse_package_options(words), process);
+  } catch (const std::runtime_error& error) {
+    failure = error.what();
+  }
+  const int own = session ? lmp->comm->nprocs : lmp->comm->me;
+  int first = 0;
+  MPI_Allreduce(&own, &first, 1, MPI_INT, MPI_MIN, lmp->world);
+  if (first == lmp->comm->nprocs) return session;
+  int length = static_cast<int>(failure.size());
+  MPI_Bcast(&length, 1, MPI_INT, first, lmp->world);
+  failure.resize(length);
+  MPI_Bcast(failure.data(), length, MPI_CHAR, first, lmp->world);
+  lmp->error->all(FLERR, "mdaccel: {}", failure);
+}
+
+}  // namespace
+
+FixGPU::FixGPU(LAMMPS* lmp, int count, char** arguments)
+    : Fix(lmp, count, arguments), session_(open_session(lmp, {arguments + 3, arguments + count})) {
+  const PackageOptions& options = session_->options();
+  if (options.newton) {
+    force->newton_pair = *options.newton;
+    force->newton = force->newton_pair || force->newton_bond;
+  }
+  if (options.pair_only) lmp->pair_only_flag = *options.pair_only;
+  session_->report().print_notes();
+  use_resident_run_style();
+  // Once there is a box, thermo output may hold a pointer to the compute.
+  if (!domain->box_exist) replace_thermo_temperature();
+}
+
+void FixGPU::use_resident_run_style() {
+  if (std::string(update->integrate_style) != "verlet") return;
+  std::string style = VerletGpu::style;
+  char* argument = style.data();
+  update->create_integrate(1, &argument, 0);
+  // When a pair style's init_style brings this fix into being, the run style's turn has passed.
+  if (update->whichflag == 1) update->integrate->init();
+}
+
+void FixGPU::replace_thermo_temperature() {
+  const Compute* plain = modify->get_compute_by_id("thermo_temp");
+  if (plain == nullptr || std::string(plain->style) != "temp" || plain->igroup != 0) return;
+  const ComputeTempGpu::UserSettings settings = ComputeTempGpu::settings_of(*plain);
+  modify->delete_compute("thermo_temp");
+  static_cast<ComputeTempGpu*>(modify->add_compute("thermo_temp all temp/gpu", 0))->apply(settings);
+}
+
+std::shared_ptr<Session> FixGPU::find_session(LAMMPS* lmp) {
+  const auto* fix = dynamic_cast<FixGPU*>(lmp->modify->get_fix_by_id(fix_id));
+  return fix != nullptr ? fix->session_ : nullptr;
+}
+
+std::shared_ptr<Session> FixGPU::require_session(LAMMPS* lmp) {
+  if (!find_session(lmp)) lmp->modify->add_fix(std::string(fix_id) + " all GPU 0", 0);
+  return find_session(lmp);
+}
+
+std::vector<PairSlot> FixGPU::pair_slots(LAMMPS* lmp) {
+  const Force& force = *lmp->force;
+  const int types = lmp->atom->ntypes;
+  const auto slot = [&](Pair* pair, const char* name, const double* special, bool assigned) {
+    return PairSlot{pair,
+                    plain_name(name),
+                    std::vector<bool>(static_cast<std::size_t>(types) * types, assigned),
+                    {special[1], special[2], special[3]}};
+  };
+  if (force.pair == nullptr) return {};
+  const auto* hybrid = dynamic_cast<PairHybrid*>(force.pair);
+  if (hybrid == nullptr) return {slot(force.pair, force.pair_style, force.special_lj, true)};
+
+  std::vector<PairSlot> slots;
+  for (int m = 0; m < hybrid->nstyles; ++m) {
+    const double* special = hybrid->special_lj[m] != nullptr ? hybrid->special_lj[m] : force.special_lj;
+    slots.push_back(slot(hybrid->styles[m], hybrid->keywords[m], special, false));
+  }
+  for (int i = 1; i <= types; ++i) {
+    for (int j = i; j <= types; ++j) {
+      for (int k = 0; k < hybrid->nmap[i][j]; ++k) {
+        std::vector<bool>& assigned = slots[hybrid->map[i][j][k]].assigned;
+        assigned[(i - 1) * types + j - 1] = assigned[(j - 1) * types + i - 1] = true;
+      }
+    }
+  }
+  return slots;
+}
+
+void FixGPU::init() { session_->styles_changed(); }
+
+void FixGPU::setup(int /*vflag*/) { session_->report().begin(); }
+
+void FixGPU::min_setup(int /*vflag*/) { session_->report().begin(); }
+
+void FixGPU::post_run() { session_->report().end(); }
+
+}  // namespace LAMMPS_NS

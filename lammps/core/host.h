@@ -1,0 +1,53 @@
+// Small helpers for talking to LAMMPS.
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+#include "atom.h"
+#include "comm.h"
+#include "compute.h"
+#include "domain.h"
+#include "error.h"
+#include "fix.h"
+#include "force.h"
+#include "lammps.h"
+#include "modify.h"
+#include "neighbor.h"
+#include "output.h"
+#include "pair.h"
+#include "update.h"
+
+namespace mdaccel::lammps {
+
+using LAMMPS_NS::bigint;
+using LAMMPS_NS::Compute;
+using LAMMPS_NS::Fix;
+using LAMMPS_NS::LAMMPS;
+using LAMMPS_NS::Pair;
+
+inline std::string plain_name(std::string_view style) {
+  constexpr std::string_view suffix = "/gpu";
+  const bool has_suffix = style.size() > suffix.size() && style.substr(style.size() - suffix.size()) == suffix;
+  return std::string(has_suffix ? style.substr(0, style.size() - suffix.size()) : style);
+}
+
+/// Runs `work`, and turns a failure of the library, which may be on this rank alone, into a LAMMPS error.
+template <typename Work>
+auto guarded(LAMMPS* lmp, const Work& work) {
+  try {
+    return work();
+  } catch (const std::runtime_error& failure) {
+    if (lmp->comm->nprocs == 1) lmp->error->all(FLERR, "mdaccel: {}", failure.what());
+    lmp->error->one(FLERR, "mdaccel: {}", failure.what());
+  }
+}
+
+/// The start of a LAMMPS array of rows, which is null while a rank has no atoms.
+template <typename Value>
+Value* flat(Value** rows) {
+  return rows != nullptr ? rows[0] : nullptr;
+}
+
+}  // namespace mdaccel::lammps

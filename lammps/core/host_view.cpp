@@ -1,0 +1,137 @@
+#include "lammps/core/host_view.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "group.h"
+#include "neigh_list.h"
+
+namespace mdaccel::lammps {
+namespace {
+
+// With 64-bit IDs, molecular systems stay on the host and nothing reads these.
+template <typename Id>
+int* as_ints(Id* ids) {
+  if constexpr (std::is_same_v<Id, int>) {
+    return ids;
+  } else {
+    return nullptr;
+  }
+}
+
+Bounds bounds_of_atoms(LAMMPS* lmp) {
+  const LAMMPS_NS::Atom& atom = *lmp->atom;
+  const int count = atom.nlocal + atom.nghost;
+  if (count == 0) return {};
+  Bounds bounds{{atom.x[0][0], atom.x[0][1], atom.x[0][2]}, {atom.x[0][0], atom.x[0][1], atom.x[0][2]}};
+  for (int i = 0; i < count; ++i) {
+    for (int axis = 0; axis < 3; ++axis) {
+      const double x = atom.x[i][axis];
+      if (!std::isfinite(x)) lmp->error->one(FLERR, "Non-numeric positions - simulation unstable");
+      bounds.low[axis] = std::min(bounds.low[axis], x);
+      bounds.high[axis] = std::max(bounds.high[axis], x);
+    }
+  }
+  return bounds;
+}
+
+std::vector<ExclusionRule> exclusion_rules(LAMMPS* lmp) {
+  const LAMMPS_NS::Neighbor& neighbor = *lmp->neighbor;
+  std::vector<ExclusionRule> rules;
+  rules.reserve(neighbor.nex_group + neighbor.nex_mol + 1);
+  for (int k = 0; k < neighbor.nex_group; ++k) {
+    rules.push_back({EXCLUDE_GROUP_PAIR, neighbor.ex1_bit[k], neighbor.ex2_bit[k]});
+  }
+  for (int k = 0; k < neighbor.nex_mol; ++k) {
+    const int kind = neighbor.ex_mol_intra[k] != 0 ? EXCLUDE_SAME_MOLECULE : EXCLUDE_OTHER_MOLECULE;
+    rules.push_back({kind, neighbor.ex_mol_bit[k], neighbor.ex_mol_bit[k]});
+  }
+  if (neighbor.includegroup != 0) {
+    const int bit = lmp->group->bitmask[neighbor.includegroup];
+    rules.push_back({EXCLUDE_OUTSIDE_GROUP, bit, bit});
+  }
+  return rules;
+}
+
+}  // namespace
+
+HostAtoms view_atoms(LAMMPS* lmp, Ghosts ghosts) {
+  const LAMMPS_NS::Atom& atom = *lmp->atom;
+  HostAtoms view;
+  view.owned = atom.nlocal;
+  view.foreign = ghosts == Ghosts::from_host ? atom.nghost : 0;
+  view.type_count = atom.ntypes;
+  view.positions = flat(atom.x);
+  view.velocities = ghosts == Ghosts::from_host ? nullptr : flat(atom.v);
+  view.forces = flat(atom.f);
+  view.types = atom.type;
+  view.groups = atom.mask;
+  view.mass_is_per_atom = atom.rmass != nullptr;
+  view.masses = view.mass_is_per_atom || atom.mass == nullptr ? atom.rmass : atom.mass + 1;
+  view.molecules = as_ints(atom.molecule);
+  view.ids = as_ints(atom.tag);
+  if (atom.molecular == LAMMPS_NS::Atom::MOLECULAR) {
+    view.special_counts = flat(atom.nspecial);
+    view.special_ids = as_ints(flat(atom.special));
+    view.special_stride = atom.maxspecial;
+  }
+  return view;
+}
+
+Region view_region(LAMMPS* lmp, Ghosts ghosts) {
+  const LAMMPS_NS::Domain& domain = *lmp->domain;
+  Region region;
+  for (int axis = 0; axis < 3; ++axis) {
+    region.box.low[axis] = domain.boxlo[axis];
+    region.box.high[axis] = domain.boxhi[axis];
+    region.box.periodic[axis] = domain.periodicity[axis] != 0;
+  }
+  if (domain.triclinic != 0) {
+    region.box.xy = domain.xy;
+    region.box.xz = domain.xz;
+    region.box.yz = domain.yz;
+  }
+  region.dimensions = domain.dimension;
+  // With every cutoff 0 there are no pairs, and any length of the system's scale serves.
+  region.cutoff = lmp->neighbor->cutneighmax > 0 ? lmp->neighbor->cutneighmax : region.length(0) / 16;
+  if (ghosts == Ghosts::from_host) region.host_bounds = bounds_of_atoms(lmp);
+  return region;
+}
+
+ListRules view_list_rules(LAMMPS* lmp, const PairSlot& slot, const PairPotential& potential,
+                          bool weighs_special_bonds) {
+  const LAMMPS_NS::Neighbor& neighbor = *lmp->neighbor;
+  const int types = lmp->atom->ntypes;
+  ListRules rules;
+  for (int i = 0; i < types; ++i) {
+    for (int j = 0; j < types; ++j) {
+      const bool excluded = neighbor.nex_type > 0 && neighbor.ex_type[i + 1][j + 1] != 0;
+      const double cutoff = potential.cutoff(i, j);
+      rules.cutoffs.push_back(
+          excluded || cutoff == 0 ? 0 : std::min(cutoff + neighbor.skin, std::sqrt(neighbor.cutneighsq[i + 1][j + 1])));
+    }
+  }
+  rules.exclusions = exclusion_rules(lmp);
+  for (int k = 0; k < 3; ++k) {
+    // LAMMPS's flag is 0 for partners that lists leave out, 1 for those they hold as plain pairs, and 2 otherwise.
+    const int flag = neighbor.special_flag[k + 1];
+    rules.special_weights[k] = flag == 0 ? 0 : flag == 2 && weighs_special_bonds ? slot.special_weights[k] : 1;
+  }
+  return rules;
+}
+
+HostList view_list(LAMMPS* lmp, const Pair& pair) {
+  static_assert(SBBITS == SPECIAL_SHIFT, "LAMMPS's list entries go to the device as they are");
+  const LAMMPS_NS::NeighList& list = *pair.list;
+  std::vector<bool> listed(lmp->atom->nlocal);
+  for (int k = 0; k < list.inum; ++k) listed[list.ilist[k]] = true;
+  HostList packed{{0}, {}};
+  for (int i = 0; i < lmp->atom->nlocal; ++i) {
+    if (listed[i])
+      packed.entries.insert(packed.entries.end(), list.firstneigh[i], list.firstneigh[i] + list.numneigh[i]);
+    packed.starts.push_back(static_cast<std::int64_t>(packed.entries.size()));
+  }
+  return packed;
+}
+
+}  // namespace mdaccel::lammps

@@ -1,0 +1,29 @@
+// LAMMPS's state, in the library's terms.
+#pragma once
+
+#include "lammps/core/fix_gpu.h"
+#include "lib/neighbor_list.h"
+#include "lib/pair_potential.h"
+
+namespace mdaccel::lammps {
+
+/// Who makes the ghosts.
+enum class Ghosts { from_host, on_device };
+
+HostAtoms view_atoms(LAMMPS* lmp, Ghosts ghosts);
+Region view_region(LAMMPS* lmp, Ghosts ghosts);
+/// The rules by which LAMMPS would build this style's list.
+ListRules view_list_rules(LAMMPS* lmp, const PairSlot& slot, const PairPotential& potential, bool weighs_special_bonds);
+HostList view_list(LAMMPS* lmp, const Pair& pair);
+
+/// Changes whenever the host has rebuilt its ghosts and lists.
+struct BuildStamp {
+  BuildStamp() = default;
+  explicit BuildStamp(LAMMPS* lmp)
+      : values{lmp->neighbor->ncalls, lmp->neighbor->lastcall, lmp->atom->nlocal, lmp->atom->nghost} {}
+  bool operator!=(const BuildStamp& other) const { return values != other.values; }
+
+  std::array<bigint, 4> values{};
+};
+
+}  // namespace mdaccel::lammps

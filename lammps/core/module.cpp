@@ -1,0 +1,32 @@
+// The styles whose base classes every LAMMPS has.
+#include "lammps/core/compute_temp_gpu.h"
+#include "lammps/core/fix_gpu.h"
+#include "lammps/core/fix_nve_gpu.h"
+#include "lammps/core/pair_lj_cut_gpu.h"
+#include "lammps/core/registry.h"
+#include "lammps/core/verlet_gpu.h"
+#include "library.h"
+
+namespace {
+
+// LAMMPS's version number leaves out "Update N", which can move members.
+bool has_expected_layout(LAMMPS_NS::LAMMPS* lmp) {
+  const auto finds = [lmp](const char* name, const void* member) { return lammps_extract_global(lmp, name) == member; };
+  return finds("dt", &lmp->update->dt) && finds("ntimestep", &lmp->update->ntimestep) &&
+         finds("nghost", &lmp->atom->nghost) && finds("q_flag", &lmp->atom->q_flag) &&
+         finds("boxlo", lmp->domain->boxlo) && finds("qqrd2e", &lmp->force->qqrd2e);
+}
+
+}  // namespace
+
+extern "C" const char* mdaccel_register_CORE(void* handle) {
+  using namespace mdaccel::lammps;
+  auto* lmp = static_cast<LAMMPS*>(handle);
+  if (!has_expected_layout(lmp)) return "its classes differ from the headers that mdaccel was built with";
+  (*lmp->modify->fix_map)["GPU"] = create_style<LAMMPS_NS::FixGPU, Fix>;
+  (*lmp->update->integrate_map)[VerletGpu::style] = create_style<VerletGpu, LAMMPS_NS::Integrate>;
+  add_pair<PairLjCutGpu>(lmp, "lj/cut");
+  add_fix<FixNveGpu>(lmp, "nve");
+  add_compute<ComputeTempGpu>(lmp, "temp");
+  return nullptr;
+}

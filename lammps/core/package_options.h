@@ -1,0 +1,26 @@
+// The arguments of `package gpu`.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "lib/context.h"
+
+namespace mdaccel::lammps {
+
+struct PackageOptions {
+  DeviceRequest request;
+  int device_count = 0;
+  Tuning tuning;
+  bool builds_lists = true;
+  std::optional<bool> newton;
+  std::optional<bool> pair_only;
+  /// One line for each setting that has no effect.
+  std::vector<std::string> notes;
+};
+
+/// `words` starts with Ngpu. Throws, naming the keyword, for a bad one.
+PackageOptions parse_package_options(const std::vector<std::string>& words);
+
+}  // namespace mdaccel::lammps

@@ -1,0 +1,149 @@
+#include "lammps/core/report.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "dump.h"
+#include "lammps/core/host_needs.h"
+#include "lammps/core/run_plan.h"
+#include "lammps/core/session.h"
+#include "lammps/core/verlet_gpu.h"
+
+namespace mdaccel::lammps {
+namespace {
+
+class StyleList {
+ public:
+  void add(const std::string& entry) {
+    if (std::find(entries_.begin(), entries_.end(), entry) == entries_.end()) entries_.push_back(entry);
+  }
+  std::string text() const {
+    std::string joined;
+    for (const std::string& entry : entries_) joined += (joined.empty() ? "" : ", ") + entry;
+    return joined.empty() ? "none" : joined;
+  }
+
+ private:
+  std::vector<std::string> entries_;
+};
+
+std::string every(int steps) {
+  if (steps <= 0) return " (at varying intervals)";
+  return steps == 1 ? " (every step)" : " (every " + std::to_string(steps) + " steps)";
+}
+
+// Empty for a fix that takes no part in this kind of run.
+std::string cadence(const Fix& fix, int hooks, bool minimizing) {
+  using namespace LAMMPS_NS::FixConst;
+  if (minimizing) {
+    if ((hooks & (MIN_PRE_FORCE | MIN_PRE_REVERSE | MIN_POST_FORCE | MIN_ENERGY)) != 0) return every(1);
+    return (hooks & (MIN_PRE_EXCHANGE | MIN_PRE_NEIGHBOR | MIN_POST_NEIGHBOR)) != 0 ? " (at rebuilds)" : "";
+  }
+  if ((hooks & every_step_hooks) != 0) return every(1);
+  if ((hooks & END_OF_STEP) != 0) return every(fix.nevery);
+  return (hooks & rebuild_hooks) != 0 ? " (at rebuilds)" : "";
+}
+
+void add_host_forces(LAMMPS* lmp, StyleList& host) {
+  const LAMMPS_NS::Force& force = *lmp->force;
+  const auto add = [&](const char* kind, const void* present, const char* style) {
+    if (present != nullptr) host.add(kind + plain_name(style) + every(1));
+  };
+  add("bond ", force.bond, force.bond_style);
+  add("angle ", force.angle, force.angle_style);
+  add("dihedral ", force.dihedral, force.dihedral_style);
+  add("improper ", force.improper, force.improper_style);
+  add("kspace ", force.kspace, force.kspace_style);
+}
+
+}  // namespace
+
+void Report::print(const std::string& text) const {
+  if (lmp_->comm->me == 0) LAMMPS_NS::utils::logmesg(lmp_, "mdaccel: " + text + "\n");
+}
+
+void Report::print_notes() const {
+  const PackageOptions& options = session_.options();
+  const geryon::DeviceInfo& device = session_.context().device().info();
+  for (const std::string& note : options.notes) print("note: " + note);
+  if (device.api == geryon::Api::cuda) {
+    if (options.request.platform) print("note: platform has no effect under CUDA; add api opencl");
+    if (!options.tuning.opencl_flags.empty()) print("note: ocl_args has no effect under CUDA; add api opencl");
+  }
+  if (!device.is_gpu && !options.request.id && !options.request.platform && lmp_->comm->me == 0) {
+    lmp_->error->warning(
+        FLERR, "mdaccel found no GPU and uses the CPU device {}, which is slow; mdaccel-devices says why", device.name);
+  }
+}
+
+void Report::print_placement() const {
+  const auto* run_style = dynamic_cast<VerletGpu*>(lmp_->update->integrate);
+  const bool minimizing = lmp_->update->whichflag == 2;
+  const RunPlan* plan = run_style != nullptr && !minimizing ? run_style->plan() : nullptr;
+  StyleList device;
+  StyleList host;
+  for (const PairSlot& slot : LAMMPS_NS::FixGPU::pair_slots(lmp_)) {
+    if (device_style(slot) != nullptr) {
+      device.add("pair " + slot.name);
+    } else {
+      host.add("pair " + slot.name + every(1));
+    }
+  }
+  add_host_forces(lmp_, host);
+  const LAMMPS_NS::Modify& modify = *lmp_->modify;
+  for (int k = 0; k < modify.nfix; ++k) {
+    const std::string name = "fix " + plain_name(modify.fix[k]->style);
+    if (plan != nullptr && plan->runs_on_device(*modify.fix[k])) {
+      device.add(name);
+    } else if (const std::string when = cadence(*modify.fix[k], modify.fmask[k], minimizing); !when.empty()) {
+      host.add(name + when);
+    }
+  }
+  const LAMMPS_NS::Output& output = *lmp_->output;
+  for (int k = 0; k < output.ndump; ++k) {
+    host.add(std::string("dump ") + output.dump[k]->style + every(output.mode_dump[k] == 0 ? output.every_dump[k] : 0));
+  }
+  print("on device: " + device.text());
+  print("on host: " + host.text());
+  if (plan != nullptr && !plan->is_resident()) print("atoms stay on the host because " + plan->obstacle());
+}
+
+void Report::begin() {
+  if (std::exchange(begun_, true)) return;
+  steps_with_copies_ = 0;
+  last_step_with_copy_ = lmp_->update->ntimestep;
+  const Context& context = session_.context();
+  print(context.device().info().name + ", " + name_of(context.device().info().api) + ", " +
+        name_of(context.format().precision) + " precision");
+  print_placement();
+}
+
+void Report::note_copy() {
+  const bigint step = lmp_->update->ntimestep;
+  if (std::exchange(last_step_with_copy_, step) != step) ++steps_with_copies_;
+}
+
+void Report::end() {
+  begin();
+  begun_ = false;
+  closing_line_due_ = true;
+  const std::vector<PairSlot> slots = LAMMPS_NS::FixGPU::pair_slots(lmp_);
+  const auto calls_back = [](const PairSlot& slot) { return dynamic_cast<DevicePair*>(slot.pair) != nullptr; };
+  if (std::none_of(slots.begin(), slots.end(), calls_back)) print_closing_line();
+}
+
+void Report::print_closing_line() {
+  if (!std::exchange(closing_line_due_, false)) return;
+  const bigint steps = lmp_->update->nsteps;
+  // A rerun's first frame is a step too, though it comes before the report begins.
+  const auto* run_style = dynamic_cast<VerletGpu*>(lmp_->update->integrate);
+  const bool is_rerun = lmp_->update->whichflag == 1 && run_style != nullptr && run_style->plan() == nullptr;
+  const bigint copies = std::min(steps, steps_with_copies_ + (is_rerun ? 1 : 0));
+  print(std::to_string(steps) + " steps, " + std::to_string(copies) + " with atom data copied to the host");
+  const geryon::Counters& counters = session_.context().device().counters();
+  print(fmt::format("so far {} bytes to the device, {} to the host, at most {} held, {} programs compiled",
+                    counters.bytes_uploaded, counters.bytes_downloaded, counters.peak_bytes_allocated,
+                    counters.programs_compiled));
+}
+
+}  // namespace mdaccel::lammps

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "lammps/core/host.h"
+
+namespace mdaccel::lammps {
+
+class Session;
+
+/// The `mdaccel:` lines of the screen and the log.
+class Report {
+ public:
+  Report(LAMMPS* lmp, Session& session) : lmp_(lmp), session_(session) {}
+
+  /// After `package gpu`: settings without effect, and a warning if the device is a CPU.
+  void print_notes() const;
+
+  /// Prints what runs where, unless this run has done so.
+  void begin();
+  /// The host's per-atom arrays were refreshed on this step.
+  void note_copy();
+  void end();
+  /// LAMMPS calls a pair style after "Loop time", so that the line stays out of the thermo table.
+  void print_closing_line();
+
+ private:
+  void print(const std::string& text) const;
+  void print_placement() const;
+
+  LAMMPS* lmp_;
+  Session& session_;
+  bool begun_ = false;
+  bool closing_line_due_ = false;
+  bigint steps_with_copies_ = 0;
+  bigint last_step_with_copy_ = -1;
+};
+
+}  // namespace mdaccel::lammps

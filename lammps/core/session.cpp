@@ -1,0 +1,103 @@
+#include "lammps/core/session.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "lib/error.h"
+
+namespace mdaccel::lammps {
+
+DevicePair* device_style(const PairSlot& slot) {
+  auto* style = dynamic_cast<DevicePair*>(slot.pair);
+  return style != nullptr && style->is_on_device() ? style : nullptr;
+}
+
+Session::Session(LAMMPS* lmp, PackageOptions options, int process)
+    : lmp_(lmp),
+      options_(std::move(options)),
+      context_(choose_device(options_.request, {options_.device_count, process}), options_.tuning),
+      system_(context_, [this] { return view_atoms(lmp_, ghosts_); }),
+      report_(lmp, *this) {}
+
+void Session::load(Ghosts ghosts) {
+  // Coefficients and tables outlast a load, unless the styles or the length unit have changed.
+  const bool same_styles = std::exchange(loaded_, std::nullopt).has_value();
+  const double old_length_unit = context_.format().length_unit;
+  if (!same_styles) {
+    terms_.clear();
+    for (PairSlot& slot : LAMMPS_NS::FixGPU::pair_slots(lmp_)) {
+      if (DevicePair* style = device_style(slot)) terms_.push_back({std::move(slot), style});
+    }
+    system_.set_term_count(terms_.size());
+  }
+  ghosts_ = ghosts;
+  system_.load(view_region(lmp_, ghosts));
+  for (Term& term : terms_) {
+    term.computed_since_load = false;
+    if (!same_styles || context_.format().length_unit != old_length_unit) term.style->parameters_changed = true;
+  }
+  update_parameters();
+  system_.rebuild(false);
+  loaded_ = ghosts;
+  loaded_build_ = BuildStamp(lmp_);
+}
+
+void Session::update_parameters() {
+  for (std::size_t index = 0; index < terms_.size(); ++index) {
+    const Term& term = terms_[index];
+    DevicePair* style = term.style;
+    if (!style->parameters_changed) continue;
+    const Potential potential = style->potential(term.slot);
+    ListRules rules = view_list_rules(lmp_, term.slot, *potential, style->weighs_special_bonds());
+    if (!options_.builds_lists) rules.host_list = [this, pair = term.slot.pair] { return view_list(lmp_, *pair); };
+    PairForce& force = system_.term(index);
+    force.set_potential(potential);
+    force.list().set_rules(std::move(rules));
+    force.on_field_exchange([style](double* values) { style->exchange_field(values); });
+    style->parameters_changed = false;
+  }
+}
+
+std::size_t Session::index_of(const DevicePair& style) const {
+  const auto found = std::find_if(terms_.begin(), terms_.end(), [&](const Term& term) { return term.style == &style; });
+  if (found == terms_.end()) throw Error("a pair style was called that is not part of this run; use it without /gpu");
+  return found - terms_.begin();
+}
+
+void Session::prepare_offload(const DevicePair& style) {
+  // Two builds on one step can leave the same stamp, so a style's second call on fresh lists starts over too.
+  if (loaded_ != Ghosts::from_host || BuildStamp(lmp_) != loaded_build_ ||
+      (lmp_->neighbor->ago == 0 && terms_[index_of(style)].computed_since_load)) {
+    return load(Ghosts::from_host);
+  }
+  update_parameters();
+  system_.atoms().positions.on_host(Access::overwrite);
+  // Monte Carlo fixes swap types without a rebuild.
+  system_.atoms().types.on_host(Access::overwrite);
+  system_.sites().atoms_changed();
+}
+
+PairForce& Session::compute(DevicePair& style, Tallies tallies) {
+  if (collecting_) return system_.term(index_of(style));
+  host_has_ghosts_ = true;
+  prepare_offload(style);
+  const std::size_t index = index_of(style);
+  terms_[index].computed_since_load = true;
+  system_.add_term_to(flat(lmp_->atom->f), index, tallies);
+  report_.note_copy();
+  return system_.term(index);
+}
+
+void Session::collect_results(int eflag, int vflag, bool host_has_ghosts) {
+  host_has_ghosts_ = host_has_ghosts;
+  collecting_ = true;
+  try {
+    lmp_->force->pair->compute(eflag, vflag);
+  } catch (...) {
+    collecting_ = false;
+    throw;
+  }
+  collecting_ = false;
+}
+
+}  // namespace mdaccel::lammps

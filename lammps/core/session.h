@@ -1,0 +1,68 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "lammps/core/device_pair.h"
+#include "lammps/core/host_view.h"
+#include "lammps/core/package_options.h"
+#include "lammps/core/report.h"
+#include "lib/system.h"
+
+namespace mdaccel::lammps {
+
+/// One LAMMPS instance's device, and the pair styles on it. Offloaded and resident runs share its one System.
+class Session {
+ public:
+  /// `process` numbers this rank among those of its machine.
+  Session(LAMMPS* lmp, PackageOptions options, int process);
+
+  const PackageOptions& options() const { return options_; }
+  Context& context() { return context_; }
+  System& system() { return system_; }
+  Report& report() { return report_; }
+
+  /// LAMMPS has been initialised anew, so nothing on the device holds.
+  void styles_changed() { loaded_.reset(); }
+
+  /// Puts the host's atoms on the device, sorts them and builds the lists.
+  void load(Ghosts ghosts);
+  /// False if anything has taken the place of a load(Ghosts::on_device).
+  bool holds_resident_atoms() const { return loaded_ == Ghosts::on_device; }
+  /// Sends the coefficients that have changed.
+  void update_parameters();
+
+  /// Pair::compute: adds the style's forces to the host's. While results are being collected it computes nothing.
+  PairForce& compute(DevicePair& style, Tallies tallies);
+  /// Has the pair styles take their tallies from the forces that a resident step has just computed.
+  void collect_results(int eflag, int vflag, bool host_has_ghosts);
+  /// Whether a style may use the host's ghosts in the present compute.
+  bool host_has_ghosts() const { return host_has_ghosts_; }
+
+ private:
+  struct Term {
+    PairSlot slot;
+    DevicePair* style;
+    bool computed_since_load = false;
+  };
+
+  void prepare_offload(const DevicePair& style);
+  std::size_t index_of(const DevicePair& style) const;
+
+  LAMMPS* lmp_;
+  PackageOptions options_;
+  Context context_;
+  System system_;
+  Report report_;
+  std::vector<Term> terms_;
+  Ghosts ghosts_ = Ghosts::from_host;
+  std::optional<Ghosts> loaded_;
+  BuildStamp loaded_build_;
+  bool collecting_ = false;
+  bool host_has_ghosts_ = true;
+};
+
+/// Null for a style that runs on the host.
+DevicePair* device_style(const PairSlot& slot);
+
+}  // namespace mdaccel::lammps

@@ -1,0 +1,68 @@
+// The file that LAMMPS loads. It uses only LAMMPS's C interface until it knows that the host is the one that mdaccel
+// was built for, since C++ classes of another version would corrupt memory without a word.
+#include <dlfcn.h>
+
+#include <filesystem>
+#include <sstream>
+#include <string>
+
+#include "lammpsplugin.h"
+#include "library.h"
+
+namespace {
+
+// Empty if the host fits.
+std::string mismatch(void* lammps) {
+  const auto differs = [](const char* what, int built_for, int found) {
+    return built_for == found ? std::string()
+                              : std::string("its ") + what + " is " + std::to_string(found) +
+                                    ", but mdaccel was built for " + std::to_string(built_for);
+  };
+  for (const std::string& difference :
+       {differs("version", MDACCEL_HOST_VERSION, lammps_version(lammps)),
+        differs("size of atom IDs", MDACCEL_HOST_TAGINT_BYTES, lammps_extract_setting(lammps, "tagint")),
+        differs("size of step counts", MDACCEL_HOST_BIGINT_BYTES, lammps_extract_setting(lammps, "bigint")),
+        differs("MPI support", MDACCEL_HOST_HAS_MPI, lammps_config_has_mpi_support() != 0)}) {
+    if (!difference.empty()) return difference;
+  }
+  return {};
+}
+
+// Gives what went wrong, if anything.
+std::string load_module(void* lammps, const std::string& name) {
+  Dl_info self{};
+  dladdr(reinterpret_cast<void*>(&load_module), &self);
+  const auto path = std::filesystem::path(self.dli_fname).replace_filename("libmdaccel-lammps-" + name + ".so");
+  void* module = dlopen(path.c_str(), RTLD_NOW | RTLD_NODELETE);
+  void* entry = module != nullptr ? dlsym(module, ("mdaccel_register_" + name).c_str()) : nullptr;
+  if (entry == nullptr) return dlerror();
+  const char* problem = reinterpret_cast<const char* (*)(void*)>(entry)(lammps);
+  return problem != nullptr ? problem : "";
+}
+
+std::string load_modules(void* lammps) {
+  std::string problem = load_module(lammps, "CORE");
+  std::istringstream packages(MDACCEL_PACKAGES);
+  for (std::string package; problem.empty() && packages >> package;) {
+    if (lammps_config_has_package(package.c_str()) != 0) problem = load_module(lammps, package);
+  }
+  return problem;
+}
+
+}  // namespace
+
+extern "C" void lammpsplugin_init(void* lammps, void* /*handle*/, void* /*register_plugin*/) {
+  constexpr int error_on_all_ranks = 2;
+  if (lammps_config_has_package("GPU") != 0) {
+    lammps_error(lammps, error_on_all_ranks,
+                 "mdaccel: this LAMMPS has its own GPU package, whose styles have the same names. Rebuild LAMMPS with "
+                 "-DPKG_GPU=off, or take mdaccel off LAMMPS_PLUGIN_PATH");
+    return;
+  }
+  std::string problem = mismatch(lammps);
+  if (problem.empty()) problem = load_modules(lammps);
+  if (problem.empty()) return;
+  const std::string message = "mdaccel: the plugin does not fit this LAMMPS: " + problem +
+                              ". Rebuild mdaccel with LAMMPS_SOURCE_DIR set to this LAMMPS's source tree";
+  lammps_error(lammps, error_on_all_ranks, message.c_str());
+}

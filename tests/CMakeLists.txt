@@ -1,0 +1,66 @@
+find_package(GTest REQUIRED)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+
+# Stale copies of per-atom arrays hold NaN in every test.
+set(environment MDACCEL_POISON=1 MDACCEL_KERNEL_CACHE=${PROJECT_BINARY_DIR}/kernel-cache OMPI_ALLOW_RUN_AS_ROOT=1
+                OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1)
+
+function(add_check name)
+  add_test(NAME ${name} COMMAND ${ARGN})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 1500)
+endfunction()
+
+# The devices are found when a program starts, so CTest runs it whole, split into shards.
+function(add_test_program name shards)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE mdaccel geryon GTest::gmock_main)
+  target_compile_options(${name} PRIVATE -O1)
+  math(EXPR last "${shards} - 1")
+  foreach(shard RANGE ${last})
+    add_check(${name}.${shard} ${CMAKE_COMMAND} -E env GTEST_TOTAL_SHARDS=${shards} GTEST_SHARD_INDEX=${shard}
+              $<TARGET_FILE:${name}> --gtest_brief=1)
+  endforeach()
+endfunction()
+
+file(GLOB library_tests CONFIGURE_DEPENDS geryon/*.cpp lib/*.cpp)
+if(NOT CUDA_HEADERS OR GPU_API STREQUAL "opencl")
+  list(FILTER library_tests EXCLUDE REGEX nvrtc_test)
+endif()
+add_test_program(library-tests 4 ${library_tests} ${PROJECT_SOURCE_DIR}/bench/workloads.cpp)
+add_check(tools ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/tools_test.py ${PROJECT_BINARY_DIR})
+
+find_program(OCLGRIND oclgrind)
+if(OCLGRIND AND TARGET geryon-opencl)
+  foreach(precision single mixed double)
+    add_check(oclgrind.${precision} ${CMAKE_CURRENT_SOURCE_DIR}/under-oclgrind ${PROJECT_BINARY_DIR} ${precision})
+  endforeach()
+endif()
+
+if(NOT host_binary)
+  return()
+endif()
+
+add_loader(foreign-loader 19990101)
+set_target_properties(foreign-loader PROPERTIES OUTPUT_NAME foreignplugin LIBRARY_OUTPUT_DIRECTORY
+                                                                           ${CMAKE_CURRENT_BINARY_DIR}/foreign)
+add_check(start-up-errors ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/start_up_errors_test.py ${PROJECT_BINARY_DIR})
+
+if(EXISTS ${host_binary}/liblammps.so)
+  find_package(yaml-cpp REQUIRED)
+  file(GLOB plugin_tests CONFIGURE_DEPENDS lammps/*.cpp)
+  add_test_program(plugin-tests 4 ${plugin_tests} support/lammps_instance.cpp)
+  target_link_libraries(plugin-tests PRIVATE lammps-headers yaml-cpp ${PROJECT_BINARY_DIR}/lammps-host/liblammps.so)
+  add_dependencies(plugin-tests lammps-plugin)
+endif()
+
+file(GLOB families RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/conformance/cases conformance/cases/*)
+foreach(family IN LISTS families)
+  foreach(precision double mixed single)
+    if(precision STREQUAL "single" AND NOT family STREQUAL "basic")
+      continue()
+    endif()
+    add_check(conformance.${family}.${precision} ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/conformance/compare.py
+              ${CMAKE_CURRENT_SOURCE_DIR}/conformance/cases/${family} --precision ${precision}
+              --lmp ${PROJECT_BINARY_DIR}/bin/mdaccel-lmp --source ${host_source})
+  endforeach()
+endforeach()

@@ -1,0 +1,134 @@
+#include <fstream>
+#include <numeric>
+#include <thread>
+
+#include "lib/context.h"
+#include "tests/support/targets.h"
+
+namespace mdaccel::test {
+namespace {
+
+constexpr const char* scale_kernel = R"(
+KERNEL scale(const int count, const float factor, GLOBAL float* values) {
+  if (thread_index() < count) values[thread_index()] *= factor;
+})";
+
+class Device : public OnTarget {
+ protected:
+  geryon::Device open(const std::filesystem::path& cache = {}) const { return {info_, {cache, {}}}; }
+
+  geryon::Kernel compile(geryon::Device& device, const std::string& code = scale_kernel) const {
+    const geryon::VendorProfile profile = geryon::profile_for(info_);
+    const std::string prelude = kernel_source(defines_for(profile, {Precision::single, 1}), {"kernels/prelude.h"});
+    return device.kernel(prelude + code, "scale", profile.block_size);
+  }
+
+  /// Compiles or loads the kernel on a fresh device, checks that it works, and gives the counters.
+  geryon::Counters use_kernel(const std::filesystem::path& cache) const {
+    geryon::Device device = open(cache);
+    Buffer values;
+    device.assign(values, std::vector<float>{1, 2, 3});
+    compile(device)({3}, 3, 2.0F, values);
+    EXPECT_THAT(device.read<float>(values, 3), testing::ElementsAre(2, 4, 6));
+    return device.counters();
+  }
+
+  geryon::DeviceInfo info_ = choose_device(GetParam().request()).info;
+  TemporaryFolder folder_;
+};
+
+TEST_P(Device, CopiesManyPiecesBothWaysAndCountsThem) {
+  geryon::Device device = open();
+  std::vector<int> sent(1'500'001);
+  std::iota(sent.begin(), sent.end(), 7);
+  Buffer buffer;
+  device.assign(buffer, sent);
+  EXPECT_EQ(device.read<int>(buffer, sent.size()), sent);
+  EXPECT_EQ(device.counters().bytes_uploaded, sent.size() * sizeof(int));
+  EXPECT_EQ(device.counters().bytes_downloaded, sent.size() * sizeof(int));
+  buffer = Buffer();
+  EXPECT_EQ(device.counters().bytes_allocated, 0U);
+}
+
+TEST_P(Device, RefusesACopyPastTheEnd) {
+  geryon::Device device = open();
+  const Buffer buffer = device.allocate(16);
+  EXPECT_THAT([&] { device.read<int>(buffer, 5); }, fails_saying("overruns"));
+}
+
+TEST_P(Device, SaysHowMuchMemoryWasNeededAndHowMuchThereIs) {
+  geryon::Device device = open();
+  EXPECT_THAT([&] { device.allocate(4'000'000'000'000); }, fails_saying("needed 4000000 MB"));
+  EXPECT_THAT([&] { device.allocate(4'000'000'000'000); }, fails_saying("the device has"));
+  EXPECT_EQ(device.allocate(64).bytes(), 64U);
+}
+
+TEST_P(Device, WrongArgumentsNameTheKernel) {
+  geryon::Device device = open();
+  geryon::Kernel kernel = compile(device);
+  const Buffer values = device.allocate(16);
+  EXPECT_THAT([&] { kernel({1}, 1, values); }, fails_saying("kernel scale"));
+  EXPECT_THAT([&] { kernel({1}, 1, values); }, fails_saying("takes 3 arguments, not 2"));
+  EXPECT_THAT([&] { kernel({1}, 1, 2, values); }, fails_saying("factor has the wrong type"));
+  EXPECT_THAT([&] { kernel({1}, 1, 2.0, values); }, fails_saying("argument 2 has the wrong size"));
+}
+
+TEST_P(Device, ACompileErrorCarriesTheLog) {
+  geryon::Device device = open();
+  const auto broken = [&] { compile(device, "KERNEL scale(const int count) { no_such_name; }"); };
+  EXPECT_THAT(broken, fails_saying("kernel scale does not compile for " + info_.name));
+  EXPECT_THAT(broken, fails_saying("no_such_name"));
+}
+
+TEST_P(Device, TheDiskCacheSparesTheSecondCompilation) {
+  EXPECT_EQ(use_kernel(folder_.path()).programs_compiled, 1);
+  const geryon::Counters second = use_kernel(folder_.path());
+  EXPECT_EQ(second.programs_compiled, 0);
+  EXPECT_EQ(second.programs_loaded, 1);
+}
+
+TEST_P(Device, ADamagedCacheEntryCostsOneCompilation) {
+  use_kernel(folder_.path());
+  for (const auto& entry : std::filesystem::directory_iterator(folder_.path())) {
+    std::filesystem::resize_file(entry, entry.file_size() - 9);
+  }
+  EXPECT_EQ(use_kernel(folder_.path()).programs_compiled, 1);
+  EXPECT_EQ(use_kernel(folder_.path()).programs_compiled, 0);
+}
+
+TEST_P(Device, ACacheThatCannotBeWrittenIsNoError) {
+  std::ofstream(folder_.path() / "file") << "not a folder";
+  EXPECT_EQ(use_kernel(folder_.path() / "file" / "cache").programs_compiled, 1);
+}
+
+MDACCEL_ON_EVERY_API(Device);
+
+TEST(DiskCache, ReadersNeverSeeAHalfWrittenEntry) {
+  const TemporaryFolder folder;
+  const geryon::DiskCache cache(folder.path());
+  const std::string value(200'000, 'x');
+  cache.store("key", value);
+  std::vector<std::thread> ranks;
+  ranks.reserve(8);
+  for (int rank = 0; rank < 8; ++rank) {
+    ranks.emplace_back([&] {
+      for (int round = 0; round < 20; ++round) {
+        cache.store("key", value);
+        EXPECT_TRUE(cache.find("key") == value);
+      }
+    });
+  }
+  for (std::thread& rank : ranks) rank.join();
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 1);
+  EXPECT_FALSE(cache.find("other key"));
+}
+
+TEST(Source, AFileIsIncludedOnceAndLinesKeepTheirNumbers) {
+  const std::map<std::string, std::string> files{{"a", "#include \"b\"\n#include \"b\"\nlast"}, {"b", "inner"}};
+  const std::string text = geryon::assemble(
+      {{"N", "2"}}, {"a"}, [&](const std::string& path) -> std::string_view { return files.at(path); });
+  EXPECT_EQ(text, "#define N 2\n#line 1 \"a\"\n#line 1 \"b\"\ninner\n#line 2 \"a\"\n#line 3 \"a\"\nlast\n");
+}
+
+}  // namespace
+}  // namespace mdaccel::test

@@ -1,0 +1,81 @@
+#include "lib/device_choice.h"
+
+#include "tests/support/targets.h"
+
+namespace mdaccel::test {
+namespace {
+
+geryon::DeviceInfo device(geryon::Api api, int platform, int index, const char* name, bool is_gpu, int units) {
+  return {api, platform, index, name, "", "", is_gpu, true, units, 1024, 1};
+}
+
+class DeviceChoice : public testing::Test {
+ protected:
+  void SetUp() override {
+    unsetenv("MDACCEL_API");
+    unsetenv("MDACCEL_PRECISION");
+  }
+  void TearDown() override { SetUp(); }
+
+  ChosenDevice choose(DeviceSharing sharing = {}) const {
+    return choose_device(request_, sharing, [this](geryon::Api api) {
+      return geryon::Survey{api == geryon::Api::cuda ? cuda_ : opencl_, "no driver"};
+    });
+  }
+
+  DeviceRequest request_;
+  std::vector<geryon::DeviceInfo> cuda_{device(geryon::Api::cuda, 0, 0, "small", true, 20),
+                                        device(geryon::Api::cuda, 0, 1, "big 1", true, 132),
+                                        device(geryon::Api::cuda, 0, 2, "big 2", true, 132)};
+  std::vector<geryon::DeviceInfo> opencl_{device(geryon::Api::opencl, 0, 0, "cpu", false, 256),
+                                          device(geryon::Api::opencl, 1, 0, "card", true, 140)};
+};
+
+TEST_F(DeviceChoice, CudaComesBeforeOpenClAndAGpuBeforeACpu) {
+  EXPECT_EQ(choose().info.name, "big 1");
+  cuda_.clear();
+  EXPECT_EQ(choose().info.name, "card");
+  request_.platform = 0;
+  EXPECT_EQ(choose().info.name, "cpu");
+}
+
+TEST_F(DeviceChoice, ProcessesTakeTurnsOnTheBestDevices) {
+  EXPECT_EQ(choose({0, 1}).info.name, "big 2");
+  EXPECT_EQ(choose({0, 2}).info.name, "big 1");
+  EXPECT_EQ(choose({1, 1}).info.name, "big 1");
+  EXPECT_EQ(choose({3, 2}).info.name, "small");
+}
+
+TEST_F(DeviceChoice, AnIdNamesTheFirstDevice) {
+  request_.id = 0;
+  EXPECT_EQ(choose({0, 5}).info.name, "small");
+  request_.id = 1;
+  EXPECT_EQ(choose({2, 1}).info.name, "big 2");
+  EXPECT_THAT([&] { choose({3, 0}); }, fails_saying("3 devices were asked for, but only 2"));
+  request_.id = 3;
+  EXPECT_THAT([&] { choose(); }, fails_saying("no device with id 3"));
+}
+
+TEST_F(DeviceChoice, ARequestBeatsTheEnvironment) {
+  setenv("MDACCEL_API", "opencl", 1);
+  setenv("MDACCEL_PRECISION", "double", 1);
+  EXPECT_EQ(choose().info.name, "card");
+  EXPECT_EQ(choose().precision, Precision::full);
+  request_ = {Api::cuda, Precision::single, std::nullopt, std::nullopt};
+  EXPECT_EQ(choose().info.name, "big 1");
+  EXPECT_EQ(choose().precision, Precision::single);
+}
+
+TEST_F(DeviceChoice, FailuresNameTheirCause) {
+  request_.precision = Precision::mixed;
+  cuda_[1].has_double = false;
+  EXPECT_THAT([&] { choose(); }, fails_saying("choose single precision"));
+  cuda_.clear();
+  opencl_.clear();
+  EXPECT_THAT([&] { choose(); }, fails_saying("found no device. cuda: no driver. opencl: no driver."));
+  setenv("MDACCEL_API", "metal", 1);
+  EXPECT_THAT([&] { choose(); }, fails_saying("MDACCEL_API: unknown API 'metal'"));
+}
+
+}  // namespace
+}  // namespace mdaccel::test

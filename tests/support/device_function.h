@@ -1,0 +1,31 @@
+// Runs a few statements of device code, so that device functions can be tested one by one.
+#pragma once
+
+#include "lib/context.h"
+
+namespace mdaccel::test {
+
+/// One block runs `body`. It sees `in`, `out` and a `scratch` of BLOCK_SIZE, all of accum, and `blob`, which is
+/// untyped.
+inline std::vector<double> run_on_device(Context& context, const std::vector<std::string>& files,
+                                         const std::string& body, const std::vector<double>& inputs, int outputs,
+                                         const Record& blob = {}, const geryon::Defines& switches = {}) {
+  geryon::Device& device = context.device();
+  geryon::Defines defines = context.defines();
+  defines.insert(switches.begin(), switches.end());
+  const std::string source = kernel_source(defines, files) +
+                             "KERNEL probe(GLOBAL const accum* in, GLOBAL accum* out, GLOBAL const uint4* blob) {\n"
+                             "LOCAL_ARRAY accum scratch[BLOCK_SIZE];\n" +
+                             body + "}";
+  // These numbers are floats exactly where accum is.
+  const NumberFormat accums{context.format().precision == Precision::single ? Precision::single : Precision::full, 1};
+  Buffer in;
+  Buffer untyped;
+  const Buffer out = device.allocate(outputs * accums.real_bytes());
+  device.assign(in, accums.reals(inputs));
+  device.assign(untyped, blob);
+  device.kernel(source, "probe", context.block_size())({1}, in, out, untyped);
+  return context.sum_blocks(out, 1, outputs);
+}
+
+}  // namespace mdaccel::test

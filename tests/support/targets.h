@@ -1,0 +1,75 @@
+// Runs a test on every back end and precision that the machine has.
+#pragma once
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <filesystem>
+#include <ostream>
+#include <string>
+#include <vector>
+
+#include "mdaccel/device.h"
+
+namespace mdaccel::test {
+
+struct Target {
+  Api api;
+  Precision precision;
+
+  DeviceRequest request() const { return {api, precision, std::nullopt, std::nullopt}; }
+  /// The relative error to allow in one evaluation of forces.
+  double tolerance() const { return precision == Precision::full ? 1e-11 : 2e-5; }
+  friend std::ostream& operator<<(std::ostream& out, const Target& target) {
+    return out << name_of(target.api) << '_' << name_of(target.precision);
+  }
+};
+
+inline std::vector<Target> targets_in(std::initializer_list<Precision> precisions) {
+  static const std::vector<DeviceInfo> devices = list_devices().devices;
+  std::vector<Target> targets;
+  for (const Api api : {Api::cuda, Api::opencl}) {
+    for (const Precision precision : precisions) {
+      const auto serves = [&](const DeviceInfo& device) {
+        return device.api == api && (device.has_double || precision == Precision::single);
+      };
+      if (std::any_of(devices.begin(), devices.end(), serves)) targets.push_back({api, precision});
+    }
+  }
+  return targets;
+}
+
+using OnTarget = testing::TestWithParam<Target>;
+
+#define MDACCEL_INSTANTIATE(suite, ...) \
+  INSTANTIATE_TEST_SUITE_P(On, suite, testing::ValuesIn(targets_in({__VA_ARGS__})), testing::PrintToStringParamName())
+#define MDACCEL_ON_EVERY_TARGET(suite) MDACCEL_INSTANTIATE(suite, Precision::single, Precision::mixed, Precision::full)
+#define MDACCEL_ON_EVERY_API(suite) MDACCEL_INSTANTIATE(suite, Precision::single)
+
+inline auto fails_saying(const std::string& words) {
+  return testing::ThrowsMessage<std::runtime_error>(testing::HasSubstr(words));
+}
+
+class TemporaryFolder {
+ public:
+  TemporaryFolder() {
+    std::string pattern = std::filesystem::temp_directory_path() / "mdaccel-test-XXXXXX";
+    if (mkdtemp(pattern.data()) == nullptr) throw std::runtime_error("cannot create " + pattern);
+    path_ = pattern;
+  }
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder() {
+    std::error_code ignored;
+    std::filesystem::remove_all(path_, ignored);
+  }
+
+  const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+};
+
+}  // namespace mdaccel::test
