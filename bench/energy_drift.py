@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measure the energy drift of the 32,000-atom melt in each precision: the slope of a fitted line, over several seeds."""
+"""Measure the energy drift of the 32,000-atom melt in each precision: a fitted slope, over several seeds."""
 
 from __future__ import annotations
 
@@ -43,7 +43,9 @@ def main() -> None:
     parser.add_argument("--lmp", type=Path, default="build/bin/mdaccel-lmp")
     parser.add_argument("--steps", type=int, default=100_000)
     parser.add_argument("--seeds", type=int, default=5)
-    parser.add_argument("--precisions", nargs="+", default=["double", "mixed", "single"], help="the first is the reference")
+    parser.add_argument(
+        "--precisions", nargs="+", default=["double", "mixed", "single"], help="the first is the reference"
+    )
     args = parser.parse_args()
 
     reference: tuple[float, float] | None = None

@@ -8,7 +8,8 @@ KERNEL pair_forces(const PairLaunch launch, const VerletStep step, GLOBAL const 
                    GLOBAL const real* field, GLOBAL const real* own_energies, GLOBAL Vector* forces,
                    GLOBAL accum* block_tallies, GLOBAL accum* atom_tallies, GLOBAL Point* positions,
                    GLOBAL Vector* velocities, GLOBAL const Point* anchors, GLOBAL const int* host_index,
-                   GLOBAL const int* groups, GLOBAL const accum* masses, GLOBAL Site* next_sites, GLOBAL int* halts) {
+                   GLOBAL const int* groups, GLOBAL const accum* masses, GLOBAL Site* next_sites, GLOBAL int* halts,
+                   GLOBAL int* overflowed) {
   LOCAL_ARRAY accum scratch[BLOCK_SIZE];
   const int i = thread_index() / THREADS_PER_ATOM;
   const bool active = !is_halted(step.slot, halts) && i < launch.atoms;
@@ -34,6 +35,7 @@ KERNEL pair_forces(const PairLaunch launch, const VerletStep step, GLOBAL const 
   if (leads) {
     const Vector force = add_scaled(launch.adds_to_forces ? forces[i] : vector(0, 0, 0), 1 / LENGTH_UNIT, pull);
     if (launch.stores_forces) forces[i] = force;
+    if (overflowed && !isfinite(force.x + force.y + force.z)) *overflowed = 1;
     if (step.closes) {
       const Motion motion = {positions, velocities, anchors, host_index, groups, masses};
       advance_atom(i, type_of(sites[i]), force, step, motion, next_sites, halts);

@@ -81,12 +81,13 @@ DEVICE Vector displacement(const Point from, const Point to) {
   return vector(to_length(to.x - from.x), to_length(to.y - from.y), to_length(to.z - from.z));
 }
 
-// Both are good to two units in the last place.
+// Without the special cases of full division, which no separation needs.
 #if INLINE_PTX && !defined(_DOUBLE_DOUBLE)
 DEVICE real reciprocal(const real x) {
   real result;
   asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(x));
-  return result;
+  // One Newton step: steep potentials raise this to the seventh power, and its error with it.
+  return fma(result, fma(-x, result, 1.0f), result);
 }
 DEVICE real reciprocal_root(const real x) {
   real result;

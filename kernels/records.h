@@ -2,8 +2,8 @@
 #pragma once
 
 enum {
-  // A site's coordinates have this many bits below the length unit. The other six make them wrap every 64 units.
-  SITE_FRACTION_BITS = 26,
+  // A site's coordinates have this many bits below the length unit. The other four make them wrap every 16 units.
+  SITE_FRACTION_BITS = 28,
   // Single precision's fixed-point positions.
   COORD_FRACTION_BITS = 34,
   COORD_RANGE_BITS = 61,

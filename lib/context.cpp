@@ -91,7 +91,7 @@ geryon::Defines Context::defines() const { return defines_for(profile_, format_)
 
 geryon::Kernel& Context::kernel(const NumberFormat& format, const char* name, std::initializer_list<const char*> files,
                                 Switches switches) {
-  std::string key = name + std::to_string(std::ilogb(format.length_unit));
+  std::string key = name + std::to_string(std::ilogb(format.length_unit)) + name_of(format.precision);
   for (const char* file : files) key += file;
   for (const auto& setting : switches) key += ' ' + std::to_string(setting.second);
   if (const auto found = kernels_.find(key); found != kernels_.end()) return found->second;

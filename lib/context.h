@@ -41,8 +41,9 @@ class Context {
   /// MDACCEL_POISON=1: stale copies of per-atom arrays are filled with NaN.
   bool poisons() const { return poisons_; }
 
-  /// Picks the length unit. Data on the device is void afterwards.
+  /// After either of these, data on the device is void.
   void scale_lengths_to(double cutoff);
+  void set_precision(Precision precision) { format_.precision = precision; }
 
   /// The kernel `name` from `files`, which are joined in order.
   geryon::Kernel& kernel(const char* name, std::initializer_list<const char*> files, Switches switches = {});

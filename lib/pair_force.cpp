@@ -141,8 +141,19 @@ void PairForce::compute(Buffer& forces, bool adds, Tallies tallies, const Verlet
       {list_.threads(), loop_bytes() + stage.bytes(format) * atoms_.owned()}, launch, stage.record(format, atoms_),
       sites, list_.words(), list_.counts(), parameters_, tables_, field_.device_only(0), own_energies_, forces,
       block_tallies_, atom_tallies_, motion.positions, motion.velocities, motion.anchors, atoms_.order.host_index,
-      motion.groups, motion.masses, sites_.next(), motion.halts);
+      motion.groups, motion.masses, sites_.next(), motion.halts, overflowed_);
   if (stage.opens) sites_.flip();
+}
+
+bool PairForce::compute_if_it_fits(Buffer& forces, Tallies tallies) {
+  // A table cannot overflow, and its field pass is collective, so no rank may repeat it alone.
+  const bool can_overflow = context_.format().precision != Precision::full && potential_->field_formula() == nullptr;
+  if (can_overflow) {
+    context_.device().reserve(overflowed_, sizeof(int));
+    context_.device().fill(overflowed_, 0, sizeof(int));
+  }
+  compute(forces, false, tallies);
+  return !can_overflow || context_.device().read<int>(overflowed_, 1).front() == 0;
 }
 
 PairTotals PairForce::totals() {

@@ -31,6 +31,9 @@ class PairForce {
   /// Sets `forces`, or adds to them, and then carries out `stage`. If that opens a step, the forces are not stored.
   void compute(Buffer& forces, bool adds, Tallies tallies, const VerletStage& stage = {});
 
+  /// Sets `forces`. False if one of them is too large for a float.
+  bool compute_if_it_fits(Buffer& forces, Tallies tallies);
+
   /// These give the results of the last compute with tallies.
   PairTotals totals();
   /// Adds to arrays in the host's order, the second with six values for each atom. Either may be null.
@@ -59,6 +62,7 @@ class PairForce {
 
   Buffer block_tallies_;
   Buffer atom_tallies_;
+  Buffer overflowed_;
 
   std::function<void(double*)> exchange_field_;
   std::vector<double> host_field_;

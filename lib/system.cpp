@@ -37,9 +37,10 @@ void System::compute_forces(Tallies tallies, bool adds, const VerletStage& stage
   }
 }
 
-void System::add_term_to(double* host_forces, std::size_t index, Tallies tallies) {
-  term(index).compute(atoms_.forces.device_only(0), false, tallies);
+bool System::add_term_to(double* host_forces, std::size_t index, Tallies tallies) {
+  if (!term(index).compute_if_it_fits(atoms_.forces.device_only(0), tallies)) return false;
   atoms_.forces.add_to(host_forces);
+  return true;
 }
 
 void System::integrate(const VerletStage& stage) {

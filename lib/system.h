@@ -28,8 +28,8 @@ class System {
 
   /// Computes all terms into the atoms' forces, or onto them with `adds`. The last term carries out `stage`.
   void compute_forces(Tallies tallies, bool adds = false, const VerletStage& stage = {});
-  /// Computes one term, and adds it to forces in the host's order.
-  void add_term_to(double* host_forces, std::size_t index, Tallies tallies);
+  /// Computes one term, and adds it to forces in the host's order. False, with nothing added, if a float overflowed.
+  bool add_term_to(double* host_forces, std::size_t index, Tallies tallies);
 
   /// Carries out `stage` with the stored forces.
   void integrate(const VerletStage& stage);

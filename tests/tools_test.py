@@ -27,7 +27,9 @@ class Tools(unittest.TestCase):
             self.assertGreaterEqual(launches["pair_forces"], 20)
 
     def test_bench_gives_a_table(self):
-        self.assertRegex(call("mdaccel-bench", "--atoms", "500", "--steps", "5").stdout, r"GB/s\n(.*\n)*pair_forces +5 ")
+        self.assertRegex(
+            call("mdaccel-bench", "--atoms", "500", "--steps", "5").stdout, r"GB/s\n(.*\n)*pair_forces +5 "
+        )
 
     def test_bench_names_bad_input(self):
         for arguments, words in (["water"], "water"), (["--atoms", "0"], "--atoms"), (["--device", "57"], "id 57"):

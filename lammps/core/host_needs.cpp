@@ -152,7 +152,9 @@ Needs NeedsSurvey::survey_variables() const {
   for (int k = 0; k < variables.nvar; ++k) {
     if (!variables.equalstyle(k) && !variables.atomstyle(k) && !variables.vectorstyle(k)) continue;
     const std::string description = LAMMPS_NS::Info(lmp_).get_variable_info(k);
-    const std::string formula = description.substr(description.find("def =") + 5);
+    // The formula is followed by the variable's last value, or by this.
+    const std::size_t start = description.find("def =") + 5;
+    const std::string formula = description.substr(start, description.rfind("(undefined)") - start);
     for (std::sregex_iterator match(formula.begin(), formula.end(), token), end; match != end; ++match) {
       if ((*match)[1].matched) needs |= of_word(match->str());
     }

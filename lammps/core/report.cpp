@@ -114,7 +114,7 @@ void Report::begin() {
   last_step_with_copy_ = lmp_->update->ntimestep;
   const Context& context = session_.context();
   print(context.device().info().name + ", " + name_of(context.device().info().api) + ", " +
-        name_of(context.format().precision) + " precision");
+        name_of(session_.precision()) + " precision");
   print_placement();
 }
 

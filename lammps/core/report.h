@@ -14,6 +14,7 @@ class Report {
  public:
   Report(LAMMPS* lmp, Session& session) : lmp_(lmp), session_(session) {}
 
+  void print(const std::string& text) const;
   /// After `package gpu`: settings without effect, and a warning if the device is a CPU.
   void print_notes() const;
 
@@ -26,7 +27,6 @@ class Report {
   void print_closing_line();
 
  private:
-  void print(const std::string& text) const;
   void print_placement() const;
 
   LAMMPS* lmp_;

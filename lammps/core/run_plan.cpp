@@ -26,7 +26,6 @@ std::string fix_obstacle(const std::vector<RunPlan::PlacedFix>& fixes) {
   for (const auto& placed : fixes) {
     const std::string name = "fix " + plain_name(placed.fix->style);
     if (placed.fix->box_change != 0) return name + " changes the box there";
-    if ((placed.hooks & PRE_REVERSE) != 0) return name + " works on ghost forces there";
   }
   const bool integrates = std::any_of(fixes.begin(), fixes.end(), [](const auto& placed) { return placed.on_device; });
   return integrates ? "" : "no integrator runs on the device";

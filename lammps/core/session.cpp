@@ -16,6 +16,7 @@ Session::Session(LAMMPS* lmp, PackageOptions options, int process)
     : lmp_(lmp),
       options_(std::move(options)),
       context_(choose_device(options_.request, {options_.device_count, process}), options_.tuning),
+      precision_(context_.format().precision),
       system_(context_, [this] { return view_atoms(lmp_, ghosts_); }),
       report_(lmp, *this) {}
 
@@ -77,13 +78,28 @@ void Session::prepare_offload(const DevicePair& style) {
   system_.sites().atoms_changed();
 }
 
+void Session::widen_to_double() {
+  if (!context_.device().info().has_double) {
+    throw Error("a pair force is too large for single precision; separate overlapping atoms with delete_atoms overlap");
+  }
+  report_.print("note: a pair force is too large for a float, so the rest of this run is in double precision");
+  context_.set_precision(Precision::full);
+  loaded_.reset();
+  load(Ghosts::from_host);
+}
+
+void Session::styles_changed() {
+  loaded_.reset();
+  context_.set_precision(precision_);
+}
+
 PairForce& Session::compute(DevicePair& style, Tallies tallies) {
   if (collecting_) return system_.term(index_of(style));
   host_has_ghosts_ = true;
   prepare_offload(style);
   const std::size_t index = index_of(style);
+  while (!system_.add_term_to(flat(lmp_->atom->f), index, tallies)) widen_to_double();
   terms_[index].computed_since_load = true;
-  system_.add_term_to(flat(lmp_->atom->f), index, tallies);
   report_.note_copy();
   return system_.term(index);
 }

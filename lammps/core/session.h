@@ -19,11 +19,13 @@ class Session {
 
   const PackageOptions& options() const { return options_; }
   Context& context() { return context_; }
+  /// As chosen; the context may be wider for one run.
+  Precision precision() const { return precision_; }
   System& system() { return system_; }
   Report& report() { return report_; }
 
   /// LAMMPS has been initialised anew, so nothing on the device holds.
-  void styles_changed() { loaded_.reset(); }
+  void styles_changed();
 
   /// Puts the host's atoms on the device, sorts them and builds the lists.
   void load(Ghosts ghosts);
@@ -46,12 +48,14 @@ class Session {
     bool computed_since_load = false;
   };
 
+  void widen_to_double();
   void prepare_offload(const DevicePair& style);
   std::size_t index_of(const DevicePair& style) const;
 
   LAMMPS* lmp_;
   PackageOptions options_;
   Context context_;
+  Precision precision_;
   System system_;
   Report report_;
   std::vector<Term> terms_;

@@ -194,6 +194,14 @@ void VerletGpu::take_step_with_hooks() {
 
   compute_forces_after_hooks();
   hand_results_to_host();
+  if (modify->n_pre_reverse > 0) {
+    on_host(plan_->needs_of_hooks(PRE_REVERSE) | Needs{neighbors, forces}, [&] {
+      std::fill_n(flat(atom->f) + 3 * static_cast<std::size_t>(atom->nlocal),
+                  3 * static_cast<std::size_t>(atom->nghost), 0.0);
+      modify->pre_reverse(eflag, vflag);
+      if (force->newton != 0) comm->reverse_comm();
+    });
+  }
   if (modify->n_post_force_any > 0) on_host(plan_->needs_of_hooks(POST_FORCE), [&] { modify->post_force(vflag); });
   integrate(FINAL_INTEGRATE);
 }
@@ -215,8 +223,8 @@ void VerletGpu::compute_forces_after_hooks() {
 
 void VerletGpu::hand_results_to_host() {
   const bigint step = update->ntimestep;
-  const Needs later = plan_->needs_of_hooks(POST_FORCE | FINAL_INTEGRATE) | plan_->needs_at_end_of_step(step) |
-                      plan_->needs_of_output(step);
+  const Needs later = plan_->needs_of_hooks(PRE_REVERSE | POST_FORCE | FINAL_INTEGRATE) |
+                      plan_->needs_at_end_of_step(step) | plan_->needs_of_output(step);
   // Per-atom tallies are sized and zeroed for the ghosts too, so those must not change afterwards.
   const bool with_ghosts = (later.reads & neighbors) != 0 || tallies() == Tallies::per_atom;
   if (with_ghosts) resident_->mirror.bring({neighbors, 0});

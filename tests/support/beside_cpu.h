@@ -26,13 +26,8 @@ class BesideCpu : public OnTarget {
   void expect_same_atoms() { expect_same_atoms(device_); }
 
   void expect_same_value(const std::string& formula) {
-    both("variable probe equal " + formula + "\nprint \"probe $(v_probe:%.17g)\"");
-    const auto printed = [](Lammps& lammps) {
-      const std::string log = lammps.log();
-      return std::stod(log.substr(log.rfind("probe ") + 6));
-    };
-    const double expected = printed(cpu_);
-    EXPECT_NEAR(printed(device_), expected, drift_tolerance() * std::abs(expected)) << formula;
+    const double expected = cpu_.evaluate(formula);
+    EXPECT_NEAR(device_.evaluate(formula), expected, drift_tolerance() * std::abs(expected)) << formula;
   }
 
   /// Of the last run.

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <fstream>
 #include <map>
+#include <memory>
 #include <regex>
 #include <sstream>
 
@@ -84,6 +85,14 @@ double Lammps::thermo(const char* keyword) {
   const double value = lammps_get_thermo(handle_, keyword);
   throw_any_error(handle_);
   return value;
+}
+
+double Lammps::evaluate(const std::string& formula) {
+  run("variable probe equal " + formula);
+  const std::unique_ptr<void, void (*)(void*)> value(lammps_extract_variable(handle_, "probe", nullptr), lammps_free);
+  throw_any_error(handle_);
+  run("variable probe delete");
+  return *static_cast<double*>(value.get());
 }
 
 double** Lammps::array(const char* name) { return static_cast<double**>(lammps_extract_atom(handle_, name)); }

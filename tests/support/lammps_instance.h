@@ -24,6 +24,8 @@ class Lammps {
   /// Throws std::runtime_error with LAMMPS's message.
   void run(const std::string& commands);
   double thermo(const char* keyword);
+  /// As an equal-style variable.
+  double evaluate(const std::string& formula);
   /// A per-atom property such as "x", or a compute as "c_ID", in the order of IDs.
   std::vector<double> per_atom(const std::string& name, int width = 3);
   /// The host's own array.

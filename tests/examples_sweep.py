@@ -1,0 +1,130 @@
+#!/usr/bin/env python3
+"""Run every input under LAMMPS's examples/, shortened, with and without `-sf gpu`, and compare thermo output.
+
+Inputs that the host cannot run on the CPU, or not within the time limit, are counted and left out.
+"""
+
+from __future__ import annotations
+
+import argparse
+import collections
+import math
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+STEPS = 20
+# Relative to a column's largest value, at a run's first row and at later ones.
+TOLERANCES = {"double": (1e-7, 1e-6), "mixed": (1e-4, 2e-3)}
+NOISE_FLOOR = 1e-4
+CLOCKS = {"CPU", "T/CPU", "S/CPU", "CPULeft", "TimeoutLeft"}
+
+
+def shortened(script):
+    """Ends the input after its first run, of STEPS steps. Minimizations before it get as many iterations."""
+    lines = []
+    for line in re.sub(r"&[ \t]*\n", " ", script).splitlines():
+        words = line.split("#")[0].split()
+        if words[:1] == ["minimize"]:
+            line = f"minimize 0 0 {STEPS} {10 * STEPS}"
+        if words[:1] == ["run"] and words[1:2] != ["0"]:
+            return "\n".join([*lines, f"thermo {STEPS}", "thermo_modify format float %.12g", f"run {STEPS}", ""])
+        lines.append(line)
+    return "\n".join([*lines, ""])
+
+
+def simulate(path, flags, seconds, args):
+    """The screen output, and whether the run succeeded."""
+    with tempfile.TemporaryDirectory() as scratch:
+        # Inputs write beside themselves and reach up to potentials/, so they get a copy at the same depth.
+        folder = Path(scratch) / path.parent.relative_to(args.source)
+        shutil.copytree(path.parent, folder, ignore_dangling_symlinks=True, ignore=shutil.ignore_patterns("log.*"))
+        (Path(scratch) / "potentials").symlink_to(args.source / "potentials")
+        (folder / path.name).write_text(shortened(path.read_text(errors="replace")))
+        command = ["timeout", "-k", "2", str(seconds), args.lmp, "-nocite", "-log", "none", "-in", path.name, *flags]
+        done = subprocess.run(
+            command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace", check=False
+        )
+    return done.stdout, done.returncode == 0 and "Loop time" in done.stdout
+
+
+def thermo_tables(screen):
+    """For each run, the values of each column."""
+    tables = []
+    for body in re.findall(r"^Per MPI rank memory[^\n]*\n(.*?)^Loop time", screen, re.S | re.M):
+        columns = collections.defaultdict(list)
+        header = body.split("\n")[0].split()
+        for line in body.splitlines()[1:]:
+            pairs = re.findall(r"(\w+) += +(\S+)", line) or zip(header, line.split())
+            try:
+                row = [(name, float(word)) for name, word in pairs]
+            except ValueError:
+                continue
+            for name, value in row:
+                columns[name].append(value)
+        tables.append({name: values for name, values in columns.items() if name not in CLOCKS})
+    return tables
+
+
+def disagreement(expected, found, precision):
+    if [table.keys() for table in expected] != [table.keys() for table in found]:
+        return "the tables differ in shape"
+    for run, (reference, tested) in enumerate(zip(expected, found)):
+        for name, values in reference.items():
+            if len(values) != len(tested[name]):
+                return f"run {run} has other rows"
+            # A sum that cancels to rounding noise has no digits to compare.
+            scale = max(*(abs(value) for value in values), NOISE_FLOOR)
+            for row, (a, b) in enumerate(zip(values, tested[name])):
+                limit = TOLERANCES[precision][row > 0 or run > 0]
+                if not (a == b or abs(a - b) <= limit * scale or (math.isnan(a) and math.isnan(b))):
+                    return f"run {run}, row {row}: {name} is {b} for {a}"
+    return None
+
+
+def judge(path, args):
+    reference, runs = simulate(path, [], args.seconds, args)
+    if not runs:
+        return "not run by the host", ""
+    flags = ["-sf", "gpu", "-pk", "gpu", "1", "precision", args.precision]
+    screen, runs = simulate(path, flags, 120 + 20 * args.seconds, args)
+    if not runs:
+        return "FAILED", "".join(re.findall(r"^ERROR.*", screen, re.M)[:1])
+    if problem := disagreement(thermo_tables(reference), thermo_tables(screen), args.precision):
+        again, _ = simulate(path, [], 2 * args.seconds, args)
+        repeats = not disagreement(thermo_tables(reference), thermo_tables(again), args.precision)
+        return "DIFFERS" if repeats else "differs from itself on the CPU", problem
+    placement = re.findall(r"^mdaccel: on device: (.*)", screen, re.M)[-1:]
+    if placement in ([], ["none"]):
+        return "agrees, on the host", ""
+    return "agrees, resident" if "fix " in placement[0] else "agrees, offloaded", ""
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("pattern", nargs="?", default="", help="only inputs whose path matches this")
+    parser.add_argument("--lmp", type=lambda text: Path(text).absolute(), default="build/bin/mdaccel-lmp")
+    parser.add_argument("--source", type=lambda text: Path(text).resolve(), default="build/lammps-source")
+    parser.add_argument("--precision", choices=TOLERANCES, default="double")
+    parser.add_argument("--seconds", type=int, default=30, help="for a CPU run")
+    parser.add_argument("--jobs", type=int, default=2)
+    args = parser.parse_args()
+
+    inputs = sorted(
+        p for p in (args.source / "examples").rglob("in.*") if p.is_file() and re.search(args.pattern, str(p))
+    )
+    counts = collections.Counter()
+    with ThreadPoolExecutor(args.jobs) as pool:
+        for path, (verdict, detail) in zip(inputs, pool.map(lambda path: judge(path, args), inputs)):
+            counts[verdict] += 1
+            print(f"{verdict:22} {path.relative_to(args.source)} {detail}", flush=True)
+    print(", ".join(f"{count} {verdict}" for verdict, count in sorted(counts.items())))
+    return 1 if counts["FAILED"] or counts["DIFFERS"] else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
