@@ -7,6 +7,7 @@ set(LAMMPS_SOURCE_DIR "" CACHE PATH "The host's source tree; without it the plug
 set(LAMMPS_BINARY_DIR "" CACHE PATH "The host's CMake build folder; the default is build/ in its source tree")
 option(MDACCEL_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(MDACCEL_WERROR "Treat compiler warnings as errors" OFF)
+option(MDACCEL_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
 
 if(NOT GPU_API MATCHES "^(all|cuda|opencl)$")
   message(FATAL_ERROR "GPU_API is '${GPU_API}'; use all, cuda or opencl")
@@ -27,6 +28,13 @@ set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 add_compile_options(-Wall -Wextra $<$<BOOL:${MDACCEL_WERROR}>:-Werror>)
+if(MDACCEL_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer -g1 -O1)
+  add_link_options(-fsanitize=address,undefined)
+  # The host LAMMPS is not built with it, so its launcher preloads the run-time library.
+  execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libasan.so OUTPUT_VARIABLE preloaded_library
+                  OUTPUT_STRIP_TRAILING_WHITESPACE)
+endif()
 
 add_subdirectory(geryon)
 add_subdirectory(lib)

@@ -33,7 +33,7 @@ target_compile_definitions(lammps-headers INTERFACE MDACCEL_PACKAGES="${package_
 add_loader(mdaccelplugin ${host_version})
 add_dependencies(lammps-plugin mdaccelplugin)
 
-configure_file(mdaccel-lmp ${PROJECT_BINARY_DIR}/bin/mdaccel-lmp COPYONLY)
+configure_file(mdaccel-lmp ${PROJECT_BINARY_DIR}/bin/mdaccel-lmp @ONLY)
 file(CREATE_LINK ${host_source} ${PROJECT_BINARY_DIR}/lammps-source SYMBOLIC)
 if(host_binary)
   file(CREATE_LINK ${host_binary} ${PROJECT_BINARY_DIR}/lammps-host SYMBOLIC)

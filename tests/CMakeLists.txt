@@ -4,6 +4,10 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 # Stale copies of per-atom arrays hold NaN in every test.
 set(environment MDACCEL_POISON=1 MDACCEL_KERNEL_CACHE=${PROJECT_BINARY_DIR}/kernel-cache OMPI_ALLOW_RUN_AS_ROOT=1
                 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1)
+if(MDACCEL_SANITIZE)
+  # Open MPI and PoCL leak by design; the ManyRuns test watches mdaccel's own heap.
+  list(APPEND environment ASAN_OPTIONS=detect_leaks=0:protect_shadow_gap=0)
+endif()
 
 function(add_check name)
   add_test(NAME ${name} COMMAND ${ARGN})
@@ -30,7 +34,7 @@ add_test_program(library-tests 4 ${library_tests} ${PROJECT_SOURCE_DIR}/bench/wo
 add_check(tools ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/tools_test.py ${PROJECT_BINARY_DIR})
 
 find_program(OCLGRIND oclgrind)
-if(OCLGRIND AND TARGET geryon-opencl)
+if(OCLGRIND AND TARGET geryon-opencl AND NOT MDACCEL_SANITIZE)
   foreach(precision single mixed double)
     add_check(oclgrind.${precision} ${CMAKE_CURRENT_SOURCE_DIR}/under-oclgrind ${PROJECT_BINARY_DIR} ${precision})
   endforeach()

@@ -51,7 +51,7 @@ TEST_P(Report, SaysWhatRunsWhere) {
 TEST_P(Report, ItsCountOfCopiesAgreesWithTheBytesMoved) {
   const auto bytes_to_host = [&] { return device_.last_numbers("(\\d+) to the host").at(0); };
   constexpr long bytes_per_copy = 500L * (3 * 24 + 8);
-  device_.run(melt + "thermo 10\ndump 1 all atom 50 /dev/null\nrun 0");
+  device_.run(melt + "thermo 25\ndump 1 all atom 50 /dev/null\nrun 0");
   for (const auto& [setting, copies] : {std::pair{"dump_modify 1 every 50", 4}, std::pair{"undump 1", 1}}) {
     device_.run(std::string(setting) + "\nrun 0");
     const long before = bytes_to_host();
