@@ -19,6 +19,26 @@ DEVICE Shift decode_image(const int code) {
   return s;
 }
 
+// The host counts how often an atom has crossed each pair of faces in three biased fields: of 10 bits in one word, or
+// of 21 bits in two.
+DEVICE Shift load_image_flags(GLOBAL const uint* flags, const int atom, const int words) {
+  GLOBAL const uint* own = flags + (int64)atom * words;
+  const uint64 packed = words == 1 ? own[0] : own[0] | (uint64)own[1] << 32;
+  const int bits = words == 1 ? 10 : 21, bias = 1 << (bits - 1), mask = (1 << bits) - 1;
+  const Shift s = {((int)packed & mask) - bias, ((int)(packed >> bits) & mask) - bias,
+                   ((int)(packed >> 2 * bits) & mask) - bias};
+  return s;
+}
+
+DEVICE void add_to_image_flags(GLOBAL uint* flags, const int atom, const int words, const Shift crossed) {
+  const Shift old = load_image_flags(flags, atom, words);
+  const int bits = words == 1 ? 10 : 21, bias = 1 << (bits - 1), mask = (1 << bits) - 1;
+  const uint64 packed = (uint64)((old.a + crossed.a + bias) & mask) |
+                        (uint64)((old.b + crossed.b + bias) & mask) << bits |
+                        (uint64)((old.c + crossed.c + bias) & mask) << 2 * bits;
+  for (int k = 0; k < words; ++k) flags[(int64)atom * words + k] = (uint)(packed >> 32 * k);
+}
+
 DEVICE Point shifted(const Point p, const Shift s, const Lattice lattice) {
   const Point result = {p.x + (s.a * lattice.length[0] + s.b * lattice.xy + s.c * lattice.xz),
                         p.y + (s.b * lattice.length[1] + s.c * lattice.yz), p.z + s.c * lattice.length[2]};

@@ -16,17 +16,10 @@ DEVICE TablePlace table_place(const real steps, const int intervals) {
   return place;
 }
 
-typedef struct {
-  real value;
-  // Per grid step.
-  real slope;
-} TableValue;
-
-// A record holds the coefficients of 1, t, t^2 and t^3.
-DEVICE TableValue look_up(GLOBAL const real4* tables, const int start, const TablePlace place) {
+// A record holds the coefficients of 1, t, t^2 and t^3. The slope is per grid step.
+DEVICE Sloped look_up(GLOBAL const real4* tables, const int start, const TablePlace place) {
   const real4 c = tables[start + place.interval];
   const real t = place.fraction;
   const real quadratic = c.w * t + c.z, linear = quadratic * t + c.y;
-  const TableValue result = {linear * t + c.x, (c.w * t + quadratic) * t + linear};
-  return result;
+  return sloped(linear * t + c.x, (c.w * t + quadratic) * t + linear);
 }

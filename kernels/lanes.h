@@ -1,4 +1,4 @@
-// Sums across the threads of a block. Every thread of the block must make the same calls.
+// Sums and maxima across the threads of a block. Every thread of the block must make the same calls.
 #pragma once
 
 #include "kernels/precision.h"
@@ -23,12 +23,15 @@ DEVICE accum shuffle_xor(const accum value, const int lane_mask) {
 #define SHUFFLE_LANES 1
 #endif
 
-// Sums each aligned group of `lanes` threads, a power of two, in a fixed order. The group's first thread gets the sum.
-// `scratch` holds BLOCK_SIZE values.
-DEVICE accum lane_sum(accum value, const int lanes, LOCAL accum* scratch) {
+DEVICE accum neutral_value(const bool is_maximum) { return is_maximum ? -INFINITY : 0; }
+DEVICE accum combined(const accum a, const accum b, const bool is_maximum) { return is_maximum ? fmax(a, b) : a + b; }
+
+// Reduces each aligned group of `lanes` threads, a power of two, in a fixed order. The group's first thread gets the
+// result. `scratch` holds BLOCK_SIZE values.
+DEVICE accum lane_result(accum value, const bool is_maximum, const int lanes, LOCAL accum* scratch) {
 #if HAS_SHUFFLES
   for (int distance = 1; distance < lanes && distance < SHUFFLE_LANES; distance *= 2) {
-    value += shuffle_xor(value, distance);
+    value = combined(value, shuffle_xor(value, distance), is_maximum);
   }
 #endif
   if (lanes > SHUFFLE_LANES) {
@@ -36,11 +39,17 @@ DEVICE accum lane_sum(accum value, const int lanes, LOCAL accum* scratch) {
     scratch[thread] = value;
     block_barrier();
     if (thread % lanes == 0) {
-      for (int other = SHUFFLE_LANES; other < lanes; other += SHUFFLE_LANES) value += scratch[thread + other];
+      for (int other = SHUFFLE_LANES; other < lanes; other += SHUFFLE_LANES) {
+        value = combined(value, scratch[thread + other], is_maximum);
+      }
     }
     block_barrier();
   }
   return value;
+}
+
+DEVICE accum lane_sum(const accum value, const int lanes, LOCAL accum* scratch) {
+  return lane_result(value, false, lanes, scratch);
 }
 
 DEVICE Vector lane_sum_vector(const Vector v, const int lanes, LOCAL accum* scratch) {
@@ -51,11 +60,13 @@ DEVICE Vector lane_sum_vector(const Vector v, const int lanes, LOCAL accum* scra
   return sum;
 }
 
-// Leaves this block's sum of each of `count` values in `block_sums`, for the host to add up in order.
-DEVICE void store_block_sums(const accum* values, const int count, GLOBAL accum* block_sums, LOCAL accum* scratch) {
+// Leaves this block's result for each of `count` values in `block_sums`, column by column. It is a sum, unless the
+// value's bit in `maxima` is set.
+DEVICE void store_block_results(const accum* values, const int count, const uint maxima, GLOBAL accum* block_sums,
+                                LOCAL accum* scratch) {
 #pragma unroll
   for (int k = 0; k < count; ++k) {
-    const accum sum = lane_sum(values[k], BLOCK_SIZE, scratch);
-    if (local_index() == 0) block_sums[block_index() * count + k] = sum;
+    const accum result = lane_result(values[k], maxima >> k & 1, BLOCK_SIZE, scratch);
+    if (local_index() == 0) block_sums[(int64)k * block_count() + block_index()] = result;
   }
 }

@@ -1,22 +1,25 @@
 // Pair forces, with energy and virial if TALLIES is set, and the integration that follows them.
 #include "kernels/pair_loop.h"
+#include "kernels/scatter.h"
 #include "kernels/verlet.h"
 
-// `own_energies` is what a field pass adds to each atom. `atom_tallies` is in the host's order.
+// `own_energies` is what a field pass adds to each atom, and `bond_*` is what a many-body loop has scattered.
+// `atom_tallies` is in the host's order.
 KERNEL pair_forces(const PairLaunch launch, const VerletStep step, GLOBAL const Site* sites, GLOBAL const uint4* list,
                    GLOBAL const int* counts, GLOBAL const PairParameters* parameters, GLOBAL const real4* tables,
                    GLOBAL const real* field, GLOBAL const real* own_energies, GLOBAL Vector* forces,
                    GLOBAL accum* block_tallies, GLOBAL accum* atom_tallies, GLOBAL Point* positions,
                    GLOBAL Vector* velocities, GLOBAL const Point* anchors, GLOBAL const int* host_index,
                    GLOBAL const int* groups, GLOBAL const accum* masses, GLOBAL Site* next_sites, GLOBAL int* halts,
-                   GLOBAL int* overflowed) {
+                   GLOBAL int* overflowed, GLOBAL int* faults, const ScatterFormat scattered, GLOBAL int64* bond_forces,
+                   GLOBAL int64* bond_tallies) {
   LOCAL_ARRAY accum scratch[BLOCK_SIZE];
   const int i = thread_index() / THREADS_PER_ATOM;
   const bool active = !is_halted(step.slot, halts) && i < launch.atoms;
   const bool leads = active && thread_index() % THREADS_PER_ATOM == 0;
-  const PairInputs inputs = {sites, list, counts, parameters, tables, field};
+  const PairInputs inputs = {sites, list, counts, parameters, tables, field, faults};
   PairSums sums = sum_over_neighbors(i, active, inputs, launch);
-  const Vector pull = lane_sum_vector(sums.force, THREADS_PER_ATOM, scratch);
+  Vector pull = lane_sum_vector(sums.force, THREADS_PER_ATOM, scratch);
 
 #if TALLIES
 #pragma unroll
@@ -27,12 +30,20 @@ KERNEL pair_forces(const PairLaunch launch, const VerletStep step, GLOBAL const 
   if (READS_FIELD && leads) sums.tally[0] += own_energies[i];
   if (launch.tallies_per_atom && leads) {
 #pragma unroll
-    for (int k = 0; k < TALLY_COUNT; ++k) atom_tallies[(int64)host_index[i] * TALLY_COUNT + k] = sums.tally[k];
+    for (int k = 0; k < TALLY_COUNT; ++k) {
+      atom_tallies[(int64)host_index[i] * TALLY_COUNT + k] =
+          sums.tally[k] + (GATHERS ? gather(bond_tallies, scattered, k, i) : 0);
+    }
   }
-  store_block_sums(sums.tally, TALLY_COUNT, block_tallies, scratch);
+  store_block_results(sums.tally, TALLY_COUNT, 0, block_tallies, scratch);
 #endif
 
   if (leads) {
+    if (GATHERS) {
+      pull.x += gather(bond_forces, scattered, 0, i);
+      pull.y += gather(bond_forces, scattered, 1, i);
+      pull.z += gather(bond_forces, scattered, 2, i);
+    }
     const Vector force = add_scaled(launch.adds_to_forces ? forces[i] : vector(0, 0, 0), 1 / LENGTH_UNIT, pull);
     if (launch.stores_forces) forces[i] = force;
     if (overflowed && !isfinite(force.x + force.y + force.z)) *overflowed = 1;

@@ -1,7 +1,7 @@
 // What a pair potential's device code is given, and what it gives back. The potential defines
 //   PairParameters   a shared struct for one ordered pair of types, with a member cutoff_squared
 //   PairTerm pair_term(const PairParameters p, const Pair pair)
-// All lengths are in length units.
+// All lengths are in length units. The host includes the same file for the struct, and skips what is under DEVICE.
 #pragma once
 
 #include "kernels/precision.h"
@@ -11,6 +11,7 @@ typedef struct {
   // Of potentials with a field pass: the value it left on each atom.
   real center_field, neighbor_field;
   GLOBAL const real4* tables;
+  GLOBAL int* faults;
 } Pair;
 
 typedef struct {

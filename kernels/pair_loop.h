@@ -13,6 +13,7 @@ typedef struct {
   GLOBAL const PairParameters* parameters;
   GLOBAL const real4* tables;
   GLOBAL const real* field;
+  GLOBAL int* faults;
 } PairInputs;
 
 // Over whole pairs; the force is in energy per length unit. What a kernel does not use, the compiler does not compute.
@@ -73,7 +74,7 @@ DEVICE PairSums sum_over_neighbors(const int i, const bool active, const PairInp
   if (!active) return sums;
   const Site center = in.sites[i];
   const PairParameters uniform = in.parameters[0];
-  const Pair pair = {0, READS_FIELD ? in.field[i] : 0, 0, in.tables};
+  const Pair pair = {0, READS_FIELD ? in.field[i] : 0, 0, in.tables, in.faults};
   const int lane = thread_index() % THREADS_PER_ATOM;
   int words_left = (words_for(in.counts[i]) - lane + THREADS_PER_ATOM - 1) / THREADS_PER_ATOM;
   if (words_left == 0) return sums;

@@ -33,6 +33,8 @@ typedef float4 real4;
 #define REAL(literal) literal##f
 #endif
 
+#define PI REAL(3.14159265358979323846)
+
 #include "kernels/records.h"
 
 typedef struct {
@@ -51,6 +53,10 @@ DEVICE Vector vector(const accum x, const accum y, const accum z) {
 DEVICE Vector add_scaled(const Vector base, const accum factor, const Vector direction) {
   return vector(base.x + factor * direction.x, base.y + factor * direction.y, base.z + factor * direction.z);
 }
+
+// The matrix is upper triangular, and given as xx, yy, zz, xy, xz, yz.
+#define TRIANGLE_TIMES(m, v) \
+  vector((m)[0] * (v).x + (m)[3] * (v).y + (m)[4] * (v).z, (m)[1] * (v).y + (m)[5] * (v).z, (m)[2] * (v).z)
 
 DEVICE accum squared_length(const Vector v) { return v.x * v.x + v.y * v.y + v.z * v.z; }
 
@@ -98,3 +104,20 @@ DEVICE real reciprocal_root(const real x) {
 DEVICE real reciprocal(const real x) { return 1 / x; }
 DEVICE real reciprocal_root(const real x) { return rsqrt(x); }
 #endif
+
+// For terms that fade as exp(-1 / (range - r)). Rounding can put r at the range or beyond it, where they are 0.
+DEVICE real inverse_gap_to(const real range, const real r) { return reciprocal(fmax(range - r, REAL(1e-12))); }
+
+// A function's value and derivative.
+typedef struct {
+  real value, slope;
+} Sloped;
+
+DEVICE Sloped sloped(const real value, const real slope) {
+  const Sloped result = {value, slope};
+  return result;
+}
+
+DEVICE Sloped product(const Sloped a, const Sloped b) {
+  return sloped(a.value * b.value, a.slope * b.value + a.value * b.slope);
+}

@@ -13,10 +13,14 @@ typedef unsigned long long uint64;
 #define GLOBAL
 #define LOCAL
 #define LOCAL_ARRAY __shared__
+#define INFINITY __int_as_float(0x7f800000)
 
 DEVICE int local_index() { return threadIdx.x; }
 DEVICE int block_index() { return blockIdx.x; }
+DEVICE int block_count() { return gridDim.x; }
 DEVICE void block_barrier() { __syncthreads(); }
+DEVICE int as_int(const float value) { return __float_as_int(value); }
+DEVICE void atomic_add_wide(int64* target, const int64 value) { atomicAdd((uint64*)target, (uint64)value); }
 DEVICE int atomic_add(int* target, const int value) { return atomicAdd(target, value); }
 DEVICE int atomic_max(int* target, const int value) { return atomicMax(target, value); }
 
@@ -37,7 +41,19 @@ typedef ulong uint64;
 
 DEVICE int local_index(void) { return get_local_id(0); }
 DEVICE int block_index(void) { return get_group_id(0); }
+DEVICE int block_count(void) { return get_num_groups(0); }
 DEVICE void block_barrier(void) { barrier(CLK_LOCAL_MEM_FENCE); }
+
+#ifdef cl_khr_int64_base_atomics
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+DEVICE void atomic_add_wide(GLOBAL int64* target, const int64 value) { atom_add(target, value); }
+#else
+// The sum is whole once every thread has added both its halves.
+DEVICE void atomic_add_wide(GLOBAL int64* target, const int64 value) {
+  const uint low = (uint)value, before = atomic_add((GLOBAL uint*)target, low);
+  atomic_add((GLOBAL uint*)target + 1, (uint)(value >> 32) + (before + low < before));
+}
+#endif
 
 #endif
 
@@ -45,8 +61,13 @@ DEVICE void block_barrier(void) { barrier(CLK_LOCAL_MEM_FENCE); }
 #define SHARED_STRUCT(name) \
   typedef struct name name; \
   struct name
+// The type of a member that is itself a shared struct.
+#define MEMBER(name) name
 
 DEVICE int thread_index(void) { return block_index() * BLOCK_SIZE + local_index(); }
+
+// `fault` is one of the FAULT_* codes, which the host looks for before it shows any result.
+DEVICE void raise_fault(GLOBAL int* faults, const int fault) { atomic_max(faults, fault); }
 
 // For data that is read once, and should not push other data out of the caches.
 DEVICE uint4 stream_word(GLOBAL const uint4* source) {

@@ -9,8 +9,6 @@ enum {
   COORD_RANGE_BITS = 61,
   // An image is three shifts of this many bits each, biased by half their range.
   IMAGE_BITS = 10,
-  // A count of box crossings is three signed numbers of this many bits each, added up.
-  CROSSING_BITS = 21,
   // A list entry is a site's index, with the pair's special-bond level above it.
   SPECIAL_SHIFT = 30,
   ENTRIES_PER_WORD = 4,
@@ -19,9 +17,37 @@ enum {
   SCAN_SPAN = 8,
   // The energy, then the virial as xx, yy, zz, xy, xz, yz.
   TALLY_COUNT = 7,
+  // A force, then a tally.
+  GHOST_ROW = 3 + TALLY_COUNT,
 };
 
 enum { EXCLUDE_GROUP_PAIR, EXCLUDE_SAME_MOLECULE, EXCLUDE_OTHER_MOLECULE, EXCLUDE_OUTSIDE_GROUP };
+
+// What a kernel can find wrong; see lib/faults.cpp.
+enum { FAULT_NONE, FAULT_FORCE_TOO_LARGE, FAULT_INSIDE_WALL, FAULT_BELOW_TABLE };
+
+// The per-atom arrays that an operation uses.
+enum {
+  ATOM_POSITION = 1,
+  ATOM_VELOCITY = 2,
+  ATOM_FORCE = 4,
+  ATOM_ANCHOR = 8,
+  ATOM_GROUPS = 16,
+  ATOM_MASS = 32,
+  ATOM_CHARGE = 64,
+  ATOM_ID = 128,
+  ATOM_IMAGE = 256,
+};
+
+SHARED_STRUCT(TaskLaunch) { int atoms, types, mass_is_per_atom, image_words; };
+
+// What happens to an atom that is wrapped through a face.
+SHARED_STRUCT(Wrapping) {
+  // In a flow, the edges' rates of change: xx, yy, zz, xy, xz, yz.
+  accum edge_rates[6];
+  int flowing_groups;
+  int image_words;
+};
 
 SHARED_STRUCT(Lattice) {
   coord length[3];
@@ -61,6 +87,15 @@ SHARED_STRUCT(PairLaunch) {
   int atoms, types, rows;
   int adds_to_forces, stores_forces;
   int tallies_per_atom;
+};
+
+SHARED_STRUCT(BondLaunch) { int atoms, rows, elements, slot; };
+
+// See kernels/scatter.h.
+SHARED_STRUCT(ScatterFormat) {
+  accum unit_per_step;
+  real steps_per_unit;
+  int atoms;
 };
 
 // Velocity Verlet after a force evaluation: the kick that closes this step, then the kick and drift that open the next.

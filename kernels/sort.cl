@@ -33,7 +33,8 @@ DEVICE void bin_with_images(const int atom, const Point position, const bool for
 
 // An atom that one wrap does not bring into the box is left as it is and raises the flag behind the counts.
 KERNEL count_sites(const int owned, const int atoms, const int wraps, const BoxGeometry box, const Lattice lattice,
-                   const CellGrid grid, GLOBAL Point* positions, GLOBAL const int* host_index, GLOBAL int64* crossings,
+                   const CellGrid grid, const Wrapping wrapping, GLOBAL Point* positions, GLOBAL Vector* velocities,
+                   GLOBAL const int* host_index, GLOBAL const int* groups, GLOBAL uint* image_flags,
                    GLOBAL int* cell_counts) {
   const int i = thread_index();
   if (i >= atoms) return;
@@ -51,8 +52,11 @@ KERNEL count_sites(const int owned, const int atoms, const int wraps, const BoxG
         return;
       }
       positions[i] = position;
-      const int64 place = (int64)1 << CROSSING_BITS;
-      crossings[host_index[i]] += side.a + place * (side.b + place * side.c);
+      if (image_flags) add_to_image_flags(image_flags, host_index[i], wrapping.image_words, side);
+      if (groups && (groups[host_index[i]] & wrapping.flowing_groups)) {
+        velocities[i] =
+            add_scaled(velocities[i], -1, TRIANGLE_TIMES(wrapping.edge_rates, vector(side.a, side.b, side.c)));
+      }
     }
   }
   bin_with_images(i, position, i >= owned, box, lattice, grid, cell_counts, 0, 0);

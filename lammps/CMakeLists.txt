@@ -2,7 +2,7 @@
 # missing base class from rejecting the rest.
 function(add_style_module package)
   string(TOLOWER ${package} folder)
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   set(module mdaccel-lammps-${package})
   add_library(${module} SHARED ${sources})
   target_link_libraries(${module} PUBLIC lammps-headers mdaccel geryon)

@@ -1,7 +1,6 @@
 # A new potential or kernel is picked up without editing a list.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp ${PROJECT_SOURCE_DIR}/potentials/*.cpp)
-file(GLOB device_code CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/* ${PROJECT_SOURCE_DIR}/potentials/*.cl
-     ${PROJECT_SOURCE_DIR}/potentials/*_parameters.h)
+file(GLOB_RECURSE device_code CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/* ${PROJECT_SOURCE_DIR}/potentials/*.cl)
 
 set(embedded ${CMAKE_CURRENT_BINARY_DIR}/kernel_files.cpp)
 add_custom_command(

@@ -27,8 +27,12 @@ void download_each(geryon::Device& device, const Buffer& from, std::size_t count
 
 }  // namespace
 
-AtomArray::AtomArray(Context& context, Element element, Locator host, AtomOrder* order)
-    : context_(context), element_(element), host_(std::move(host)), order_(order) {}
+AtomArray::AtomArray(Context& context, AtomOrder& shared, Element element, Order order, Locator host)
+    : context_(context),
+      shared_(shared),
+      element_(element),
+      is_sorted_(order == Order::device),
+      host_(std::move(host)) {}
 
 std::size_t AtomArray::element_bytes() const {
   if (element_ == Element::accum) return context_.format().accum_bytes();
@@ -37,6 +41,8 @@ std::size_t AtomArray::element_bytes() const {
 }
 
 void AtomArray::reset(int atoms, int width) {
+  shared_.settle();
+  ++version_;
   atoms_ = atoms;
   width_ = width;
   host_current_ = true;
@@ -44,6 +50,12 @@ void AtomArray::reset(int atoms, int width) {
 }
 
 Buffer& AtomArray::on_device(Access access) {
+  shared_.settle();
+  return claim(access);
+}
+
+Buffer& AtomArray::claim(Access access) {
+  if (access != Access::read) ++version_;
   context_.device().reserve(buffer_, device_bytes());
   if (!device_current_ && access != Access::overwrite) upload();
   device_current_ = true;
@@ -54,8 +66,14 @@ Buffer& AtomArray::on_device(Access access) {
 }
 
 void AtomArray::on_host(Access access) {
+  shared_.settle();
+  if (access != Access::read) ++version_;
   if (!host_current_ && access != Access::overwrite && values() > 0) {
-    download([host = static_cast<double*>(host_())](std::size_t index, double value) { host[index] = value; });
+    if (element_ == Element::integer) {
+      context_.device().download(host_(), buffer_, device_bytes());
+    } else {
+      download([host = static_cast<double*>(host_())](std::size_t index, double value) { host[index] = value; });
+    }
   }
   host_current_ = true;
   if (access != Access::read && std::exchange(device_current_, false) && context_.poisons()) {
@@ -80,14 +98,14 @@ void AtomArray::add_to(double* sums) {
 void AtomArray::reorder(const char* kernel, const Buffer& from, Buffer& to) {
   const int words = static_cast<int>(element_bytes() / 4) * width_;
   context_.integer_kernel(kernel, "kernels/reorder.cl")(
-      {static_cast<std::size_t>(atoms_), 2.0 * static_cast<double>(device_bytes())}, atoms_, words, order_->host_index,
+      {static_cast<std::size_t>(atoms_), 2.0 * static_cast<double>(device_bytes())}, atoms_, words, shared_.host_index,
       from, to);
 }
 
 void AtomArray::upload() {
   if (values() == 0) return;
   geryon::Device& device = context_.device();
-  Buffer& target = order_ != nullptr ? order_->staging : buffer_;
+  Buffer& target = is_sorted_ ? shared_.staging : buffer_;
   device.reserve(target, device_bytes());
   const void* host = host_();
   if (element_ == Element::coord && context_.format().precision == Precision::single) {
@@ -103,17 +121,17 @@ void AtomArray::upload() {
   } else {
     device.upload(target, host, device_bytes());
   }
-  if (order_ != nullptr) reorder("to_device_order", target, buffer_);
+  if (is_sorted_) reorder("to_device_order", target, buffer_);
 }
 
 template <typename Store>
 void AtomArray::download(Store store) {
   geryon::Device& device = context_.device();
-  if (order_ != nullptr) {
-    device.reserve(order_->staging, device_bytes());
-    reorder("to_host_order", buffer_, order_->staging);
+  if (is_sorted_) {
+    device.reserve(shared_.staging, device_bytes());
+    reorder("to_host_order", buffer_, shared_.staging);
   }
-  const Buffer& source = order_ != nullptr ? order_->staging : buffer_;
+  const Buffer& source = is_sorted_ ? shared_.staging : buffer_;
   if (element_ == Element::coord && context_.format().precision == Precision::single) {
     const CoordScale scale(context_.format().length_unit);
     download_each<std::int64_t>(device, source, values(),

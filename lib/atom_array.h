@@ -8,28 +8,37 @@ namespace mdaccel {
 
 enum class Access { read, modify, overwrite };
 
-/// The device sorts its atoms; this leads back to the host's order.
+/// What the arrays of one set of atoms share.
 struct AtomOrder {
-  Buffer host_index;  ///< for each site
+  /// The device sorts its atoms; for each site, this leads back to the host's order.
+  Buffer host_index;
   Buffer staging;
+  /// Runs the work on atoms that has been held back.
+  std::function<void()> settle = [] {};
 };
 
 /// One per-atom array, with a copy on each side. It knows which is current, and users declare what they will do.
 class AtomArray {
  public:
-  /// On the host all but `integer` are doubles.
+  /// On the host all but `integer` are doubles. Integers stay in the host's order.
   enum class Element { coord, accum, real, integer };
   /// The host may move its array between calls.
   using Locator = std::function<void*()>;
 
-  /// Without `order`, the device's copy is in the host's order.
-  AtomArray(Context& context, Element element, Locator host, AtomOrder* order = nullptr);
+  enum class Order { host, device };
+
+  /// `order` is that of the device's copy.
+  AtomArray(Context& context, AtomOrder& shared, Element element, Order order, Locator host);
 
   /// Starts over with the host's copy current.
   void reset(int atoms, int width);
 
   Buffer& on_device(Access access);
+  /// The same for work that is held back, and so need not wait for the work before it.
+  Buffer& claim(Access access);
   void on_host(Access access);
+  /// Grows whenever the values may have changed.
+  std::uint64_t version() const { return version_; }
   bool is_current_on_host() const { return host_current_; }
   std::size_t device_bytes() const { return values() * element_bytes(); }
 
@@ -49,9 +58,11 @@ class AtomArray {
   void reorder(const char* kernel, const Buffer& from, Buffer& to);
 
   Context& context_;
+  AtomOrder& shared_;
   Element element_;
+  bool is_sorted_;
   Locator host_;
-  AtomOrder* order_;
+  std::uint64_t version_ = 0;
   int atoms_ = 0;
   int width_ = 0;
   Buffer buffer_;

@@ -5,25 +5,26 @@
 namespace mdaccel {
 
 using Element = AtomArray::Element;
+using Order = AtomArray::Order;
 
 Atoms::Atoms(Context& context, HostAtomsSource source)
-    : positions(context, Element::coord, locate(&HostAtoms::positions), &order),
-      anchors(
-          context, Element::coord,
-          [this] {
-            host_anchors_.resize(3 * static_cast<std::size_t>(total()));
-            return host_anchors_.data();
-          },
-          &order),
-      velocities(context, Element::accum, locate(&HostAtoms::velocities), &order),
-      forces(context, Element::accum, locate(&HostAtoms::forces), &order),
-      types(context, Element::integer, locate(&HostAtoms::types)),
-      groups(context, Element::integer, locate(&HostAtoms::groups)),
-      masses(context, Element::accum, locate(&HostAtoms::masses)),
-      molecules(context, Element::integer, locate(&HostAtoms::molecules)),
-      ids(context, Element::integer, locate(&HostAtoms::ids)),
-      special_counts(context, Element::integer, locate(&HostAtoms::special_counts)),
-      special_ids(context, Element::integer, locate(&HostAtoms::special_ids)),
+    : positions(context, order, Element::coord, Order::device, locate(&HostAtoms::positions)),
+      anchors(context, order, Element::coord, Order::device,
+              [this] {
+                host_anchors_.resize(3 * static_cast<std::size_t>(total()));
+                return host_anchors_.data();
+              }),
+      velocities(context, order, Element::accum, Order::device, locate(&HostAtoms::velocities)),
+      forces(context, order, Element::accum, Order::device, locate(&HostAtoms::forces)),
+      image_flags(context, order, Element::integer, Order::host, locate(&HostAtoms::image_flags)),
+      types(context, order, Element::integer, Order::host, locate(&HostAtoms::types)),
+      groups(context, order, Element::integer, Order::host, locate(&HostAtoms::groups)),
+      masses(context, order, Element::accum, Order::host, locate(&HostAtoms::masses)),
+      charges(context, order, Element::accum, Order::host, locate(&HostAtoms::charges)),
+      molecules(context, order, Element::integer, Order::host, locate(&HostAtoms::molecules)),
+      ids(context, order, Element::integer, Order::host, locate(&HostAtoms::ids)),
+      special_counts(context, order, Element::integer, Order::host, locate(&HostAtoms::special_counts)),
+      special_ids(context, order, Element::integer, Order::host, locate(&HostAtoms::special_ids)),
       context_(context),
       source_(std::move(source)) {}
 
@@ -37,10 +38,12 @@ void Atoms::forget() {
   ids.reset(total(), 1);
   special_counts.reset(owned(), 3);
   special_ids.reset(owned(), special_stride());
-  counts_crossings_ = false;
+  image_flags.reset(owned(), image_words());
+  ++generation_;
 }
 
 void Atoms::reload() {
+  order.settle();
   layout_ = source_();
   forget();
   const auto count = static_cast<std::size_t>(total());
@@ -51,41 +54,13 @@ void Atoms::reload() {
 void Atoms::attributes_changed() {
   types.reset(total(), 1);
   groups.reset(total(), 1);
+  charges.reset(total(), 1);
   masses.reset(mass_is_per_atom() ? owned() : type_count(), 1);
 }
 
 std::vector<double>& Atoms::anchors_on_host() {
   anchors.on_host(Access::read);
   return host_anchors_;
-}
-
-Buffer& Atoms::crossings() {
-  if (!std::exchange(counts_crossings_, true)) {
-    context_.device().reserve(crossings_, owned() * sizeof(std::int64_t));
-    context_.device().fill(crossings_, 0, owned() * sizeof(std::int64_t));
-  }
-  return crossings_;
-}
-
-void Atoms::take_crossings(const std::function<void(int, int, int, int)>& report) {
-  if (!std::exchange(counts_crossings_, false)) return;
-  const auto take_signed_digit = [](std::int64_t& packed) {
-    constexpr std::int64_t base = std::int64_t{1} << CROSSING_BITS;
-    const std::int64_t digit = ((packed + base / 2) & (base - 1)) - base / 2;
-    packed = (packed - digit) / base;
-    return static_cast<int>(digit);
-  };
-  const auto unpack = [&](const std::byte* piece, std::size_t offset, std::size_t bytes) {
-    const auto* counts = reinterpret_cast<const std::int64_t*>(piece);
-    for (std::size_t k = 0; k < bytes / sizeof(std::int64_t); ++k) {
-      std::int64_t packed = counts[k];
-      if (packed == 0) continue;
-      const int a = take_signed_digit(packed);
-      const int b = take_signed_digit(packed);
-      report(static_cast<int>(offset / sizeof(std::int64_t) + k), a, b, static_cast<int>(packed));
-    }
-  };
-  context_.device().download(crossings_, owned() * sizeof(std::int64_t), unpack);
 }
 
 }  // namespace mdaccel

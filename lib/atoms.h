@@ -21,6 +21,10 @@ struct HostAtoms {
   int* groups = nullptr;  ///< one bit for each
   double* masses = nullptr;
   bool mass_is_per_atom = false;  ///< or per type
+  double* charges = nullptr;
+  /// Crossings of the box's faces; see load_image_flags in kernels/box.h.
+  void* image_flags = nullptr;
+  int image_words = 0;
   int* molecules = nullptr;
   int* ids = nullptr;
   int* special_counts = nullptr;  ///< three running totals for each atom
@@ -41,7 +45,7 @@ class Atoms {
   void reload();
   /// After a failure: whatever the host holds counts as current.
   void forget();
-  /// The host may have changed types, groups or masses.
+  /// The host may have changed types, groups, masses or charges.
   void attributes_changed();
 
   int owned() const { return layout_.owned; }
@@ -50,15 +54,13 @@ class Atoms {
   bool mass_is_per_atom() const { return layout_.mass_is_per_atom; }
   bool has_velocities() const { return layout_.velocities != nullptr; }
   bool has_molecules() const { return layout_.molecules != nullptr; }
+  int image_words() const { return layout_.image_words; }
+  /// Grows whenever the host's atoms, or their order, may have changed.
+  std::uint64_t generation() const { return generation_; }
   int special_stride() const { return layout_.special_stride; }
 
   /// The positions at the last sort, in the host's order.
   std::vector<double>& anchors_on_host();
-
-  /// Counts, on the device, how often each atom has been wrapped through each pair of faces.
-  Buffer& crossings();
-  /// Reports the atoms that have crossed since the last call.
-  void take_crossings(const std::function<void(int atom, int a, int b, int c)>& report);
 
   AtomOrder order;
   AtomArray positions;
@@ -66,9 +68,11 @@ class Atoms {
   AtomArray velocities;
   AtomArray forces;
   // These stay in the host's order.
+  AtomArray image_flags;
   AtomArray types;
   AtomArray groups;
   AtomArray masses;
+  AtomArray charges;
   AtomArray molecules;
   AtomArray ids;
   AtomArray special_counts;
@@ -84,8 +88,7 @@ class Atoms {
   HostAtomsSource source_;
   HostAtoms layout_;
   std::vector<double> host_anchors_;
-  Buffer crossings_;
-  bool counts_crossings_ = false;
+  std::uint64_t generation_ = 0;
 };
 
 }  // namespace mdaccel

@@ -38,15 +38,6 @@ geryon::VendorProfile tuned_profile(const geryon::DeviceInfo& device, const Tuni
   return profile;
 }
 
-template <typename Number>
-std::vector<double> sum_columns(const std::vector<Number>& rows, int columns) {
-  std::vector<double> sums(columns);
-  for (std::size_t row = 0; row < rows.size(); row += columns) {
-    for (int column = 0; column < columns; ++column) sums[column] += rows[row + column];
-  }
-  return sums;
-}
-
 }  // namespace
 
 geryon::Defines defines_for(const geryon::VendorProfile& profile, const NumberFormat& format) {
@@ -89,31 +80,39 @@ void Context::scale_lengths_to(double cutoff) {
 
 geryon::Defines Context::defines() const { return defines_for(profile_, format_); }
 
-geryon::Kernel& Context::kernel(const NumberFormat& format, const char* name, std::initializer_list<const char*> files,
-                                Switches switches) {
-  std::string key = name + std::to_string(std::ilogb(format.length_unit)) + name_of(format.precision);
-  for (const char* file : files) key += file;
-  for (const auto& setting : switches) key += ' ' + std::to_string(setting.second);
+geryon::Kernel& Context::kernel(const NumberFormat& format, const char* name, const std::string& signature,
+                                const Recipe& recipe) {
+  std::string key = name + std::to_string(std::ilogb(format.length_unit)) + name_of(format.precision) + signature;
   if (const auto found = kernels_.find(key); found != kernels_.end()) return found->second;
 
   geryon::Defines defines = defines_for(profile_, format);
-  for (const auto& [setting, value] : switches) defines[setting] = std::to_string(value);
-  const std::string source = kernel_source(defines, {files.begin(), files.end()});
-  return kernels_.emplace(key, device_.kernel(source, name, block_size())).first->second;
+  const std::vector<std::string> files = recipe(defines);
+  return kernels_.emplace(std::move(key), device_.kernel(kernel_source(defines, files), name, block_size()))
+      .first->second;
+}
+
+geryon::Kernel& Context::generated_kernel(const char* name, const std::string& signature, const Recipe& recipe) {
+  return kernel(format_, name, signature, recipe);
 }
 
 geryon::Kernel& Context::kernel(const char* name, std::initializer_list<const char*> files, Switches switches) {
-  return kernel(format_, name, files, switches);
+  std::string signature;
+  for (const char* file : files) signature += file;
+  for (const auto& setting : switches) signature += ' ' + std::to_string(setting.second);
+  return generated_kernel(name, signature, [&](geryon::Defines& defines) {
+    for (const auto& [setting, value] : switches) defines[setting] = std::to_string(value);
+    return std::vector<std::string>(files.begin(), files.end());
+  });
 }
 
 geryon::Kernel& Context::integer_kernel(const char* name, const char* file) {
-  return kernel({Precision::single, 1}, name, {file}, {});
+  return kernel({Precision::single, 1}, name, file, [&](geryon::Defines&) { return std::vector<std::string>{file}; });
 }
 
-std::vector<double> Context::sum_blocks(const Buffer& block_sums, std::size_t threads, int count) {
-  const std::size_t values = blocks_for(threads) * count;
-  return format_.precision == Precision::single ? sum_columns(device_.read<float>(block_sums, values), count)
-                                                : sum_columns(device_.read<double>(block_sums, values), count);
+std::vector<double> Context::read_numbers(const Buffer& buffer, std::size_t count, bool are_floats) {
+  if (!are_floats) return device_.read<double>(buffer, count);
+  const std::vector<float> floats = device_.read<float>(buffer, count);
+  return {floats.begin(), floats.end()};
 }
 
 }  // namespace mdaccel

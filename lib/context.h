@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <initializer_list>
 #include <optional>
 #include <string>
@@ -10,6 +11,7 @@
 #include "geryon/device.h"
 #include "geryon/vendor_profile.h"
 #include "lib/device_choice.h"
+#include "lib/faults.h"
 #include "lib/number_format.h"
 
 namespace mdaccel {
@@ -33,6 +35,7 @@ class Context {
 
   geryon::Device& device() { return device_; }
   const geryon::Device& device() const { return device_; }
+  Faults& faults() { return faults_; }
   const NumberFormat& format() const { return format_; }
   int block_size() const { return profile_.block_size; }
   std::size_t blocks_for(std::size_t threads) const { return (threads + block_size() - 1) / block_size(); }
@@ -49,16 +52,21 @@ class Context {
   geryon::Kernel& kernel(const char* name, std::initializer_list<const char*> files, Switches switches = {});
   /// For files that only handle integers, and so need one compilation for every format.
   geryon::Kernel& integer_kernel(const char* name, const char* file);
+  /// Adds a kernel's own defines, and names its files.
+  using Recipe = std::function<std::vector<std::string>(geryon::Defines&)>;
+  /// `recipe` is called only for a `signature` that is new.
+  geryon::Kernel& generated_kernel(const char* name, const std::string& signature, const Recipe& recipe);
   geryon::Defines defines() const;
 
-  /// Adds up what store_block_sums left for a launch of `threads`.
-  std::vector<double> sum_blocks(const Buffer& block_sums, std::size_t threads, int count);
+  /// Reads floats or doubles.
+  std::vector<double> read_numbers(const Buffer& buffer, std::size_t count, bool are_floats);
 
  private:
-  geryon::Kernel& kernel(const NumberFormat& format, const char* name, std::initializer_list<const char*> files,
-                         Switches switches);
+  geryon::Kernel& kernel(const NumberFormat& format, const char* name, const std::string& signature,
+                         const Recipe& recipe);
 
   geryon::Device device_;
+  Faults faults_{device_};
   geryon::VendorProfile profile_;
   NumberFormat format_;
   int threads_per_atom_;

@@ -27,7 +27,7 @@ bool NeighborList::has_special_weights() const {
 }
 
 void NeighborList::build() {
-  threads_per_atom_ = context_.threads_per_atom(atoms_.owned());
+  threads_per_atom_ = fixed_threads_ > 0 ? fixed_threads_ : context_.threads_per_atom(atoms_.owned());
   if (threads() >= std::size_t{1} << 31) throw Error("atoms times threads per atom must stay below 2^31");
   if (rules_.host_list) {
     import(rules_.host_list());

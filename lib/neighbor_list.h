@@ -35,7 +35,9 @@ struct ListRules {
 /// For each owned atom, all its neighbors. The layout is in kernels/list_layout.h.
 class NeighborList {
  public:
-  NeighborList(Context& context, Atoms& atoms, Sites& sites) : context_(context), atoms_(atoms), sites_(sites) {}
+  /// `fixed_threads` is the threads per atom, or 0 to leave them to the context.
+  NeighborList(Context& context, Atoms& atoms, Sites& sites, int fixed_threads = 0)
+      : context_(context), atoms_(atoms), sites_(sites), fixed_threads_(fixed_threads) {}
 
   void set_rules(ListRules rules);
   /// Follows a sort, before the atoms move. Grows the list as needed.
@@ -45,6 +47,8 @@ class NeighborList {
   const Buffer& words() const { return words_; }
   const Buffer& counts() const { return counts_; }
   int rows() const { return rows_; }
+  /// No atom has more entries.
+  int capacity() const { return rows_ * threads_per_atom_ * ENTRIES_PER_WORD; }
   int threads_per_atom() const { return threads_per_atom_; }
   std::size_t threads() const { return static_cast<std::size_t>(atoms_.owned()) * threads_per_atom_; }
   bool has_special_weights() const;
@@ -60,6 +64,7 @@ class NeighborList {
   Context& context_;
   Atoms& atoms_;
   Sites& sites_;
+  int fixed_threads_;
   ListRules rules_;
   double longest_cutoff_ = 0;
   bool cutoff_is_uniform_ = false;

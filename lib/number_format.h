@@ -1,6 +1,7 @@
 // The host's view of the kernels' number types and shared structs.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <cstring>
@@ -13,6 +14,7 @@
 #define SHARED_STRUCT(name)                                \
   template <typename real, typename accum, typename coord> \
   struct name
+#define MEMBER(name) name<real, accum, coord>
 
 namespace mdaccel {
 
@@ -20,6 +22,8 @@ namespace mdaccel {
 
 using geryon::Buffer;
 using geryon::Record;
+
+inline void append(Record& all, const Record& one) { all.insert(all.end(), one.begin(), one.end()); }
 
 /// Converts a length to one precision's `coord`, and back.
 class CoordScale {
@@ -30,6 +34,11 @@ class CoordScale {
   void store(double length, std::int64_t& coord) const {
     const double scaled = length * coords_per_length_;
     coord = std::abs(scaled) < static_cast<double>(lost) ? std::llrint(scaled) : lost;
+  }
+  /// For a bound, which may lie any distance away.
+  void store_clamped(double length, double& coord) const { coord = length; }
+  void store_clamped(double length, std::int64_t& coord) const {
+    store(std::clamp(length, -largest_length() / 2, largest_length() / 2), coord);
   }
   double length(std::int64_t coord) const {
     return std::abs(coord) < lost ? static_cast<double>(coord) / coords_per_length_
@@ -51,6 +60,9 @@ struct NumberFormat {
   std::size_t site_bytes() const { return 4 * real_bytes(); }
   static constexpr std::size_t point_bytes = 24;
 
+  /// In length units.
+  double squared(double length) const { return length / length_unit * (length / length_unit); }
+
   /// A shared struct in this precision's layout, zeroed and then handed to `fill`.
   template <template <typename, typename, typename> class Struct, typename Fill>
   Record record(const Fill& fill) const {
@@ -59,12 +71,15 @@ struct NumberFormat {
     return filled<Struct<double, double, double>>(fill);
   }
 
-  Record reals(const std::vector<double>& values) const {
-    if (precision == Precision::full) return bytes_of(values.data(), values.size());
+  Record reals(const std::vector<double>& values) const { return numbers(values, real_bytes()); }
+  Record accums(const std::vector<double>& values) const { return numbers(values, accum_bytes()); }
+
+ private:
+  static Record numbers(const std::vector<double>& values, std::size_t bytes) {
+    if (bytes == sizeof(double)) return bytes_of(values.data(), values.size());
     return bytes_of(std::vector<float>(values.begin(), values.end()).data(), values.size());
   }
 
- private:
   template <typename Value>
   static Record bytes_of(const Value* values, std::size_t count) {
     const auto* first = reinterpret_cast<const std::byte*>(values);

@@ -10,8 +10,6 @@ namespace {
 // The table of type pairs then still has fewer than 2^31 bytes.
 constexpr int most_types = 4096;
 
-void append(Record& all, const Record& one) { all.insert(all.end(), one.begin(), one.end()); }
-
 AtomArray::Locator mirror_in(std::vector<double>& values, const Atoms& atoms) {
   return [&values, &atoms] {
     values.resize(atoms.total());
@@ -40,8 +38,15 @@ PairForce::PairForce(Context& context, Atoms& atoms, Sites& sites)
       atoms_(atoms),
       sites_(sites),
       list_(context, atoms, sites),
-      field_(context, AtomArray::Element::real, mirror_in(host_field_, atoms), &atoms.order),
-      densities_(context, AtomArray::Element::real, mirror_in(host_densities_, atoms), &atoms.order) {}
+      block_tallies_(context),
+      field_(context, atoms.order, AtomArray::Element::real, AtomArray::Order::device, mirror_in(host_field_, atoms)),
+      densities_(context, atoms.order, AtomArray::Element::real, AtomArray::Order::device,
+                 mirror_in(host_densities_, atoms)) {}
+
+void PairForce::rebuild() {
+  list_.build();
+  if (bonds_) bonds_->rebuild();
+}
 
 void PairForce::set_potential(const Potential& potential) {
   const NumberFormat& format = context_.format();
@@ -67,15 +72,19 @@ void PairForce::set_potential(const Potential& potential) {
   context_.device().assign(parameters_, parameters_are_uniform_ ? common : all_pairs);
   context_.device().assign(type_parameters_, all_types);
   context_.device().assign(tables_, format.reals(potential->tables(format)));
+  if (potential->bonds() == nullptr) return bonds_.reset();
+  if (!bonds_) bonds_.emplace(context_, atoms_, sites_);
+  bonds_->set_potential(*potential->bonds());
 }
 
 geryon::Kernel& PairForce::loop_kernel(const char* name, const char* formula, const char* file, bool reads_field,
                                        bool tallies) {
-  return context_.kernel(name, {formula, file},
+  return context_.kernel(name, {"kernels/pair_formula.h", formula, file},
                          {{"THREADS_PER_ATOM", list_.threads_per_atom()},
                           {"UNIFORM_PARAMETERS", parameters_are_uniform_},
                           {"HAS_SPECIAL_WEIGHTS", list_.has_special_weights()},
                           {"READS_FIELD", reads_field},
+                          {"GATHERS", bonds_.has_value()},
                           {"TALLIES", tallies}});
 }
 
@@ -131,17 +140,21 @@ void PairForce::compute(Buffer& forces, bool adds, Tallies tallies, const Verlet
   const Record launch = launch_record(adds, !stage.opens, tallies);
   const bool has_field = potential_->field_formula() != nullptr;
   if (has_field) compute_field(launch, tallies, stage);
+  if (bonds_) bonds_->compute(tallies, stage);
 
   const std::size_t tally_bytes = TALLY_COUNT * format.accum_bytes();
-  if (tallies != Tallies::none) device.reserve(block_tallies_, context_.blocks_for(list_.threads()) * tally_bytes);
   if (tallies == Tallies::per_atom) device.reserve(atom_tallies_, atoms_.owned() * tally_bytes);
   const Buffer& sites = sites_.current();
   const StageBuffers motion(stage, atoms_);
+  const Buffer none;
   loop_kernel("pair_forces", potential_->formula(), "kernels/pair_forces.cl", has_field, tallies != Tallies::none)(
       {list_.threads(), loop_bytes() + stage.bytes(format) * atoms_.owned()}, launch, stage.record(format, atoms_),
       sites, list_.words(), list_.counts(), parameters_, tables_, field_.device_only(0), own_energies_, forces,
-      block_tallies_, atom_tallies_, motion.positions, motion.velocities, motion.anchors, atoms_.order.host_index,
-      motion.groups, motion.masses, sites_.next(), motion.halts, overflowed_);
+      tallies != Tallies::none ? block_tallies_.prepare(list_.threads(), TALLY_COUNT) : none, atom_tallies_,
+      motion.positions, motion.velocities, motion.anchors, atoms_.order.host_index, motion.groups, motion.masses,
+      sites_.next(), motion.halts, overflowed_, potential_->can_fault() ? context_.faults().flag() : none,
+      bonds_ ? bonds_->scatter_format() : format.record<ScatterFormat>([](auto&) {}), bonds_ ? bonds_->forces() : none,
+      bonds_ ? bonds_->atom_tallies() : none);
   if (stage.opens) sites_.flip();
 }
 
@@ -153,11 +166,15 @@ bool PairForce::compute_if_it_fits(Buffer& forces, Tallies tallies) {
     context_.device().fill(overflowed_, 0, sizeof(int));
   }
   compute(forces, false, tallies);
+  const int fault = context_.faults().take();
+  if (can_overflow && fault == FAULT_FORCE_TOO_LARGE) return false;
+  Faults::report(fault);
   return !can_overflow || context_.device().read<int>(overflowed_, 1).front() == 0;
 }
 
 PairTotals PairForce::totals() {
-  const std::vector<double> sums = context_.sum_blocks(block_tallies_, list_.threads(), TALLY_COUNT);
+  std::vector<double> sums = block_tallies_.read();
+  for (int k = 0; k < TALLY_COUNT && bonds_; ++k) sums[k] += bonds_->totals()[k];
   PairTotals totals;
   totals.energy = sums.front();
   std::copy(sums.begin() + 1, sums.end(), totals.virial.begin());

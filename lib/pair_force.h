@@ -2,15 +2,15 @@
 
 #include <array>
 #include <functional>
+#include <optional>
 #include <vector>
 
+#include "lib/bond_force.h"
 #include "lib/neighbor_list.h"
 #include "lib/pair_potential.h"
 #include "lib/verlet.h"
 
 namespace mdaccel {
-
-enum class Tallies { none, totals, per_atom };
 
 struct PairTotals {
   double energy = 0;
@@ -23,6 +23,10 @@ class PairForce {
   PairForce(Context& context, Atoms& atoms, Sites& sites);
 
   NeighborList& list() { return list_; }
+  /// Null unless the potential is a many-body one.
+  BondForce* bonds() { return bonds_ ? &*bonds_ : nullptr; }
+  /// Follows a sort.
+  void rebuild();
   /// Must be repeated when the context's length unit changes.
   void set_potential(const Potential& potential);
   /// With ghosts from the host, a field pass hands this the atoms' values, to fill in the ghosts'.
@@ -38,6 +42,8 @@ class PairForce {
   PairTotals totals();
   /// Adds to arrays in the host's order, the second with six values for each atom. Either may be null.
   void add_atom_tallies(double* energies, double* virials);
+  /// TALLY_COUNT numbers for each atom, in the host's order.
+  const Buffer& atom_tallies() const { return atom_tallies_; }
   bool field_left_its_range();
 
   /// Of the last field pass, for the owned atoms in the host's order.
@@ -60,7 +66,8 @@ class PairForce {
   Buffer type_parameters_;
   Buffer tables_;
 
-  Buffer block_tallies_;
+  std::optional<BondForce> bonds_;
+  BlockSums block_tallies_;
   Buffer atom_tallies_;
   Buffer overflowed_;
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -32,5 +33,25 @@ class PairMatrix : public PairPotential {
   std::vector<Coefficients> pairs_;
   int types_;
 };
+
+/// For coefficients that name their `formula`, and make their own `record(format)`.
+template <typename Coefficients>
+Potential pair_potential(std::vector<Coefficients> pairs, std::optional<BondPotential> bonds = std::nullopt) {
+  class Formula : public PairMatrix<Coefficients> {
+   public:
+    Formula(std::vector<Coefficients> matrix, std::optional<BondPotential> rest)
+        : PairMatrix<Coefficients>(std::move(matrix)), bonds_(std::move(rest)) {}
+
+    const char* formula() const override { return Coefficients::formula; }
+    const BondPotential* bonds() const override { return bonds_ ? &*bonds_ : nullptr; }
+    Record pair_parameters(int center, int neighbor, const NumberFormat& format) const override {
+      return this->at(center, neighbor).record(format);
+    }
+
+   private:
+    std::optional<BondPotential> bonds_;
+  };
+  return std::make_shared<Formula>(std::move(pairs), std::move(bonds));
+}
 
 }  // namespace mdaccel

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "lib/bond_potential.h"
 #include "lib/number_format.h"
 #include "mdaccel/potentials.h"
 
@@ -20,6 +21,11 @@ class PairPotential {
   virtual Record pair_parameters(int center, int neighbor, const NumberFormat& format) const = 0;
   /// Four numbers to a record.
   virtual std::vector<double> tables(const NumberFormat& /*format*/) const { return {}; }
+
+  /// Whether its formula may call raise_fault.
+  virtual bool can_fault() const { return false; }
+  /// The rest of a many-body potential.
+  virtual const BondPotential* bonds() const { return nullptr; }
 
   /// For a potential with a first pass over the neighbors; see kernels/pair_field.cl.
   virtual const char* field_formula() const { return nullptr; }

@@ -21,6 +21,9 @@ struct Region {
   std::optional<Bounds> host_bounds;
   /// The longest distance that any list spans.
   double cutoff = 0;
+  /// An atom of these groups that is wrapped through a face changes its velocity by that edge's rate of change.
+  int flowing_groups = 0;
+  std::array<double, 6> edge_rates{};
 
   double length(int axis) const { return box.high[axis] - box.low[axis]; }
   bool has_images(int axis) const { return !host_bounds && box.periodic[axis] && axis < dimensions; }

@@ -128,7 +128,7 @@ std::vector<KernelTime> Simulation::profile(int steps) {
 Observables Simulation::observe() {
   state_->check_intact();
   const PairTotals pairs = state_->system.term(0).totals();
-  const std::array<double, 6> kinetic = state_->system.kinetic_tensor(0);
+  const Triangle kinetic = state_->system.bulk().kinetic_tensor(0);
   return {pairs.energy, (kinetic[0] + kinetic[1] + kinetic[2]) / 2, pairs.virial};
 }
 

@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "lib/box_geometry.h"
+
 namespace mdaccel {
 
 void Sites::set_region(const Region& region) {
@@ -11,6 +13,13 @@ void Sites::set_region(const Region& region) {
   lattice_ = region.lattice(context_.format());
   geometry_ = region.geometry(context_.format());
   grid_record_ = grid_.record(context_.format());
+}
+
+void Sites::move_box(const Box& box) {
+  if (box == region_.box) return;
+  region_.box = box;
+  lattice_ = region_.lattice(context_.format());
+  images_current_ = false;
 }
 
 geryon::Kernel& Sites::sort_kernel(const char* name) {
@@ -27,10 +36,18 @@ bool Sites::count_sites(bool wraps) {
   device.reserve(cell_counts_, entries * sizeof(int));
   device.fill(cell_counts_, 0, entries * sizeof(int));
   const Buffer none;
-  sort_kernel("count_sites")({static_cast<std::size_t>(atoms_.total()), 28.0 * atoms_.total()}, atoms_.owned(),
-                             atoms_.total(), int{wraps}, geometry_, lattice_, grid_record_,
-                             atoms_.positions.on_device(wraps ? Access::modify : Access::read), atoms_.order.host_index,
-                             wraps ? atoms_.crossings() : none, cell_counts_);
+  const bool flows = wraps && region_.flowing_groups != 0;
+  const Record wrapping = context_.format().record<Wrapping>([&](auto& w) {
+    store(region_.edge_rates, w.edge_rates);
+    w.flowing_groups = region_.flowing_groups;
+    w.image_words = atoms_.image_words();
+  });
+  sort_kernel("count_sites")(
+      {static_cast<std::size_t>(atoms_.total()), 28.0 * atoms_.total()}, atoms_.owned(), atoms_.total(), int{wraps},
+      geometry_, lattice_, grid_record_, wrapping, atoms_.positions.on_device(wraps ? Access::modify : Access::read),
+      flows ? atoms_.velocities.on_device(Access::modify) : none, atoms_.order.host_index,
+      flows ? atoms_.groups.on_device(Access::read) : none,
+      wraps && atoms_.image_words() > 0 ? atoms_.image_flags.on_device(Access::modify) : none, cell_counts_);
   prefix_sum_(entries, cell_counts_, cell_starts_);
   device.download(tail.data(), cell_starts_, sizeof(tail), keys * sizeof(int));
   count_ = tail.front();
@@ -82,19 +99,27 @@ bool Sites::sort(bool wraps) {
   return true;
 }
 
-Buffer& Sites::for_moving() {
+Buffer& Sites::of_atoms() {
+  atoms_.order.settle();
   if (!atoms_packed_) {
     context_.kernel("pack_sites", {"kernels/halo.cl"})(
         {static_cast<std::size_t>(atoms_.total()), 48.0 * atoms_.total()}, atoms_.total(),
         atoms_.positions.on_device(Access::read), atoms_.order.host_index, atoms_.types.on_device(Access::read),
         sites_);
     atoms_packed_ = true;
+    images_current_ = false;
   }
+  return sites_;
+}
+
+Buffer& Sites::for_moving() {
+  of_atoms();
   images_current_ = false;
   return sites_;
 }
 
 Buffer& Sites::current() {
+  atoms_.order.settle();
   if (atoms_packed_ && images_current_) return sites_;
   const double bytes = (8.0 + 2.0 * static_cast<double>(context_.format().site_bytes())) * image_count();
   const Buffer& sites = for_moving();

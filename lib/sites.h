@@ -13,6 +13,8 @@ class Sites {
   Sites(Context& context, Atoms& atoms) : context_(context), atoms_(atoms), prefix_sum_(context) {}
 
   void set_region(const Region& region);
+  /// Between sorts, images follow a box that changes.
+  void move_box(const Box& box);
   const Region& region() const { return region_; }
 
   /// Sorts the atoms and makes their images. With `wraps`, atoms are first wrapped into the box; if that leaves one
@@ -23,7 +25,9 @@ class Sites {
   void atoms_changed() { atoms_packed_ = false; }
   /// The sites, up to date.
   Buffer& current();
-  /// The same without the images, for a kernel that moves the atoms in place.
+  /// The same without the images.
+  Buffer& of_atoms();
+  /// For a kernel that moves the atoms in place.
   Buffer& for_moving();
   /// For a kernel that reads the sites while it moves the atoms: where to write. Call flip() after it.
   Buffer& next();
@@ -33,6 +37,8 @@ class Sites {
   void copy_to_images(Buffer& values);
 
   int count() const { return count_; }
+  /// For each site after the atoms, its atom and its shift.
+  const Buffer& images() const { return images_; }
   const Grid& grid() const { return grid_; }
   const Buffer& cell_starts() const { return cell_starts_; }
   const Buffer& true_cells() const { return true_cells_; }

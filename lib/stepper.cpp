@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "lib/ops/sums.h"
+
 namespace mdaccel {
 namespace {
 
@@ -17,7 +19,7 @@ VerletStage Stepper::guarded_stage(const Integration& integration, int slot, int
   VerletStage stage{integration};
   stage.halts = &halts_;
   stage.slot = slot;
-  if (checks_at(next_age)) stage.displacement_limit = schedule.settings.skin / 2;
+  if (checks_at(next_age)) stage.displacement_limit = schedule.allowed_displacement();
   return stage;
 }
 
@@ -41,9 +43,7 @@ void Stepper::note_rebuild() {
 bool Stepper::step_needs_rebuild() {
   if (!schedule.allows_rebuild_at(++schedule.age)) return false;
   if (schedule.settings.check) {
-    clear_halts();
-    system_.check_displacement(guarded_stage({}, -1, schedule.age));
-    if (first_halted_slot(0) > 0) return false;
+    if (!(system_.run(0, ops::find_displacement)[0] > std::pow(schedule.allowed_displacement(), 2))) return false;
   }
   note_rebuild();
   return true;

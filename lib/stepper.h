@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 
 #include "lib/system.h"
@@ -14,6 +15,10 @@ struct RebuildSchedule {
   int age = 0;  ///< steps since the last rebuild
   /// Rebuilds that were needed at the first chance, and so perhaps before it.
   long dangerous = 0;
+  /// How much of the skin the box's own motion has used up.
+  double box_travel = 0;
+
+  double allowed_displacement() const { return std::max(0.0, (settings.skin - box_travel) / 2); }
 
   bool allows_rebuild_at(int at_age) const {
     return !never && at_age >= settings.delay && at_age % settings.every == 0;

@@ -6,7 +6,11 @@
 namespace mdaccel {
 
 System::System(Context& context, HostAtomsSource host)
-    : context_(context), atoms_(context, std::move(host)), sites_(context, atoms_) {}
+    : context_(context),
+      atoms_(context, std::move(host)),
+      sites_(context, atoms_),
+      tasks_(context, atoms_, sites_),
+      bulk_(context, atoms_, tasks_) {}
 
 void System::set_term_count(std::size_t count) {
   terms_.resize(count);
@@ -16,6 +20,7 @@ void System::set_term_count(std::size_t count) {
 }
 
 void System::load(const Region& region) {
+  tasks_.flush();
   context_.scale_lengths_to(region.cutoff);
   atoms_.reload();
   sites_.set_region(region);
@@ -23,7 +28,7 @@ void System::load(const Region& region) {
 
 bool System::rebuild(bool wraps) {
   if (!sites_.sort(wraps)) return false;
-  for (const auto& term : terms_) term->list().build();
+  for (const auto& term : terms_) term->rebuild();
   return true;
 }
 
@@ -43,37 +48,19 @@ bool System::add_term_to(double* host_forces, std::size_t index, Tallies tallies
   return true;
 }
 
+void System::check_faults() {
+  if (context_.faults().may_be_raised()) tasks_.flush();
+  Faults::report(context_.faults().take());
+}
+
 void System::integrate(const VerletStage& stage) {
   const NumberFormat& format = context_.format();
   const Buffer& sites = sites_.for_moving();
   const StageBuffers motion(stage, atoms_);
-  context_.kernel("verlet_step", {"kernels/motion.cl"})(
+  context_.kernel("verlet_step", {"kernels/verlet_step.cl"})(
       {static_cast<std::size_t>(atoms_.owned()), (stage.bytes(format) + 24) * atoms_.owned()}, atoms_.owned(),
       stage.record(format, atoms_), atoms_.forces.on_device(Access::read), motion.positions, motion.velocities,
       motion.anchors, atoms_.order.host_index, motion.groups, motion.masses, sites, motion.halts);
-}
-
-void System::check_displacement(const VerletStage& stage) {
-  context_.kernel("check_displacement", {"kernels/motion.cl"})(
-      {static_cast<std::size_t>(atoms_.owned()), 48.0 * atoms_.owned()}, atoms_.owned(),
-      stage.record(context_.format(), atoms_), atoms_.positions.on_device(Access::read),
-      atoms_.anchors.on_device(Access::read), *stage.halts);
-}
-
-std::array<double, 6> System::kinetic_tensor(int group_bits) {
-  std::array<double, 6> tensor{};
-  const auto threads = static_cast<std::size_t>(atoms_.owned());
-  context_.device().reserve(block_sums_,
-                            context_.blocks_for(threads) * tensor.size() * context_.format().accum_bytes());
-  VerletStage selection;
-  selection.integration.group_bits = group_bits;
-  context_.kernel("kinetic_tensor", {"kernels/motion.cl"})(
-      {threads, 40.0 * atoms_.owned()}, atoms_.owned(), selection.record(context_.format(), atoms_), sites_.current(),
-      atoms_.velocities.on_device(Access::read), atoms_.order.host_index, StageBuffers(selection, atoms_).groups,
-      atoms_.masses.on_device(Access::read), block_sums_);
-  const std::vector<double> sums = context_.sum_blocks(block_sums_, threads, tensor.size());
-  std::copy(sums.begin(), sums.end(), tensor.begin());
-  return tensor;
 }
 
 }  // namespace mdaccel

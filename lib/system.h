@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 
+#include "lib/bulk_motion.h"
 #include "lib/pair_force.h"
 
 namespace mdaccel {
@@ -16,9 +17,20 @@ class System {
   Context& context() { return context_; }
   Atoms& atoms() { return atoms_; }
   Sites& sites() { return sites_; }
+  TaskQueue& tasks() { return tasks_; }
+  BulkMotion& bulk() { return bulk_; }
+
+  /// Queues a task on some groups, or on all atoms for 0. `describe` adds its operations.
+  template <typename Describe>
+  Totals run(int group_bits, const Describe& describe) {
+    Task task(context_, group_bits);
+    describe(task);
+    return tasks_.push(task);
+  }
 
   /// Adds or drops terms at the end. Those that stay keep their memory.
   void set_term_count(std::size_t count);
+  std::size_t term_count() const { return terms_.size(); }
   PairForce& term(std::size_t index) { return *terms_.at(index); }
 
   /// Takes the atoms from the host afresh. Each term then needs its potential and list rules, and the system a rebuild.
@@ -31,19 +43,19 @@ class System {
   /// Computes one term, and adds it to forces in the host's order. False, with nothing added, if a float overflowed.
   bool add_term_to(double* host_forces, std::size_t index, Tallies tallies);
 
+  /// Throws if a kernel has raised a fault.
+  void check_faults();
+
   /// Carries out `stage` with the stored forces.
   void integrate(const VerletStage& stage);
-  /// Carries out only the displacement check of `stage`.
-  void check_displacement(const VerletStage& stage);
-  /// The sum of m v v over some groups, or over all atoms for 0, as xx, yy, zz, xy, xz, yz.
-  std::array<double, 6> kinetic_tensor(int group_bits);
 
  private:
   Context& context_;
   Atoms atoms_;
   Sites sites_;
+  TaskQueue tasks_;
+  BulkMotion bulk_;
   std::vector<std::unique_ptr<PairForce>> terms_;
-  Buffer block_sums_;
 };
 
 }  // namespace mdaccel

@@ -1,6 +1,5 @@
 #include "kernels/cubic_table.h"
-#include "kernels/pair_formula.h"
-#include "potentials/eam_parameters.h"
+#include "potentials/eam_parameters.cl"
 
 typedef EamPairParameters PairParameters;
 
@@ -8,7 +7,7 @@ typedef EamPairParameters PairParameters;
 DEVICE PairTerm pair_term(const PairParameters p, const Pair pair) {
   const real inverse_r = reciprocal_root(pair.r_squared);
   const TablePlace place = table_place(pair.r_squared * inverse_r * p.steps_per_length, p.intervals);
-  const TableValue phi_times_r = look_up(pair.tables, p.pair_energy_times_r, place);
+  const Sloped phi_times_r = look_up(pair.tables, p.pair_energy_times_r, place);
   const real at_center = look_up(pair.tables, p.density_at_center, place).slope;
   const real at_neighbor = UNIFORM_PARAMETERS ? at_center : look_up(pair.tables, p.density_at_neighbor, place).slope;
 

@@ -7,7 +7,7 @@
 namespace mdaccel {
 namespace {
 
-#include "potentials/eam_parameters.h"
+#include "potentials/eam_parameters.cl"
 
 // The device holds the densities, then the pair energies, then the embedding energies.
 class EmbeddedAtom : public PairMatrix<EamPair> {
@@ -21,7 +21,7 @@ class EmbeddedAtom : public PairMatrix<EamPair> {
   Record pair_parameters(int center, int neighbor, const NumberFormat& format) const override {
     const EamPair& pair = at(center, neighbor);
     return format.record<EamPairParameters>([&](auto& p) {
-      p.cutoff_squared = std::pow(pair.cutoff / format.length_unit, 2);
+      p.cutoff_squared = format.squared(pair.cutoff);
       p.steps_per_length = format.length_unit / splines_.distance_step;
       p.scale = pair.scale;
       p.intervals = distance_intervals();
@@ -44,16 +44,9 @@ class EmbeddedAtom : public PairMatrix<EamPair> {
 
   std::vector<double> tables(const NumberFormat& format) const override {
     std::vector<double> values;
-    const auto append = [&](const std::vector<Spline>& splines, double factor) {
-      for (const Spline& spline : splines) {
-        for (const auto& cubic : spline) {
-          for (const double coefficient : cubic) values.push_back(factor * coefficient);
-        }
-      }
-    };
-    append(splines_.densities, 1);
-    append(splines_.pair_energies_times_r, 1 / format.length_unit);
-    append(splines_.embeddings, 1);
+    for (const Spline& spline : splines_.densities) append_records(values, spline, 1);
+    for (const Spline& spline : splines_.pair_energies_times_r) append_records(values, spline, 1 / format.length_unit);
+    for (const Spline& spline : splines_.embeddings) append_records(values, spline, 1);
     return values;
   }
 

@@ -1,15 +1,12 @@
 // The embedded-atom method, from tables that are already cubic splines.
 #pragma once
 
-#include <array>
 #include <vector>
 
 #include "mdaccel/potentials.h"
+#include "potentials/spline.h"
 
 namespace mdaccel {
-
-/// For each interval of a uniform grid, the coefficients of 1, t, t^2 and t^3 with t from 0 to 1.
-using Spline = std::vector<std::array<double, 4>>;
 
 /// Tables are named by their place in the lists of EamSplines.
 struct EamPair {

@@ -1,6 +1,5 @@
 #include "kernels/cubic_table.h"
-#include "kernels/pair_formula.h"
-#include "potentials/eam_parameters.h"
+#include "potentials/eam_parameters.cl"
 
 typedef EamPairParameters PairParameters;
 typedef EamTypeParameters TypeParameters;
@@ -16,7 +15,7 @@ DEVICE PairTerm pair_term(const PairParameters p, const Pair pair) {
 DEVICE FieldTerm field_term(const TypeParameters p, const accum density, GLOBAL const real4* tables) {
   FieldTerm term = {0, 0, false};
   if (p.embedding < 0) return term;
-  const TableValue embedding = look_up(tables, p.embedding, table_place(density * p.steps_per_density, p.intervals));
+  const Sloped embedding = look_up(tables, p.embedding, table_place(density * p.steps_per_density, p.intervals));
   const real excess = fmax((real)density - p.largest_density, REAL(0.0));
   term.field = embedding.slope * p.steps_per_density;
   term.energy = p.scale * (embedding.value + term.field * excess);

@@ -1,34 +1,32 @@
 // The Lennard-Jones potential with a plain cutoff.
-#include <utility>
-
 #include "lib/pair_matrix.h"
 
 namespace mdaccel {
 namespace {
 
-#include "potentials/lj_cut_parameters.h"
+#include "potentials/lj_cut.cl"
 
-class LennardJones : public PairMatrix<LennardJonesPair> {
- public:
-  using PairMatrix::PairMatrix;
+struct LjCutPair : LennardJonesPair {
+  static constexpr const char* formula = "potentials/lj_cut.cl";
 
-  const char* formula() const override { return "potentials/lj_cut.cl"; }
-
-  Record pair_parameters(int center, int neighbor, const NumberFormat& format) const override {
-    const LennardJonesPair& pair = at(center, neighbor);
+  Record record(const NumberFormat& format) const {
     return format.record<LjCutParameters>([&](auto& p) {
-      p.cutoff_squared = std::pow(pair.cutoff / format.length_unit, 2);
-      p.sigma_squared = std::pow(pair.sigma / format.length_unit, 2);
-      p.four_epsilon = 4 * pair.epsilon;
-      p.energy_shift = pair.energy_shift;
+      p.cutoff_squared = format.squared(cutoff);
+      p.sigma_squared = format.squared(sigma);
+      p.four_epsilon = 4 * epsilon;
+      p.energy_shift = energy_shift;
     });
   }
 };
 
 }  // namespace
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the public signature
 Potential lennard_jones(std::vector<LennardJonesPair> pairs) {
-  return std::make_shared<LennardJones>(std::move(pairs));
+  std::vector<LjCutPair> matrix(pairs.size());
+  std::transform(pairs.begin(), pairs.end(), matrix.begin(),
+                 [](const LennardJonesPair& pair) { return LjCutPair{pair}; });
+  return pair_potential(std::move(matrix));
 }
 
 }  // namespace mdaccel

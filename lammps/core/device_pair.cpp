@@ -23,19 +23,18 @@ bool run_needs_cpu_pairs(LAMMPS* lmp) {
          plain_name(lmp->force->pair_style) == "hybrid/molecular";
 }
 
-void withdraw_last_request(LAMMPS_NS::Neighbor& neighbor) {
-  delete neighbor.requests[--neighbor.nrequest];
-  neighbor.requests[neighbor.nrequest] = nullptr;
-}
-
 }  // namespace
 
-void DevicePair::choose_placement(LAMMPS* lmp, Pair& pair, bool device_can) {
+void DevicePair::choose_placement(LAMMPS* lmp, bool device_can) {
   session_ = LAMMPS_NS::FixGPU::require_session(lmp);
   session_->styles_changed();
   on_device_ = device_can && !run_needs_cpu_pairs(lmp);
-  if (!on_device_) return;
-  withdraw_last_request(*lmp->neighbor);
+}
+
+void DevicePair::withdraw_list_request(LAMMPS* lmp, Pair& pair) {
+  LAMMPS_NS::Neighbor& neighbor = *lmp->neighbor;
+  delete neighbor.requests[--neighbor.nrequest];
+  neighbor.requests[neighbor.nrequest] = nullptr;
   pair.list = nullptr;
   if (!session_->options().builds_lists) lmp->neighbor->add_request(&pair, LAMMPS_NS::NeighConst::REQ_FULL);
 }

@@ -1,6 +1,7 @@
 // What every pair style with a device version shares.
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <vector>
 
@@ -27,8 +28,9 @@ class DevicePair {
   bool parameters_changed = true;
 
  protected:
-  /// Follows the CPU style's init_style, and takes back its request for a list unless the host has to build one.
-  void choose_placement(LAMMPS* lmp, Pair& pair, bool device_can);
+  void choose_placement(LAMMPS* lmp, bool device_can);
+  /// Takes back the CPU style's request for a list, unless the host has to build one.
+  void withdraw_list_request(LAMMPS* lmp, Pair& pair);
   /// Runs the term on the device, unless a resident step already has, and gives `pair` its tallies.
   PairForce& compute_on_device(Pair& pair, bool totals, bool per_atom);
   void finish_run();
@@ -49,8 +51,14 @@ class OnDevice : public CpuStyle, public DevicePair {
   }
 
   void init_style() override {
-    CpuStyle::init_style();
-    choose_placement(this->lmp, *this, device_can_run());
+    choose_placement(this->lmp, device_can_run());
+    if (!is_on_device()) return CpuStyle::init_style();
+    {
+      // Some CPU styles refuse newton off, which makes no difference here.
+      const Temporarily newton(this->force->newton_pair, 1);
+      CpuStyle::init_style();
+    }
+    withdraw_list_request(this->lmp, *this);
   }
 
   double init_one(int i, int j) override {
@@ -83,6 +91,12 @@ class OnDevice : public CpuStyle, public DevicePair {
       if (slot.assigned[k]) matrix[k] = coefficients(k / types + 1, k % types + 1);
     }
     return matrix;
+  }
+
+  /// The same for styles that fill only the upper half of their matrices.
+  template <typename Function>
+  auto symmetric_matrix(const PairSlot& slot, const Function& coefficients) const {
+    return pair_matrix(slot, [&](int i, int j) { return coefficients(std::min(i, j), std::max(i, j)); });
   }
 };
 

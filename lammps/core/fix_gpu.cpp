@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "lammps/core/compute_temp_gpu.h"
+#include "lammps/core/device_compute.h"
 #include "lammps/core/session.h"
 #include "lammps/core/verlet_gpu.h"
 #include "pair_hybrid.h"
@@ -63,8 +63,10 @@ FixGPU::FixGPU(LAMMPS* lmp, int count, char** arguments)
   if (options.pair_only) lmp->pair_only_flag = *options.pair_only;
   session_->report().print_notes();
   use_resident_run_style();
-  // Once there is a box, thermo output may hold a pointer to the compute.
-  if (!domain->box_exist) replace_thermo_temperature();
+  // Once there is a box, these two may be in use.
+  if (domain->box_exist) return;
+  replace_thermo_temperature(lmp);
+  use_resident_minimizer();
 }
 
 void FixGPU::use_resident_run_style() {
@@ -76,12 +78,12 @@ void FixGPU::use_resident_run_style() {
   if (update->whichflag == 1) update->integrate->init();
 }
 
-void FixGPU::replace_thermo_temperature() {
-  const Compute* plain = modify->get_compute_by_id("thermo_temp");
-  if (plain == nullptr || std::string(plain->style) != "temp" || plain->igroup != 0) return;
-  const ComputeTempGpu::UserSettings settings = ComputeTempGpu::settings_of(*plain);
-  modify->delete_compute("thermo_temp");
-  static_cast<ComputeTempGpu*>(modify->add_compute("thermo_temp all temp/gpu", 0))->apply(settings);
+// LAMMPS makes its default before the suffix is on.
+void FixGPU::use_resident_minimizer() {
+  if (std::string(update->minimize_style) != "cg") return;
+  std::string style = "cg/gpu";
+  char* argument = style.data();
+  update->create_minimize(1, &argument, 0);
 }
 
 std::shared_ptr<Session> FixGPU::find_session(LAMMPS* lmp) {

@@ -45,7 +45,7 @@ class FixGPU : public Fix {
 
  private:
   void use_resident_run_style();
-  void replace_thermo_temperature();
+  void use_resident_minimizer();
 
   std::shared_ptr<mdaccel::lammps::Session> session_;
 };

@@ -4,6 +4,7 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "atom.h"
 #include "comm.h"
@@ -43,6 +44,22 @@ auto guarded(LAMMPS* lmp, const Work& work) {
     lmp->error->one(FLERR, "mdaccel: {}", failure.what());
   }
 }
+
+/// Gives a variable another value until the end of the scope.
+template <typename Value>
+class Temporarily {
+ public:
+  Temporarily(Value& variable, Value value) : variable_(variable), saved_(std::exchange(variable, value)) {}
+  Temporarily(const Temporarily&) = delete;
+  Temporarily& operator=(const Temporarily&) = delete;
+  ~Temporarily() { variable_ = saved_; }
+
+ private:
+  Value& variable_;
+  Value saved_;
+};
+
+inline int axis_bits(bool x, bool y, bool z) { return (x ? 1 : 0) | (y ? 2 : 0) | (z ? 4 : 0); }
 
 /// The start of a LAMMPS array of rows, which is null while a rank has no atoms.
 template <typename Value>

@@ -28,19 +28,23 @@ class HostMirror {
   bool rebuild_on_device();
   /// The rebuild of a CPU step, with the fixes' hooks.
   void rebuild_on_host();
-  void positions_moved() { ghosts_current_ = false; }
+  /// At the point of a step where the CPU would send the atoms' new positions to their ghosts.
+  void atoms_moved() { ghosts_current_ = false; }
+  const Box& box_at_rebuild() const { return box_at_rebuild_; }
 
  private:
   void bring_array(AtomArray& array, unsigned data, const Needs& needs);
-  void add_crossings_to_image_flags();
   void refresh_neighbors();
   void repeat_last_rebuild();
-  /// Exchanges the host's positions with those of its last build.
-  void swap_in_anchors();
+  /// Runs `work` with the positions and the box of the last rebuild.
+  template <typename Work>
+  void as_at_rebuild(const Work& work);
+  void fit_host_to_box();
 
   LAMMPS* lmp_;
   Session& session_;
   std::vector<double> anchors_;
+  Box box_at_rebuild_;
   BuildStamp stamp_;
   bool host_build_current_ = true;
   bool ghosts_current_ = true;

@@ -1,6 +1,11 @@
 // What host code beside a resident run must find in the host's arrays. Code that is not known here gets everything.
 #pragma once
 
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
 #include "lammps/core/host.h"
 
 namespace mdaccel::lammps {
@@ -9,8 +14,9 @@ enum Data : unsigned {
   positions = 1,  ///< with image flags
   velocities = 2,
   forces = 4,
-  neighbors = 8,    ///< ghosts and the host's lists; only ever read
-  attributes = 16,  ///< types, groups and masses; always current on the host, so only writing matters
+  neighbors = 8,      ///< ghosts and the host's lists; only ever read
+  attributes = 16,    ///< types, groups, masses and charges; always current on the host, so only writing matters
+  atom_tallies = 32,  ///< the pair styles' per-atom energy and virial; only ever read
   motion = positions | velocities | forces,
 };
 
@@ -26,7 +32,7 @@ struct Needs {
   friend Needs operator|(Needs a, const Needs& b) { return a |= b; }
 };
 
-constexpr Needs everything{motion | neighbors, motion | attributes};
+constexpr Needs everything{motion | neighbors | atom_tallies, motion | attributes};
 
 constexpr int every_step_hooks = LAMMPS_NS::FixConst::INITIAL_INTEGRATE | LAMMPS_NS::FixConst::POST_INTEGRATE |
                                  LAMMPS_NS::FixConst::PRE_FORCE | LAMMPS_NS::FixConst::PRE_REVERSE |
@@ -34,30 +40,46 @@ constexpr int every_step_hooks = LAMMPS_NS::FixConst::INITIAL_INTEGRATE | LAMMPS
 constexpr int rebuild_hooks =
     LAMMPS_NS::FixConst::PRE_EXCHANGE | LAMMPS_NS::FixConst::PRE_NEIGHBOR | LAMMPS_NS::FixConst::POST_NEIGHBOR;
 
-/// Looks over the input's computes, fixes and variables once, and then answers for each consumer.
+constexpr int minimizer_hooks = LAMMPS_NS::FixConst::MIN_PRE_EXCHANGE | LAMMPS_NS::FixConst::MIN_PRE_NEIGHBOR |
+                                LAMMPS_NS::FixConst::MIN_POST_NEIGHBOR | LAMMPS_NS::FixConst::MIN_PRE_FORCE |
+                                LAMMPS_NS::FixConst::MIN_PRE_REVERSE | LAMMPS_NS::FixConst::MIN_POST_FORCE |
+                                LAMMPS_NS::FixConst::MIN_ENERGY;
+
+/// Such a fix declares no hook, but LAMMPS calls it before every other post_force.
+inline bool is_dynamic_group(const Fix& fix) { return std::string_view(fix.style) == "GROUP"; }
+
+/// Works out what each consumer needs, from the input's computes, fixes and variables.
 class NeedsSurvey {
  public:
   explicit NeedsSurvey(LAMMPS* lmp);
 
+  /// Of its hooks on the host.
   Needs of_fix(const Fix& fix) const;
   Needs of_thermo() const;
   Needs of_dumps() const;
+  Needs of_compute(const Compute& compute) const { return needs_on_device(compute).value_or(sampling_); }
+  /// Null for a compute that reads the host's atoms.
+  std::optional<Needs> needs_on_device(const Compute& compute) const;
+  /// Of the computes, fixes and variables that some of a command's words refer to.
+  Needs of_references(const std::vector<std::string>& words) const;
   /// Of evaluating any of the input's variables.
-  Needs of_variables() const { return variables_; }
+  Needs of_variables() const;
   /// Of invoking any compute, or reading any fix's output.
   Needs of_sampling() const { return sampling_; }
 
  private:
-  bool is_reduced_on_device(const Compute& compute) const;
+  Needs of_output_of(const Fix* fix) const;
+  Needs of_variable(int index) const;
+  Needs of_formula(const std::string& formula) const;
   /// A thermo keyword, or a word of a formula.
   Needs of_word(const std::string& word) const;
-  Needs survey_variables() const;
+  Needs of_thermo_computes() const;
+  /// Of the substitutions that `fix print` makes.
+  Needs of_text(const std::string& text) const;
 
   LAMMPS* lmp_;
-  bool temperatures_on_device_ = true;
-  bool fixes_add_energy_ = false;
   Needs sampling_;
-  Needs variables_;
+  mutable std::map<int, Needs> variables_;
 };
 
 }  // namespace mdaccel::lammps

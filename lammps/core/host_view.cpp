@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "group.h"
+#include "lammps/core/host_box.h"
 #include "neigh_list.h"
 
 namespace mdaccel::lammps {
@@ -68,6 +69,9 @@ HostAtoms view_atoms(LAMMPS* lmp, Ghosts ghosts) {
   view.groups = atom.mask;
   view.mass_is_per_atom = atom.rmass != nullptr;
   view.masses = view.mass_is_per_atom || atom.mass == nullptr ? atom.rmass : atom.mass + 1;
+  view.charges = atom.q;
+  view.image_flags = atom.image;
+  view.image_words = sizeof(LAMMPS_NS::imageint) / sizeof(int);
   view.molecules = as_ints(atom.molecule);
   view.ids = as_ints(atom.tag);
   if (atom.molecular == LAMMPS_NS::Atom::MOLECULAR) {
@@ -81,15 +85,10 @@ HostAtoms view_atoms(LAMMPS* lmp, Ghosts ghosts) {
 Region view_region(LAMMPS* lmp, Ghosts ghosts) {
   const LAMMPS_NS::Domain& domain = *lmp->domain;
   Region region;
-  for (int axis = 0; axis < 3; ++axis) {
-    region.box.low[axis] = domain.boxlo[axis];
-    region.box.high[axis] = domain.boxhi[axis];
-    region.box.periodic[axis] = domain.periodicity[axis] != 0;
-  }
-  if (domain.triclinic != 0) {
-    region.box.xy = domain.xy;
-    region.box.xz = domain.xz;
-    region.box.yz = domain.yz;
+  region.box = view_box(lmp);
+  if (domain.deform_vremap != 0) {
+    region.flowing_groups = domain.deform_groupbit;
+    region.edge_rates = view_edge_rates(lmp);
   }
   region.dimensions = domain.dimension;
   // With every cutoff 0 there are no pairs, and any length of the system's scale serves.
@@ -98,7 +97,7 @@ Region view_region(LAMMPS* lmp, Ghosts ghosts) {
   return region;
 }
 
-ListRules view_list_rules(LAMMPS* lmp, const PairSlot& slot, const PairPotential& potential,
+ListRules view_list_rules(LAMMPS* lmp, const PairSlot& slot, const std::function<double(int, int)>& cutoff_of,
                           bool weighs_special_bonds) {
   const LAMMPS_NS::Neighbor& neighbor = *lmp->neighbor;
   const int types = lmp->atom->ntypes;
@@ -106,7 +105,7 @@ ListRules view_list_rules(LAMMPS* lmp, const PairSlot& slot, const PairPotential
   for (int i = 0; i < types; ++i) {
     for (int j = 0; j < types; ++j) {
       const bool excluded = neighbor.nex_type > 0 && neighbor.ex_type[i + 1][j + 1] != 0;
-      const double cutoff = potential.cutoff(i, j);
+      const double cutoff = slot.assigned[i * types + j] ? cutoff_of(i, j) : 0;
       rules.cutoffs.push_back(
           excluded || cutoff == 0 ? 0 : std::min(cutoff + neighbor.skin, std::sqrt(neighbor.cutneighsq[i + 1][j + 1])));
     }

@@ -3,7 +3,6 @@
 
 #include "lammps/core/fix_gpu.h"
 #include "lib/neighbor_list.h"
-#include "lib/pair_potential.h"
 
 namespace mdaccel::lammps {
 
@@ -12,8 +11,9 @@ enum class Ghosts { from_host, on_device };
 
 HostAtoms view_atoms(LAMMPS* lmp, Ghosts ghosts);
 Region view_region(LAMMPS* lmp, Ghosts ghosts);
-/// The rules by which LAMMPS would build this style's list.
-ListRules view_list_rules(LAMMPS* lmp, const PairSlot& slot, const PairPotential& potential, bool weighs_special_bonds);
+/// The rules by which LAMMPS would build this style's list. `cutoff_of` takes types from 0.
+ListRules view_list_rules(LAMMPS* lmp, const PairSlot& slot, const std::function<double(int, int)>& cutoff_of,
+                          bool weighs_special_bonds);
 HostList view_list(LAMMPS* lmp, const Pair& pair);
 
 /// Changes whenever the host has rebuilt its ghosts and lists.

@@ -1,9 +1,11 @@
 // The styles whose base classes every LAMMPS has.
-#include "lammps/core/compute_temp_gpu.h"
+#include "fix_ave_correlate.h"
+#include "fix_ave_time.h"
+#include "fix_halt.h"
+#include "fix_print.h"
+#include "lammps/core/arguments.h"
 #include "lammps/core/fix_gpu.h"
-#include "lammps/core/fix_nve_gpu.h"
-#include "lammps/core/pair_lj_cut_gpu.h"
-#include "lammps/core/registry.h"
+#include "lammps/core/styles.h"
 #include "lammps/core/verlet_gpu.h"
 #include "library.h"
 
@@ -25,8 +27,18 @@ extern "C" const char* mdaccel_register_CORE(void* handle) {
   if (!has_expected_layout(lmp)) return "its classes differ from the headers that mdaccel was built with";
   (*lmp->modify->fix_map)["GPU"] = create_style<LAMMPS_NS::FixGPU, Fix>;
   (*lmp->update->integrate_map)[VerletGpu::style] = create_style<VerletGpu, LAMMPS_NS::Integrate>;
-  add_pair<PairLjCutGpu>(lmp, "lj/cut");
-  add_fix<FixNveGpu>(lmp, "nve");
-  add_compute<ComputeTempGpu>(lmp, "temp");
+  add_plain_pairs(lmp);
+  add_motion_fixes(lmp);
+  add_force_fixes(lmp);
+  add_thermostats(lmp);
+  add_box_fixes(lmp);
+  add_temperatures(lmp);
+  add_atom_tally_computes(lmp);
+  add_minimizers(lmp);
+  // These stay on the host, but their commands show how little they need there.
+  add_fix<FixWithArguments<LAMMPS_NS::FixAveCorrelate>>(lmp, "ave/correlate");
+  add_fix<FixWithArguments<LAMMPS_NS::FixAveTime>>(lmp, "ave/time");
+  add_fix<FixWithArguments<LAMMPS_NS::FixHalt>>(lmp, "halt");
+  add_fix<FixWithArguments<LAMMPS_NS::FixPrint>>(lmp, "print");
   return nullptr;
 }

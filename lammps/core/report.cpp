@@ -4,10 +4,10 @@
 #include <utility>
 
 #include "dump.h"
+#include "integrate.h"
 #include "lammps/core/host_needs.h"
 #include "lammps/core/run_plan.h"
 #include "lammps/core/session.h"
-#include "lammps/core/verlet_gpu.h"
 
 namespace mdaccel::lammps {
 namespace {
@@ -37,11 +37,17 @@ std::string cadence(const Fix& fix, int hooks, bool minimizing) {
   using namespace LAMMPS_NS::FixConst;
   if (minimizing) {
     if ((hooks & (MIN_PRE_FORCE | MIN_PRE_REVERSE | MIN_POST_FORCE | MIN_ENERGY)) != 0) return every(1);
-    return (hooks & (MIN_PRE_EXCHANGE | MIN_PRE_NEIGHBOR | MIN_POST_NEIGHBOR)) != 0 ? " (at rebuilds)" : "";
+    return (hooks & minimizer_hooks) != 0 ? " (at rebuilds)" : "";
   }
   if ((hooks & every_step_hooks) != 0) return every(1);
-  if ((hooks & END_OF_STEP) != 0) return every(fix.nevery);
+  if ((hooks & END_OF_STEP) != 0 || is_dynamic_group(fix)) return every(fix.nevery);
   return (hooks & rebuild_hooks) != 0 ? " (at rebuilds)" : "";
+}
+
+bool is_on_device(const Fix* fix, const RunPlan* plan) {
+  return plan != nullptr && plan->is_resident() &&
+         std::any_of(plan->fixes().begin(), plan->fixes().end(),
+                     [&](const auto& placed) { return placed.fix == fix && placed.on_device != nullptr; });
 }
 
 void add_host_forces(LAMMPS* lmp, StyleList& host) {
@@ -77,9 +83,8 @@ void Report::print_notes() const {
 }
 
 void Report::print_placement() const {
-  const auto* run_style = dynamic_cast<VerletGpu*>(lmp_->update->integrate);
   const bool minimizing = lmp_->update->whichflag == 2;
-  const RunPlan* plan = run_style != nullptr && !minimizing ? run_style->plan() : nullptr;
+  const RunPlan* plan = PlannedRun::present_plan(lmp_);
   StyleList device;
   StyleList host;
   for (const PairSlot& slot : LAMMPS_NS::FixGPU::pair_slots(lmp_)) {
@@ -93,19 +98,27 @@ void Report::print_placement() const {
   const LAMMPS_NS::Modify& modify = *lmp_->modify;
   for (int k = 0; k < modify.nfix; ++k) {
     const std::string name = "fix " + plain_name(modify.fix[k]->style);
-    if (plan != nullptr && plan->runs_on_device(*modify.fix[k])) {
+    if (is_on_device(modify.fix[k], plan)) {
       device.add(name);
     } else if (const std::string when = cadence(*modify.fix[k], modify.fmask[k], minimizing); !when.empty()) {
       host.add(name + when);
     }
   }
+  if (minimizing && plan != nullptr && plan->is_resident())
+    device.add("minimize " + plain_name(lmp_->update->minimize_style));
   const LAMMPS_NS::Output& output = *lmp_->output;
   for (int k = 0; k < output.ndump; ++k) {
     host.add(std::string("dump ") + output.dump[k]->style + every(output.mode_dump[k] == 0 ? output.every_dump[k] : 0));
   }
   print("on device: " + device.text());
   print("on host: " + host.text());
-  if (plan != nullptr && !plan->is_resident()) print("atoms stay on the host because " + plan->obstacle());
+  if (plan == nullptr) return;
+  for (const RunPlan::PlacedFix& placed : plan->fixes()) {
+    if (placed.obstacle.empty()) continue;
+    print("note: fix " + plain_name(placed.fix->style) + " is on the host because " + placed.obstacle +
+          " has no device version");
+  }
+  if (!plan->is_resident()) print("atoms stay on the host because " + plan->obstacle());
 }
 
 void Report::begin() {
@@ -136,8 +149,8 @@ void Report::print_closing_line() {
   if (!std::exchange(closing_line_due_, false)) return;
   const bigint steps = lmp_->update->nsteps;
   // A rerun's first frame is a step too, though it comes before the report begins.
-  const auto* run_style = dynamic_cast<VerletGpu*>(lmp_->update->integrate);
-  const bool is_rerun = lmp_->update->whichflag == 1 && run_style != nullptr && run_style->plan() == nullptr;
+  const bool is_rerun = lmp_->update->whichflag == 1 && dynamic_cast<PlannedRun*>(lmp_->update->integrate) != nullptr &&
+                        PlannedRun::present_plan(lmp_) == nullptr;
   const bigint copies = std::min(steps, steps_with_copies_ + (is_rerun ? 1 : 0));
   print(std::to_string(steps) + " steps, " + std::to_string(copies) + " with atom data copied to the host");
   const geryon::Counters& counters = session_.context().device().counters();

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
-#include "lammps/core/session.h"
+#include "integrate.h"
+#include "lammps/core/device_fix.h"
+#include "min.h"
 
 namespace mdaccel::lammps {
 namespace {
@@ -22,56 +24,61 @@ std::string force_obstacle(LAMMPS* lmp) {
   return force.kspace != nullptr ? "the long-range solver runs there" : "";
 }
 
-std::string fix_obstacle(const std::vector<RunPlan::PlacedFix>& fixes) {
-  for (const auto& placed : fixes) {
-    const std::string name = "fix " + plain_name(placed.fix->style);
-    if (placed.fix->box_change != 0) return name + " changes the box there";
-  }
-  const bool integrates = std::any_of(fixes.begin(), fixes.end(), [](const auto& placed) { return placed.on_device; });
-  return integrates ? "" : "no integrator runs on the device";
-}
+constexpr int dynamics_hooks = every_step_hooks | rebuild_hooks | END_OF_STEP;
 
 bigint sooner(bigint best, bigint candidate, bigint now) { return candidate > now ? std::min(best, candidate) : best; }
 
 }  // namespace
 
-RunPlan::RunPlan(LAMMPS* lmp, const Session& session, bool has_only_plain_forces)
-    : lmp_(lmp), survey_(lmp), thermo_(survey_.of_thermo()), dumps_(survey_.of_dumps()) {
+RunPlan::RunPlan(LAMMPS* lmp, const std::shared_ptr<Session>& session, std::string obstacle)
+    : lmp_(lmp),
+      minimizes_(lmp->update->whichflag == 2),
+      survey_(lmp),
+      thermo_(survey_.of_thermo()),
+      dumps_(survey_.of_dumps()),
+      obstacle_(std::move(obstacle)) {
   const LAMMPS_NS::Modify& modify = *lmp->modify;
-  for (int k = 0; k < modify.nfix; ++k) {
-    Fix* fix = modify.fix[k];
-    fixes_.push_back({fix, modify.fmask[k], dynamic_cast<FixNveGpu*>(fix), survey_.of_fix(*fix)});
-  }
-  obstacle_ = force_obstacle(lmp);
-  if (obstacle_.empty()) obstacle_ = fix_obstacle(fixes_);
-  if (!has_only_plain_forces) obstacle_ = "the atom style has torques or other sums beside forces";
+  for (int k = 0; k < modify.nfix; ++k) fixes_.push_back(place(*modify.fix[k], modify.fmask[k], session));
+  std::stable_partition(fixes_.begin(), fixes_.end(),
+                        [](const PlacedFix& placed) { return is_dynamic_group(*placed.fix); });
   if (lmp->atom->firstgroupname != nullptr) obstacle_ = "atom_modify first keeps a group in front";
-  if (!session.options().builds_lists) obstacle_ = "package gpu neigh no builds the lists there";
+  if (!session->options().builds_lists) obstacle_ = "package gpu neigh no builds the lists there";
   if (lmp->comm->nprocs > 1) obstacle_ = "the run has several MPI ranks";
+  if (obstacle_.empty()) obstacle_ = force_obstacle(lmp);
+  if (obstacle_.empty()) obstacle_ = fix_obstacle();
 }
 
-bool RunPlan::runs_on_device(const Fix& fix) const {
-  return is_resident() && std::any_of(fixes_.begin(), fixes_.end(),
-                                      [&](const PlacedFix& placed) { return placed.fix == &fix && placed.on_device; });
-}
-
-bool RunPlan::has_host_hook(int hooks) const {
-  return std::any_of(fixes_.begin(), fixes_.end(),
-                     [&](const PlacedFix& placed) { return !placed.on_device && (placed.hooks & hooks) != 0; });
-}
-
-Needs RunPlan::needs_of_hooks(int hooks) const {
-  Needs needs;
-  for (const PlacedFix& placed : fixes_) {
-    if (!placed.on_device && (placed.hooks & hooks) != 0) needs |= placed.needs;
+RunPlan::PlacedFix RunPlan::place(Fix& fix, int mask, const std::shared_ptr<Session>& session) const {
+  PlacedFix placed{&fix, mask & (minimizes_ ? minimizer_hooks : dynamics_hooks), 0, nullptr, "", {}};
+  placed.rare_hooks = placed.hooks & END_OF_STEP;
+  if (is_dynamic_group(fix) && !minimizes_) placed.hooks = placed.rare_hooks = POST_FORCE;
+  if (placed.hooks == 0) return placed;
+  if (auto* device_fix = dynamic_cast<DeviceFix*>(&fix); device_fix != nullptr && device_fix->attach(session)) {
+    placed.obstacle = device_fix->obstacle(survey_);
+    if (placed.obstacle.empty() && device_fix->needs(survey_).writes != 0) placed.obstacle = "a python variable";
+    if (placed.obstacle.empty()) placed.on_device = device_fix;
   }
-  return needs;
+  placed.needs = placed.on_device != nullptr ? placed.on_device->needs(survey_) : survey_.of_fix(fix);
+  return placed;
 }
 
-Needs RunPlan::needs_at_end_of_step(bigint step) const {
+std::string RunPlan::fix_obstacle() const {
+  bool integrates = minimizes_;
+  for (const PlacedFix& placed : fixes_) {
+    integrates = integrates || (placed.on_device != nullptr && placed.fix->time_integrate != 0);
+    if (placed.on_device != nullptr || placed.hooks == 0) continue;
+    const std::string name = "fix " + plain_name(placed.fix->style);
+    if (placed.fix->box_change != 0) return name + " changes the box there";
+    if (minimizes_ && (placed.hooks != MIN_POST_FORCE || (placed.needs.writes & attributes) != 0))
+      return name + " runs there";
+  }
+  return integrates ? "" : "no integrator runs on the device";
+}
+
+Needs RunPlan::needs_at(int hooks, bigint step) const {
   Needs needs;
   for (const PlacedFix& placed : fixes_) {
-    if ((placed.hooks & END_OF_STEP) != 0 && step % placed.fix->nevery == 0) needs |= placed.needs;
+    if (placed.acts_at(hooks, step)) needs |= placed.needs;
   }
   return needs;
 }
@@ -87,21 +94,29 @@ Needs RunPlan::needs_of_output(bigint step) const {
 }
 
 std::optional<Integration> RunPlan::fused_integration() const {
-  if (has_host_hook(every_step_hooks | rebuild_hooks)) return std::nullopt;
-  std::optional<Integration> fused;
+  std::vector<Integration> parts;
   for (const PlacedFix& placed : fixes_) {
-    if (!placed.on_device) continue;
-    const Integration own = placed.on_device->integration();
-    if (fused) {
-      const int* masks = lmp_->atom->mask;
-      const auto is_in_both = [&](int mask) { return (mask & fused->group_bits) != 0 && (mask & own.group_bits) != 0; };
-      if (fused->group_bits == 0 || own.group_bits == 0 || std::any_of(masks, masks + lmp_->atom->nlocal, is_in_both)) {
-        return std::nullopt;
-      }
-      fused->group_bits |= own.group_bits;
-    } else {
-      fused = own;
+    const auto own = placed.on_device != nullptr ? placed.on_device->integration() : std::nullopt;
+    if (own) {
+      parts.push_back(*own);
+    } else if ((placed.hooks & (placed.on_device != nullptr ? every_step_hooks : every_step_hooks | rebuild_hooks)) !=
+               0) {
+      return std::nullopt;
     }
+  }
+  if (parts.size() < 2) return parts.empty() ? std::nullopt : std::optional(parts.front());
+  const auto is_moved_twice = [&](int mask) {
+    const auto moves_it = [&](const Integration& part) {
+      return part.group_bits == 0 || (part.group_bits & mask) != 0;
+    };
+    return std::count_if(parts.begin(), parts.end(), moves_it) > 1;
+  };
+  if (!groups_overlap_)
+    groups_overlap_ = std::any_of(lmp_->atom->mask, lmp_->atom->mask + lmp_->atom->nlocal, is_moved_twice);
+  if (*groups_overlap_) return std::nullopt;
+  Integration fused = parts.front();
+  for (const Integration& part : parts) {
+    fused.group_bits = fused.group_bits == 0 || part.group_bits == 0 ? 0 : fused.group_bits | part.group_bits;
   }
   return fused;
 }
@@ -127,9 +142,27 @@ bigint RunPlan::next_forced_rebuild(bigint step) const {
 }
 
 bool RunPlan::rebuilds_on_host() const {
-  // If the host needs ghosts on every step, its rebuild cannot be deferred anyway.
-  return lmp_->domain->box_change != 0 || has_host_hook(rebuild_hooks) ||
-         (needs_of_hooks(every_step_hooks).reads & neighbors) != 0;
+  return std::any_of(fixes_.begin(), fixes_.end(), [](const PlacedFix& placed) {
+    if (placed.on_device != nullptr) return (placed.hooks & rebuild_hooks) != 0 && placed.on_device->flips_box();
+    // If the host needs ghosts on every step, its rebuild cannot be deferred anyway.
+    return (placed.hooks & rebuild_hooks) != 0 ||
+           ((placed.hooks & ~placed.rare_hooks) != 0 && (placed.needs.reads & neighbors) != 0);
+  });
+}
+
+const RunPlan* PlannedRun::present_plan(LAMMPS* lmp) {
+  const LAMMPS_NS::Update& update = *lmp->update;
+  const auto* driver =
+      update.whichflag == 2 ? dynamic_cast<PlannedRun*>(update.minimize) : dynamic_cast<PlannedRun*>(update.integrate);
+  return driver != nullptr && driver->plan_ ? &*driver->plan_ : nullptr;
+}
+
+void PlannedRun::make_plan(LAMMPS* lmp, bool has_only_plain_forces, const std::string& obstacle) {
+  plan_.reset();
+  session_ = LAMMPS_NS::FixGPU::find_session(lmp);
+  if (!session_) return;
+  plan_.emplace(lmp, session_,
+                has_only_plain_forces ? obstacle : "the atom style has torques or other sums beside forces");
 }
 
 }  // namespace mdaccel::lammps

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "lammps/core/run_plan.h"
 #include "lib/error.h"
 
 namespace mdaccel::lammps {
@@ -10,6 +11,14 @@ namespace mdaccel::lammps {
 DevicePair* device_style(const PairSlot& slot) {
   auto* style = dynamic_cast<DevicePair*>(slot.pair);
   return style != nullptr && style->is_on_device() ? style : nullptr;
+}
+
+System* system_if_host_is_stale(LAMMPS* lmp) {
+  const auto session = LAMMPS_NS::FixGPU::find_session(lmp);
+  if (!session || !session->holds_resident_atoms()) return nullptr;
+  const Atoms& atoms = session->system().atoms();
+  const bool is_current = atoms.positions.is_current_on_host() && atoms.velocities.is_current_on_host();
+  return is_current && !session->host_lacks_atom_tallies ? nullptr : &session->system();
 }
 
 Session::Session(LAMMPS* lmp, PackageOptions options, int process)
@@ -49,11 +58,16 @@ void Session::update_parameters() {
     DevicePair* style = term.style;
     if (!style->parameters_changed) continue;
     const Potential potential = style->potential(term.slot);
-    ListRules rules = view_list_rules(lmp_, term.slot, *potential, style->weighs_special_bonds());
-    if (!options_.builds_lists) rules.host_list = [this, pair = term.slot.pair] { return view_list(lmp_, *pair); };
+    const auto rules_for = [&](const auto& part) {
+      const auto cutoff_of = [&](int i, int j) { return part.cutoff(i, j); };
+      ListRules rules = view_list_rules(lmp_, term.slot, cutoff_of, style->weighs_special_bonds());
+      if (!options_.builds_lists) rules.host_list = [this, pair = term.slot.pair] { return view_list(lmp_, *pair); };
+      return rules;
+    };
     PairForce& force = system_.term(index);
     force.set_potential(potential);
-    force.list().set_rules(std::move(rules));
+    force.list().set_rules(rules_for(*potential));
+    if (force.bonds() != nullptr) force.bonds()->list().set_rules(rules_for(*potential->bonds()));
     force.on_field_exchange([style](double* values) { style->exchange_field(values); });
     style->parameters_changed = false;
   }
@@ -78,13 +92,18 @@ void Session::prepare_offload(const DevicePair& style) {
   system_.sites().atoms_changed();
 }
 
-void Session::widen_to_double() {
+void Session::widen(const std::string& reason) {
+  report_.print("note: " + reason + ", so the rest of this run is in double precision");
+  system_.tasks().flush();
+  context_.set_precision(Precision::full);
+  loaded_.reset();
+}
+
+void Session::widen_after_overflow() {
   if (!context_.device().info().has_double) {
     throw Error("a pair force is too large for single precision; separate overlapping atoms with delete_atoms overlap");
   }
-  report_.print("note: a pair force is too large for a float, so the rest of this run is in double precision");
-  context_.set_precision(Precision::full);
-  loaded_.reset();
+  widen("a pair force is too large for a float");
   load(Ghosts::from_host);
 }
 
@@ -96,9 +115,13 @@ void Session::styles_changed() {
 PairForce& Session::compute(DevicePair& style, Tallies tallies) {
   if (collecting_) return system_.term(index_of(style));
   host_has_ghosts_ = true;
+  if (lmp_->update->whichflag == 2 && context_.format().precision == Precision::mixed) {
+    const RunPlan* plan = PlannedRun::present_plan(lmp_);
+    if (plan == nullptr || !plan->is_resident()) widen("a minimizer on the host would stall on the rounding of floats");
+  }
   prepare_offload(style);
   const std::size_t index = index_of(style);
-  while (!system_.add_term_to(flat(lmp_->atom->f), index, tallies)) widen_to_double();
+  while (!system_.add_term_to(flat(lmp_->atom->f), index, tallies)) widen_after_overflow();
   terms_[index].computed_since_load = true;
   report_.note_copy();
   return system_.term(index);
@@ -106,14 +129,8 @@ PairForce& Session::compute(DevicePair& style, Tallies tallies) {
 
 void Session::collect_results(int eflag, int vflag, bool host_has_ghosts) {
   host_has_ghosts_ = host_has_ghosts;
-  collecting_ = true;
-  try {
-    lmp_->force->pair->compute(eflag, vflag);
-  } catch (...) {
-    collecting_ = false;
-    throw;
-  }
-  collecting_ = false;
+  const Temporarily mode(collecting_, true);
+  lmp_->force->pair->compute(eflag, vflag);
 }
 
 }  // namespace mdaccel::lammps

@@ -31,6 +31,8 @@ class Session {
   void load(Ghosts ghosts);
   /// False if anything has taken the place of a load(Ghosts::on_device).
   bool holds_resident_atoms() const { return loaded_ == Ghosts::on_device; }
+  /// Goes over to double precision for the rest of the run. The atoms must then be loaded again.
+  void widen(const std::string& reason);
   /// Sends the coefficients that have changed.
   void update_parameters();
 
@@ -41,6 +43,9 @@ class Session {
   /// Whether a style may use the host's ghosts in the present compute.
   bool host_has_ghosts() const { return host_has_ghosts_; }
 
+  /// The present step has per-atom energy or virial, and no host code has needed them yet.
+  bool host_lacks_atom_tallies = false;
+
  private:
   struct Term {
     PairSlot slot;
@@ -48,7 +53,7 @@ class Session {
     bool computed_since_load = false;
   };
 
-  void widen_to_double();
+  void widen_after_overflow();
   void prepare_offload(const DevicePair& style);
   std::size_t index_of(const DevicePair& style) const;
 
@@ -65,6 +70,9 @@ class Session {
   bool collecting_ = false;
   bool host_has_ghosts_ = true;
 };
+
+/// Null where a compute finds everything current on the host.
+System* system_if_host_is_stale(LAMMPS* lmp);
 
 /// Null for a style that runs on the host.
 DevicePair* device_style(const PairSlot& slot);

@@ -45,7 +45,7 @@ TEST_P(DeviceFunction, ASeparationIsAsGoodFarFromTheOriginAndAcrossTheWrap) {
 TEST_P(DeviceFunction, ATableGivesValueAndSlopeAndHoldsAtItsEnd) {
   const std::string body = R"(
     if (local_index() >= 2) return;
-    const TableValue found = look_up((GLOBAL const real4*)blob, 0, table_place(in[local_index()], 2));
+    const Sloped found = look_up((GLOBAL const real4*)blob, 0, table_place(in[local_index()], 2));
     out[2 * local_index()] = found.value;
     out[2 * local_index() + 1] = found.slope;)";
   const Record table = context_.format().reals({9, 9, 9, 9, 1, 2, 3, 4});
@@ -56,14 +56,14 @@ TEST_P(DeviceFunction, ATableGivesValueAndSlopeAndHoldsAtItsEnd) {
 TEST_P(DeviceFunction, LennardJonesHasItsZeroAndItsMinimum) {
   const std::string body = R"(
     if (local_index() >= 2) return;
-    const Pair pair = {in[local_index()], 0, 0, 0};
+    const Pair pair = {in[local_index()], 0, 0, 0, 0};
     const PairTerm term = pair_term(*(GLOBAL const PairParameters*)blob, pair);
     out[2 * local_index()] = term.energy;
     out[2 * local_index() + 1] = term.force_over_r;)";
   const Potential potential = lennard_jones({{0.5, 1.5, 4, 0}});
   const double error = GetParam().tolerance();
-  EXPECT_THAT(run_on_device(context_, {potential->formula()}, body, {2.25, 2.25 * std::cbrt(2)}, 4,
-                            potential->pair_parameters(0, 0, context_.format())),
+  EXPECT_THAT(run_on_device(context_, {"kernels/pair_formula.h", potential->formula()}, body,
+                            {2.25, 2.25 * std::cbrt(2)}, 4, potential->pair_parameters(0, 0, context_.format())),
               ElementsAre(DoubleNear(0, error), DoubleNear(24 * 0.5 / 2.25, error), DoubleNear(-0.5, error),
                           DoubleNear(0, error)));
 }

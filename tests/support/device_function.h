@@ -17,15 +17,14 @@ inline std::vector<double> run_on_device(Context& context, const std::vector<std
                              "KERNEL probe(GLOBAL const accum* in, GLOBAL accum* out, GLOBAL const uint4* blob) {\n"
                              "LOCAL_ARRAY accum scratch[BLOCK_SIZE];\n" +
                              body + "}";
-  // These numbers are floats exactly where accum is.
-  const NumberFormat accums{context.format().precision == Precision::single ? Precision::single : Precision::full, 1};
+  const NumberFormat& format = context.format();
   Buffer in;
   Buffer untyped;
-  const Buffer out = device.allocate(outputs * accums.real_bytes());
-  device.assign(in, accums.reals(inputs));
+  const Buffer out = device.allocate(outputs * format.accum_bytes());
+  device.assign(in, format.accums(inputs));
   device.assign(untyped, blob);
   device.kernel(source, "probe", context.block_size())({1}, in, out, untyped);
-  return context.sum_blocks(out, 1, outputs);
+  return context.read_numbers(out, outputs, format.precision == Precision::single);
 }
 
 }  // namespace mdaccel::test

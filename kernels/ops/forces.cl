@@ -1,0 +1,85 @@
+// External forces.
+#pragma once
+
+SHARED_STRUCT(SetForce) {
+  accum force[3];
+  int axes;
+};
+SHARED_STRUCT(AddForce) { accum force[3]; };
+SHARED_STRUCT(PullCharges) { accum field[3]; };
+
+SHARED_STRUCT(Tether) {
+  accum stiffness;
+  int axes;
+};
+
+SHARED_STRUCT(DrawNoise) {
+  // Times the root of the mass, this is the width of the range of forces.
+  accum amplitude;
+  int seed, stream, step_low, step_high;
+  int spares_biased_axes;
+};
+
+SHARED_STRUCT(Langevin) {
+  // Times mass and velocity, this is the drag.
+  accum friction;
+  accum mean_noise[3];
+};
+
+#ifdef DEVICE
+
+#include "kernels/philox.h"
+
+DEVICE void set_force(const SetForce p, Atom* atom) { atom->force = on_axes(p.axes, VECTOR_OF(p.force), atom->force); }
+
+// Sums the energy in the uniform field.
+DEVICE void add_force(const AddForce p, Atom* atom, accum* sums) {
+  atom->force = add_scaled(atom->force, 1, VECTOR_OF(p.force));
+  sums[0] = -dot_product(VECTOR_OF(p.force), displacement(point(0, 0, 0), atom->unwrapped));
+}
+
+// Sums the energy, then the force.
+DEVICE void pull_charges(const PullCharges p, Atom* atom, accum* sums) {
+  const Vector pull = scaled(atom->charge, VECTOR_OF(p.field));
+  const AddForce own = {{pull.x, pull.y, pull.z}};
+  add_force(own, atom, sums);
+  put_vector(sums + 1, pull);
+}
+
+DEVICE void drag(Atom* atom, GLOBAL accum* coefficient_of_type) {
+  atom->force = add_scaled(atom->force, -coefficient_of_type[atom->type], atom->velocity);
+}
+
+// Sums the energy.
+DEVICE void tether(const Tether p, Atom* atom, accum* sums, GLOBAL accum* homes) {
+  const Point home = ((GLOBAL Point*)homes)[atom->host_index];
+  const Vector stretch = on_axes(p.axes, displacement(home, atom->unwrapped), vector(0, 0, 0));
+  atom->force = add_scaled(atom->force, -p.stiffness, stretch);
+  sums[0] = p.stiffness * squared_length(stretch) / 2;
+}
+
+// Uniform between -1/2 and 1/2, and symmetric.
+DEVICE accum centered_uniform(const uint word) { return ((accum)(int)word + 0.5f) * 0x1p-32f; }
+
+DEVICE void draw_noise(const DrawNoise p, Atom* atom, GLOBAL accum* coupling_of_type) {
+  const RandomWords counter = {(uint)atom->id, (uint)p.step_low, (uint)p.step_high, (uint)p.stream};
+  const RandomWords words = philox(counter, p.seed, 0);
+  const Vector noise = scaled(p.amplitude * sqrt(atom->mass * coupling_of_type[atom->type]),
+                              vector(centered_uniform(words.a), centered_uniform(words.b), centered_uniform(words.c)));
+  const Vector thermal = thermal_velocity(atom);
+  const int at_rest = (thermal.x == 0) | (thermal.y == 0) << 1 | (thermal.z == 0) << 2;
+  atom->noise = on_axes(p.spares_biased_axes ? at_rest : 0, vector(0, 0, 0), noise);
+}
+
+DEVICE void sum_noise(Atom* atom, accum* sums) { put_vector(sums, atom->noise); }
+
+// Afterwards `noise` is the bath's whole force.
+DEVICE void langevin(const Langevin p, Atom* atom, GLOBAL accum* coupling_of_type) {
+  atom->noise = add_scaled(add_scaled(atom->noise, -1, VECTOR_OF(p.mean_noise)),
+                           -p.friction * atom->mass * coupling_of_type[atom->type], thermal_velocity(atom));
+  atom->force = add_scaled(atom->force, 1, atom->noise);
+}
+
+DEVICE void keep_noise(Atom* atom, GLOBAL accum* kept) { *own_vector(atom, kept) = atom->noise; }
+
+#endif

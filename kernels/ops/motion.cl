@@ -1,0 +1,82 @@
+// Operations that change positions and velocities. Matrices are upper triangular, as xx, yy, zz, xy, xz, yz.
+#pragma once
+
+SHARED_STRUCT(Unwrap) {
+  coord length[3];
+  coord xy, xz, yz;
+};
+SHARED_STRUCT(Kick) { accum time; };
+SHARED_STRUCT(Drift) { accum time; };
+SHARED_STRUCT(LimitSpeed) { accum squared; };
+SHARED_STRUCT(ScaleVelocity) { accum factor; };
+SHARED_STRUCT(MapVelocity) { accum matrix[6]; };
+SHARED_STRUCT(AddMappedBias) { accum matrix[6]; };
+SHARED_STRUCT(AddVelocity) { accum velocity[3]; };
+SHARED_STRUCT(Translate) { accum shift[3]; };
+
+SHARED_STRUCT(Strain) {
+  coord origin[3];
+  accum matrix[6];
+};
+
+SHARED_STRUCT(AddRotation) {
+  coord center[3];
+  accum angular_velocity[3];
+};
+
+#ifdef DEVICE
+
+DEVICE void unwrap(const Unwrap p, Atom* atom) {
+  const Lattice lattice = {{p.length[0], p.length[1], p.length[2]}, p.xy, p.xz, p.yz};
+  atom->unwrapped = shifted(atom->position, atom->image, lattice);
+}
+
+DEVICE void kick(const Kick p, Atom* atom) {
+  atom->velocity = add_scaled(atom->velocity, p.time / atom->mass, atom->force);
+}
+
+DEVICE void drift(const Drift p, Atom* atom) { atom->position = moved_by(atom->position, p.time, atom->velocity); }
+
+DEVICE void limit_speed(const LimitSpeed p, Atom* atom, GLOBAL accum* counter) {
+  const accum squared = squared_length(atom->velocity);
+  if (squared > p.squared) {
+    atom->velocity = scaled(sqrt(p.squared / squared), atom->velocity);
+    atomic_add((GLOBAL int*)counter, 1);
+  }
+}
+
+DEVICE void scale_velocity(const ScaleVelocity p, Atom* atom) {
+  atom->velocity = add_scaled(atom->bias, p.factor, thermal_velocity(atom));
+}
+
+DEVICE void map_velocity(const MapVelocity p, Atom* atom) {
+  const Vector thermal = thermal_velocity(atom);
+  atom->velocity = add_scaled(atom->bias, 1, TRIANGLE_TIMES(p.matrix, thermal));
+}
+
+DEVICE void add_mapped_bias(const AddMappedBias p, Atom* atom) {
+  atom->velocity = add_scaled(atom->velocity, 1, TRIANGLE_TIMES(p.matrix, atom->bias));
+}
+
+DEVICE void add_velocity(const AddVelocity p, Atom* atom) {
+  atom->velocity = add_scaled(atom->velocity, 1, VECTOR_OF(p.velocity));
+}
+
+DEVICE void add_rotation(const AddRotation p, Atom* atom) {
+  const Vector arm = displacement(POINT_OF(p.center), atom->unwrapped);
+  atom->velocity = add_scaled(atom->velocity, 1, cross_product(VECTOR_OF(p.angular_velocity), arm));
+}
+
+DEVICE void translate(const Translate p, Atom* atom) {
+  atom->position = moved_by(atom->position, 1, VECTOR_OF(p.shift));
+}
+
+// The matrix gives the change of position, not the new one, so that a float suffices.
+DEVICE void strain(const Strain p, Atom* atom) {
+  const Vector d = displacement(POINT_OF(p.origin), atom->position);
+  atom->position = moved_by(atom->position, 1, TRIANGLE_TIMES(p.matrix, d));
+}
+
+DEVICE void flatten(Atom* atom) { atom->velocity.z = atom->force.z = 0; }
+
+#endif

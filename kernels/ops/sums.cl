@@ -1,0 +1,73 @@
+// Sums and maxima over atoms. Symmetric tensors are xx, yy, zz, xy, xz, yz.
+#pragma once
+
+SHARED_STRUCT(SumMassMoment) { coord origin[3]; };
+SHARED_STRUCT(SumRotation) { coord center[3]; };
+
+SHARED_STRUCT(FindExtents) {
+  coord low[3];
+  accum xy_slope, xz_slope, yz_slope;
+};
+
+SHARED_STRUCT(FindTimestep) {
+  accum distance, energy;
+  // Times force over mass, this is the acceleration.
+  accum acceleration_unit;
+};
+
+#ifdef DEVICE
+
+DEVICE void put_square(accum* sums, const accum weight, const Vector v) {
+  sums[0] = weight * v.x * v.x, sums[1] = weight * v.y * v.y, sums[2] = weight * v.z * v.z;
+  sums[3] = weight * v.x * v.y, sums[4] = weight * v.x * v.z, sums[5] = weight * v.y * v.z;
+}
+
+DEVICE void count_atoms(Atom* atom, accum* sums) { sums[0] = 1; }
+DEVICE void sum_force(Atom* atom, accum* sums) { put_vector(sums, atom->force); }
+DEVICE void sum_kinetic_tensor(Atom* atom, accum* sums) { put_square(sums, atom->mass, thermal_velocity(atom)); }
+
+DEVICE void sum_power(Atom* atom, accum* sums, GLOBAL accum* forces) {
+  sums[0] = dot_product(*own_vector(atom, forces), atom->velocity);
+}
+
+DEVICE void sum_momentum(Atom* atom, accum* sums) { put_vector(sums, scaled(atom->mass, atom->velocity)); }
+
+// The moment in length units, then the mass.
+DEVICE void sum_mass_moment(const SumMassMoment p, Atom* atom, accum* sums) {
+  put_vector(sums, scaled(atom->mass / LENGTH_UNIT, displacement(POINT_OF(p.origin), atom->unwrapped)));
+  sums[3] = atom->mass;
+}
+
+// The angular momentum, then the sum of m r r, with r in length units.
+DEVICE void sum_rotation(const SumRotation p, Atom* atom, accum* sums) {
+  const Vector arm = scaled(1 / LENGTH_UNIT, displacement(POINT_OF(p.center), atom->unwrapped));
+  put_vector(sums, scaled(atom->mass, cross_product(arm, atom->velocity)));
+  put_square(sums + 3, atom->mass, arm);
+}
+
+// Squared.
+DEVICE void find_displacement(Atom* atom, accum* maxima) {
+  maxima[0] = squared_length(displacement(atom->anchor, atom->position));
+}
+
+// How far atoms reach from `low` along the box's edges: upwards, then downwards.
+DEVICE void find_extents(const FindExtents p, Atom* atom, accum* maxima) {
+  Vector d = displacement(POINT_OF(p.low), atom->position);
+  d.y -= p.yz_slope * d.z;
+  d.x -= p.xy_slope * d.y + p.xz_slope * d.z;
+  put_vector(maxima, d);
+  put_vector(maxima + 3, scaled(-1, d));
+}
+
+// Minus the longest step in which no atom moves further than `distance`, or gains more than `energy` if that is set.
+DEVICE void find_timestep(const FindTimestep p, Atom* atom, accum* maxima) {
+  const Vector acceleration = scaled(p.acceleration_unit / atom->mass, atom->force);
+  const accum speed = sqrt(squared_length(atom->velocity)), pull = sqrt(squared_length(acceleration));
+  if (speed == 0 && pull == 0) return;
+  accum step = fmin(p.distance / speed, sqrt(2 * p.distance / pull));
+  if (p.energy > 0) step = fmin(step, p.energy / (speed * sqrt(squared_length(atom->force))));
+  const accum travel = step * sqrt(squared_length(add_scaled(atom->velocity, step / 2, acceleration)));
+  maxima[0] = travel > p.distance ? -step * (p.distance / travel) : -step;
+}
+
+#endif

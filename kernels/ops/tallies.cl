@@ -1,0 +1,54 @@
+// Reductions over per-atom energy and stress. An atom's tally is its energy and its virial, as the force loops leave
+// them. Energy, or minus stress times volume: the tally and the kinetic part, each for the atoms of some groups.
+#pragma once
+
+SHARED_STRUCT(MixTallies) {
+  accum mass_unit;
+  int potential_groups, kinetic_groups, virial_groups, momentum_flux_groups;
+};
+
+SHARED_STRUCT(ReduceTally) {
+  accum factor;
+  int column, transform;
+};
+
+enum { TALLY_PLAIN, TALLY_SQUARED, TALLY_ABSOLUTE };
+
+#ifdef DEVICE
+
+DEVICE void add_tallies(Atom* atom, GLOBAL accum* tallies) {
+#pragma unroll
+  for (int k = 0; k < TALLY_COUNT; ++k) atom->tally[k] += tallies[(int64)atom->host_index * TALLY_COUNT + k];
+}
+
+DEVICE void mix_tallies(const MixTallies p, Atom* atom) {
+  const Vector v = atom->velocity;
+  const accum mass = p.mass_unit * atom->mass;
+  const accum flux[6] = {v.x * v.x, v.y * v.y, v.z * v.z, v.x * v.y, v.x * v.z, v.y * v.z};
+  atom->tally[0] = (atom->groups & p.potential_groups ? atom->tally[0] : 0) +
+                   (atom->groups & p.kinetic_groups ? mass * squared_length(v) / 2 : 0);
+#pragma unroll
+  for (int k = 0; k < 6; ++k) {
+    atom->tally[k + 1] = (atom->groups & p.virial_groups ? atom->tally[k + 1] : 0) +
+                         (atom->groups & p.momentum_flux_groups ? mass * flux[k] : 0);
+  }
+}
+
+DEVICE void reduce_tally(const ReduceTally p, Atom* atom, accum* results) {
+  accum value = 0;
+#pragma unroll
+  for (int k = 0; k < TALLY_COUNT; ++k) value = k == p.column ? p.factor * atom->tally[k] : value;
+  results[0] = p.transform == TALLY_SQUARED ? value * value : p.transform == TALLY_ABSOLUTE ? fabs(value) : value;
+}
+
+// The whole flux times volume, then its convective part.
+DEVICE void sum_heat_flux(Atom* atom, accum* sums) {
+  const Vector v = atom->velocity, carried = scaled(atom->tally[0], v);
+  const Vector conducted = vector(dot_product(vector(atom->tally[1], atom->tally[4], atom->tally[5]), v),
+                                  dot_product(vector(atom->tally[4], atom->tally[2], atom->tally[6]), v),
+                                  dot_product(vector(atom->tally[5], atom->tally[6], atom->tally[3]), v));
+  put_vector(sums, add_scaled(carried, 1, conducted));
+  put_vector(sums + 3, carried);
+}
+
+#endif

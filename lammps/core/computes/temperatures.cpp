@@ -1,0 +1,185 @@
+// compute temp, temp/partial, temp/com, temp/deform, temp/region and ke.
+#include "compute_ke.h"
+#include "compute_temp.h"
+#include "compute_temp_com.h"
+#include "compute_temp_deform.h"
+#include "compute_temp_partial.h"
+#include "compute_temp_region.h"
+#include "group.h"
+#include "lammps/core/arguments.h"
+#include "lammps/core/device_compute.h"
+#include "lammps/core/host_box.h"
+#include "lammps/core/host_regions.h"
+#include "lammps/core/session.h"
+#include "lammps/core/styles.h"
+#include "lib/ops/selection.h"
+#include "lib/ops/sums.h"
+
+namespace mdaccel::lammps {
+namespace {
+
+double trace(const Triangle& tensor) { return tensor[0] + tensor[1] + tensor[2]; }
+
+template <typename CpuStyle>
+class Temperature : public ComputeWithArguments<CpuStyle>, public DeviceTemperature {
+ public:
+  using ComputeWithArguments<CpuStyle>::ComputeWithArguments;
+
+  double compute_scalar() override {
+    System* system = system_if_host_is_stale(this->lmp);
+    if (system == nullptr || !can_run_on_device()) return CpuStyle::compute_scalar();
+    this->invoked_scalar = this->update->ntimestep;
+    const double twice_energy = this->force->mvv2e * trace(guarded(this->lmp, [&] { return measure(*system); }));
+    const double atoms = count_freedom();
+    if (this->dof < 0 && atoms > 0) this->error->all(FLERR, "Temperature compute degrees of freedom < 0");
+    return this->scalar = this->dof > 0 ? twice_energy / (this->dof * this->force->boltz) : 0;
+  }
+
+  void compute_vector() override {
+    System* system = system_if_host_is_stale(this->lmp);
+    if (system == nullptr || !can_run_on_device()) return CpuStyle::compute_vector();
+    this->invoked_vector = this->update->ntimestep;
+    const Triangle tensor = guarded(this->lmp, [&] { return measure(*system); });
+    for (int k = 0; k < 6; ++k) this->vector[k] = this->force->mvv2e * tensor[k];
+  }
+
+ protected:
+  int group_bits() const { return this->igroup == 0 ? 0 : this->groupbit; }
+
+  /// The sum of m v v over the thermal velocities.
+  virtual Triangle measure(System& system) {
+    if (this->tempbias == 0) return system.bulk().kinetic_tensor(group_bits());
+    return system
+        .run(group_bits(),
+             [&](Task& task) {
+               add_bias(task);
+               ops::sum_kinetic_tensor(task);
+             })
+        .triangle(0);
+  }
+
+  /// Brings `dof` up to date, and returns the number of atoms.
+  virtual double count_freedom() {
+    if (this->dynamic != 0) this->setup();
+    return this->natoms_temp;
+  }
+};
+
+class PlainTemperature : public Temperature<LAMMPS_NS::ComputeTemp> {
+ public:
+  using Temperature::Temperature;
+
+  static void replace(LAMMPS* lmp, const Compute& old) {
+    // What compute_modify sets. Protected members of another object are in reach only through member pointers.
+    const double fewer = old.*(&PlainTemperature::extra_dof);
+    const int recounts = old.*(&PlainTemperature::dynamic_user);
+    const std::string name = old.id;
+    lmp->modify->delete_compute(name);
+    auto& fresh = dynamic_cast<PlainTemperature&>(*lmp->modify->add_compute(name + " all temp/gpu", 0));
+    fresh.extra_dof = fewer;
+    fresh.dynamic_user = recounts;
+  }
+};
+
+class PartialTemperature : public Temperature<LAMMPS_NS::ComputeTempPartial> {
+ public:
+  using Temperature::Temperature;
+
+  void add_bias(Task& task) override { ops::bias_axes(task, axis_bits(xflag == 0, yflag == 0, zflag == 0)); }
+};
+
+class TemperatureAtRest : public Temperature<LAMMPS_NS::ComputeTempCOM> {
+ public:
+  using Temperature::Temperature;
+
+  void init() override {
+    Temperature::init();
+    mass_ = group->mass(igroup);
+  }
+
+  void add_bias(Task& task) override { ops::bias_uniformly(task, {vbias[0], vbias[1], vbias[2]}); }
+
+ private:
+  Triangle measure(System& system) override {
+    if (dynamic != 0) mass_ = group->mass(igroup);
+    store(system.bulk().velocity(group_bits(), mass_), vbias);
+    return Temperature::measure(system);
+  }
+
+  double mass_ = 0;
+};
+
+class TemperatureInFlow : public Temperature<LAMMPS_NS::ComputeTempDeform> {
+ public:
+  using Temperature::Temperature;
+
+  void add_bias(Task& task) override {
+    const Box box = view_box(lmp);
+    ops::bias_uniformly(task, {domain->h_ratelo[0], domain->h_ratelo[1], domain->h_ratelo[2]});
+    ops::bias_by_flow(task, box.low, per_length(view_edge_rates(lmp), box));
+  }
+};
+
+class TemperatureInRegion : public Temperature<LAMMPS_NS::ComputeTempRegion> {
+ public:
+  using Temperature::Temperature;
+
+  bool can_run_on_device() const override { return region_obstacle(*region).empty(); }
+  Needs needs(const NeedsSurvey& survey) const override { return needs_of_region(*region, survey); }
+
+  void add_bias(Task& task) override {
+    add_region_test(task, *region);
+    ops::bias_outside(task);
+  }
+
+ private:
+  Triangle measure(System& system) override {
+    const Totals sums = system.run(group_bits(), [&](Task& task) {
+      add_region_test(task, *region);
+      ops::select_inside(task);
+      ops::sum_kinetic_tensor(task);
+      ops::count_atoms(task);
+    });
+    atoms_inside_ = sums[6];
+    return sums.triangle(0);
+  }
+
+  double count_freedom() override {
+    dof = domain->dimension * atoms_inside_ - extra_dof;
+    return atoms_inside_;
+  }
+
+  double atoms_inside_ = 0;
+};
+
+class KineticEnergy : public ComputeWithArguments<LAMMPS_NS::ComputeKE>, public DeviceCompute {
+ public:
+  using ComputeWithArguments::ComputeWithArguments;
+
+  double compute_scalar() override {
+    System* system = system_if_host_is_stale(lmp);
+    if (system == nullptr) return ComputeKE::compute_scalar();
+    invoked_scalar = update->ntimestep;
+    const Triangle tensor = guarded(lmp, [&] { return system->bulk().kinetic_tensor(igroup == 0 ? 0 : groupbit); });
+    return scalar = force->mvv2e * trace(tensor) / 2;
+  }
+};
+
+}  // namespace
+
+void replace_thermo_temperature(LAMMPS* lmp) {
+  const Compute* old = lmp->modify->get_compute_by_id("thermo_temp");
+  if (old == nullptr || std::string(old->style) != "temp" || old->igroup != 0) return;
+  if (dynamic_cast<const DeviceCompute*>(old) == nullptr) PlainTemperature::replace(lmp, *old);
+}
+
+void add_temperatures(LAMMPS* lmp) {
+  add_compute<PlainTemperature>(lmp, "temp");
+  add_compute<PartialTemperature>(lmp, "temp/partial");
+  add_compute<TemperatureAtRest>(lmp, "temp/com");
+  add_compute<TemperatureInFlow>(lmp, "temp/deform");
+  add_compute<TemperatureInRegion>(lmp, "temp/region");
+  add_compute<KineticEnergy>(lmp, "ke");
+}
+
+}  // namespace mdaccel::lammps

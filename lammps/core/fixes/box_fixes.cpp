@@ -1,0 +1,165 @@
+// The Nose-Hoover family, and the other fixes that change the box. The box itself stays the CPU styles' business.
+#include "fix_deform.h"
+#include "fix_nph.h"
+#include "fix_npt.h"
+#include "fix_nvt.h"
+#include "fix_nvt_sllod.h"
+#include "fix_press_berendsen.h"
+#include "lammps/core/fixes/coupled_fix.h"
+#include "lammps/core/styles.h"
+#include "lib/couplings.h"
+
+namespace mdaccel::lammps {
+namespace {
+
+constexpr const char* rigid_bodies = "moving rigid bodies with the box";
+
+// The chains are inherited; only the loops over atoms are replaced.
+template <typename CpuStyle>
+class NoseHoover : public CoupledFix<CpuStyle> {
+ public:
+  using CoupledFix<CpuStyle>::CoupledFix;
+
+  std::string obstacle(const NeedsSurvey& survey) const override {
+    return this->pstat_flag != 0 && !this->rfix.empty() ? rigid_bodies : CoupledFix<CpuStyle>::obstacle(survey);
+  }
+
+  // The CPU style flips at a tilt of 0.6 box lengths.
+  bool flips_box() const override {
+    const Triangle edges = edges_of(this->box());
+    return std::max({std::abs(edges[3]) / edges[0], std::abs(edges[4]) / edges[0], std::abs(edges[5]) / edges[1]}) >
+           0.599;
+  }
+
+ protected:
+  std::array<const Compute*, 2> computes() const override {
+    return {this->temperature, this->pstat_flag != 0 ? this->pressure : nullptr};
+  }
+
+  void nve_v() override {
+    if (!this->on_device()) return CpuStyle::nve_v();
+    this->for_each_atom([&](Task& task) { ops::kick(task, this->dtf); });
+  }
+
+  void nve_x() override {
+    if (!this->on_device()) return CpuStyle::nve_x();
+    this->for_each_atom([&](Task& task) { ops::drift(task, this->dtv); });
+  }
+
+  void nh_v_temp() override {
+    this->on_device() ? this->scale_thermal_velocities(this->factor_eta) : LAMMPS_NS::FixNH::nh_v_temp();
+  }
+
+  void nh_v_press() override {
+    if (!this->on_device()) return CpuStyle::nh_v_press();
+    const double* rate = this->omega_dot;
+    const double shears = this->p_flag[3] != 0 || this->p_flag[4] != 0 || this->p_flag[5] != 0 ? 1 : 0;
+    const Triangle map =
+        barostat_velocity_map({rate[0], rate[1], rate[2], shears * rate[5], shears * rate[4], shears * rate[3]},
+                              this->mtk_term2, this->dthalf);
+    this->for_each_thermal_atom([&](Task& task) { ops::map_velocity(task, map); });
+  }
+
+  void remap() override {
+    if (!this->on_device()) return CpuStyle::remap();
+    carry_atoms(this->lmp, this->system(), this->allremap != 0 ? 0 : this->dilate_group_bit, [&] {
+      const Temporarily no_atoms(this->atom->nlocal, 0);
+      CpuStyle::remap();
+    });
+  }
+};
+
+class Sllod : public NoseHoover<LAMMPS_NS::FixNVTSllod> {
+ public:
+  Sllod(LAMMPS* lmp, int count, char** words)
+      : NoseHoover(lmp, count, words),
+        shears_the_flow_too_(LAMMPS_NS::utils::logical(FLERR, value_of("psllod").value_or("no"), false, lmp) != 0) {}
+
+ private:
+  // The CPU style's version is private, so the host gets this one too.
+  void nh_v_temp() override {
+    if (plain_name(temperature->style) != "temp/deform") temperature->compute_scalar();
+    const Triangle gradient = per_length(view_edge_rates(lmp), box());
+    const Triangle of_thermal = sllod_velocity_map(factor_eta, gradient, dthalf);
+    const Triangle of_flow = shears_the_flow_too_ ? sllod_velocity_map(0, gradient, dthalf) : Triangle{};
+    if (!on_device()) return map_on_host(of_thermal, of_flow);
+    for_each_thermal_atom([&](Task& task) {
+      ops::map_velocity(task, of_thermal);
+      if (shears_the_flow_too_) ops::add_mapped_bias(task, of_flow);
+    });
+  }
+
+  void map_on_host(const Triangle& of_thermal, const Triangle& of_flow) {
+    for (int i = 0; i < atom->nlocal; ++i) {
+      if ((atom->mask[i] & groupbit) == 0) continue;
+      double* v = atom->v[i];
+      const Vec3 whole{v[0], v[1], v[2]};
+      temperature->remove_bias(i, v);
+      const Vec3 thermal = times(of_thermal, {v[0], v[1], v[2]});
+      const Vec3 flow = times(of_flow, {whole[0] - v[0], whole[1] - v[1], whole[2] - v[2]});
+      for (int axis = 0; axis < 3; ++axis) v[axis] = thermal[axis] + flow[axis];
+      temperature->restore_bias(i, v);
+    }
+  }
+
+  bool shears_the_flow_too_;
+};
+
+class BerendsenBarostat : public CoupledFix<LAMMPS_NS::FixPressBerendsen> {
+ public:
+  using CoupledFix::CoupledFix;
+
+  std::string obstacle(const NeedsSurvey& survey) const override {
+    return rfix.empty() ? CoupledFix::obstacle(survey) : rigid_bodies;
+  }
+
+  void end_of_step() override {
+    if (!on_device()) return FixPressBerendsen::end_of_step();
+    // LAMMPS numbers the isotropic style 0.
+    for (Compute* compute : {temperature, pressure})
+      pstyle == 0 ? void(compute->compute_scalar()) : compute->compute_vector();
+    pressure->addstep(update->ntimestep + 1);
+    couple();
+    for (int axis = 0; axis < 3; ++axis) {
+      if (p_flag[axis] == 0) continue;
+      p_target[axis] = ramp(p_start[axis], p_stop[axis]);
+      dilation[axis] = berendsen_dilation(p_current[axis], p_target[axis], update->dt / p_period[axis], bulkmodulus);
+    }
+    carry_atoms(lmp, system(), allremap != 0 ? 0 : group_bits(), [&] {
+      const Temporarily no_atoms(atom->nlocal, 0);
+      remap();
+    });
+  }
+
+ private:
+  std::array<const Compute*, 2> computes() const override { return {temperature, pressure}; }
+};
+
+class Deform : public FixOnDevice<LAMMPS_NS::FixDeform> {
+ public:
+  using FixOnDevice::FixOnDevice;
+
+  std::string obstacle(const NeedsSurvey& /*survey*/) const override { return rfix.empty() ? "" : rigid_bodies; }
+  bool flips_box() const override { return flip != 0; }
+
+  void end_of_step() override {
+    if (!on_device() || remapflag != LAMMPS_NS::Domain::X_REMAP) return FixDeform::end_of_step();
+    carry_atoms(lmp, system(), group_bits(), [&] {
+      const Temporarily leaves_atoms(remapflag, static_cast<int>(LAMMPS_NS::Domain::NO_REMAP));
+      FixDeform::end_of_step();
+    });
+  }
+};
+
+}  // namespace
+
+void add_box_fixes(LAMMPS* lmp) {
+  add_fix<NoseHoover<LAMMPS_NS::FixNVT>>(lmp, "nvt");
+  add_fix<NoseHoover<LAMMPS_NS::FixNPT>>(lmp, "npt");
+  add_fix<NoseHoover<LAMMPS_NS::FixNPH>>(lmp, "nph");
+  add_fix<Sllod>(lmp, "nvt/sllod");
+  add_fix<BerendsenBarostat>(lmp, "press/berendsen");
+  add_fix<Deform>(lmp, "deform");
+}
+
+}  // namespace mdaccel::lammps

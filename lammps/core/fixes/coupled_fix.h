@@ -1,0 +1,66 @@
+#pragma once
+
+#include "lammps/core/device_compute.h"
+#include "lammps/core/device_fix.h"
+#include "lib/ops/motion.h"
+
+namespace mdaccel::lammps {
+
+/// A thermostat or barostat: its CPU style has a member `temperature`.
+template <typename CpuStyle>
+class CoupledFix : public FixOnDevice<CpuStyle> {
+ public:
+  using FixOnDevice<CpuStyle>::FixOnDevice;
+
+  std::string obstacle(const NeedsSurvey& survey) const override {
+    for (const Compute* compute : computes()) {
+      if (compute != nullptr && !survey.needs_on_device(*compute)) return std::string("compute ") + compute->style;
+    }
+    return "";
+  }
+
+  Needs needs(const NeedsSurvey& survey) const override {
+    Needs needs = FixOnDevice<CpuStyle>::needs(survey);
+    for (const Compute* compute : computes()) {
+      if (compute != nullptr) needs |= survey.of_compute(*compute);
+    }
+    return needs;
+  }
+
+ protected:
+  /// Those that it invokes in mid-step. Either may be null.
+  virtual std::array<const Compute*, 2> computes() const { return {this->temperature, nullptr}; }
+
+  bool has_bias() const { return this->temperature != nullptr && this->temperature->tempbias != 0; }
+
+  /// Queues a task on the group's thermal velocities.
+  template <typename Describe>
+  Totals for_each_thermal_atom(const Describe& describe) {
+    return this->for_each_atom([&](Task& task) {
+      if (has_bias()) dynamic_cast<DeviceTemperature&>(*this->temperature).add_bias(task);
+      describe(task);
+    });
+  }
+
+  void scale_thermal_velocities(double factor) {
+    if (!has_bias()) return this->system().bulk().scale_velocities(this->group_bits(), factor);
+    for_each_thermal_atom([&](Task& task) { ops::scale_velocity(task, factor); });
+  }
+
+  /// From `start` at the beginning of the run to `stop` at its end.
+  double ramp(double start, double stop) const {
+    const LAMMPS_NS::Update& run = *this->update;
+    const auto done = static_cast<double>(run.ntimestep - run.beginstep);
+    return done == 0 ? start : start + done / static_cast<double>(run.endstep - run.beginstep) * (stop - start);
+  }
+};
+
+/// Has `change_box` change the host's box, and takes some groups of atoms along; 0 for all.
+template <typename Change>
+void carry_atoms(LAMMPS* lmp, System& system, int group_bits, const Change& change_box) {
+  const Box before = view_box(lmp);
+  change_box();
+  system.run(group_bits, [&](Task& task) { ops::follow_box(task, before, view_box(lmp)); });
+}
+
+}  // namespace mdaccel::lammps

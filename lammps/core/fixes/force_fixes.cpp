@@ -1,0 +1,272 @@
+// Fixes that add to the forces, or replace them.
+#include "fix_addforce.h"
+#include "fix_aveforce.h"
+#include "fix_efield.h"
+#include "fix_setforce.h"
+#include "fix_spring_self.h"
+#include "fix_viscous.h"
+#include "fix_wall_harmonic.h"
+#include "fix_wall_lj126.h"
+#include "fix_wall_lj93.h"
+#include "input.h"
+#include "lammps/core/device_fix.h"
+#include "lammps/core/host_regions.h"
+#include "lammps/core/styles.h"
+#include "lib/ops/forces.h"
+#include "lib/ops/selection.h"
+#include "lib/ops/sums.h"
+#include "lib/ops/walls.h"
+#include "variable.h"
+
+namespace mdaccel::lammps {
+namespace {
+
+template <typename CpuStyle>
+class ForceFix : public FixOnDevice<CpuStyle> {
+ public:
+  using FixOnDevice<CpuStyle>::FixOnDevice;
+
+  std::string obstacle(const NeedsSurvey& /*survey*/) const override {
+    if (this->thermo_virial != 0) return "fix_modify virial";
+    for (const std::string& word : this->words()) {
+      const int index = word.rfind("v_", 0) == 0 ? this->input->variable->find(word.c_str() + 2) : -1;
+      if (index >= 0 && this->input->variable->equalstyle(index) == 0) return "the per-atom variable " + word.substr(2);
+    }
+    return "";
+  }
+
+  void post_force(int vflag) override {
+    if (!acts_now()) return;
+    outputs_are_from_device_ = this->on_device();
+    totals_.clear();
+    this->on_device() ? apply(vflag) : CpuStyle::post_force(vflag);
+  }
+
+  double compute_scalar() override {
+    return outputs_are_from_device_ ? guarded(this->lmp, [&] { return energy(); }) : CpuStyle::compute_scalar();
+  }
+
+  double compute_vector(int index) override {
+    return outputs_are_from_device_ ? guarded(this->lmp, [&] { return output(index); })
+                                    : CpuStyle::compute_vector(index);
+  }
+
+ protected:
+  virtual bool acts_now() const { return true; }
+  virtual void apply(int vflag) = 0;
+  virtual double energy() const { return total(0); }
+  virtual double output(int index) const { return total(index); }
+  double total(int index) const { return totals_.empty() ? 0 : totals_.front()[index]; }
+
+  /// Of the tasks of the last hook.
+  std::vector<Totals> totals_;
+
+ private:
+  bool outputs_are_from_device_ = false;
+};
+
+/// For the commands that start with a vector, each part of which is a number, NULL or a variable, and may name a
+/// region.
+template <typename CpuStyle>
+class VectorForceFix : public ForceFix<CpuStyle> {
+ public:
+  using ForceFix<CpuStyle>::ForceFix;
+
+  std::string obstacle(const NeedsSurvey& survey) const override {
+    const std::string common = ForceFix<CpuStyle>::obstacle(survey);
+    return common.empty() && zone() != nullptr ? region_obstacle(*zone()) : common;
+  }
+
+  Needs needs(const NeedsSurvey& survey) const override {
+    return ForceFix<CpuStyle>::needs(survey) | (zone() != nullptr ? needs_of_region(*zone(), survey) : Needs{});
+  }
+
+ protected:
+  int axes() const { return axis_bits(is_given(0), is_given(1), is_given(2)); }
+  bool has_variables() const { return is_variable(0) || is_variable(1) || is_variable(2); }
+
+  Vec3 given_vector() {
+    if (has_variables()) this->modify->clearstep_compute();
+    Vec3 result{};
+    for (int axis = 0; axis < 3; ++axis) {
+      const std::string& word = this->words()[axis];
+      if (is_variable(axis)) {
+        result[axis] = this->input->variable->compute_equal(this->input->variable->find(word.c_str() + 2));
+      } else if (is_given(axis)) {
+        result[axis] = std::strtod(word.c_str(), nullptr);
+      }
+    }
+    if (has_variables()) this->modify->addstep_compute(this->update->ntimestep + 1);
+    return result;
+  }
+
+  template <typename Describe>
+  void for_each_atom_in_zone(const Describe& describe) {
+    this->totals_.push_back(this->for_each_atom([&](Task& task) {
+      if (zone() != nullptr) {
+        add_region_test(task, *zone());
+        ops::select_inside(task);
+      }
+      describe(task);
+    }));
+  }
+
+ private:
+  bool is_given(int axis) const { return this->words()[axis] != "NULL"; }
+  bool is_variable(int axis) const { return this->words()[axis].rfind("v_", 0) == 0; }
+  LAMMPS_NS::Region* zone() const {
+    const auto name = this->value_of("region");
+    return name ? this->domain->get_region_by_id(*name) : nullptr;
+  }
+};
+
+class SetForce : public VectorForceFix<LAMMPS_NS::FixSetForce> {
+ public:
+  using VectorForceFix::VectorForceFix;
+
+ private:
+  void apply(int /*vflag*/) override {
+    const Vec3 value = given_vector();
+    for_each_atom_in_zone([&](Task& task) {
+      ops::sum_force(task);
+      ops::set_force(task, value, axes());
+    });
+  }
+};
+
+class AddForce : public VectorForceFix<LAMMPS_NS::FixAddForce> {
+ public:
+  using VectorForceFix::VectorForceFix;
+
+ private:
+  bool acts_now() const override { return update->ntimestep % nevery == 0; }
+  double energy() const override { return total(3); }
+
+  void apply(int /*vflag*/) override {
+    const Vec3 value = given_vector();
+    for_each_atom_in_zone([&](Task& task) {
+      ops::sum_force(task);
+      ops::add_force(task, box(), value);
+    });
+  }
+};
+
+class AverageForce : public VectorForceFix<LAMMPS_NS::FixAveForce> {
+ public:
+  using VectorForceFix::VectorForceFix;
+
+ private:
+  void apply(int /*vflag*/) override {
+    for_each_atom_in_zone([](Task& task) {
+      ops::sum_force(task);
+      ops::count_atoms(task);
+    });
+    if (total(3) == 0) return;
+    Vec3 value = given_vector();
+    for (int axis = 0; axis < 3; ++axis) value[axis] += total(axis) / total(3);
+    for_each_atom_in_zone([&](Task& task) { ops::set_force(task, value, axes()); });
+  }
+};
+
+class ElectricField : public VectorForceFix<LAMMPS_NS::FixEfield> {
+ public:
+  using VectorForceFix::VectorForceFix;
+
+  std::string obstacle(const NeedsSurvey& survey) const override {
+    return muflag != 0 ? "the atoms' dipoles" : VectorForceFix::obstacle(survey);
+  }
+
+ private:
+  // A field that varies has no energy unless a per-atom variable gives it one.
+  double energy() const override { return has_variables() ? 0 : total(0); }
+  double output(int index) const override { return total(1 + index); }
+
+  void apply(int /*vflag*/) override {
+    const Vec3 field = given_vector();
+    for_each_atom_in_zone([&](Task& task) {
+      ops::pull_charges(task, box(), {qe2f * field[0], qe2f * field[1], qe2f * field[2]});
+    });
+  }
+};
+
+class Viscous : public ForceFix<LAMMPS_NS::FixViscous> {
+ public:
+  using ForceFix::ForceFix;
+
+ private:
+  void atoms_were_loaded() override {
+    tabulate(coefficients_, [&](int type) { return gamma[type]; });
+  }
+
+  void apply(int /*vflag*/) override {
+    for_each_atom([&](Task& task) { ops::drag(task, coefficients_); });
+  }
+
+  Buffer coefficients_;
+};
+
+class SelfSpring : public ForceFix<LAMMPS_NS::FixSpringSelf> {
+ public:
+  using ForceFix::ForceFix;
+
+ private:
+  void atoms_were_loaded() override { mirror(homes_, AtomArray::Element::coord, xoriginal); }
+
+  void apply(int /*vflag*/) override {
+    if (kstyle == EQUAL) k = input->variable->compute_equal(kvar);
+    if (k < 0) error->all(FLERR, "Evaluation of {} gave bad value {} for fix spring/self", kstr, k);
+    totals_.push_back(for_each_atom([&](Task& task) {
+      ops::tether(task, box(), homes_->claim(Access::read), k, axis_bits(xflag != 0, yflag != 0, zflag != 0));
+    }));
+  }
+
+  std::optional<AtomArray> homes_;
+};
+
+template <typename CpuStyle, ops::WallPotential potential>
+class SoftWall : public ForceFix<CpuStyle> {
+ public:
+  using ForceFix<CpuStyle>::ForceFix;
+
+  std::string obstacle(const NeedsSurvey& survey) const override {
+    return this->fldflag != 0 ? "fld" : ForceFix<CpuStyle>::obstacle(survey);
+  }
+
+  void wall_particle(int wall, int face, double place) override {
+    if (!this->on_device()) return CpuStyle::wall_particle(wall, face, place);
+    this->totals_.push_back(this->for_each_atom([&](Task& task) {
+      ops::repel(task, {face / 2, face % 2 == 1, place}, potential, this->epsilon[wall], this->sigma[wall],
+                 this->cutoff[wall]);
+    }));
+  }
+
+ private:
+  // It places each wall, and calls wall_particle.
+  void apply(int vflag) override { CpuStyle::post_force(vflag); }
+
+  double energy() const override {
+    double sum = 0;
+    for (const Totals& wall : this->totals_) sum += wall[0];
+    return sum;
+  }
+
+  double output(int wall) const override {
+    return static_cast<std::size_t>(wall) < this->totals_.size() ? this->totals_[wall][1] : 0;
+  }
+};
+
+}  // namespace
+
+void add_force_fixes(LAMMPS* lmp) {
+  add_fix<SetForce>(lmp, "setforce");
+  add_fix<AddForce>(lmp, "addforce");
+  add_fix<AverageForce>(lmp, "aveforce");
+  add_fix<ElectricField>(lmp, "efield");
+  add_fix<Viscous>(lmp, "viscous");
+  add_fix<SelfSpring>(lmp, "spring/self");
+  add_fix<SoftWall<LAMMPS_NS::FixWallLJ93, ops::WallPotential::lj93>>(lmp, "wall/lj93");
+  add_fix<SoftWall<LAMMPS_NS::FixWallLJ126, ops::WallPotential::lj126>>(lmp, "wall/lj126");
+  add_fix<SoftWall<LAMMPS_NS::FixWallHarmonic, ops::WallPotential::harmonic>>(lmp, "wall/harmonic");
+}
+
+}  // namespace mdaccel::lammps

@@ -1,0 +1,193 @@
+// Fixes that integrate, or that move atoms and change velocities outright.
+#include "fix_dt_reset.h"
+#include "fix_enforce2d.h"
+#include "fix_momentum.h"
+#include "fix_nve.h"
+#include "fix_nve_limit.h"
+#include "fix_recenter.h"
+#include "fix_wall_reflect.h"
+#include "group.h"
+#include "lammps/core/device_fix.h"
+#include "lammps/core/styles.h"
+#include "lib/ops/sums.h"
+#include "lib/ops/walls.h"
+
+namespace mdaccel::lammps {
+namespace {
+
+Vec3 reversed(const Vec3& v) { return {-v[0], -v[1], -v[2]}; }
+
+template <typename CpuStyle>
+class VelocityVerlet : public FixOnDevice<CpuStyle> {
+ public:
+  using FixOnDevice<CpuStyle>::FixOnDevice;
+
+  void initial_integrate(int vflag) override {
+    if (!this->on_device()) return CpuStyle::initial_integrate(vflag);
+    this->for_each_atom([&](Task& task) {
+      add_kick(task);
+      ops::drift(task, this->dtv);
+    });
+  }
+
+  void final_integrate() override {
+    if (!this->on_device()) return CpuStyle::final_integrate();
+    this->for_each_atom([&](Task& task) { add_kick(task); });
+  }
+
+ protected:
+  virtual void add_kick(Task& task) { ops::kick(task, this->dtf); }
+};
+
+class Nve : public VelocityVerlet<LAMMPS_NS::FixNVE> {
+ public:
+  using VelocityVerlet::VelocityVerlet;
+
+  std::optional<Integration> integration() const override { return Integration{dtv, dtf, group_bits()}; }
+};
+
+class NveLimit : public VelocityVerlet<LAMMPS_NS::FixNVELimit> {
+ public:
+  using VelocityVerlet::VelocityVerlet;
+
+  double compute_scalar() override {
+    guarded(lmp, [&] { return_to_host(); });
+    return FixNVELimit::compute_scalar();
+  }
+
+  void return_to_host() override {
+    if (!std::exchange(is_counting_, false)) return;
+    system().tasks().flush();
+    ncount += system().context().device().read<int>(counter_, 1).front();
+  }
+
+ private:
+  void add_kick(Task& task) override {
+    if (!std::exchange(is_counting_, true)) system().context().device().assign(counter_, std::vector<int>{0});
+    ops::kick(task, dtf);
+    ops::limit_speed(task, vlimitsq, counter_);
+  }
+
+  Buffer counter_;
+  bool is_counting_ = false;
+};
+
+class Momentum : public FixOnDevice<LAMMPS_NS::FixMomentum> {
+ public:
+  using FixOnDevice::FixOnDevice;
+
+  void end_of_step() override {
+    if (!on_device()) return FixMomentum::end_of_step();
+    if (dynamic != 0) masstotal = group->mass(igroup);
+    if (masstotal == 0) return;
+    const double before = rescale != 0 ? twice_kinetic_energy() : 0;
+    if (linear != 0) stop_drift();
+    if (angular != 0) stop_rotation();
+    const double after = rescale != 0 ? twice_kinetic_energy() : 0;
+    if (after != 0) system().bulk().scale_velocities(group_bits(), std::sqrt(before / after));
+  }
+
+ private:
+  double twice_kinetic_energy() {
+    const Triangle tensor = system().bulk().kinetic_tensor(group_bits());
+    return tensor[0] + tensor[1] + tensor[2];
+  }
+
+  void stop_drift() {
+    const Vec3 drift = system().bulk().velocity(group_bits(), masstotal);
+    for_each_atom([&](Task& task) {
+      ops::add_velocity(task, {-xflag * drift[0], -yflag * drift[1], -zflag * drift[2]});
+    });
+  }
+
+  void stop_rotation() {
+    const Vec3 center = system().bulk().center(group_bits(), masstotal, box());
+    auto [momentum, t] = system().bulk().rotation(group_bits(), box(), center);
+    double inertia[3][3] = {{t[0], t[3], t[4]}, {t[3], t[1], t[5]}, {t[4], t[5], t[2]}};
+    Vec3 spin{};
+    group->omega(momentum.data(), inertia, spin.data());
+    for_each_atom([&](Task& task) { ops::add_rotation(task, box(), center, reversed(spin)); });
+  }
+};
+
+class Recenter : public FixOnDevice<LAMMPS_NS::FixRecenter> {
+ public:
+  using FixOnDevice::FixOnDevice;
+
+  void initial_integrate(int vflag) override {
+    if (!on_device()) return FixRecenter::initial_integrate(vflag);
+    if (group->dynamic[igroup] != 0) masstotal = group->mass(igroup);
+    const Vec3 center = system().bulk().center(group_bits(), masstotal, box());
+    const Vec3 move{xflag != 0 ? (xinitflag != 0 ? xinit : place(0, xcom)) - center[0] : 0,
+                    yflag != 0 ? (yinitflag != 0 ? yinit : place(1, ycom)) - center[1] : 0,
+                    zflag != 0 ? (zinitflag != 0 ? zinit : place(2, zcom)) - center[2] : 0};
+    store(move, shift);
+    distance = std::hypot(move[0], move[1], move[2]);
+    system().run(group2bit, [&](Task& task) { ops::translate(task, move); });
+  }
+
+ private:
+  double place(int axis, double given) const {
+    if (value_of("units") != "fraction") return given;
+    const double low = (domain->triclinic != 0 ? domain->boxlo_bound : domain->boxlo)[axis];
+    const double high = (domain->triclinic != 0 ? domain->boxhi_bound : domain->boxhi)[axis];
+    return low + given * (high - low);
+  }
+};
+
+class Enforce2d : public FixOnDevice<LAMMPS_NS::FixEnforce2D> {
+ public:
+  using FixOnDevice::FixOnDevice;
+
+  std::string obstacle(const NeedsSurvey& /*survey*/) const override {
+    return atom->omega_flag != 0 || atom->angmom_flag != 0 ? "the atoms' spin" : "";
+  }
+
+  void post_force(int vflag) override {
+    if (!on_device()) return FixEnforce2D::post_force(vflag);
+    for_each_atom(ops::flatten);
+  }
+};
+
+class ReflectingWall : public FixOnDevice<LAMMPS_NS::FixWallReflect> {
+ public:
+  using FixOnDevice::FixOnDevice;
+
+ private:
+  void wall_particle(int wall, int face, double place) override {
+    if (!on_device()) return FixWallReflect::wall_particle(wall, face, place);
+    for_each_atom([&](Task& task) { ops::reflect(task, {face / 2, face % 2 == 1, place}); });
+  }
+};
+
+class TimestepReset : public FixOnDevice<LAMMPS_NS::FixDtReset> {
+ public:
+  using FixOnDevice::FixOnDevice;
+
+  void end_of_step() override {
+    if (!on_device()) return FixDtReset::end_of_step();
+    const double energy = emax > 0 ? emax / std::sqrt(ftm2v * mvv2e) : 0;
+    double timestep = -for_each_atom([&](Task& task) { ops::find_timestep(task, xmax, energy, ftm2v); })[0];
+    if (minbound != 0) timestep = std::max(timestep, tmin);
+    if (maxbound != 0) timestep = std::min(timestep, tmax);
+    // Without atoms the CPU style takes its upper bound, and tells every style of the change.
+    const Temporarily no_atoms(atom->nlocal, 0);
+    const Temporarily is_bounded(maxbound, 1);
+    const Temporarily bound(tmax, timestep);
+    FixDtReset::end_of_step();
+  }
+};
+
+}  // namespace
+
+void add_motion_fixes(LAMMPS* lmp) {
+  add_fix<Nve>(lmp, "nve");
+  add_fix<NveLimit>(lmp, "nve/limit");
+  add_fix<Momentum>(lmp, "momentum");
+  add_fix<Recenter>(lmp, "recenter");
+  add_fix<Enforce2d>(lmp, "enforce2d");
+  add_fix<ReflectingWall>(lmp, "wall/reflect");
+  add_fix<TimestepReset>(lmp, "dt/reset");
+}
+
+}  // namespace mdaccel::lammps

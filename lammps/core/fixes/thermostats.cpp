@@ -1,0 +1,146 @@
+// Thermostats that do not integrate.
+#include "fix_langevin.h"
+#include "fix_temp_berendsen.h"
+#include "fix_temp_rescale.h"
+#include "input.h"
+#include "lammps/core/fixes/coupled_fix.h"
+#include "lammps/core/styles.h"
+#include "lib/couplings.h"
+#include "lib/ops/forces.h"
+#include "lib/ops/sums.h"
+#include "memory.h"
+#include "variable.h"
+
+namespace mdaccel::lammps {
+namespace {
+
+template <typename CpuStyle>
+class ScalingThermostat : public CoupledFix<CpuStyle> {
+ public:
+  using CoupledFix<CpuStyle>::CoupledFix;
+
+  void end_of_step() override {
+    if (!this->on_device()) return CpuStyle::end_of_step();
+    const double present = this->temperature->compute_scalar();
+    if (this->temperature->dof < 1) return;
+    // The CPU style has the message for this, and stops before it touches an atom.
+    if (present == 0) return CpuStyle::end_of_step();
+    this->t_target = target();
+    const double next = next_temperature(present);
+    if (next == present) return;
+    this->energy += (present - next) * this->temperature->dof * this->force->boltz / 2;
+    this->scale_thermal_velocities(std::sqrt(next / present));
+  }
+
+ private:
+  virtual double next_temperature(double present) = 0;
+
+  double target() {
+    if (this->tstr == nullptr) return this->ramp(this->t_start, this->t_stop);
+    this->modify->clearstep_compute();
+    const double value = this->input->variable->compute_equal(this->tvar);
+    if (value < 0) this->error->one(FLERR, "Fix {} variable {} returned negative temperature", this->style, this->tstr);
+    this->modify->addstep_compute(this->update->ntimestep + this->nevery);
+    return value;
+  }
+};
+
+class BerendsenThermostat : public ScalingThermostat<LAMMPS_NS::FixTempBerendsen> {
+ public:
+  using ScalingThermostat::ScalingThermostat;
+
+ private:
+  double next_temperature(double present) override {
+    return relaxed_temperature(present, t_target, update->dt / t_period);
+  }
+};
+
+class RescalingThermostat : public ScalingThermostat<LAMMPS_NS::FixTempRescale> {
+ public:
+  using ScalingThermostat::ScalingThermostat;
+
+ private:
+  double next_temperature(double present) override {
+    if (std::abs(present - t_target) <= t_window) return present;
+    return t_target = relaxed_temperature(present, t_target, fraction);
+  }
+};
+
+class Langevin : public CoupledFix<LAMMPS_NS::FixLangevin> {
+ public:
+  using CoupledFix::CoupledFix;
+
+  std::string obstacle(const NeedsSurvey& survey) const override {
+    if (gjfflag != 0) return "gjf";
+    if (oflag != 0 || ascale != 0) return "the atoms' spin";
+    if (tstr != nullptr && input->variable->equalstyle(tvar) == 0) return "a per-atom temperature";
+    if (atom->tag_enable == 0 || sizeof(LAMMPS_NS::tagint) != sizeof(int)) return "noise without 32-bit atom IDs";
+    return CoupledFix::obstacle(survey);
+  }
+
+  void post_force(int vflag) override {
+    if (!on_device()) return FixLangevin::post_force(vflag);
+    compute_target();
+    if (has_bias()) temperature->compute_scalar();
+    // After reset_timestep, the same steps must not bring the same noise.
+    if (std::exchange(last_step_, update->ntimestep) >= update->ntimestep) ++stream_;
+    const ops::HeatBath bath{force->boltz * t_target / force->mvv2e,
+                             t_period,
+                             update->dt,
+                             force->ftm2v,
+                             couplings_,
+                             seed,
+                             stream_,
+                             update->ntimestep,
+                             has_bias()};
+    const Vec3 mean = zeroflag != 0 ? mean_noise(bath) : Vec3{};
+    for_each_thermal_atom([&](Task& task) {
+      ops::langevin(task, bath, mean);
+      if (tallyflag != 0) ops::keep_noise(task, bath_forces_->claim(Access::overwrite));
+    });
+  }
+
+  void end_of_step() override {
+    if (!on_device()) return FixLangevin::end_of_step();
+    energy_onestep = for_each_atom([&](Task& task) { ops::sum_power(task, bath_forces_->claim(Access::read)); })[0];
+    energy += energy_onestep * update->dt;
+  }
+
+  void return_to_host() override {
+    if (bath_forces_) bath_forces_->on_host(Access::read);
+  }
+
+ private:
+  std::array<const Compute*, 2> computes() const override { return {has_bias() ? temperature : nullptr, nullptr}; }
+
+  void atoms_were_loaded() override {
+    tabulate(couplings_, [&](int type) { return 1 / ratio[type]; });
+    if (tallyflag == 0) return;
+    if (atom->nmax > maxatom1) memory->grow(flangevin, maxatom1 = atom->nmax, 3, "langevin:flangevin");
+    mirror(bath_forces_, AtomArray::Element::accum, flangevin);
+  }
+
+  Vec3 mean_noise(const ops::HeatBath& bath) {
+    const Totals sums = for_each_thermal_atom([&](Task& task) {
+      ops::sum_noise(task, bath);
+      ops::count_atoms(task);
+    });
+    if (sums[3] == 0) error->all(FLERR, "Cannot zero Langevin force of 0 atoms");
+    return {sums[0] / sums[3], sums[1] / sums[3], sums[2] / sums[3]};
+  }
+
+  Buffer couplings_;
+  std::optional<AtomArray> bath_forces_;
+  bigint last_step_ = -1;
+  int stream_ = 0;
+};
+
+}  // namespace
+
+void add_thermostats(LAMMPS* lmp) {
+  add_fix<BerendsenThermostat>(lmp, "temp/berendsen");
+  add_fix<RescalingThermostat>(lmp, "temp/rescale");
+  add_fix<Langevin>(lmp, "langevin");
+}
+
+}  // namespace mdaccel::lammps

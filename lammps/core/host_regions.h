@@ -1,0 +1,18 @@
+// LAMMPS's regions, as tests on the device.
+#pragma once
+
+#include <string>
+
+#include "lammps/core/host_needs.h"
+#include "lib/task.h"
+#include "region.h"
+
+namespace mdaccel::lammps {
+
+/// Empty for a region that the device can test.
+std::string region_obstacle(LAMMPS_NS::Region& region);
+Needs needs_of_region(const LAMMPS_NS::Region& region, const NeedsSurvey& survey);
+/// Brings the region up to date, and adds its test for select_inside or bias_outside.
+void add_region_test(Task& task, LAMMPS_NS::Region& region);
+
+}  // namespace mdaccel::lammps

@@ -1,0 +1,119 @@
+// Pair styles that are a function of distance alone.
+#include "lammps/core/device_pair.h"
+#include "lammps/core/styles.h"
+#include "pair_lj_cut.h"
+#include "pair_morse.h"
+#include "pair_soft.h"
+#include "pair_table.h"
+#include "pair_zbl.h"
+#include "pair_zbl_const.h"
+#include "potentials/morse.h"
+#include "potentials/soft.h"
+#include "potentials/table.h"
+#include "potentials/zbl.h"
+
+namespace mdaccel::lammps {
+namespace {
+
+struct LjCut : OnDevice<LAMMPS_NS::PairLJCut> {
+  using OnDevice::OnDevice;
+
+  Potential potential(const PairSlot& slot) override {
+    return lennard_jones(symmetric_matrix(slot, [&](int i, int j) {
+      return LennardJonesPair{epsilon[i][j], sigma[i][j], cut[i][j], offset[i][j]};
+    }));
+  }
+};
+
+struct Morse : OnDevice<LAMMPS_NS::PairMorse> {
+  using OnDevice::OnDevice;
+
+  Potential potential(const PairSlot& slot) override {
+    return pair_potential(symmetric_matrix(slot, [&](int i, int j) {
+      return MorsePair{cut[i][j], d0[i][j], alpha[i][j], r0[i][j], offset[i][j]};
+    }));
+  }
+};
+
+struct Soft : OnDevice<LAMMPS_NS::PairSoft> {
+  using OnDevice::OnDevice;
+
+  Potential potential(const PairSlot& slot) override {
+    return pair_potential(symmetric_matrix(slot, [&](int i, int j) { return SoftPair{cut[i][j], prefactor[i][j]}; }));
+  }
+};
+
+struct Zbl : OnDevice<LAMMPS_NS::PairZBL> {
+  using OnDevice::OnDevice;
+
+  bool weighs_special_bonds() const override { return false; }
+
+  Potential potential(const PairSlot& slot) override {
+    return pair_potential(symmetric_matrix(slot, [&](int i, int j) {
+      using namespace LAMMPS_NS::PairZBLConstants;
+      const double charges = zze[i][j];
+      const ScreenedNuclei nuclei{{c1 * charges, c2 * charges, c3 * charges, c4 * charges},
+                                  {d1a[i][j], d2a[i][j], d3a[i][j], d4a[i][j]}};
+      return ZblPair{cut_global, cut_inner, sw3[i][j], sw4[i][j], sw5[i][j], nuclei};
+    }));
+  }
+};
+
+class Tables : public OnDevice<LAMMPS_NS::PairTable> {
+ public:
+  using OnDevice::OnDevice;
+
+  Potential potential(const PairSlot& slot) override {
+    std::vector<mdaccel::PairTable> converted(ntables);
+    std::transform(tables, tables + ntables, converted.begin(), [&](const Table& table) { return convert(table); });
+    return tabulated(symmetric_matrix(slot,
+                                      [&](int i, int j) {
+                                        return TabulatedPair{tables[tabindex[i][j]].cut, tabindex[i][j]};
+                                      }),
+                     std::move(converted));
+  }
+
+ private:
+  int intervals() const { return tabstyle == BITMAP ? 1 << tablength : tablength - 1; }
+
+  // Each kind of table has either differences or second derivatives beside its values, or neither.
+  Spline cubics(const double* values, const double* differences, const double* curvatures, double step) const {
+    Spline spline;
+    for (int k = 0; k < intervals(); ++k) {
+      if (tabstyle == SPLINE) {
+        spline.push_back(cubic_from_curvatures(values[k], values[k + 1], step * step * curvatures[k],
+                                               step * step * curvatures[k + 1]));
+      } else {
+        spline.push_back({values[k], tabstyle == LOOKUP ? 0 : differences[k], 0, 0});
+      }
+    }
+    return spline;
+  }
+
+  mdaccel::PairTable convert(const Table& table) const {
+    mdaccel::PairTable result;
+    result.inner_squared = table.innersq;
+    result.step = table.delta;
+    result.energy = cubics(table.e, table.de, table.e2, table.delta);
+    result.force_over_r = cubics(table.f, table.df, table.f2, table.delta);
+    if (tabstyle == BITMAP) {
+      result.bit_mask = table.nmask;
+      result.bit_shift = table.nshiftbits;
+      result.starts.assign(table.rsq, table.rsq + intervals());
+      result.inverse_widths.assign(table.drsq, table.drsq + intervals());
+    }
+    return result;
+  }
+};
+
+}  // namespace
+
+void add_plain_pairs(LAMMPS* lmp) {
+  add_pair<LjCut>(lmp, "lj/cut");
+  add_pair<Morse>(lmp, "morse");
+  add_pair<Soft>(lmp, "soft");
+  add_pair<Zbl>(lmp, "zbl");
+  add_pair<Tables>(lmp, "table");
+}
+
+}  // namespace mdaccel::lammps

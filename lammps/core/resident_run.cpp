@@ -1,0 +1,205 @@
+#include "lammps/core/resident_run.h"
+
+#include "lammps/core/device_fix.h"
+#include "lammps/core/session.h"
+#include "timer.h"
+
+namespace mdaccel::lammps {
+namespace {
+
+using namespace LAMMPS_NS::FixConst;
+using LAMMPS_NS::Timer;
+
+void call_hook(Fix& fix, int hook, int vflag) {
+  switch (hook) {
+    case INITIAL_INTEGRATE:
+      return fix.initial_integrate(vflag);
+    case POST_INTEGRATE:
+      return fix.post_integrate();
+    case POST_FORCE:
+      return fix.post_force(vflag);
+    case MIN_POST_FORCE:
+      return fix.min_post_force(vflag);
+    case FINAL_INTEGRATE:
+      return fix.final_integrate();
+    default:
+      return fix.end_of_step();
+  }
+}
+
+}  // namespace
+
+TallyFlags TallyFlags::totals_only() const {
+  return {energy & ~LAMMPS_NS::ENERGY_ATOM, virial & ~(LAMMPS_NS::VIRIAL_ATOM | LAMMPS_NS::VIRIAL_CENTROID)};
+}
+
+Tallies TallyFlags::tallies() const {
+  if (totals_only().energy != energy || totals_only().virial != virial) return Tallies::per_atom;
+  return energy != 0 || virial != 0 ? Tallies::totals : Tallies::none;
+}
+
+ResidentRun::ResidentRun(LAMMPS* lmp, Session& session)
+    : lmp_(lmp), session_(session), mirror_(lmp, session), stepper_(session.system()) {
+  mirror_.adopt_host_build();
+  session_.system().atoms().forces.on_device(Access::read);
+}
+
+void ResidentRun::take_edits() {
+  mirror_.resume();
+  mirror_.bring({0, everything.writes});
+}
+
+void ResidentRun::bring_neighbors() {
+  if (session_.holds_resident_atoms()) mirror_.bring({neighbors, 0});
+}
+
+void ResidentRun::carry_out(const RunPlan& plan, const std::function<void()>& work) {
+  plan_ = &plan;
+  const LAMMPS_NS::Neighbor& neighbor = *lmp_->neighbor;
+  stepper_.schedule = {{neighbor.skin, neighbor.every, neighbor.delay, neighbor.dist_check != 0},
+                       neighbor.build_once != 0,
+                       neighbor.ago,
+                       neighbor.ndanger};
+  try {
+    work();
+    bring({motion | atom_tallies, 0});
+    return_fix_data();
+  } catch (...) {
+    salvage();
+    throw;
+  }
+}
+
+// A library caller may go on after an error, and should find the atoms where the run stopped.
+void ResidentRun::salvage() noexcept {
+  try {
+    if (session_.holds_resident_atoms()) mirror_.bring({motion, 0});
+    return_fix_data();
+    session_.context().faults().take();
+  } catch (const std::exception&) {
+    // The device has failed, and the error on its way says so.
+  }
+  session_.host_lacks_atom_tallies = false;
+  session_.system().atoms().forget();
+  session_.styles_changed();
+}
+
+void ResidentRun::return_fix_data() {
+  for (const RunPlan::PlacedFix& placed : plan_->fixes()) {
+    if (placed.on_device != nullptr) placed.on_device->return_to_host();
+  }
+  before_host_takes_over();
+}
+
+void ResidentRun::bring(const Needs& needs) {
+  session_.system().check_faults();
+  if ((needs.reads & atom_tallies) != 0 && std::exchange(session_.host_lacks_atom_tallies, false)) {
+    // The host's tallies are sized and zeroed for the ghosts too, so those must not change afterwards.
+    mirror_.bring({neighbors, 0});
+    session_.collect_results(flags_.energy, flags_.virial, true);
+  }
+  // Only code that has ghosts can call the pair style or rebuild.
+  if ((needs.reads & neighbors) != 0) return_fix_data();
+  mirror_.bring(needs);
+}
+
+void ResidentRun::on_host(const Needs& needs, const std::function<void()>& code) {
+  bring(needs);
+  code();
+  // A compute may have copied an array to the device before the code changed it.
+  if (session_.holds_resident_atoms()) mirror_.bring({0, needs.writes});
+  if ((needs.writes & attributes) != 0) plan_->groups_may_have_changed();
+  mirror_.resume();
+  stepper_.schedule.age = lmp_->neighbor->ago;
+}
+
+void ResidentRun::run_hooks(int hook, int vflag) {
+  for (const RunPlan::PlacedFix& placed : plan_->fixes()) {
+    if (!placed.acts_at(hook, lmp_->update->ntimestep)) continue;
+    const auto call = [&] { call_hook(*placed.fix, hook, vflag); };
+    if (placed.on_device == nullptr) {
+      on_host(placed.needs, call);
+      continue;
+    }
+    if (placed.needs.reads != 0) bring({placed.needs.reads, 0});
+    placed.on_device->run_on_device(call);
+  }
+  lmp_->timer->stamp(Timer::MODIFY);
+}
+
+void ResidentRun::follow_box() {
+  if (lmp_->domain->box_change == 0) return;
+  session_.system().sites().move_box(view_box(lmp_));
+  stepper_.schedule.box_travel = box_travel(lmp_, mirror_.box_at_rebuild());
+}
+
+void ResidentRun::publish_schedule() {
+  lmp_->neighbor->ago = stepper_.schedule.age;
+  lmp_->neighbor->ndanger = stepper_.schedule.dangerous;
+}
+
+void ResidentRun::rebuild(bool forced) {
+  if (forced || plan_->rebuilds_on_host() || !mirror_.rebuild_on_device()) {
+    session_.system().check_faults();
+    return_fix_data();
+    mirror_.rebuild_on_host();
+    plan_->groups_may_have_changed();
+  }
+  stepper_.schedule.age = 0;
+  stepper_.schedule.box_travel = 0;
+  lmp_->timer->stamp(Timer::NEIGH);
+}
+
+void ResidentRun::update_lists() {
+  const bigint step = lmp_->update->ntimestep;
+  session_.host_lacks_atom_tallies = false;
+  mirror_.atoms_moved();
+  follow_box();
+  const bool forced = plan_->next_forced_rebuild(step - 1) == step;
+  if (forced || stepper_.step_needs_rebuild()) rebuild(forced);
+  publish_schedule();
+}
+
+void ResidentRun::compute_forces(TallyFlags flags, int later_hooks, bool adds) {
+  session_.update_parameters();
+  session_.system().compute_forces(flags.tallies(), adds);
+  hand_results_to_host(flags, later_hooks);
+}
+
+void ResidentRun::advance(int steps, const Integration& integration, TallyFlags flags, int later_hooks) {
+  const bigint start = lmp_->update->ntimestep;
+  session_.host_lacks_atom_tallies = false;
+  session_.update_parameters();
+  follow_box();
+  stepper_.advance(steps, integration, flags.tallies(), [&](int step) {
+    lmp_->update->ntimestep = start + step;
+    lmp_->timer->stamp(Timer::PAIR);
+    rebuild(false);
+  });
+  lmp_->update->ntimestep = start + steps;
+  mirror_.atoms_moved();
+  publish_schedule();
+  hand_results_to_host(flags, later_hooks);
+}
+
+void ResidentRun::hand_results_to_host(TallyFlags flags, int later_hooks) {
+  const bigint step = lmp_->update->ntimestep;
+  // Ghosts must show the atoms as the forces saw them, whatever the fixes then do.
+  const bool with_ghosts = ((plan_->needs_at(later_hooks, step) | plan_->needs_of_output(step)).reads & neighbors) != 0;
+  if (with_ghosts) mirror_.bring({neighbors, 0});
+  const TallyFlags totals = flags.totals_only();
+  if (with_ghosts || totals.tallies() != Tallies::none)
+    session_.collect_results(totals.energy, totals.virial, with_ghosts);
+  flags_ = flags;
+  session_.host_lacks_atom_tallies = flags.tallies() == Tallies::per_atom;
+  lmp_->timer->stamp(Timer::PAIR);
+}
+
+void ResidentRun::write_output() {
+  const bigint step = lmp_->update->ntimestep;
+  if (step != lmp_->output->next) return;
+  on_host(plan_->needs_of_output(step), [&] { lmp_->output->write(step); });
+  lmp_->timer->stamp(Timer::OUTPUT);
+}
+
+}  // namespace mdaccel::lammps

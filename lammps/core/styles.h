@@ -1,0 +1,17 @@
+// The families of styles whose base classes every LAMMPS has. Each function registers one.
+#pragma once
+
+#include "lammps/core/registry.h"
+
+namespace mdaccel::lammps {
+
+void add_plain_pairs(LAMMPS* lmp);
+void add_motion_fixes(LAMMPS* lmp);
+void add_force_fixes(LAMMPS* lmp);
+void add_thermostats(LAMMPS* lmp);
+void add_box_fixes(LAMMPS* lmp);
+void add_temperatures(LAMMPS* lmp);
+void add_atom_tally_computes(LAMMPS* lmp);
+void add_minimizers(LAMMPS* lmp);
+
+}  // namespace mdaccel::lammps

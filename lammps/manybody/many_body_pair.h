@@ -1,0 +1,90 @@
+#pragma once
+
+#include <algorithm>
+
+#include "lammps/core/device_pair.h"
+#include "lib/pair_matrix.h"
+
+namespace mdaccel::lammps {
+
+/// A style whose file has an entry for each triplet of elements. The entry (i, j, j) also describes the pair.
+template <typename CpuStyle>
+class ManyBodyPair : public OnDevice<CpuStyle> {
+ public:
+  explicit ManyBodyPair(LAMMPS* lmp) : OnDevice<CpuStyle>(lmp) {
+    this->comm_reverse = this->comm_reverse_off = GHOST_ROW;
+  }
+
+  bool weighs_special_bonds() const override { return false; }
+
+  int pack_reverse_comm(int count, int first, double* buffer) override {
+    std::copy_n(row(first), count * GHOST_ROW, buffer);
+    return count * GHOST_ROW;
+  }
+
+  void unpack_reverse_comm(int count, int* atoms, double* buffer) override {
+    for (int k = 0; k < count * GHOST_ROW; ++k) row(atoms[k / GHOST_ROW])[k % GHOST_ROW] += buffer[k];
+  }
+
+ protected:
+  using Entry = typename CpuStyle::Param;
+
+  const Entry& entry(int center, int j, int k) const { return this->params[this->elem3param[center][j][k]]; }
+
+  /// Whether `holds(center, j, k)` for all elements.
+  template <typename Predicate>
+  bool for_all_triplets(const Predicate& holds) const {
+    const int count = this->nelements;
+    for (int index = 0; index < count * count * count; ++index) {
+      if (!holds(index / (count * count), index / count % count, index % count)) return false;
+    }
+    return true;
+  }
+
+  /// Where a file gives two entries for one term, and they differ, the CPU's choice depends on the atoms' order.
+  static bool agree(const Entry& a, const Entry& b, std::initializer_list<double Entry::*> members) {
+    return std::all_of(members.begin(), members.end(),
+                       [&](auto member) { return std::abs(a.*member - b.*member) <= 1e-12 * std::abs(a.*member); });
+  }
+
+  template <typename Function>
+  auto pairs(const PairSlot& slot, const Function& of_entry) const {
+    return this->pair_matrix(slot, [&](int i, int j) {
+      const int* element = this->map;
+      return element[i] < 0 || element[j] < 0 ? decltype(of_entry(Entry{})){}
+                                              : of_entry(entry(element[i], element[j], element[j]));
+    });
+  }
+
+  template <typename Function>
+  BondPotential triplets(const Function& of_elements) const {
+    std::vector<decltype(of_elements(0, 0, 0))> all;
+    for_all_triplets([&](int center, int j, int k) {
+      all.push_back(of_elements(center, j, k));
+      return true;
+    });
+    return bond_potential({this->map + 1, this->map + 1 + this->atom->ntypes}, this->nelements, std::move(all));
+  }
+
+ private:
+  double* row(int atom) { return rows_.data() + static_cast<std::size_t>(atom) * GHOST_ROW; }
+
+  // What the host's ghosts got goes to their owners here, since LAMMPS would not see to it with newton off.
+  void after_compute(PairForce& term) override {
+    if (term.bonds() == nullptr || this->session().holds_resident_atoms()) return;
+    const bool per_atom = this->eflag_atom || this->vflag_atom;
+    const std::vector<double> of_ghosts = term.bonds()->take_ghost_rows(per_atom ? Tallies::per_atom : Tallies::none);
+    rows_.assign(static_cast<std::size_t>(this->atom->nlocal) * GHOST_ROW, 0);
+    rows_.insert(rows_.end(), of_ghosts.begin(), of_ghosts.end());
+    this->comm->reverse_comm(this);
+    for (int i = 0; i < this->atom->nlocal; ++i) {
+      for (int axis = 0; axis < 3; ++axis) this->atom->f[i][axis] += row(i)[axis];
+      if (this->eflag_atom) this->eatom[i] += row(i)[3];
+      for (int k = 0; k < 6 && this->vflag_atom; ++k) this->vatom[i][k] += row(i)[4 + k];
+    }
+  }
+
+  std::vector<double> rows_;
+};
+
+}  // namespace mdaccel::lammps

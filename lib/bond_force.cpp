@@ -1,0 +1,96 @@
+#include "lib/bond_force.h"
+
+#include <utility>
+
+#include "lib/error.h"
+
+namespace mdaccel {
+namespace {
+
+// Each thread keeps a few numbers for every entry of the longest list.
+constexpr int fewest_bonds = 32;
+constexpr int most_bonds = 2048;
+
+// Of the 56 bits of a term, so many lie below the potential's energy scale. Doubles have a second limb for the rest.
+constexpr int fraction_bits_of_floats = 36;
+constexpr int fraction_bits_of_doubles = 20;
+
+}  // namespace
+
+BondForce::BondForce(Context& context, Atoms& atoms, Sites& sites)
+    : context_(context), atoms_(atoms), sites_(sites), list_(context, atoms, sites, 1), block_tallies_(context) {}
+
+void BondForce::set_potential(const BondPotential& potential) {
+  const NumberFormat& format = context_.format();
+  formula_ = potential.formula;
+  element_count_ = potential.element_count;
+  steps_per_unit_ =
+      std::ldexp(1.0, (format.precision == Precision::full ? fraction_bits_of_doubles : fraction_bits_of_floats) -
+                          (potential.energy_scale > 0 ? std::ilogb(potential.energy_scale) : 0));
+  // A type that takes no part has no neighbors, so any element serves.
+  std::vector<int> elements = potential.element_of_type;
+  for (int& element : elements) element = std::max(element, 0);
+  std::vector<double> reach_squared = potential.reach;
+  for (double& reach : reach_squared) reach = format.squared(reach);
+  context_.device().assign(elements_, elements);
+  context_.device().assign(reach_squared_, format.reals(reach_squared));
+  context_.device().assign(parameters_, potential.parameters(format));
+}
+
+void BondForce::clear(Buffer& sums, int columns) {
+  const std::size_t bytes = 2 * context_.format().real_bytes() * columns * atoms_.total();
+  context_.device().reserve(sums, bytes);
+  context_.device().fill(sums, 0, bytes);
+}
+
+void BondForce::rebuild() {
+  list_.build();
+  if (list_.capacity() > most_bonds) {
+    throw Error("a many-body potential takes at most " + std::to_string(most_bonds) +
+                " neighbors of an atom within its cutoff and the skin; use a smaller skin");
+  }
+  clear(forces_, 3);
+  atom_tallies_are_clear_ = false;
+}
+
+Record BondForce::scatter_format() const {
+  return context_.format().record<ScatterFormat>([&](auto& format) {
+    format.unit_per_step = 1 / steps_per_unit_;
+    format.steps_per_unit = steps_per_unit_;
+    format.atoms = atoms_.total();
+  });
+}
+
+void BondForce::compute(Tallies tallies, const VerletStage& stage) {
+  const bool per_atom = tallies == Tallies::per_atom;
+  if (per_atom && !std::exchange(atom_tallies_are_clear_, true)) clear(atom_tallies_, TALLY_COUNT);
+  int capacity = fewest_bonds;
+  while (capacity < list_.capacity()) capacity *= 2;
+  const Record launch = context_.format().record<BondLaunch>([&](auto& record) {
+    record = {atoms_.owned(), list_.rows(), element_count_, stage.slot};
+  });
+  const Buffer none;
+  const Buffer& sites = sites_.current();
+  context_.kernel("bond_forces", {"kernels/bond_formula.h", formula_, "kernels/bond_loop.cl"},
+                  {{"THREADS_PER_ATOM", 1},
+                   {"MOST_BONDS", capacity},
+                   {"ONE_ELEMENT", element_count_ == 1},
+                   {"TALLIES", tallies != Tallies::none}})(
+      {list_.threads(), list_.entry_bytes() + 68.0 * atoms_.owned()}, launch, scatter_format(), sites, sites_.images(),
+      list_.words(), list_.counts(), elements_, reach_squared_, parameters_, forces_, per_atom ? atom_tallies_ : none,
+      tallies != Tallies::none ? block_tallies_.prepare(list_.threads(), TALLY_COUNT) : none,
+      stage.halts != nullptr ? *stage.halts : none, context_.faults().flag());
+}
+
+std::vector<double> BondForce::take_ghost_rows(Tallies tallies) {
+  const auto ghosts = static_cast<std::size_t>(atoms_.total() - atoms_.owned());
+  const NumberFormat& format = context_.format();
+  const Buffer none;
+  context_.device().reserve(ghost_rows_, ghosts * GHOST_ROW * format.accum_bytes());
+  context_.kernel("gather_ghosts", {"kernels/gather_ghosts.cl"})(
+      {ghosts}, atoms_.owned(), scatter_format(), atoms_.order.host_index, forces_,
+      tallies == Tallies::per_atom ? atom_tallies_ : none, ghost_rows_);
+  return context_.read_numbers(ghost_rows_, ghosts * GHOST_ROW, format.precision == Precision::single);
+}
+
+}  // namespace mdaccel

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <vector>
+
+#include "lib/block_sums.h"
+#include "lib/bond_potential.h"
+#include "lib/neighbor_list.h"
+#include "lib/verlet.h"
+
+namespace mdaccel {
+
+enum class Tallies { none, totals, per_atom };
+
+/// Runs the many-body loop, on a list of its own. The pair loop that follows gathers what it has scattered.
+class BondForce {
+ public:
+  BondForce(Context& context, Atoms& atoms, Sites& sites);
+
+  NeighborList& list() { return list_; }
+  void set_potential(const BondPotential& potential);
+  /// Follows a sort.
+  void rebuild();
+
+  void compute(Tallies tallies, const VerletStage& stage);
+  const std::vector<double>& totals() { return block_tallies_.read(); }
+  /// What the last compute left on the host's ghosts: GHOST_ROW numbers for each, in the host's order.
+  std::vector<double> take_ghost_rows(Tallies tallies);
+
+  Record scatter_format() const;
+  const Buffer& forces() const { return forces_; }
+  const Buffer& atom_tallies() const { return atom_tallies_; }
+
+ private:
+  void clear(Buffer& sums, int columns);
+
+  Context& context_;
+  Atoms& atoms_;
+  Sites& sites_;
+  NeighborList list_;
+  const char* formula_ = nullptr;
+  int element_count_ = 0;
+  double steps_per_unit_ = 1;
+  Buffer elements_;
+  Buffer reach_squared_;
+  Buffer parameters_;
+
+  Buffer forces_;
+  Buffer atom_tallies_;
+  bool atom_tallies_are_clear_ = false;
+  Buffer ghost_rows_;
+  BlockSums block_tallies_;
+};
+
+}  // namespace mdaccel

@@ -1,0 +1,83 @@
+// See kernels/ops/motion.cl.
+#pragma once
+
+#include "lib/box_geometry.h"
+#include "lib/task.h"
+
+namespace mdaccel::ops {
+
+#include "kernels/ops/motion.cl"
+
+inline constexpr char motion_file[] = "kernels/ops/motion.cl";
+
+/// For the operations after it that use positions with the crossings of faces undone.
+inline void unwrap(Task& task, const Box& box) {
+  const Triangle edges = edges_of(box);
+  task.add<Unwrap>({motion_file, "unwrap", ATOM_POSITION | ATOM_IMAGE}, [&](auto& p) {
+    task.store_point({edges[0], edges[1], edges[2]}, p.length);
+    task.store_place(box.xy, p.xy);
+    task.store_place(box.xz, p.xz);
+    task.store_place(box.yz, p.yz);
+  });
+}
+
+/// Times force over mass, `time` is the change of velocity.
+inline void kick(Task& task, double time) {
+  task.add<Kick>({motion_file, "kick", ATOM_FORCE | ATOM_MASS, ATOM_VELOCITY}, [&](auto& p) { p.time = time; });
+}
+
+inline void drift(Task& task, double time) {
+  task.add<Drift>({motion_file, "drift", ATOM_VELOCITY, ATOM_POSITION}, [&](auto& p) { p.time = time; });
+}
+
+/// `counter` is an int, which counts the atoms that are slowed.
+inline void limit_speed(Task& task, double squared, const Buffer& counter) {
+  task.add<LimitSpeed>({motion_file, "limit_speed", 0, ATOM_VELOCITY, {}, &counter},
+                       [&](auto& p) { p.squared = squared; });
+}
+
+/// This and map_velocity leave the bias as it is.
+inline void scale_velocity(Task& task, double factor) {
+  task.add<ScaleVelocity>({motion_file, "scale_velocity", 0, ATOM_VELOCITY}, [&](auto& p) { p.factor = factor; });
+}
+
+inline void map_velocity(Task& task, const Triangle& matrix) {
+  task.add<MapVelocity>({motion_file, "map_velocity", 0, ATOM_VELOCITY}, [&](auto& p) { store(matrix, p.matrix); });
+}
+
+inline void add_mapped_bias(Task& task, const Triangle& matrix) {
+  task.add<AddMappedBias>({motion_file, "add_mapped_bias", 0, ATOM_VELOCITY},
+                          [&](auto& p) { store(matrix, p.matrix); });
+}
+
+inline void add_velocity(Task& task, const Vec3& velocity) {
+  task.add<AddVelocity>({motion_file, "add_velocity", 0, ATOM_VELOCITY}, [&](auto& p) { store(velocity, p.velocity); });
+}
+
+inline void add_rotation(Task& task, const Box& box, const Vec3& center, const Vec3& angular_velocity) {
+  unwrap(task, box);
+  task.add<AddRotation>({motion_file, "add_rotation", 0, ATOM_VELOCITY}, [&](auto& p) {
+    task.store_point(center, p.center);
+    store(angular_velocity, p.angular_velocity);
+  });
+}
+
+inline void translate(Task& task, const Vec3& shift) {
+  task.add<Translate>({motion_file, "translate", 0, ATOM_POSITION}, [&](auto& p) { store(shift, p.shift); });
+}
+
+/// Moves atoms with the box, so that their fractional coordinates stay.
+inline void follow_box(Task& task, const Box& from, const Box& to) {
+  Triangle change = edges_of(to);
+  const Triangle old_edges = edges_of(from);
+  for (int k = 0; k < 6; ++k) change[k] -= old_edges[k];
+  task.add<Strain>({motion_file, "strain", 0, ATOM_POSITION}, [&](auto& p) {
+    task.store_point(from.low, p.origin);
+    store(per_length(change, from), p.matrix);
+  });
+  translate(task, {to.low[0] - from.low[0], to.low[1] - from.low[1], to.low[2] - from.low[2]});
+}
+
+inline void flatten(Task& task) { task.add({motion_file, "flatten", 0, ATOM_VELOCITY | ATOM_FORCE}); }
+
+}  // namespace mdaccel::ops

@@ -1,0 +1,60 @@
+// See kernels/ops/selection.cl.
+#pragma once
+
+#include <limits>
+
+#include "lib/task.h"
+
+namespace mdaccel::ops {
+
+#include "kernels/ops/selection.cl"
+
+inline constexpr char selection_file[] = "kernels/ops/selection.cl";
+
+/// A block, a sphere or a cylinder. An infinite radius leaves that axis to the bounds.
+struct Shape {
+  static constexpr double far = std::numeric_limits<double>::infinity();
+  Vec3 low{-far, -far, -far};
+  Vec3 high{far, far, far};
+  Vec3 center{};
+  Vec3 radius{far, far, far};
+};
+
+inline void select_groups(Task& task, int bits) {
+  task.add<SelectGroups>({selection_file, "select_groups", ATOM_GROUPS}, [&](auto& p) { p.bits = bits; });
+}
+
+inline void test_shape(Task& task, const Shape& shape, bool inverted) {
+  task.add<TestShape>({selection_file, "test_shape", ATOM_POSITION}, [&](auto& p) {
+    task.store_point(shape.low, p.low);
+    task.store_point(shape.high, p.high);
+    task.store_point(shape.center, p.center);
+    for (int axis = 0; axis < 3; ++axis) p.inverse_radius[axis] = 1 / shape.radius[axis];
+    p.inverted = inverted;
+  });
+}
+
+/// Replaces the last `count` tests by their intersection or their union.
+inline void join_tests(Task& task, int count, bool needs_all, bool inverted) {
+  task.add<JoinTests>({selection_file, "join_tests"}, [&](auto& p) { p = {count, needs_all, inverted}; });
+}
+
+inline void select_inside(Task& task) { task.add({selection_file, "select_inside"}); }
+inline void bias_outside(Task& task) { task.add({selection_file, "bias_outside", ATOM_VELOCITY}); }
+
+inline void bias_axes(Task& task, int axes) {
+  task.add<BiasAxes>({selection_file, "bias_axes", ATOM_VELOCITY}, [&](auto& p) { p.axes = axes; });
+}
+
+inline void bias_uniformly(Task& task, const Vec3& velocity) {
+  task.add<BiasUniformly>({selection_file, "bias_uniformly"}, [&](auto& p) { store(velocity, p.velocity); });
+}
+
+inline void bias_by_flow(Task& task, const Vec3& origin, const Triangle& gradient) {
+  task.add<BiasByFlow>({selection_file, "bias_by_flow", ATOM_POSITION}, [&](auto& p) {
+    task.store_point(origin, p.origin);
+    store(gradient, p.gradient);
+  });
+}
+
+}  // namespace mdaccel::ops

@@ -1,0 +1,61 @@
+// See kernels/ops/sums.cl.
+#pragma once
+
+#include "lib/ops/motion.h"
+
+namespace mdaccel::ops {
+
+#include "kernels/ops/sums.cl"
+
+inline constexpr char sums_file[] = "kernels/ops/sums.cl";
+
+inline void count_atoms(Task& task) { task.add({sums_file, "count_atoms", 0, 0, sums(1)}); }
+inline void sum_force(Task& task) { task.add({sums_file, "sum_force", ATOM_FORCE, 0, sums(3)}); }
+inline void sum_momentum(Task& task) { task.add({sums_file, "sum_momentum", ATOM_VELOCITY | ATOM_MASS, 0, sums(3)}); }
+
+inline void sum_kinetic_tensor(Task& task) {
+  task.add({sums_file, "sum_kinetic_tensor", ATOM_VELOCITY | ATOM_MASS, 0, sums(6)});
+}
+
+inline void sum_power(Task& task, const Buffer& forces) {
+  task.add({sums_file, "sum_power", ATOM_VELOCITY, 0, sums(1), &forces});
+}
+
+/// About the box's low corner.
+inline void sum_mass_moment(Task& task, const Box& box) {
+  unwrap(task, box);
+  task.add<SumMassMoment>({sums_file, "sum_mass_moment", ATOM_MASS, 0, sums(4)},
+                          [&](auto& p) { task.store_point(box.low, p.origin); });
+}
+
+inline void sum_rotation(Task& task, const Box& box, const Vec3& center) {
+  unwrap(task, box);
+  task.add<SumRotation>({sums_file, "sum_rotation", ATOM_VELOCITY | ATOM_MASS, 0, sums(9)},
+                        [&](auto& p) { task.store_point(center, p.center); });
+}
+
+inline void find_displacement(Task& task) {
+  task.add({sums_file, "find_displacement", ATOM_POSITION | ATOM_ANCHOR, 0, maxima(1)});
+}
+
+inline void find_extents(Task& task, const Box& box) {
+  const Triangle edges = edges_of(box);
+  task.add<FindExtents>({sums_file, "find_extents", ATOM_POSITION, 0, maxima(6)}, [&](auto& p) {
+    task.store_point(box.low, p.low);
+    p.xy_slope = box.xy / edges[1];
+    p.xz_slope = box.xz / edges[2];
+    p.yz_slope = box.yz / edges[2];
+  });
+}
+
+/// `energy` is in force times length, or 0.
+inline void find_timestep(Task& task, double distance, double energy, double acceleration_unit) {
+  task.add<FindTimestep>({sums_file, "find_timestep", ATOM_VELOCITY | ATOM_FORCE | ATOM_MASS, 0, maxima(1)},
+                         [&](auto& p) {
+                           p.distance = distance;
+                           p.energy = energy;
+                           p.acceleration_unit = acceleration_unit;
+                         });
+}
+
+}  // namespace mdaccel::ops

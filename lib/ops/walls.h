@@ -1,0 +1,53 @@
+// See kernels/ops/walls.cl.
+#pragma once
+
+#include "lib/task.h"
+
+namespace mdaccel::ops {
+
+#include "kernels/ops/walls.cl"
+
+inline constexpr char walls_file[] = "kernels/ops/walls.cl";
+
+struct Wall {
+  int axis;
+  bool is_above_atoms;
+  double place;
+};
+
+enum class WallPotential { lj93, lj126, harmonic };
+
+template <typename Parameters>
+void store_wall(const Task& task, const Wall& wall, Parameters& p) {
+  task.store_place(wall.place, p.place);
+  p.axis = wall.axis;
+  p.inward = wall.is_above_atoms ? -1 : 1;
+}
+
+inline void reflect(Task& task, const Wall& wall) {
+  task.add<Reflect>({walls_file, "reflect", 0, ATOM_POSITION | ATOM_VELOCITY},
+                    [&](auto& p) { store_wall(task, wall, p); });
+}
+
+inline void repel(Task& task, const Wall& wall, WallPotential potential, double epsilon, double sigma, double cutoff) {
+  task.add<Repel>(
+      {walls_file, "repel", ATOM_POSITION, ATOM_FORCE, sums(2), &task.context().faults().flag()}, [&](auto& p) {
+        store_wall(task, wall, p);
+        p.cutoff = cutoff;
+        if (potential == WallPotential::harmonic) {
+          p.stiffness = epsilon;
+          return;
+        }
+        const bool is_93 = potential == WallPotential::lj93;
+        const double repulsion = is_93 ? 2 * epsilon / 15 : 4 * epsilon;
+        const double attraction = is_93 ? epsilon : 4 * epsilon;
+        p.sigma = sigma;
+        p.repulsion = repulsion;
+        p.attraction = attraction;
+        p.attraction_power = is_93 ? 3 : 6;
+        p.energy_shift =
+            (repulsion * std::pow(sigma / cutoff, 6) - attraction) * std::pow(sigma / cutoff, p.attraction_power);
+      });
+}
+
+}  // namespace mdaccel::ops

@@ -1,0 +1,158 @@
+#include "lib/task_queue.h"
+
+#include <algorithm>
+#include <cctype>
+#include <utility>
+
+#include "lib/error.h"
+
+namespace mdaccel {
+namespace {
+
+// OpenCL promises 1,024 bytes of arguments, and the kernel's pointers take some.
+constexpr std::size_t most_parameter_bytes = 864;
+constexpr int most_columns = 32;
+constexpr std::size_t record_alignment = 8;
+
+std::string camel_case(std::string_view name) {
+  std::string result;
+  for (std::size_t k = 0; k < name.size(); ++k) {
+    if (name[k] != '_') result += k == 0 || name[k - 1] == '_' ? static_cast<char>(std::toupper(name[k])) : name[k];
+  }
+  return result;
+}
+
+template <typename Value>
+std::size_t place_in(std::vector<Value>& values, const Value& value) {
+  const auto place = static_cast<std::size_t>(std::find(values.begin(), values.end(), value) - values.begin());
+  if (place == values.size()) values.push_back(value);
+  return place;
+}
+
+}  // namespace
+
+double Totals::operator[](int index) const {
+  if (launch_ == queue_->pending_sums_) queue_->flush();
+  return launch_->read().at(first_ + index);
+}
+
+bool TaskQueue::Batch::add(const Task& task) {
+  operations.push_back({nullptr, nullptr});
+  signature += ';';
+  for (const Operation& operation : task.operations()) {
+    operations.push_back(operation);
+    place_in(files, operation.file);
+    signature.append(operation.function) += operation.reduction.is_maximum ? '^' : ' ';
+    if (operation.data != nullptr) signature += std::to_string(place_in(data, operation.data));
+    parameters.insert(parameters.end(), operation.parameters.begin(), operation.parameters.end());
+    parameters.resize((parameters.size() + record_alignment - 1) / record_alignment * record_alignment);
+    reads |= operation.reads | operation.writes;
+    writes |= operation.writes;
+    if (columns + operation.reduction.count > most_columns) return false;
+    for (int k = 0; k < operation.reduction.count; ++k)
+      maxima |= (operation.reduction.is_maximum ? 1U : 0U) << columns++;
+  }
+  return parameters.size() <= most_parameter_bytes && data.size() <= data_slots;
+}
+
+TaskQueue::TaskQueue(Context& context, Atoms& atoms, Sites& sites) : context_(context), atoms_(atoms), sites_(sites) {
+  atoms.order.settle = [this] { flush(); };
+}
+
+std::shared_ptr<BlockSums> TaskQueue::unused_sums() {
+  const auto found = std::find_if(pool_.begin(), pool_.end(), [](const auto& sums) { return sums.use_count() == 1; });
+  return found != pool_.end() ? *found : pool_.emplace_back(std::make_shared<BlockSums>(context_));
+}
+
+AtomArray& TaskQueue::array_of(unsigned bit) {
+  const std::array<AtomArray*, 9> arrays{&atoms_.positions, &atoms_.velocities, &atoms_.forces,
+                                         &atoms_.anchors,   &atoms_.groups,     &atoms_.masses,
+                                         &atoms_.charges,   &atoms_.ids,        &atoms_.image_flags};
+  return *arrays.at(std::ilogb(bit));
+}
+
+Totals TaskQueue::push(const Task& task) {
+  Batch alone;
+  if (!alone.add(task)) throw Error("a task has too many operations for one kernel");
+  std::vector<const Buffer*> data = batch_.data;
+  for (const Buffer* buffer : alone.data) place_in(data, buffer);
+  if (batch_.parameters.size() + alone.parameters.size() > most_parameter_bytes ||
+      batch_.columns + alone.columns > most_columns || data.size() > data_slots) {
+    flush();
+  }
+  // The arrays change hands now, so that their owners tell the truth while the task waits.
+  for (unsigned bit = 1; bit <= alone.reads; bit *= 2) {
+    if ((alone.reads & bit) != 0) array_of(bit).claim((alone.writes & bit) != 0 ? Access::modify : Access::read);
+  }
+  const int first_column = batch_.columns;
+  batch_.add(task);
+  if (alone.columns == 0) return {};
+  if (!pending_sums_) pending_sums_ = unused_sums();
+  return {this, pending_sums_, first_column};
+}
+
+void TaskQueue::flush() {
+  if (batch_.operations.empty()) return;
+  const std::shared_ptr<BlockSums> sums = std::move(pending_sums_);
+  launch(std::exchange(batch_, {}), sums.get());
+}
+
+geryon::Kernel& TaskQueue::kernel_for(const Batch& batch) {
+  return context_.generated_kernel("run_tasks", batch.signature, [&](geryon::Defines& defines) {
+    std::string& records = defines["TASK_RECORDS"];
+    std::string& calls = defines["TASK_CALLS"];
+    std::vector<const Buffer*> data = batch.data;
+    int column = 0;
+    int index = 0;
+    for (const Operation& operation : batch.operations) {
+      if (operation.function == nullptr) {
+        calls += "start_task(&atom); ";
+        continue;
+      }
+      calls.append("if (atom.selected) ").append(operation.function) += '(';
+      if (!operation.parameters.empty()) {
+        const std::string member = "p" + std::to_string(index++);
+        records.append("RECORD(").append(camel_case(operation.function)).append(", ").append(member) += ") ";
+        calls.append("records.").append(member) += ", ";
+      }
+      calls += "&atom";
+      if (operation.reduction.count > 0) calls += ", sums + " + std::to_string(column);
+      if (operation.data != nullptr) calls += ", data" + std::to_string(place_in(data, operation.data));
+      calls += "); ";
+      column += operation.reduction.count;
+    }
+    defines["READS"] = std::to_string(batch.reads);
+    defines["WRITES"] = std::to_string(batch.writes);
+    defines["SUM_COUNT"] = std::to_string(batch.columns);
+    defines["MAXIMA"] = std::to_string(batch.maxima) + "u";
+    std::vector<std::string> files{"kernels/atom.h"};
+    files.insert(files.end(), batch.files.begin(), batch.files.end());
+    files.emplace_back("kernels/run_tasks.cl");
+    return files;
+  });
+}
+
+void TaskQueue::launch(const Batch& batch, BlockSums* sums) {
+  const auto threads = static_cast<std::size_t>(atoms_.owned());
+  Record records = context_.format().record<TaskLaunch>([&](auto& launch) {
+    launch.atoms = atoms_.owned();
+    launch.types = atoms_.type_count();
+    launch.mass_is_per_atom = atoms_.mass_is_per_atom();
+    launch.image_words = atoms_.image_words();
+  });
+  records.insert(records.end(), batch.parameters.begin(), batch.parameters.end());
+  const Buffer none;
+  const auto array = [&](unsigned bit) -> const Buffer& {
+    return (batch.reads & bit) != 0 ? array_of(bit).on_device(Access::read) : none;
+  };
+  const auto data = [&](std::size_t slot) -> const Buffer& {
+    return slot < batch.data.size() ? *batch.data[slot] : none;
+  };
+  const Buffer& sites = (batch.writes & ATOM_POSITION) != 0 ? sites_.for_moving() : sites_.of_atoms();
+  kernel_for(batch)({threads}, records, array(ATOM_POSITION), array(ATOM_VELOCITY), array(ATOM_FORCE), sites,
+                    array(ATOM_ANCHOR), atoms_.order.host_index, array(ATOM_GROUPS), array(ATOM_MASS),
+                    array(ATOM_CHARGE), array(ATOM_ID), array(ATOM_IMAGE), data(0), data(1), data(2), data(3),
+                    sums != nullptr ? sums->prepare(threads, batch.columns, batch.maxima) : none);
+}
+
+}  // namespace mdaccel

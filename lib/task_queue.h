@@ -1,0 +1,81 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "lib/block_sums.h"
+#include "lib/sites.h"
+#include "lib/task.h"
+
+namespace mdaccel {
+
+class TaskQueue;
+
+/// What a task reduces, in the order of its operations. Nothing is waited for until a value is read.
+class Totals {
+ public:
+  Totals() = default;
+  explicit operator bool() const { return launch_ != nullptr; }
+  double operator[](int index) const;
+  Triangle triangle(int first) const {
+    Triangle result{};
+    for (int k = 0; k < 6; ++k) result[k] = (*this)[first + k];
+    return result;
+  }
+
+ private:
+  friend class TaskQueue;
+  Totals(TaskQueue* queue, std::shared_ptr<BlockSums> launch, int first)
+      : queue_(queue), launch_(std::move(launch)), first_(first) {}
+
+  TaskQueue* queue_ = nullptr;
+  std::shared_ptr<BlockSums> launch_;
+  int first_ = 0;
+};
+
+/// Holds tasks back until something needs their results or touches the atoms, and then runs them as one kernel.
+class TaskQueue {
+ public:
+  static constexpr std::size_t data_slots = 4;
+
+  TaskQueue(Context& context, Atoms& atoms, Sites& sites);
+  TaskQueue(const TaskQueue&) = delete;
+  TaskQueue& operator=(const TaskQueue&) = delete;
+
+  Totals push(const Task& task);
+  void flush();
+
+ private:
+  friend class Totals;
+
+  struct Batch {
+    /// False if the result is too much for one kernel.
+    bool add(const Task& task);
+
+    std::vector<const char*> files;
+    /// Stands for the code, and is quicker to put together.
+    std::string signature;
+    /// A null function starts a task.
+    std::vector<Operation> operations;
+    Record parameters;
+    std::vector<const Buffer*> data;
+    unsigned reads = 0;
+    unsigned writes = 0;
+    int columns = 0;
+    unsigned maxima = 0;
+  };
+
+  std::shared_ptr<BlockSums> unused_sums();
+  AtomArray& array_of(unsigned bit);
+  geryon::Kernel& kernel_for(const Batch& batch);
+  void launch(const Batch& batch, BlockSums* sums);
+
+  Context& context_;
+  Atoms& atoms_;
+  Sites& sites_;
+  Batch batch_;
+  std::shared_ptr<BlockSums> pending_sums_;
+  std::vector<std::shared_ptr<BlockSums>> pool_;
+};
+
+}  // namespace mdaccel

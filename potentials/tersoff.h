@@ -1,0 +1,96 @@
+// Tersoff potentials: the plain one, Kumagai's modification, and either with a ZBL core.
+#pragma once
+
+#include "lib/pair_matrix.h"
+#include "potentials/screened_nuclei.h"
+
+namespace mdaccel {
+
+#include "potentials/tersoff_bond.cl"
+#include "potentials/tersoff_repulsion.cl"
+
+struct TersoffRange {
+  double shift, middle, half_width, third_harmonic;
+  bool has_core;
+  double core_radius, core_steepness;
+
+  double cutoff() const { return std::max(0.0, middle + half_width - shift); }
+
+  template <typename Parameters>
+  void store(const NumberFormat& format, Parameters& p) const {
+    p.has_core = has_core;
+    p.envelope.shift = shift / format.length_unit;
+    p.envelope.middle = middle / format.length_unit;
+    p.envelope.half_width = half_width / format.length_unit;
+    p.envelope.third = third_harmonic;
+    p.envelope.core_radius = core_radius / format.length_unit;
+    p.envelope.core_steepness = core_steepness * format.length_unit;
+  }
+};
+
+struct TersoffRepulsion {
+  static constexpr const char* formula = "potentials/tersoff_repulsion.cl";
+  double cutoff, height, decay;
+  TersoffRange range;
+  ScreenedNuclei nuclei;
+
+  Record record(const NumberFormat& format) const {
+    return format.record<TersoffRepulsionParameters>([&](auto& p) {
+      p.cutoff_squared = format.squared(cutoff);
+      p.height = height;
+      p.decay = decay * format.length_unit;
+      range.store(format, p);
+      nuclei.store(format, p.nuclei);
+    });
+  }
+};
+
+/// The screening that Tersoff files with a core are fitted with. `coulomb_constant` is in energy times angstroms.
+inline ScreenedNuclei tersoff_core(double z_i, double z_j, double coulomb_constant, double bohr_radius) {
+  const double charges = coulomb_constant * z_i * z_j;
+  const double per_length = (std::pow(z_i, 0.23) + std::pow(z_j, 0.23)) / (0.8854 * bohr_radius);
+  return {{0.1818 * charges, 0.5099 * charges, 0.2802 * charges, 0.02817 * charges},
+          {3.2 * per_length, 0.9423 * per_length, 0.4029 * per_length, 0.2016 * per_length}};
+}
+
+struct TersoffAngle {
+  double cosine, floor, rise, width, bump, bump_decay;
+
+  /// gamma (1 + c^2 / d^2 - c^2 / (d^2 + (cos - h)^2)), in a form without the difference that a float cannot take.
+  static TersoffAngle original(double gamma, double c, double d, double h) {
+    return {h, gamma, gamma * c * c / (d * d), d * d, 0, 0};
+  }
+};
+
+struct TersoffBond {
+  static constexpr const char* formula = "potentials/tersoff_bond.cl";
+  double depth, decay, beta, n, order_power, asymmetry;
+  int m;
+  TersoffAngle angle;
+  TersoffRange range;
+
+  double reach() const { return range.cutoff(); }
+  /// The attraction of a bond that is half as long as the cutoff.
+  double energy_scale() const { return depth * std::exp(-decay * range.middle / 2); }
+
+  Record record(const NumberFormat& format) const {
+    return format.record<TersoffBondParameters>([&](auto& p) {
+      p.depth = depth;
+      p.decay = decay * format.length_unit;
+      p.beta = beta;
+      p.n = n;
+      p.order_power = order_power;
+      p.asymmetry = asymmetry * format.length_unit;
+      p.m = m;
+      p.cosine = angle.cosine;
+      p.floor = angle.floor;
+      p.rise = angle.rise;
+      p.width = angle.width;
+      p.bump = angle.bump;
+      p.bump_decay = angle.bump_decay;
+      range.store(format, p);
+    });
+  }
+};
+
+}  // namespace mdaccel

@@ -1,0 +1,22 @@
+// The pair part, shifted so that it ends with neither energy nor force:
+// E = steric / r^eta + coulomb exp(-a r) / r - dipole exp(-b r) / r^4 - dispersion / r^6 - end_slope r + offset
+SHARED_STRUCT(VashishtaParameters) {
+  real cutoff_squared, steric, eta, coulomb, coulomb_decay, dipole, dipole_decay, dispersion, end_slope, offset;
+};
+
+#ifdef DEVICE
+typedef VashishtaParameters PairParameters;
+
+DEVICE PairTerm pair_term(const PairParameters p, const Pair pair) {
+  const real inverse_r = reciprocal_root(pair.r_squared), r = pair.r_squared * inverse_r;
+  const real inverse_square = inverse_r * inverse_r, inverse_fourth = inverse_square * inverse_square;
+  const real steric = p.steric * pow(inverse_r, p.eta);
+  const real coulomb = p.coulomb * exp(-p.coulomb_decay * r) * inverse_r;
+  const real dipole = p.dipole * exp(-p.dipole_decay * r) * inverse_fourth;
+  const real dispersion = p.dispersion * inverse_fourth * inverse_square;
+  const real force_times_r = p.eta * steric + (1 + p.coulomb_decay * r) * coulomb - (4 + p.dipole_decay * r) * dipole -
+                             6 * dispersion + p.end_slope * r;
+  return pair_term_of(steric + coulomb - dipole - dispersion - p.end_slope * r + p.offset,
+                      force_times_r * inverse_square);
+}
+#endif
