@@ -10,7 +10,8 @@
 typedef struct {
   // From the center.
   Separation direction;
-  real length, inverse_length;
+  Length length;
+  real inverse_length;
   int element;
 } Bond;
 
@@ -29,7 +30,7 @@ DEVICE Bond bond_to(const Center center, const int site) {
   const Separation d = separation(partner, center.site);
   const real r_squared = squared_distance(d), inverse = reciprocal_root(r_squared);
   const Bond bond = {{d.x * inverse, d.y * inverse, d.z * inverse},
-                     r_squared * inverse,
+                     root(r_squared, lost_square(partner, center.site, r_squared), inverse),
                      inverse,
                      element_of(partner, center.elements)};
   return bond;
@@ -130,8 +131,8 @@ KERNEL bond_forces(const BondLaunch launch, const ScatterFormat format, GLOBAL c
         along += by_j - bent * j.inverse_length;
         across.x += by_cosine * k.direction.x, across.y += by_cosine * k.direction.y;
         across.z += by_cosine * k.direction.z;
-        add_virial(triplets, bent - by_j * j.length, j.direction, j.direction);
-        add_virial(triplets, bent - by_k * k.length, k.direction, k.direction);
+        add_virial(triplets, bent - by_j * j.length.value, j.direction, j.direction);
+        add_virial(triplets, bent - by_k * k.length.value, k.direction, k.direction);
         add_virial(triplets, -2 * by_cosine, j.direction, k.direction);
       }
       const Separation gradient = {along * j.direction.x + across.x * j.inverse_length,
@@ -144,7 +145,7 @@ KERNEL bond_forces(const BondLaunch launch, const ScatterFormat format, GLOBAL c
 
 #if TALLIES
       real of_bond[TALLY_COUNT] = {bond.energy, 0, 0, 0, 0, 0, 0};
-      add_virial(of_bond, -bond.by_length * j.length, j.direction, j.direction);
+      add_virial(of_bond, -bond.by_length * j.length.value, j.direction, j.direction);
 #pragma unroll
       for (int k = 0; k < TALLY_COUNT; ++k) {
         totals[k] += of_bond[k] + triplets[k] / 2;

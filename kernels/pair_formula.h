@@ -8,6 +8,8 @@
 
 typedef struct {
   real r_squared;
+  // What rounding took from it; see root().
+  real lost_square;
   // Of potentials with a field pass: the value it left on each atom.
   real center_field, neighbor_field;
   GLOBAL const real4* tables;

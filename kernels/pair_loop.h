@@ -51,6 +51,7 @@ DEVICE void add_word(PairSums* sums, const uint4 word, const int i, const Site c
     const bool interacts = r_squared < p.cutoff_squared && j != (uint)i;
     // Without a branch, the four pairs' loads overlap. Idle lanes all read the same table entry.
     pair.r_squared = interacts ? r_squared : p.cutoff_squared;
+    pair.lost_square = interacts ? lost_square(center, neighbor, r_squared) : 0;
 #if READS_FIELD
     pair.neighbor_field = in.field[j];
 #endif
@@ -74,7 +75,7 @@ DEVICE PairSums sum_over_neighbors(const int i, const bool active, const PairInp
   if (!active) return sums;
   const Site center = in.sites[i];
   const PairParameters uniform = in.parameters[0];
-  const Pair pair = {0, READS_FIELD ? in.field[i] : 0, 0, in.tables, in.faults};
+  const Pair pair = {0, 0, READS_FIELD ? in.field[i] : 0, 0, in.tables, in.faults};
   const int lane = thread_index() % THREADS_PER_ATOM;
   int words_left = (words_for(in.counts[i]) - lane + THREADS_PER_ATOM - 1) / THREADS_PER_ATOM;
   if (words_left == 0) return sums;

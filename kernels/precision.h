@@ -105,6 +105,19 @@ DEVICE real reciprocal(const real x) { return 1 / x; }
 DEVICE real reciprocal_root(const real x) { return rsqrt(x); }
 #endif
 
+// A length to more digits than a real has. Exponentials and narrow tapers magnify the rounding of a length.
+typedef struct {
+  real value, remainder;
+} Length;
+
+// The root of square + remainder, given reciprocal_root(square).
+DEVICE Length root(const real square, const real remainder, const real inverse_root) {
+  const real rough = square * inverse_root, correction = (fma(-rough, rough, square) + remainder) * inverse_root / 2;
+  const real value = rough + correction;
+  const Length length = {value, correction - (value - rough)};
+  return length;
+}
+
 // For terms that fade as exp(-1 / (range - r)). Rounding can put r at the range or beyond it, where they are 0.
 DEVICE real inverse_gap_to(const real range, const real r) { return reciprocal(fmax(range - r, REAL(1e-12))); }
 

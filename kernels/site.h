@@ -63,3 +63,14 @@ DEVICE Separation separation(const Site center, const Site neighbor) {
 }
 
 DEVICE real squared_distance(const Separation d) { return d.x * d.x + d.y * d.y + d.z * d.z; }
+
+// What squared_distance has lost by rounding, for sites less than four length units apart.
+DEVICE real lost_square(const Site a, const Site b, const real r_squared) {
+#ifdef _DOUBLE_DOUBLE
+  return 0;
+#else
+  const int64 x = (int)(a.x - b.x), y = (int)(a.y - b.y), z = (int)(a.z - b.z);
+  const real steps = (real)((int64)1 << 2 * SITE_FRACTION_BITS);
+  return (real)(int64)((uint64)(x * x) + (uint64)(y * y) + (uint64)(z * z) - (uint64)(r_squared * steps)) * (1 / steps);
+#endif
+}

@@ -11,7 +11,7 @@ constexpr std::size_t most_values_for_the_host = 2048;
 
 }  // namespace
 
-const Buffer& BlockSums::prepare(std::size_t threads, int columns, unsigned maxima) {
+Buffer& BlockSums::prepare(std::size_t threads, int columns, unsigned maxima) {
   blocks_ = context_.blocks_for(threads);
   columns_ = columns;
   maxima_ = maxima;

@@ -12,7 +12,7 @@ class BlockSums {
   explicit BlockSums(Context& context) : context_(context) {}
 
   /// Makes room for a launch of `threads`, and forgets the last one.
-  const Buffer& prepare(std::size_t threads, int columns, unsigned maxima = 0);
+  Buffer& prepare(std::size_t threads, int columns, unsigned maxima = 0);
   /// Waits for the launch, the first time.
   const std::vector<double>& read();
 

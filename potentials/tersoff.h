@@ -9,6 +9,7 @@ namespace mdaccel {
 #include "potentials/tersoff_bond.cl"
 #include "potentials/tersoff_repulsion.cl"
 
+/// The potential acts as if every distance were longer by `shift`, which goes into the parameters.
 struct TersoffRange {
   double shift, middle, half_width, third_harmonic;
   bool has_core;
@@ -16,14 +17,18 @@ struct TersoffRange {
 
   double cutoff() const { return std::max(0.0, middle + half_width - shift); }
 
+  /// exp(-decay r) where the taper begins.
+  double decayed(double decay) const { return std::exp(-decay * (middle - half_width)); }
+
   template <typename Parameters>
   void store(const NumberFormat& format, Parameters& p) const {
     p.has_core = has_core;
-    p.envelope.shift = shift / format.length_unit;
-    p.envelope.middle = middle / format.length_unit;
-    p.envelope.half_width = half_width / format.length_unit;
+    const double inner = (middle - half_width - shift) / format.length_unit;
+    p.envelope.inner = inner;
+    p.envelope.inner_remainder = inner - p.envelope.inner;
+    p.envelope.width = 2 * half_width / format.length_unit;
     p.envelope.third = third_harmonic;
-    p.envelope.core_radius = core_radius / format.length_unit;
+    p.envelope.core_radius = (core_radius - shift) / format.length_unit;
     p.envelope.core_steepness = core_steepness * format.length_unit;
   }
 };
@@ -37,9 +42,10 @@ struct TersoffRepulsion {
   Record record(const NumberFormat& format) const {
     return format.record<TersoffRepulsionParameters>([&](auto& p) {
       p.cutoff_squared = format.squared(cutoff);
-      p.height = height;
+      p.shift = range.shift / format.length_unit;
       p.decay = decay * format.length_unit;
       range.store(format, p);
+      p.height = height * range.decayed(decay);
       nuclei.store(format, p.nuclei);
     });
   }
@@ -75,7 +81,6 @@ struct TersoffBond {
 
   Record record(const NumberFormat& format) const {
     return format.record<TersoffBondParameters>([&](auto& p) {
-      p.depth = depth;
       p.decay = decay * format.length_unit;
       p.beta = beta;
       p.n = n;
@@ -89,6 +94,7 @@ struct TersoffBond {
       p.bump = angle.bump;
       p.bump_decay = angle.bump_decay;
       range.store(format, p);
+      p.depth = depth * range.decayed(decay);
     });
   }
 };

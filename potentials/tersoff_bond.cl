@@ -1,5 +1,5 @@
 // The attraction of a Tersoff potential, with the angular function in Kumagai's form, of which Tersoff's is a case.
-//   E = -depth exp(-decay r) (1 + (beta zeta)^n)^-order_power / 2, tapered
+//   E = -depth exp(-decay (r - inner)) (1 + (beta zeta)^n)^-order_power / 2, tapered
 //   zeta = sum of taper(r_k) g(cos) exp((asymmetry (r_j - r_k))^m)
 //   g = floor + rise u / (width + u) (1 + bump exp(-bump_decay u)), with u = (cos - cosine)^2
 #include "potentials/tersoff_envelope.cl"
@@ -24,9 +24,9 @@ DEVICE Sloped angular_weight(const TripletParameters p, const real cosine) {
   return sloped(p.floor + g.value, 2 * d * g.slope);
 }
 
-DEVICE TripletTerm triplet_term(const TripletParameters p, const real r_j, const real r_k, const real cosine) {
-  const Sloped g = angular_weight(p, cosine), fade = taper(p.envelope, r_k + p.envelope.shift);
-  const real x = p.asymmetry * (r_j - r_k), exponent = p.m == 3 ? x * x * x : x;
+DEVICE TripletTerm triplet_term(const TripletParameters p, const Length r_j, const Length r_k, const real cosine) {
+  const Sloped g = angular_weight(p, cosine), fade = taper(p.envelope, r_k);
+  const real x = p.asymmetry * (r_j.value - r_k.value), exponent = p.m == 3 ? x * x * x : x;
   // The weight is held at 1e30.
   const real weight = exp(fmin(exponent, REAL(69.07755278982137)));
   const real value = fade.value * g.value * weight, by_first = value * p.asymmetry * (p.m == 3 ? 3 * x * x : 1);
@@ -42,10 +42,9 @@ DEVICE Sloped bond_order(const TripletParameters p, const real zeta) {
   return sloped(order, -order * p.order_power * p.n * (power > 0 ? 1 : tail) * reciprocal(1 + tail) / zeta);
 }
 
-DEVICE BondTerm bond_term(const TripletParameters p, const real length, const real zeta) {
-  const real r = length + p.envelope.shift;
+DEVICE BondTerm bond_term(const TripletParameters p, const Length r, const real zeta) {
   Sloped attraction = tapered_exponential(p.envelope, -p.depth / 2, p.decay, r);
-  if (p.has_core) attraction = product(attraction, share_outside_core(p.envelope, r));
+  if (p.has_core) attraction = product(attraction, share_outside_core(p.envelope, r.value));
   const Sloped order = bond_order(p, zeta);
   const BondTerm term = {order.value * attraction.value, order.value * attraction.slope,
                          order.slope * attraction.value};

@@ -4,6 +4,8 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 # Stale copies of per-atom arrays hold NaN in every test.
 set(environment MDACCEL_POISON=1 MDACCEL_KERNEL_CACHE=${PROJECT_BINARY_DIR}/kernel-cache OMPI_ALLOW_RUN_AS_ROOT=1
                 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1)
+# PoCL would compile every kernel twice: for the cache, and for its block size.
+list(APPEND environment POCL_WORK_GROUP_SPECIALIZATION=0)
 if(MDACCEL_SANITIZE)
   # Open MPI and PoCL leak by design; the ManyRuns test watches mdaccel's own heap.
   list(APPEND environment ASAN_OPTIONS=detect_leaks=0:protect_shadow_gap=0)
@@ -47,7 +49,7 @@ endif()
 add_loader(foreign-loader 19990101)
 set_target_properties(foreign-loader PROPERTIES OUTPUT_NAME foreignplugin LIBRARY_OUTPUT_DIRECTORY
                                                                            ${CMAKE_CURRENT_BINARY_DIR}/foreign)
-add_check(start-up-errors ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/start_up_errors_test.py ${PROJECT_BINARY_DIR})
+add_check(processes ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/process_test.py ${PROJECT_BINARY_DIR})
 
 if(EXISTS ${host_binary}/liblammps.so)
   find_package(yaml-cpp REQUIRED)

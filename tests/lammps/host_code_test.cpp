@@ -110,6 +110,28 @@ TEST_P(HostCode, RigidBodiesMoveAmongDeviceAtoms) {
   expect_same_value("press");
 }
 
+TEST_P(HostCode, RattleHoldsItsBonds) {
+  both(R"(
+    atom_style bond
+    lattice fcc 0.8442
+    region box block 0 4 0 4 0 4
+    create_box 1 box bond/types 1 extra/bond/per/atom 1 extra/special/per/atom 2
+    create_atoms 1 box
+    mass 1 1
+    velocity all create 1.5 5 loop geom
+    pair_style lj/cut 2.5
+    pair_coeff * * 1 1
+    bond_style zero
+    bond_coeff 1 1.19
+    create_bonds single/bond 1 1 2
+    create_bonds single/bond 1 7 8
+    fix 1 all nve
+    fix 2 all rattle 1e-10 50 0 b 1
+    run 30)");
+  expect_same_atoms();
+  expect_same_value("press");
+}
+
 TEST_P(HostCode, VariablesThatReadAtomsGetThem) {
   expect_resident_and_same(melt + R"input(
     variable spread equal x[17]+vy[30]+fz[41]+xcm(all,x)

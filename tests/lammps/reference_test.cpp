@@ -39,34 +39,45 @@ bool applies(const YAML::Node& reference, Lammps& probe) {
   return std::any_of(words.begin(), words.end(), [&](const std::string& word) { return has("pair", word + "/gpu"); });
 }
 
-// LAMMPS's measure: the difference over the smaller magnitude.
-void expect_close(double found, double expected, double tolerance, const std::string& what) {
-  const double smaller = std::min(std::abs(found), std::abs(expected));
-  EXPECT_LE(std::abs(found - expected) / (smaller == 0 ? 1 : smaller), tolerance)
-      << what << ": " << found << " for " << expected;
-}
+// LAMMPS's measure is the difference over the smaller magnitude.
+class Comparison {
+ public:
+  void expect_close(double found, double expected, double tolerance, const std::string& what) {
+    const double smaller = std::min(std::abs(found), std::abs(expected));
+    const double error = std::abs(found - expected) / (smaller == 0 ? 1 : smaller);
+    EXPECT_LE(error, tolerance) << what << ": " << found << " for " << expected;
+    share_of_tolerance_ = std::max(share_of_tolerance_, error / tolerance);
+  }
+  double share_of_tolerance() const { return share_of_tolerance_; }
 
-void expect_stage(Lammps& lammps, const YAML::Node& reference, const std::string& stage, double tolerance,
-                  double force_tolerance) {
+ private:
+  double share_of_tolerance_ = 0;
+};
+
+void expect_stage(Comparison& comparison, Lammps& lammps, const YAML::Node& reference, const std::string& stage,
+                  double tolerance, double force_tolerance) {
   const LAMMPS_NS::Pair& pair = *static_cast<LAMMPS_NS::LAMMPS*>(lammps.handle())->force->pair;
-  expect_close(pair.eng_vdwl, reference[stage + "_vdwl"].as<double>(), tolerance, stage + " energy");
-  expect_close(pair.eng_coul, reference[stage + "_coul"].as<double>(), tolerance, stage + " Coulomb energy");
+  comparison.expect_close(pair.eng_vdwl, reference[stage + "_vdwl"].as<double>(), tolerance, stage + " energy");
+  comparison.expect_close(pair.eng_coul, reference[stage + "_coul"].as<double>(), tolerance, stage + " Coulomb energy");
   const std::vector<double> stress = numbers(reference[stage + "_stress"]);
-  for (int k = 0; k < 6; ++k) expect_close(pair.virial[k], stress.at(k), 10 * tolerance, stage + " virial");
+  for (int k = 0; k < 6; ++k) comparison.expect_close(pair.virial[k], stress.at(k), 10 * tolerance, stage + " virial");
   // A row is an ID and a force.
   const std::vector<double> rows = numbers(reference[stage + "_forces"]);
   const std::vector<double> forces = lammps.per_atom("f");
   ASSERT_EQ(rows.size() / 4, forces.size() / 3);
   for (std::size_t k = 0; k < forces.size(); ++k) {
-    expect_close(forces[k], rows[k / 3 * 4 + k % 3 + 1], force_tolerance, stage + " force " + std::to_string(k));
+    comparison.expect_close(forces[k], rows[k / 3 * 4 + k % 3 + 1], force_tolerance,
+                            stage + " force " + std::to_string(k));
   }
 }
 
-void check(const YAML::Node& reference, const Target& target) {
+// Returns how much of its tolerance the worst value takes.
+double check(const YAML::Node& reference, const Target& target) {
   // What LAMMPS allows its GPU package.
   const double slack = target.precision == Precision::full ? 7.5 : target.precision == Precision::mixed ? 5e8 : 1e10;
   const double tolerance = slack * reference["epsilon"].as<double>();
   const auto text = [&](const char* key) { return reference[key].as<std::string>() + "\n"; };
+  Comparison comparison;
   Lammps lammps(target);
   lammps.run("variable input_dir index " + reference_folder().string());
   for (const std::string& line : split(text("pre_commands"), '\n')) {
@@ -76,7 +87,7 @@ void check(const YAML::Node& reference, const Target& target) {
   lammps.run("include ${input_dir}/" + text("input_file") + "pair_style " + text("pair_style"));
   for (const std::string& line : split(text("pair_coeff"), '\n')) lammps.run("pair_coeff " + line);
   lammps.run("pair_modify table 0 table/disp 0\n" + text("post_commands") + "run 0 post no");
-  expect_stage(lammps, reference, "init", tolerance, tolerance);
+  expect_stage(comparison, lammps, reference, "init", tolerance, tolerance);
 
   lammps.run(R"(
     fix 1 all nve
@@ -86,8 +97,10 @@ void check(const YAML::Node& reference, const Target& target) {
     thermo_modify norm no
     thermo 2
     run 4 post no)");
-  expect_stage(lammps, reference, "run", tolerance, 5 * tolerance);
-  expect_close(lammps.evaluate("c_sum"), lammps.evaluate("evdwl+ecoul"), tolerance, "sum of per-atom energies");
+  expect_stage(comparison, lammps, reference, "run", tolerance, 5 * tolerance);
+  comparison.expect_close(lammps.evaluate("c_sum"), lammps.evaluate("evdwl+ecoul"), tolerance,
+                          "sum of per-atom energies");
+  return comparison.share_of_tolerance();
 }
 
 using LammpsReferences = OnTarget;
@@ -101,10 +114,11 @@ TEST_P(LammpsReferences, HoldForEveryPairStyle) {
     const YAML::Node reference = YAML::LoadFile(file.path());
     if (!applies(reference, probe)) continue;
     SCOPED_TRACE(name);
-    EXPECT_NO_THROW(check(reference, GetParam()));
+    // The margins show in --gtest_output.
+    EXPECT_NO_THROW(RecordProperty(file.path().stem(), std::to_string(check(reference, GetParam()))));
     ++checked;
   }
-  EXPECT_GE(checked, 12);
+  EXPECT_GE(checked, 30);
 }
 
 MDACCEL_ON_EVERY_TARGET(LammpsReferences);

@@ -1,5 +1,6 @@
 #include <numeric>
 
+#include "lib/block_sums.h"
 #include "lib/pair_potential.h"
 #include "lib/prefix_sum.h"
 #include "tests/support/device_function.h"
@@ -56,7 +57,7 @@ TEST_P(DeviceFunction, ATableGivesValueAndSlopeAndHoldsAtItsEnd) {
 TEST_P(DeviceFunction, LennardJonesHasItsZeroAndItsMinimum) {
   const std::string body = R"(
     if (local_index() >= 2) return;
-    const Pair pair = {in[local_index()], 0, 0, 0, 0};
+    const Pair pair = {in[local_index()], 0, 0, 0, 0, 0};
     const PairTerm term = pair_term(*(GLOBAL const PairParameters*)blob, pair);
     out[2 * local_index()] = term.energy;
     out[2 * local_index() + 1] = term.force_over_r;)";
@@ -66,6 +67,38 @@ TEST_P(DeviceFunction, LennardJonesHasItsZeroAndItsMinimum) {
                             {2.25, 2.25 * std::cbrt(2)}, 4, potential->pair_parameters(0, 0, context_.format())),
               ElementsAre(DoubleNear(0, error), DoubleNear(24 * 0.5 / 2.25, error), DoubleNear(-0.5, error),
                           DoubleNear(0, error)));
+}
+
+// The known answers that come with Random123.
+TEST_P(DeviceFunction, PhiloxGivesThePublishedVectors) {
+  const std::string body = R"(
+    if (local_index() != 0) return;
+    const RandomWords counter = {blob[0].x, blob[0].y, blob[0].z, blob[0].w};
+    const RandomWords words = philox(counter, blob[1].x, blob[1].y);
+    const uint all[4] = {words.a, words.b, words.c, words.d};
+    for (int k = 0; k < 4; ++k) out[2 * k] = all[k] >> 16, out[2 * k + 1] = all[k] & 0xffff;)";
+  const auto draw = [&](const std::array<std::uint32_t, 8>& counter_and_key) {
+    const auto* bytes = reinterpret_cast<const std::byte*>(counter_and_key.data());
+    const auto halves = run_on_device(context_, {"kernels/precision.h", "kernels/philox.h"}, body, {}, 8,
+                                      Record(bytes, bytes + sizeof(counter_and_key)));
+    std::vector<std::uint32_t> words(4);
+    for (int k = 0; k < 4; ++k) words[k] = static_cast<std::uint32_t>(65536 * halves[2 * k] + halves[2 * k + 1]);
+    return words;
+  };
+  EXPECT_THAT(draw({}), ElementsAre(0x6627e8d5, 0xe169c58d, 0xbc57ac4c, 0x9b00dbd8));
+  EXPECT_THAT(draw({~0U, ~0U, ~0U, ~0U, ~0U, ~0U}), ElementsAre(0x408f276d, 0x41c83b0e, 0xa20bc7c6, 0x6d5451fd));
+  EXPECT_THAT(draw({0x243f6a88, 0x85a308d3, 0x13198a2e, 0x03707344, 0xa4093822, 0x299f31d0}),
+              ElementsAre(0xd16cfe09, 0x94fdcceb, 0x5001e420, 0x24126ea1));
+}
+
+TEST_P(DeviceFunction, ManyBlocksAreCombinedOnTheDevice) {
+  constexpr int blocks = 3000;
+  std::vector<double> columns(2 * blocks);
+  for (int k = 0; k < blocks; ++k) columns[k] = columns[blocks + k] = -1 - (k + 5) % 7;
+  BlockSums sums(context_);
+  context_.device().assign(sums.prepare(static_cast<std::size_t>(blocks) * context_.block_size(), 2, 0b10),
+                           context_.format().accums(columns));
+  EXPECT_THAT(sums.read(), ElementsAre(std::accumulate(columns.begin(), columns.begin() + blocks, 0.0), -1));
 }
 
 TEST_P(DeviceFunction, PrefixSumsSpanBlocks) {

@@ -1,4 +1,4 @@
-"""Failures that end the process: each must be a LAMMPS error that names its cause. The argument is the build folder."""
+"""What needs a process of its own: failures that end it, and partitions. The argument is the build folder."""
 
 import os
 import subprocess
@@ -62,6 +62,25 @@ class StartUpErrors(unittest.TestCase):
         only_on_second = 'test "$OMPI_COMM_WORLD_RANK" = 0 || export MDACCEL_API=none; exec "$@"'
         launcher = ["mpirun", "--oversubscribe", "-np", "2", "sh", "-c", only_on_second, "sh"]
         self.assert_error("MDACCEL_API: unknown API 'none'", "-sf gpu", launcher)
+
+
+class Partitions(unittest.TestCase):
+    def energies(self, flags):
+        script = "variable density world 0.8 0.9" + MELT.replace("0.8442", "${density}").replace("run 1", "")
+        script += 'velocity all create 2 5\nfix 1 all nve\nrun 20\nprint "$(pe)" file energy.${density}\n'
+        with tempfile.TemporaryDirectory() as folder:
+            (Path(folder) / "in").write_text(script)
+            command = ["mpirun", "--oversubscribe", "-np", "2", BUILD / "bin/mdaccel-lmp", "-partition", "2x1"]
+            subprocess.run([*command, "-in", "in", *flags], cwd=folder, capture_output=True, timeout=200, check=True)
+            log = (Path(folder) / "log.lammps.1").read_text()
+            self.assertEqual("on device: pair lj/cut, fix nve" in log, bool(flags))
+            return [float(path.read_text()) for path in sorted(Path(folder).glob("energy.*"))]
+
+    def test_each_partition_runs_its_own_system(self):
+        expected, found = self.energies([]), self.energies(["-sf", "gpu"])
+        self.assertEqual(len(found), 2)
+        for a, b in zip(expected, found):
+            self.assertAlmostEqual(a, b, places=4)
 
 
 unittest.main()

@@ -1,0 +1,245 @@
+// Fixes and computes on the device, with their keywords and outputs, against the CPU's.
+#include "tests/support/beside_cpu.h"
+
+namespace mdaccel::test {
+namespace {
+
+using testing::HasSubstr;
+
+const std::string liquid = std::string(fluid) + R"(
+  group one type 1
+  group two type 2
+  thermo 10
+)";
+
+const std::string sheared_liquid = liquid + "change_box all triclinic\n";
+
+class DeviceFixes : public BesideCpu {
+ protected:
+  /// Runs 30 steps, with `outputs` in the thermo table. Only the last step may copy atoms.
+  void expect_resident(const std::string& input, const std::vector<std::string>& outputs = {}, long copies = 1) {
+    std::string columns;
+    for (const std::string& output : outputs) columns += " " + output;
+    both(input + "\nthermo_style custom step temp pe press vol" + columns + "\nrun 30");
+    expect_same_atoms();
+    EXPECT_EQ(steps_with_copies(), copies);
+    for (const char* value : {"pe", "press", "vol", "nbuild"}) expect_same_value(value);
+    for (const std::string& output : outputs) expect_same_value(output);
+  }
+};
+
+TEST_P(DeviceFixes, ForceFixesTakeRegionsAndVariables) {
+  expect_resident(liquid + R"input(
+    region slab block 1 3.3 INF INF INF INF
+    region ball sphere 2 2 2 1.7 side out
+    region rod cylinder y 2 3 1.5 INF INF
+    region both union 2 slab rod
+    variable slide equal 0.01*step
+    region moving block INF INF 1 3 INF INF move NULL v_slide NULL
+    region overlap intersect 2 ball moving
+    variable wave equal sin(0.3*step)+0.1*temp
+    fix 1 all nve
+    fix add all addforce v_wave 0.5 -1 region both every 3
+    fix set one setforce NULL v_wave 0.2 region overlap
+    fix mean two aveforce 0.3 NULL v_wave region rod
+    fix_modify add energy yes)input",
+                  {"f_add", "f_add[1]", "f_set[1]", "f_set[3]", "f_mean[1]", "f_mean[3]"});
+}
+
+TEST_P(DeviceFixes, FieldsSpringsAndDrag) {
+  expect_resident(liquid + R"(
+    fix charges all property/atom q ghost yes
+    set type 1 charge 0.5
+    set type 2 charge -0.2
+    variable stiffness equal 2+0.1*step
+    fix 1 all nve
+    fix field all efield 1 -2 0.5
+    fix tether one spring/self v_stiffness xz
+    fix drag all viscous 0.4 scale 2 3.0
+    fix_modify field energy yes)",
+                  {"f_field", "f_field[2]", "f_tether"});
+}
+
+TEST_P(DeviceFixes, WallsMoveAndReportTheirForces) {
+  expect_resident(liquid + R"input(
+    change_box all boundary f f f x delta -1 1 y delta -1 1 z delta -1 1
+    variable piston equal ramp(-1.0,-0.8)
+    variable depth equal 1+0.01*step
+    fix 1 all nve/limit 0.012
+    fix x all wall/lj126 xlo v_piston v_depth 1.0 2.5 xhi EDGE 1.0 1.2 3.0 units box
+    fix y all wall/harmonic ylo EDGE 5.0 1.0 2.5 yhi EDGE 5.0 1.0 2.7
+    fix z all wall/lj93 zhi EDGE 1.0 1.1 3.0
+    fix mirror all wall/reflect zlo -0.1 units box
+    fix_modify y energy yes)input",
+                  {"f_1", "f_x", "f_x[1]", "f_x[2]", "f_y", "f_y[2]", "f_z", "f_z[1]"});
+}
+
+TEST_P(DeviceFixes, AnAtomInAWallIsTheCpusError) {
+  both(liquid + R"(
+    change_box all boundary p p f z delta -1 1
+    variable piston equal -1+0.2*step
+    fix 1 all nve/limit 0.01
+    fix wall all wall/harmonic zlo v_piston 0.1 1.0 1.0 units box)");
+  for (Lammps* lammps : {&cpu_, &device_}) {
+    EXPECT_THAT([&] { lammps->run("run 30"); }, fails_saying("Particle on or inside fix wall surface"));
+  }
+  EXPECT_EQ(device_.last_numbers("^ +(\\d+) "), cpu_.last_numbers("^ +(\\d+) "));
+}
+
+TEST_P(DeviceFixes, BulkMotionIsTakenOut) {
+  expect_resident(liquid + R"(
+    fix 1 all nve
+    fix center one recenter 0.4 NULL INIT shift all units fraction
+    fix still two momentum 3 linear 1 0 1 angular rescale
+    fix pace all dt/reset 2 NULL 0.01 0.03 emax 2.0 units box)",
+                  {"f_center", "f_center[3]", "f_pace", "time"});
+}
+
+TEST_P(DeviceFixes, ThermostatsSpareABias) {
+  expect_resident(
+      liquid + R"(
+    region slab block 1 4 INF INF INF INF
+    compute flat one temp/partial 1 0 1
+    compute rest two temp/com
+    compute zone all temp/region slab
+    compute energy two ke
+    velocity two set 1 0 0 sum yes units box
+    variable target equal 1+0.02*step
+    fix 1 one nvt temp 1 2 0.2 tloop 2
+    fix 2 two nve
+    fix 3 two temp/berendsen v_target 1 0.1
+    fix 4 all temp/rescale 5 1.5 1.5 0.01 0.7
+    fix_modify 1 temp flat
+    fix_modify 3 temp rest
+    fix_modify 4 temp zone)",
+      {"c_flat", "c_rest", "c_rest[4]", "c_zone", "c_zone[2]", "c_energy", "f_1", "f_3", "f_4", "econserve"});
+}
+
+TEST_P(DeviceFixes, BarostatsMoveTheBox) {
+  expect_resident(liquid + "fix 1 all nph x 1 2 1 y 1 2 1 couple xy drag 0.5 dilate one fixedpoint 1 1 1", {"f_1"});
+  expect_resident("unfix 1\nfix 1 all nve\nfix 2 all press/berendsen aniso 1 3 0.5 modulus 20", {"lx", "lz"});
+}
+
+TEST_P(DeviceFixes, ABarostatFlipsTheBox) {
+  both(sheared_liquid + R"input(
+    change_box all xy final $(0.59*lx) remap units box
+    fix 1 all npt temp 2 2 0.3 xy -15 -15 0.5 nreset 7
+    run 60)input");
+  expect_same_atoms();
+  expect_same_value("xy");
+  EXPECT_LT(cpu_.evaluate("xy"), 0);
+}
+
+TEST_P(DeviceFixes, FlowsKeepTheirProfileThroughTheFaces) {
+  expect_resident(sheared_liquid + R"(
+    fix strain all deform 1 xy erate 0.5 xz erate -0.2 z trate 0.1 remap v
+    fix 1 all nvt/sllod temp 2 2 0.3 psllod yes)",
+                  {"c_1_temp", "c_1_temp[4]", "f_1"});
+}
+
+TEST_P(DeviceFixes, SllodOnTheHostIsStillTheCpus) {
+  both(sheared_liquid + R"(
+    fix strain all deform 1 xy erate 0.5 remap v
+    compute profile all temp/profile 1 0 0 y 3
+    fix 1 all nvt/sllod temp 2 2 0.3 psllod yes
+    fix_modify 1 temp profile
+    run 20)");
+  expect_same_atoms();
+  EXPECT_THAT(device_.log(),
+              HasSubstr("fix nvt/sllod is on the host because compute temp/profile has no device version"));
+}
+
+TEST_P(DeviceFixes, HostListsFollowADeformedBox) {
+  expect_resident(sheared_liquid + R"(
+    fix 1 all nve
+    fix strain one deform 4 x scale 1.05 y volume yz delta 0.3
+    compute near all coord/atom cutoff 1.5
+    compute crowd all reduce sum c_near)",
+                  {"c_crowd"}, 3);
+}
+
+TEST_P(DeviceFixes, ShrinkWrappedBoxesStayResident) {
+  expect_resident(liquid + "change_box all boundary s p m\nfix 1 all nve", {"xlo", "xhi", "zlo", "zhi"});
+  expect_resident("clear\n" + sheared_liquid + "change_box all xy final 1 remap boundary p p s\nfix 1 all nve",
+                  {"zlo", "zhi"});
+}
+
+TEST_P(DeviceFixes, AColdBathTalliesItsFriction) {
+  expect_resident(liquid + R"(
+    compute flat all temp/partial 0 1 1
+    fix 1 all nve
+    fix bath one langevin 0 0 0.3 77 tally yes zero yes
+    fix_modify bath temp flat)",
+                  {"f_bath", "econserve"});
+  both("run 10 pre no");
+  expect_same_value("f_bath");
+}
+
+TEST_P(DeviceFixes, AKeywordWithoutADeviceVersionSendsOneFixToTheHost) {
+  both(liquid + R"(
+    variable push atom 0.1*x
+    fix bath all langevin 0 0 0.3 77 gjf vhalf
+    fix 1 all nve
+    fix push all addforce v_push 0 0
+    fix pin one setforce 0 NULL NULL
+    run 20)");
+  expect_same_atoms();
+  EXPECT_THAT(device_.log(), HasSubstr("on device: pair lj/cut, fix nve, fix setforce\n"));
+  EXPECT_THAT(device_.log(), HasSubstr("on host: fix langevin (every step), fix addforce (every step)\n"));
+  EXPECT_THAT(device_.log(), HasSubstr("note: fix langevin is on the host because gjf has no device version"));
+}
+
+TEST_P(DeviceFixes, ADynamicGroupChangesWhoIsMoved) {
+  expect_resident(liquid + R"(
+    region slab block 1 3 INF INF INF INF
+    group inside dynamic all region slab every 10
+    fix 1 inside nve)",
+                  {}, 3);
+}
+
+TEST_P(DeviceFixes, FrequentSamplingCopiesNoAtoms) {
+  expect_resident(liquid + R"input(
+    compute kinetic all ke/atom
+    compute potential one pe/atom
+    compute stress all stress/atom NULL
+    compute virial all stress/atom NULL virial
+    compute flux all heat/flux kinetic potential virial
+    compute sums two reduce sum c_kinetic c_stress[*]
+    compute least one reduce min c_potential c_stress[4]
+    compute most all reduce maxabs c_virial[2]
+    compute mean all reduce avesq c_potential
+    variable shear equal pxy
+    variable unused equal x[1]
+    fix 1 all nvt temp 2 2 0.3
+    fix average all ave/time 1 10 10 c_thermo_temp c_thermo_pe c_flux[1] c_sums[3]
+    fix correlate all ave/correlate 2 3 10 v_shear c_flux[5]
+    fix say all print 3 "${shear} $(etotal:%.3f) $(sqrt(temp))" screen no
+    fix stop all halt 2 v_shear > 1e9)input",
+                  {"f_average[1]", "f_average[3]", "f_average[4]", "f_correlate[2][3]", "f_correlate[3][4]",
+                   "c_flux[6]", "c_sums[1]", "c_sums[7]", "c_least[1]", "c_least[2]", "c_most", "c_mean"});
+  // What no step has needed is there when the run is over.
+  EXPECT_LT(relative_error(device_.per_atom("c_potential", 1), cpu_.per_atom("c_potential", 1)), drift_tolerance());
+}
+
+TEST_P(DeviceFixes, APrintThatReadsAtomsGetsThem) {
+  expect_resident(liquid + "fix 1 all nve\nvariable x equal x[7]\nfix say all print 10 \"seventh $x\"", {}, 3);
+  EXPECT_EQ(device_.last_numbers("^seventh -?(\\d+)\\.(\\d)"), cpu_.last_numbers("^seventh -?(\\d+)\\.(\\d)"));
+}
+
+TEST_P(DeviceFixes, AChainGoesOnFromARestartFileOfTheOtherSide) {
+  const TemporaryFolder folder;
+  const std::string fix = "fix 1 all npt temp 2 2 0.3 iso 1 1 1\n";
+  const auto file = [&](const char* name) { return (folder.path() / name).string(); };
+  cpu_.run(fluid + fix + "run 15\nwrite_restart " + file("cpu"));
+  device_.run(fluid + fix + "run 15\nwrite_restart " + file("device"));
+  cpu_.run("clear\nread_restart " + file("device") + "\n" + fix + "run 15");
+  device_.run("clear\nread_restart " + file("cpu") + "\n" + fix + "run 15");
+  expect_same_atoms();
+  expect_same_value("f_1");
+  EXPECT_THAT(cpu_.log(), HasSubstr("All restart file global fix info was re-assigned"));
+}
+
+MDACCEL_INSTANTIATE(DeviceFixes, Precision::mixed, Precision::full);
+
+}  // namespace
+}  // namespace mdaccel::test
