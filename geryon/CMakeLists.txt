@@ -1,6 +1,10 @@
 add_library(geryon SHARED device.cpp disk_cache.cpp shared_library.cpp source.cpp survey.cpp vendor_profile.cpp)
 target_include_directories(geryon PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(geryon PRIVATE ${CMAKE_DL_LIBS})
+find_package(OpenMP QUIET COMPONENTS CXX)
+if(OpenMP_CXX_FOUND)
+  target_link_libraries(geryon PRIVATE OpenMP::OpenMP_CXX)
+endif()
 
 # Only headers are needed for CUDA: its libraries are opened at run time.
 if(NOT GPU_API STREQUAL "opencl")

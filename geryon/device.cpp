@@ -4,11 +4,26 @@
 #include <cstring>
 #include <utility>
 
+#ifdef _OPENMP
+#include <omp.h>
+#endif
+
 namespace geryon {
 namespace {
 
 // Small enough to stay in the CPU's cache between the copy and the handler, large enough to hide a copy's latency.
 constexpr std::size_t piece_bytes = std::size_t{48} << 15;
+
+// One core copies at a fraction of the link's speed. More than this many gain nothing, and neither do smaller slices.
+constexpr int most_copy_threads = 8;
+constexpr std::size_t slice_bytes = piece_bytes / most_copy_threads;
+
+int default_copy_threads([[maybe_unused]] const DeviceInfo& info) {
+#ifdef _OPENMP
+  if (info.is_gpu) return omp_get_num_procs();
+#endif
+  return 1;
+}
 
 std::string megabytes(std::size_t bytes) { return std::to_string((bytes + 999'999) / 1'000'000) + " MB"; }
 
@@ -52,7 +67,11 @@ void Kernel::enqueue(Launch launch, const Argument* arguments, std::size_t count
   }
 }
 
-Device::Device(DeviceInfo info, const DeviceOptions& options) : info_(std::move(info)), cache_(options.cache_folder) {
+Device::Device(DeviceInfo info, const DeviceOptions& options)
+    : info_(std::move(info)),
+      cache_(options.cache_folder),
+      copy_threads_(
+          std::min(most_copy_threads, options.copy_threads > 0 ? options.copy_threads : default_copy_threads(info_))) {
   try {
     backend_ = driver_for(info_.api).open(info_, options.opencl_flags);
     staging_ = backend_->allocate_pinned(2 * piece_bytes);
@@ -103,12 +122,22 @@ std::byte* Device::next_staging_piece() {
   return staging_->data() + (second_piece_ ? piece_bytes : 0);
 }
 
+void Device::handle(const PieceHandler& handler, std::byte* piece, std::size_t offset, std::size_t bytes) const {
+  if (copy_threads_ == 1 || bytes < piece_bytes / 2) return handler(piece, offset, bytes);
+#ifdef _OPENMP
+#pragma omp parallel for num_threads(copy_threads_)
+#endif
+  for (std::size_t start = 0; start < bytes; start += slice_bytes) {
+    handler(piece + start, offset + start, std::min(slice_bytes, bytes - start));
+  }
+}
+
 void Device::upload(Buffer& to, std::size_t bytes, const PieceHandler& produce) {
   check_range(to, bytes);
   for (std::size_t offset = 0; offset < bytes; offset += piece_bytes) {
     const std::size_t size = std::min(piece_bytes, bytes - offset);
     std::byte* piece = next_staging_piece();
-    produce(piece, offset, size);
+    handle(produce, piece, offset, size);
     // At most one copy is in flight, and it reads the other piece.
     if (upload_in_flight_) finish();
     backend_->enqueue_write(*to.memory_, offset, piece, size);
@@ -129,7 +158,7 @@ void Device::download(const Buffer& from, std::size_t bytes, const PieceHandler&
   std::byte* piece = request(0);
   for (std::size_t offset = 0; offset < bytes; offset += piece_bytes) {
     finish();
-    consume(std::exchange(piece, request(offset + piece_bytes)), offset, size_at(offset));
+    handle(consume, std::exchange(piece, request(offset + piece_bytes)), offset, size_at(offset));
   }
   counters_.bytes_downloaded += bytes;
 }

@@ -101,11 +101,13 @@ struct KernelTotals {
 struct DeviceOptions {
   std::filesystem::path cache_folder;  ///< empty for no disk cache
   std::vector<std::string> opencl_flags;
+  int copy_threads = 0;  ///< on the host, for large transfers; 0 to choose by itself
 };
 
 class Device {
  public:
   /// Handles `bytes` of a transfer, starting `offset` bytes into it. Pieces are cut at multiples of 48 bytes.
+  /// Several may be handled at once, on different threads, so it must not throw.
   using PieceHandler = std::function<void(std::byte* piece, std::size_t offset, std::size_t bytes)>;
 
   Device(DeviceInfo info, const DeviceOptions& options);
@@ -158,12 +160,14 @@ class Device {
 
   std::unique_ptr<Module> load_or_compile(const std::string& source, const std::string& name);
   std::byte* next_staging_piece();
+  void handle(const PieceHandler& handler, std::byte* piece, std::size_t offset, std::size_t bytes) const;
   void check_range(const Buffer& buffer, std::size_t end) const;
   std::string label() const;
 
   DeviceInfo info_;
   std::unique_ptr<Backend> backend_;
   DiskCache cache_;
+  int copy_threads_;
   std::unique_ptr<PinnedMemory> staging_;
   bool second_piece_ = false;
   bool upload_in_flight_ = false;

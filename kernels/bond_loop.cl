@@ -21,6 +21,8 @@ typedef struct {
   GLOBAL const Site* sites;
   GLOBAL const int* elements;
   GLOBAL const TripletParameters* parameters;
+  // The first of them, in registers.
+  TripletParameters uniform;
 } Center;
 
 DEVICE int element_of(const Site site, GLOBAL const int* elements) { return ONE_ELEMENT ? 0 : elements[type_of(site)]; }
@@ -37,6 +39,7 @@ DEVICE Bond bond_to(const Center center, const int site) {
 }
 
 DEVICE TripletParameters parameters_of(const Center center, const Bond j, const Bond k) {
+  if (ONE_ELEMENT) return center.uniform;
   return center.parameters[(center.element * center.element_count + j.element) * center.element_count + k.element];
 }
 
@@ -60,13 +63,20 @@ DEVICE void add_virial(real* tally, const real weight, const Separation a, const
 DEVICE int find_partners(int* partners, const int i, const Center center, GLOBAL const uint4* words, const int count,
                          GLOBAL const real* reach_squared) {
   int found = 0;
-  for (int row = 0; row < words_for(count); ++row) {
-    const uint4 word = stream_word(words + row * LIST_TILE);
+  if (count == 0) return 0;
+  uint4 next = stream_word(words);
+  for (int row = 1; row <= words_for(count); ++row) {
+    const uint4 word = next;
+    if (row < words_for(count)) next = stream_word(words + row * LIST_TILE);
     const uint entries[ENTRIES_PER_WORD] = {word.x, word.y, word.z, word.w};
+    const uint index_mask = (1u << SPECIAL_SHIFT) - 1;
+    // All four are loaded before the first is stored, so that the loads overlap.
+    const Site neighbors[ENTRIES_PER_WORD] = {center.sites[word.x & index_mask], center.sites[word.y & index_mask],
+                                              center.sites[word.z & index_mask], center.sites[word.w & index_mask]};
 #pragma unroll
     for (int k = 0; k < ENTRIES_PER_WORD; ++k) {
-      const int j = entries[k] & ((1u << SPECIAL_SHIFT) - 1);
-      const Site neighbor = center.sites[j];
+      const int j = entries[k] & index_mask;
+      const Site neighbor = neighbors[k];
       const real reach = reach_squared[center.element * center.element_count + element_of(neighbor, center.elements)];
       if (squared_distance(separation(center.site, neighbor)) < reach && j != i) partners[found++] = j;
     }
@@ -74,19 +84,27 @@ DEVICE int find_partners(int* partners, const int i, const Center center, GLOBAL
   return found;
 }
 
-// `atom_tallies` is null unless they are wanted. A triplet's tally is split in thirds, and a bond's in halves.
+// `pair_list`, unless it is null, gets the partners for the pair loop. `atom_tallies` is null unless they are wanted.
+// A triplet's tally is split in thirds, and a bond's in halves.
 KERNEL bond_forces(const BondLaunch launch, const ScatterFormat format, GLOBAL const Site* sites,
                    GLOBAL const int2* images, GLOBAL const uint4* list, GLOBAL const int* counts,
                    GLOBAL const int* elements, GLOBAL const real* reach_squared,
                    GLOBAL const TripletParameters* parameters, GLOBAL int64* forces, GLOBAL int64* atom_tallies,
-                   GLOBAL accum* block_tallies, GLOBAL const int* halts, GLOBAL int* faults) {
+                   GLOBAL accum* block_tallies, GLOBAL const int* halts, GLOBAL int* faults, GLOBAL uint4* pair_list,
+                   GLOBAL int* pair_counts) {
   const int i = thread_index();
   accum totals[TALLY_COUNT] = {0, 0, 0, 0, 0, 0, 0};
   if (i < launch.atoms && !(halts && halts[launch.slot])) {
-    const Center center = {sites[i], element_of(sites[i], elements), launch.elements, sites, elements, parameters};
+    const Center center = {sites[i],     element_of(sites[i], elements), launch.elements, sites, elements, parameters,
+                           parameters[0]};
     int partners[MOST_BONDS];
     const int count =
         find_partners(partners, i, center, list + first_word_of_thread(i, launch.rows), counts[i], reach_squared);
+    if (pair_list) {
+      ListWriter writer = start_list(pair_list, i, launch.rows);
+      for (int a = 0; a < count; ++a) append(&writer, partners[a]);
+      finish_list(&writer, i, pair_counts, 0);
+    }
 
 #ifndef ADDITIVE_TRIPLETS
     BondTerm bond_terms[MOST_BONDS];

@@ -18,8 +18,14 @@ KERNEL pair_forces(const PairLaunch launch, const VerletStep step, GLOBAL const 
   const bool active = !is_halted(step.slot, halts) && i < launch.atoms;
   const bool leads = active && thread_index() % THREADS_PER_ATOM == 0;
   const PairInputs inputs = {sites, list, counts, parameters, tables, field, faults};
+  Vector gathered = vector(0, 0, 0);
+  if (GATHERS && leads) {
+    gathered = vector(gather(bond_forces, scattered, 0, i), gather(bond_forces, scattered, 1, i),
+                      gather(bond_forces, scattered, 2, i));
+  }
   PairSums sums = sum_over_neighbors(i, active, inputs, launch);
   Vector pull = lane_sum_vector(sums.force, THREADS_PER_ATOM, scratch);
+  if (GATHERS) pull = add_scaled(pull, 1, gathered);
 
 #if TALLIES
 #pragma unroll
@@ -39,11 +45,6 @@ KERNEL pair_forces(const PairLaunch launch, const VerletStep step, GLOBAL const 
 #endif
 
   if (leads) {
-    if (GATHERS) {
-      pull.x += gather(bond_forces, scattered, 0, i);
-      pull.y += gather(bond_forces, scattered, 1, i);
-      pull.z += gather(bond_forces, scattered, 2, i);
-    }
     const Vector force = add_scaled(launch.adds_to_forces ? forces[i] : vector(0, 0, 0), 1 / LENGTH_UNIT, pull);
     if (launch.stores_forces) forces[i] = force;
     if (overflowed && !isfinite(force.x + force.y + force.z)) *overflowed = 1;
@@ -51,5 +52,7 @@ KERNEL pair_forces(const PairLaunch launch, const VerletStep step, GLOBAL const 
       const Motion motion = {positions, velocities, anchors, host_index, groups, masses};
       advance_atom(i, type_of(sites[i]), force, step, motion, next_sites, halts);
     }
+    if (GATHERS) clear_sums(bond_forces, scattered, 3, i);
+    if (GATHERS && TALLIES && launch.tallies_per_atom) clear_sums(bond_tallies, scattered, TALLY_COUNT, i);
   }
 }

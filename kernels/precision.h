@@ -112,9 +112,8 @@ typedef struct {
 
 // The root of square + remainder, given reciprocal_root(square).
 DEVICE Length root(const real square, const real remainder, const real inverse_root) {
-  const real rough = square * inverse_root, correction = (fma(-rough, rough, square) + remainder) * inverse_root / 2;
-  const real value = rough + correction;
-  const Length length = {value, correction - (value - rough)};
+  const real rough = square * inverse_root, value = fma(fma(-rough, rough, square), inverse_root / 2, rough);
+  const Length length = {value, (fma(-value, value, square) + remainder) * inverse_root / 2};
   return length;
 }
 

@@ -19,14 +19,13 @@ DEVICE bool scatter(GLOBAL int64* sums, const ScatterFormat format, const int co
   return true;
 }
 
-// Leaves the sum at zero for the next step.
-DEVICE accum gather(GLOBAL int64* sums, const ScatterFormat format, const int column, const int atom) {
-  GLOBAL int64* source = sums + (int64)column * LIMBS * format.atoms + atom;
-  accum steps = (accum)source[0];
-  source[0] = 0;
-  if (LIMBS > 1) {
-    steps += (accum)source[format.atoms] * (1 / LOW_LIMB_STEPS);
-    source[format.atoms] = 0;
-  }
-  return steps * format.unit_per_step;
+DEVICE accum gather(GLOBAL const int64* sums, const ScatterFormat format, const int column, const int atom) {
+  GLOBAL const int64* source = sums + (int64)column * LIMBS * format.atoms + atom;
+  const accum low = LIMBS > 1 ? (accum)source[format.atoms] * (1 / LOW_LIMB_STEPS) : 0;
+  return ((accum)source[0] + low) * format.unit_per_step;
+}
+
+// Readies an atom's sums for the next step. Call it late: a store that meets a load still in flight is very slow.
+DEVICE void clear_sums(GLOBAL int64* sums, const ScatterFormat format, const int columns, const int atom) {
+  for (int k = 0; k < columns * (int)LIMBS; ++k) sums[(int64)k * format.atoms + atom] = 0;
 }

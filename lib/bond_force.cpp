@@ -24,6 +24,7 @@ void BondForce::set_potential(const BondPotential& potential) {
   const NumberFormat& format = context_.format();
   formula_ = potential.formula;
   element_count_ = potential.element_count;
+  finds_pairs_ = potential.finds_pairs;
   steps_per_unit_ =
       std::ldexp(1.0, (format.precision == Precision::full ? fraction_bits_of_doubles : fraction_bits_of_floats) -
                           (potential.energy_scale > 0 ? std::ilogb(potential.energy_scale) : 0));
@@ -43,8 +44,9 @@ void BondForce::clear(Buffer& sums, int columns) {
   context_.device().fill(sums, 0, bytes);
 }
 
-void BondForce::rebuild() {
+void BondForce::rebuild(NeighborList& pairs) {
   list_.build();
+  finds_pairs_ ? pairs.shape_like(list_) : pairs.build();
   if (list_.capacity() > most_bonds) {
     throw Error("a many-body potential takes at most " + std::to_string(most_bonds) +
                 " neighbors of an atom within its cutoff and the skin; use a smaller skin");
@@ -61,7 +63,7 @@ Record BondForce::scatter_format() const {
   });
 }
 
-void BondForce::compute(Tallies tallies, const VerletStage& stage) {
+void BondForce::compute(Tallies tallies, const VerletStage& stage, const NeighborList& pairs) {
   const bool per_atom = tallies == Tallies::per_atom;
   if (per_atom && !std::exchange(atom_tallies_are_clear_, true)) clear(atom_tallies_, TALLY_COUNT);
   int capacity = fewest_bonds;
@@ -79,7 +81,8 @@ void BondForce::compute(Tallies tallies, const VerletStage& stage) {
       {list_.threads(), list_.entry_bytes() + 68.0 * atoms_.owned()}, launch, scatter_format(), sites, sites_.images(),
       list_.words(), list_.counts(), elements_, reach_squared_, parameters_, forces_, per_atom ? atom_tallies_ : none,
       tallies != Tallies::none ? block_tallies_.prepare(list_.threads(), TALLY_COUNT) : none,
-      stage.halts != nullptr ? *stage.halts : none, context_.faults().flag());
+      stage.halts != nullptr ? *stage.halts : none, context_.faults().flag(), finds_pairs_ ? pairs.words() : none,
+      finds_pairs_ ? pairs.counts() : none);
 }
 
 std::vector<double> BondForce::take_ghost_rows(Tallies tallies) {

@@ -18,10 +18,10 @@ class BondForce {
 
   NeighborList& list() { return list_; }
   void set_potential(const BondPotential& potential);
-  /// Follows a sort.
-  void rebuild();
+  /// Follows a sort. `pairs` is the pair loop's list.
+  void rebuild(NeighborList& pairs);
 
-  void compute(Tallies tallies, const VerletStage& stage);
+  void compute(Tallies tallies, const VerletStage& stage, const NeighborList& pairs);
   const std::vector<double>& totals() { return block_tallies_.read(); }
   /// What the last compute left on the host's ghosts: GHOST_ROW numbers for each, in the host's order.
   std::vector<double> take_ghost_rows(Tallies tallies);
@@ -39,6 +39,7 @@ class BondForce {
   NeighborList list_;
   const char* formula_ = nullptr;
   int element_count_ = 0;
+  bool finds_pairs_ = false;
   double steps_per_unit_ = 1;
   Buffer elements_;
   Buffer reach_squared_;

@@ -22,6 +22,24 @@ struct BondPotential {
   std::vector<double> reach;
   /// For all triplets of elements, with the last running fastest.
   std::function<Record(const NumberFormat&)> parameters;
+  /// The reach covers the pair part too. The pair loop then gets each step's few partners in place of a list with a
+  /// skin.
+  bool finds_pairs = false;
+
+  /// Sets finds_pairs if the pair part, with these cutoffs by type, reaches hardly further.
+  template <typename Cutoff>
+  void take_in_pairs(const Cutoff& pair_cutoff) {
+    std::vector<double> wider = reach;
+    for (std::size_t i = 0; i < element_of_type.size(); ++i) {
+      for (std::size_t j = 0; j < element_of_type.size(); ++j) {
+        if (element_of_type[i] < 0 || element_of_type[j] < 0) continue;
+        double& own = wider[element_of_type[i] * element_count + element_of_type[j]];
+        own = std::max(own, pair_cutoff(i, j));
+      }
+    }
+    finds_pairs = *std::max_element(wider.begin(), wider.end()) <= 1.1 * *std::max_element(reach.begin(), reach.end());
+    if (finds_pairs) reach = wider;
+  }
 
   double cutoff(int center_type, int neighbor_type) const {
     const int center = element_of_type[center_type];
@@ -33,7 +51,7 @@ struct BondPotential {
 /// A Triplet has `formula`, `energy_scale()`, `record(format)`, and `reach()` for its second bond.
 template <typename Triplet>
 BondPotential bond_potential(std::vector<int> element_of_type, int element_count, std::vector<Triplet> triplets) {
-  BondPotential potential{Triplet::formula, element_count, std::move(element_of_type), 0, {}, {}};
+  BondPotential potential{Triplet::formula, element_count, std::move(element_of_type), 0, {}, {}, false};
   const auto count = static_cast<std::size_t>(element_count);
   potential.reach.resize(count * count);
   for (std::size_t index = 0; index < triplets.size(); ++index) {

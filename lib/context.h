@@ -22,6 +22,7 @@ struct Tuning {
   int block_size = 0;
   int threads_per_atom = 0;
   double cell_size = 0;
+  int copy_threads = 0;
   std::vector<std::string> opencl_flags;
 };
 

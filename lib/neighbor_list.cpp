@@ -36,6 +36,18 @@ void NeighborList::build() {
   }
 }
 
+void NeighborList::shape_like(const NeighborList& source) {
+  threads_per_atom_ = source.threads_per_atom_;
+  rows_ = source.rows_;
+  make_room();
+}
+
+void NeighborList::make_room() {
+  const std::size_t tiles = (threads() + LIST_TILE - 1) / LIST_TILE;
+  context_.device().reserve(counts_, atoms_.owned() * sizeof(int));
+  context_.device().reserve(words_, tiles * LIST_TILE * rows_ * ENTRIES_PER_WORD * sizeof(int));
+}
+
 void NeighborList::measure() {
   const std::vector<int> counts = context_.device().read<int>(counts_, atoms_.owned());
   entry_bytes_ = sizeof(int) * std::accumulate(counts.begin(), counts.end(), 0.0);
@@ -44,12 +56,10 @@ void NeighborList::measure() {
 void NeighborList::fill_until_it_fits(const std::function<void()>& fill) {
   geryon::Device& device = context_.device();
   const int entries_per_row = threads_per_atom_ * ENTRIES_PER_WORD;
-  const std::size_t tiles = (threads() + LIST_TILE - 1) / LIST_TILE;
-  device.reserve(counts_, atoms_.owned() * sizeof(int));
   device.reserve(longest_, sizeof(int));
   while (true) {
     rows_ = (capacity_ + entries_per_row - 1) / entries_per_row;
-    device.reserve(words_, tiles * LIST_TILE * rows_ * ENTRIES_PER_WORD * sizeof(int));
+    make_room();
     device.fill(longest_, 0, sizeof(int));
     fill();
     const int longest = device.read<int>(longest_, 1).front();

@@ -43,6 +43,9 @@ class NeighborList {
   /// Follows a sort, before the atoms move. Grows the list as needed.
   void build();
 
+  /// In place of build: makes room for a kernel to copy some of the entries of `source` here.
+  void shape_like(const NeighborList& source);
+
   const ListRules& rules() const { return rules_; }
   const Buffer& words() const { return words_; }
   const Buffer& counts() const { return counts_; }
@@ -58,6 +61,7 @@ class NeighborList {
 
  private:
   void fill_until_it_fits(const std::function<void()>& fill);
+  void make_room();
   void search();
   void import(const HostList& list);
 

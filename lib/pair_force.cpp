@@ -43,10 +43,7 @@ PairForce::PairForce(Context& context, Atoms& atoms, Sites& sites)
       densities_(context, atoms.order, AtomArray::Element::real, AtomArray::Order::device,
                  mirror_in(host_densities_, atoms)) {}
 
-void PairForce::rebuild() {
-  list_.build();
-  if (bonds_) bonds_->rebuild();
-}
+void PairForce::rebuild() { bonds_ ? bonds_->rebuild(list_) : list_.build(); }
 
 void PairForce::set_potential(const Potential& potential) {
   const NumberFormat& format = context_.format();
@@ -140,7 +137,7 @@ void PairForce::compute(Buffer& forces, bool adds, Tallies tallies, const Verlet
   const Record launch = launch_record(adds, !stage.opens, tallies);
   const bool has_field = potential_->field_formula() != nullptr;
   if (has_field) compute_field(launch, tallies, stage);
-  if (bonds_) bonds_->compute(tallies, stage);
+  if (bonds_) bonds_->compute(tallies, stage, list_);
 
   const std::size_t tally_bytes = TALLY_COUNT * format.accum_bytes();
   if (tallies == Tallies::per_atom) device.reserve(atom_tallies_, atoms_.owned() * tally_bytes);

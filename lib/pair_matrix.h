@@ -40,7 +40,9 @@ Potential pair_potential(std::vector<Coefficients> pairs, std::optional<BondPote
   class Formula : public PairMatrix<Coefficients> {
    public:
     Formula(std::vector<Coefficients> matrix, std::optional<BondPotential> rest)
-        : PairMatrix<Coefficients>(std::move(matrix)), bonds_(std::move(rest)) {}
+        : PairMatrix<Coefficients>(std::move(matrix)), bonds_(std::move(rest)) {
+      if (bonds_) bonds_->take_in_pairs([this](int i, int j) { return this->at(i, j).cutoff; });
+    }
 
     const char* formula() const override { return Coefficients::formula; }
     const BondPotential* bonds() const override { return bonds_ ? &*bonds_ : nullptr; }

@@ -6,6 +6,11 @@ namespace mdaccel {
 
 #include "potentials/bond_angle.cl"
 
+/// Where exp(-decay / (range - r)) has left nothing that the precision could hold beside the other terms.
+inline double faded_at(double range, double decay, Precision precision) {
+  return range - std::max(decay, 0.0) / (precision == Precision::full ? 50 : 28);
+}
+
 struct BondAngle {
   static constexpr const char* formula = "potentials/bond_angle.cl";
 
@@ -15,10 +20,7 @@ struct BondAngle {
   double strength, cosine, saturation;
   Leg first, second;
 
-  /// Where a leg has faded by exp(-50), nothing is left that a double could hold beside the other terms.
-  double reach() const {
-    return strength == 0 ? 0 : std::min(second.cutoff, second.range - std::max(second.decay, 0.0) / 50);
-  }
+  double reach() const { return strength == 0 ? 0 : second.cutoff; }
   double energy_scale() const { return std::abs(strength); }
 
   Record record(const NumberFormat& format) const {

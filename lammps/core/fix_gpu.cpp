@@ -36,7 +36,10 @@ std::shared_ptr<Session> open_session(LAMMPS* lmp, const std::vector<std::string
   std::shared_ptr<Session> session;
   std::string failure;
   try {
-    session = std::make_shared<Session>(lmp, parse_package_options(words), process);
+    PackageOptions options = parse_package_options(words);
+    // Other ranks may be using the other cores.
+    if (options.tuning.copy_threads == 0 && lmp->universe->nprocs > 1) options.tuning.copy_threads = 1;
+    session = std::make_shared<Session>(lmp, std::move(options), process);
   } catch (const std::runtime_error& error) {
     failure = error.what();
   }

@@ -85,11 +85,7 @@ const std::map<std::string, Setter>& keywords() {
       {"neigh", [](auto& o, const auto& text) { o.builds_lists = text == "hybrid" || logical(text); }},
       {"newton", [](auto& o, const auto& text) { o.newton = logical(text); }},
       {"pair/only", [](auto& o, const auto& text) { o.pair_only = logical(text); }},
-      {"omp",
-       [](auto& o, const auto& text) {
-         number<int>(text, 0);
-         o.notes.emplace_back("omp has no effect: mdaccel starts no threads on the host");
-       }},
+      {"omp", [](auto& o, const auto& text) { o.tuning.copy_threads = number<int>(text, 0); }},
       {"split",
        [](auto& o, const auto& text) {
          if (const auto share = number<double>(text, -1); share == 0 || share > 1) {

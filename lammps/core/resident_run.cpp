@@ -118,7 +118,12 @@ void ResidentRun::run_hooks(int hook, int vflag) {
     if (!placed.acts_at(hook, lmp_->update->ntimestep)) continue;
     const auto call = [&] { call_hook(*placed.fix, hook, vflag); };
     if (placed.on_device == nullptr) {
-      on_host(placed.needs, call);
+      on_host(placed.needs, [&] {
+        // LAMMPS's timing breakdown then shows the wait for the atoms apart from the fix's own work.
+        lmp_->timer->stamp(Timer::COMM);
+        call();
+        lmp_->timer->stamp(Timer::MODIFY);
+      });
       continue;
     }
     if (placed.needs.reads != 0) bring({placed.needs.reads, 0});

@@ -20,12 +20,12 @@ class StillingerWeber : public ManyBodyPair<LAMMPS_NS::PairSW> {
   using ManyBodyPair::ManyBodyPair;
 
   Potential potential(const PairSlot& slot) override {
-    auto two_body = pairs(slot, [](const Entry& e) {
+    auto two_body = pairs(slot, [&](const Entry& e) {
       const double depth = e.biga * e.epsilon;
-      return StillingerWeberPair{std::sqrt(e.cutsq), e.sigma, e.cut, depth * e.bigb, depth, e.powerp, e.powerq};
+      return StillingerWeberPair{cutoff(e, e.sigma), e.sigma, e.cut, depth * e.bigb, depth, e.powerp, e.powerq};
     });
     if (skip_threebody_flag != 0) return pair_potential(std::move(two_body));
-    const auto leg = [](const Entry& e) { return BondAngle::Leg{std::sqrt(e.cutsq), e.cut, e.sigma_gamma}; };
+    const auto leg = [&](const Entry& e) { return BondAngle::Leg{cutoff(e, e.sigma_gamma), e.cut, e.sigma_gamma}; };
     return pair_potential(std::move(two_body), triplets([&](int i, int j, int k) {
                             return BondAngle{entry(i, j, k).lambda_epsilon, entry(i, j, k).costheta, 0,
                                              leg(entry(i, j, j)), leg(entry(i, k, k))};
@@ -33,6 +33,10 @@ class StillingerWeber : public ManyBodyPair<LAMMPS_NS::PairSW> {
   }
 
  private:
+  double cutoff(const Entry& e, double decay) {
+    return std::clamp(faded_at(e.cut, decay, session().context().format().precision), 0.0, std::sqrt(e.cutsq));
+  }
+
   bool device_can_run() const override {
     return for_all_triplets([&](int i, int j, int k) {
       return agree(

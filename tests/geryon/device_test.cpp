@@ -38,7 +38,7 @@ class Device : public OnTarget {
 };
 
 TEST_P(Device, CopiesManyPiecesBothWaysAndCountsThem) {
-  geryon::Device device = open();
+  geryon::Device device(open().info(), {{}, {}, 3});
   std::vector<int> sent(1'500'001);
   std::iota(sent.begin(), sent.end(), 7);
   Buffer buffer;

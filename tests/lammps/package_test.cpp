@@ -84,7 +84,6 @@ TEST_P(Report, SettingsWithoutEffectGetANote) {
   Lammps tested(GetParam(), "split 0.5 omp 4 pair/only on");
   tested.run(melt + "run 1");
   EXPECT_THAT(tested.log(), HasSubstr("mdaccel: note: split has no effect"));
-  EXPECT_THAT(tested.log(), HasSubstr("mdaccel: note: omp has no effect"));
   EXPECT_THAT(tested.log(), HasSubstr("mdaccel: on device: pair lj/cut\nmdaccel: on host: fix nve (every step)"));
 }
 
