@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Minimize a copper crystal of 100,000 atoms with vacancies, on the CPU and with `-sf gpu`, and compare the energies."""
+"""Minimize 100,000 atoms of copper with vacancies, on the CPU and with `-sf gpu`, and compare the energies."""
 
 from __future__ import annotations
 
@@ -29,7 +29,9 @@ TOLERANCE = 1e-6
 def minimum(lmp: Path, flags: str, style: str, folder: Path) -> tuple[float, str]:
     screen = simulate(lmp, flags.split(), CRYSTAL.format(style=style), folder)
     seconds, steps = re.findall(r"^Loop time of (\S+) .* for (\d+) steps", screen, re.M)[-1]
-    return float(re.findall(r"^energy per atom (\S+)", screen, re.M)[-1]), f"{steps} iterations in {float(seconds):.3g} s"
+    return float(
+        re.findall(r"^energy per atom (\S+)", screen, re.M)[-1]
+    ), f"{steps} iterations in {float(seconds):.3g} s"
 
 
 def main() -> int:

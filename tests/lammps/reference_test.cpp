@@ -106,6 +106,10 @@ double check(const YAML::Node& reference, const Target& target) {
 using LammpsReferences = OnTarget;
 
 TEST_P(LammpsReferences, HoldForEveryPairStyle) {
+  // Some references copy their tables into the working folder.
+  const TemporaryFolder scratch;
+  const auto home = std::filesystem::current_path();
+  std::filesystem::current_path(scratch.path());
   Lammps probe;
   int checked = 0;
   for (const auto& file : std::filesystem::directory_iterator(reference_folder())) {
@@ -118,6 +122,7 @@ TEST_P(LammpsReferences, HoldForEveryPairStyle) {
     EXPECT_NO_THROW(RecordProperty(file.path().stem(), std::to_string(check(reference, GetParam()))));
     ++checked;
   }
+  std::filesystem::current_path(home);
   EXPECT_GE(checked, 30);
 }
 
