@@ -35,4 +35,5 @@ class SharedLibrary {
 // Declares a member bound to the function `name` of the member `file`. The name is expanded before it is quoted,
 // since cuda.h maps plain names to versioned ones.
 #define GERYON_QUOTE(name) #name
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares the name
 #define GERYON_BIND(name) decltype(&::name) name = file.function<decltype(&::name)>(GERYON_QUOTE(name))

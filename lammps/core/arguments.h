@@ -38,12 +38,19 @@ inline void drop_suffix(char* style) { style[plain_name(style).size()] = '\0'; }
 template <typename CpuStyle>
 class FixWithArguments : public CpuStyle, public Arguments {
  public:
-  FixWithArguments(LAMMPS* lmp, int count, char** words) : CpuStyle(lmp, count, words), Arguments(count, words) {}
+  FixWithArguments(LAMMPS* lmp, int count, char** words)
+      : CpuStyle(lmp, count, words),
+        Arguments(count, words),
+        was_named_with_suffix_(plain_name(words[2]) != words[2]) {}
 
   void post_constructor() override {
-    drop_suffix(this->style);
+    // A fix can be replaced only under the name that it has.
+    if (!was_named_with_suffix_ || this->restart_peratom != 0) drop_suffix(this->style);
     CpuStyle::post_constructor();
   }
+
+ private:
+  bool was_named_with_suffix_;
 };
 
 template <typename CpuStyle>

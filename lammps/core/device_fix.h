@@ -13,6 +13,9 @@
 
 namespace mdaccel::lammps {
 
+/// The second wall's variables would find the host's atoms as they were before the first wall.
+constexpr const char* walls_that_read_atoms = "a variable that reads atoms between two walls";
+
 /// A resident run's view of a fix. Its hooks work on the device only while the run calls them through run_on_device: in
 /// set-up, in an offloaded run, or when another fix calls them, they are the CPU's.
 class DeviceFix {

@@ -71,7 +71,7 @@ HostAtoms view_atoms(LAMMPS* lmp, Ghosts ghosts) {
   view.masses = view.mass_is_per_atom || atom.mass == nullptr ? atom.rmass : atom.mass + 1;
   view.charges = atom.q;
   view.image_flags = atom.image;
-  view.image_words = sizeof(LAMMPS_NS::imageint) / sizeof(int);
+  view.image_words = sizeof(LAMMPS_NS::imageint) > sizeof(int) ? 2 : 1;
   view.molecules = as_ints(atom.molecule);
   view.ids = as_ints(atom.tag);
   if (atom.molecular == LAMMPS_NS::Atom::MOLECULAR) {

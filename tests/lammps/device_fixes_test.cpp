@@ -189,6 +189,12 @@ TEST_P(DeviceFixes, AKeywordWithoutADeviceVersionSendsOneFixToTheHost) {
   EXPECT_THAT(device_.log(), HasSubstr("note: fix langevin is on the host because gjf has no device version"));
 }
 
+TEST_P(DeviceFixes, AFixNamedWithItsSuffixCanBeReplaced) {
+  cpu_.run(liquid + "fix 1 all nvt temp 2 2 0.3\nrun 10");
+  device_.run(liquid + "fix 1 all nvt/gpu temp 1 1 0.3\nfix 1 all nvt/gpu temp 2 2 0.3\nrun 10");
+  expect_same_atoms();
+}
+
 TEST_P(DeviceFixes, ADynamicGroupChangesWhoIsMoved) {
   expect_resident(liquid + R"(
     region slab block 1 3 INF INF INF INF

@@ -21,7 +21,10 @@ class NoseHoover : public CoupledFix<CpuStyle> {
   using CoupledFix<CpuStyle>::CoupledFix;
 
   std::string obstacle(const NeedsSurvey& survey) const override {
-    return this->pstat_flag != 0 && !this->rfix.empty() ? rigid_bodies : CoupledFix<CpuStyle>::obstacle(survey);
+    if (this->pstat_flag != 0 && !this->rfix.empty()) return rigid_bodies;
+    const std::string common = CoupledFix<CpuStyle>::obstacle(survey);
+    // Its computes run in mid-hook, when the host's atoms are stale again.
+    return common.empty() && this->needs(survey).reads != 0 ? "a region whose variables may read atoms" : common;
   }
 
   // The CPU style flips at a tilt of 0.6 box lengths.
@@ -47,6 +50,7 @@ class NoseHoover : public CoupledFix<CpuStyle> {
   }
 
   void nh_v_temp() override {
+    // NOLINTNEXTLINE(bugprone-parent-virtual-call): SLLOD's version is private, and its subclass replaces this one
     this->on_device() ? this->scale_thermal_velocities(this->factor_eta) : LAMMPS_NS::FixNH::nh_v_temp();
   }
 

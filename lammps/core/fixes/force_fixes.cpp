@@ -39,7 +39,7 @@ class ForceFix : public FixOnDevice<CpuStyle> {
     if (!acts_now()) return;
     outputs_are_from_device_ = this->on_device();
     totals_.clear();
-    this->on_device() ? apply(vflag) : CpuStyle::post_force(vflag);
+    this->on_device() ? apply(vflag) : call_cpu_hook(vflag);
   }
 
   double compute_scalar() override {
@@ -52,6 +52,7 @@ class ForceFix : public FixOnDevice<CpuStyle> {
   }
 
  protected:
+  void call_cpu_hook(int vflag) { CpuStyle::post_force(vflag); }
   virtual bool acts_now() const { return true; }
   virtual void apply(int vflag) = 0;
   virtual double energy() const { return total(0); }
@@ -229,7 +230,9 @@ class SoftWall : public ForceFix<CpuStyle> {
   using ForceFix<CpuStyle>::ForceFix;
 
   std::string obstacle(const NeedsSurvey& survey) const override {
-    return this->fldflag != 0 ? "fld" : ForceFix<CpuStyle>::obstacle(survey);
+    if (this->fldflag != 0) return "fld";
+    return this->nwall > 1 && this->needs(survey).reads != 0 ? walls_that_read_atoms
+                                                             : ForceFix<CpuStyle>::obstacle(survey);
   }
 
   void wall_particle(int wall, int face, double place) override {
@@ -242,7 +245,7 @@ class SoftWall : public ForceFix<CpuStyle> {
 
  private:
   // It places each wall, and calls wall_particle.
-  void apply(int vflag) override { CpuStyle::post_force(vflag); }
+  void apply(int vflag) override { this->call_cpu_hook(vflag); }
 
   double energy() const override {
     double sum = 0;

@@ -153,6 +153,10 @@ class ReflectingWall : public FixOnDevice<LAMMPS_NS::FixWallReflect> {
  public:
   using FixOnDevice::FixOnDevice;
 
+  std::string obstacle(const NeedsSurvey& survey) const override {
+    return nwall > 1 && needs(survey).reads != 0 ? walls_that_read_atoms : "";
+  }
+
  private:
   void wall_particle(int wall, int face, double place) override {
     if (!on_device()) return FixWallReflect::wall_particle(wall, face, place);
