@@ -29,9 +29,10 @@ TOLERANCE = 1e-6
 def minimum(lmp: Path, flags: str, style: str, folder: Path) -> tuple[float, str]:
     screen = simulate(lmp, flags.split(), CRYSTAL.format(style=style), folder)
     seconds, steps = re.findall(r"^Loop time of (\S+) .* for (\d+) steps", screen, re.M)[-1]
+    reason = re.findall(r"Stopping criterion = (.*)", screen)[-1]
     return float(
         re.findall(r"^energy per atom (\S+)", screen, re.M)[-1]
-    ), f"{steps} iterations in {float(seconds):.3g} s"
+    ), f"{steps} iterations in {float(seconds):.3g} s ({reason})"
 
 
 def main() -> int:
