@@ -94,14 +94,19 @@ def judge(path, args):
     screen, runs = simulate(path, flags, 120 + 20 * args.seconds, args)
     if not runs:
         return "FAILED", "".join(re.findall(r"^ERROR.*", screen, re.M)[:1])
-    if problem := disagreement(thermo_tables(reference), thermo_tables(screen), args.precision):
+    expected, found = thermo_tables(reference), thermo_tables(screen)
+    if re.search(r"^mdaccel: on device: .*fix langevin", screen, re.M):
+        # The device draws its own random numbers, so the last run agrees only at its start.
+        for tables in (expected, found):
+            tables[-1] = {name: values[:1] for name, values in tables[-1].items()}
+    if problem := disagreement(expected, found, args.precision):
         again, _ = simulate(path, [], 2 * args.seconds, args)
         repeats = not disagreement(thermo_tables(reference), thermo_tables(again), args.precision)
         return "DIFFERS" if repeats else "differs from itself on the CPU", problem
     placement = re.findall(r"^mdaccel: on device: (.*)", screen, re.M)[-1:]
     if placement in ([], ["none"]):
         return "agrees, on the host", ""
-    return "agrees, resident" if "fix " in placement[0] else "agrees, offloaded", ""
+    return "agrees, resident" if re.search("fix |minimize ", placement[0]) else "agrees, offloaded", ""
 
 
 def main():
