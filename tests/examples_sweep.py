@@ -21,6 +21,8 @@ STEPS = 20
 # Relative to a column's largest value, at a run's first row and at later ones.
 TOLERANCES = {"double": (1e-7, 1e-6), "mixed": (1e-4, 2e-3)}
 NOISE_FLOOR = 1e-4
+# As in the conformance cases, the components of one tensor share their scale.
+PRESSURE = re.compile("P[xyz]{2}")
 CLOCKS = {"CPU", "T/CPU", "S/CPU", "CPULeft", "TimeoutLeft"}
 
 
@@ -78,7 +80,8 @@ def disagreement(expected, found, precision):
             if len(values) != len(tested[name]):
                 return f"run {run} has other rows"
             # A sum that cancels to rounding noise has no digits to compare.
-            scale = max(*(abs(value) for value in values), NOISE_FLOOR)
+            kin = [n for n in reference if PRESSURE.fullmatch(n)] if PRESSURE.fullmatch(name) else [name]
+            scale = max(*(abs(value) for other in kin for value in reference[other]), NOISE_FLOOR)
             for row, (a, b) in enumerate(zip(values, tested[name])):
                 limit = TOLERANCES[precision][row > 0 or run > 0]
                 if not (a == b or abs(a - b) <= limit * scale or (math.isnan(a) and math.isnan(b))):

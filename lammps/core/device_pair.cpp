@@ -52,6 +52,28 @@ PairForce& DevicePair::compute_on_device(Pair& pair, bool totals, bool per_atom)
   return term;
 }
 
+void keep_hybrids_own_virial(LAMMPS* lmp) {
+  const std::string style = plain_name(lmp->force->pair_style);
+  if (style != "hybrid" && style != "hybrid/overlay") return;
+  bool has_cpu_style = false;
+  bool all_allow_it = true;
+  for (const PairSlot& slot : LAMMPS_NS::FixGPU::pair_slots(lmp)) {
+    const bool is_on_device = device_style(slot) != nullptr;
+    has_cpu_style = has_cpu_style || !is_on_device;
+    all_allow_it = all_allow_it && (is_on_device || slot.pair->no_virial_fdotr_compute == 0);
+  }
+  lmp->force->pair->no_virial_fdotr_compute = has_cpu_style && all_allow_it ? 0 : 1;
+}
+
+void add_moment_of_forces(LAMMPS* lmp, double sign, double* virial) {
+  constexpr int place_axis[6] = {0, 1, 2, 0, 0, 1};
+  constexpr int force_axis[6] = {0, 1, 2, 1, 2, 2};
+  const LAMMPS_NS::Atom& atom = *lmp->atom;
+  for (int i = 0; i < atom.nlocal; ++i) {
+    for (int k = 0; k < 6; ++k) virial[k] += sign * atom.x[i][place_axis[k]] * atom.f[i][force_axis[k]];
+  }
+}
+
 void DevicePair::finish_run() {
   if (session_) session_->report().print_closing_line();
 }

@@ -41,6 +41,12 @@ class DevicePair {
   bool on_device_ = false;
 };
 
+/// Lets a hybrid with CPU styles take its virial from positions times forces, as it does without mdaccel. Some of those
+/// styles tally another number pair by pair.
+void keep_hybrids_own_virial(LAMMPS* lmp);
+/// Adds the owned atoms' positions times forces to `virial`.
+void add_moment_of_forces(LAMMPS* lmp, double sign, double* virial);
+
 /// A CPU pair style with its forces moved to the device. Parsing, mixing, single() and restarts are inherited.
 template <typename CpuStyle>
 class OnDevice : public CpuStyle, public DevicePair {
@@ -52,6 +58,7 @@ class OnDevice : public CpuStyle, public DevicePair {
 
   void init_style() override {
     choose_placement(this->lmp, device_can_run());
+    was_just_placed_ = true;
     if (!is_on_device()) return CpuStyle::init_style();
     {
       // Some CPU styles refuse newton off, which makes no difference here.
@@ -63,14 +70,23 @@ class OnDevice : public CpuStyle, public DevicePair {
 
   double init_one(int i, int j) override {
     parameters_changed = true;
+    // By now every sub-style is placed, and a compute that needs each one's virial can still overrule this.
+    if (std::exchange(was_just_placed_, false)) keep_hybrids_own_virial(this->lmp);
     return CpuStyle::init_one(i, j);
   }
 
   void compute(int eflag, int vflag) override {
     if (!is_on_device()) return CpuStyle::compute(eflag, vflag);
-    this->ev_init(eflag, vflag);
+    // Such a hybrid gets this style's virial in place of what the forces added here would give it.
+    Pair& whole = *this->force->pair;
+    const bool hybrid_sums_virial = &whole != this && whole.fdotr_is_set() != 0;
+    this->ev_init(eflag, hybrid_sums_virial ? vflag | LAMMPS_NS::VIRIAL_PAIR : vflag);
+    if (hybrid_sums_virial) add_moment_of_forces(this->lmp, 1, whole.virial);
     guarded(this->lmp,
             [&] { after_compute(compute_on_device(*this, this->evflag, this->eflag_atom || this->vflag_atom)); });
+    if (!hybrid_sums_virial) return;
+    add_moment_of_forces(this->lmp, -1, whole.virial);
+    for (int k = 0; k < 6; ++k) whole.virial[k] += this->virial[k];
   }
 
   void finish() override {
@@ -98,6 +114,9 @@ class OnDevice : public CpuStyle, public DevicePair {
   auto symmetric_matrix(const PairSlot& slot, const Function& coefficients) const {
     return pair_matrix(slot, [&](int i, int j) { return coefficients(std::min(i, j), std::max(i, j)); });
   }
+
+ private:
+  bool was_just_placed_ = false;
 };
 
 }  // namespace mdaccel::lammps

@@ -65,6 +65,18 @@ TEST_P(PairStyles, APairInsideItsTableIsTheCpusError) {
   EXPECT_EQ(device_.last_numbers("^ +(\\d+) "), cpu_.last_numbers("^ +(\\d+) "));
 }
 
+TEST_P(PairStyles, AHybridWithACpuStyleHasTheCpusPressure) {
+  both(std::string(diamond) + R"(
+    pair_style hybrid/overlay sw gauss 4.0 morse 4.0
+    pair_coeff * * sw Si.sw Si Si
+    pair_coeff * * gauss 0.5 0.3
+    pair_coeff 1 2 morse 0.3 1.4 2.35
+    run 5)");
+  for (const char* value : {"press", "pxy", "pyz"}) expect_same_value(value);
+  both("compute part all pressure NULL pair/hybrid gauss\nthermo_style custom step press c_part\nrun 5");
+  for (const char* value : {"press", "c_part"}) expect_same_value(value);
+}
+
 TEST_P(PairStyles, SoftAtomsMayCoincide) {
   both(std::string(fluid) + R"(
     create_atoms 1 single 3.3 3.3 3.3 units box
