@@ -23,6 +23,9 @@ TOLERANCES = {"double": (1e-7, 1e-6), "mixed": (1e-4, 2e-3)}
 NOISE_FLOOR = 1e-4
 # As in the conformance cases, the components of one tensor share their scale.
 PRESSURE = re.compile("P[xyz]{2}")
+# After their first run these seed `displace_atoms random` with the last bits of minimized coordinates, so from there on
+# the CPU differs from itself on another number of ranks.
+SEEDED_BY_ROUNDING = {"examples/ELASTIC/in.elastic"}
 CLOCKS = {"CPU", "T/CPU", "S/CPU", "CPULeft", "TimeoutLeft"}
 
 
@@ -102,6 +105,8 @@ def judge(path, args):
         # The device draws its own random numbers, so the last run agrees only at its start.
         for tables in (expected, found):
             tables[-1] = {name: values[:1] for name, values in tables[-1].items()}
+    if str(path.relative_to(args.source)) in SEEDED_BY_ROUNDING:
+        expected, found = expected[:1], found[:1]
     if problem := disagreement(expected, found, args.precision):
         again, _ = simulate(path, [], 2 * args.seconds, args)
         repeats = not disagreement(thermo_tables(reference), thermo_tables(again), args.precision)
