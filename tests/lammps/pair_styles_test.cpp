@@ -31,6 +31,14 @@ TEST_P(PairStyles, ManyBodyStylesTakeNewtonOffAndTheHostsLists) {
   EXPECT_THAT(offloaded.log(), HasSubstr("on device: pair tersoff"));
 }
 
+TEST_P(PairStyles, ScatteredForcesRepeatBitForBit) {
+  const std::string input = std::string(diamond) + "pair_style tersoff\npair_coeff * * SiC.tersoff Si C\nrun 30";
+  Lammps again(GetParam());
+  device_.run(input);
+  again.run(input);
+  EXPECT_EQ(again.per_atom("v"), device_.per_atom("v"));
+}
+
 TEST_P(PairStyles, AFileWhoseTwoEntriesForAPairDifferStaysOnTheHost) {
   const TemporaryFolder folder;
   const std::string path = folder.path() / "lopsided.sw";
