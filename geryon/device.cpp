@@ -14,7 +14,7 @@ namespace {
 // Small enough to stay in the CPU's cache between the copy and the handler, large enough to hide a copy's latency.
 constexpr std::size_t piece_bytes = std::size_t{48} << 15;
 
-// One core copies at a fraction of the link's speed. More than this many gain nothing, and neither do smaller slices.
+// One core copies at a fraction of the link's speed. Each piece is cut into this many slices.
 constexpr int most_copy_threads = 8;
 constexpr std::size_t slice_bytes = piece_bytes / most_copy_threads;
 

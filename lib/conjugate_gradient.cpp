@@ -35,7 +35,6 @@ void ConjugateGradient::head(double memory) {
     ops::find_largest_component(task, direction);
     ops::sum_force_squared(task);
   });
-  old_force_squared_ = heading_[2];
 }
 
 void ConjugateGradient::start() { head(0); }
@@ -45,7 +44,7 @@ void ConjugateGradient::turn(bool forgets) {
     ops::sum_force_squared(task);
     ops::sum_force_along(task, old_forces_.claim(Access::read));
   });
-  head(forgets ? 0 : std::max(0.0, (products[0] - products[1]) / old_force_squared_));
+  head(forgets ? 0 : std::max(0.0, (products[0] - products[1]) / heading_[2]));
   if (heading_[0] <= 0) head(0);
 }
 

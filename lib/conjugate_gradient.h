@@ -40,7 +40,6 @@ class ConjugateGradient {
   AtomArray& old_forces_;
   Evaluate evaluate_;
   Settings settings_;
-  double old_force_squared_ = 0;
   double step_ = 0;
   double travelled_ = 0;
   /// The force along the direction, its largest component, and the force squared.

@@ -129,7 +129,7 @@ Observables Simulation::observe() {
   state_->check_intact();
   const PairTotals pairs = state_->system.term(0).totals();
   const Triangle kinetic = state_->system.bulk().kinetic_tensor(0);
-  return {pairs.energy, (kinetic[0] + kinetic[1] + kinetic[2]) / 2, pairs.virial};
+  return {pairs.energy, trace(kinetic) / 2, pairs.virial};
 }
 
 const std::vector<Vec3>& Simulation::positions() {

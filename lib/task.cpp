@@ -4,7 +4,7 @@
 
 namespace mdaccel {
 
-Task::Task(Context& context, int group_bits) : context_(&context), group_bits_(group_bits) {
+Task::Task(Context& context, int group_bits) : context_(&context) {
   if (group_bits != 0) ops::select_groups(*this, group_bits);
 }
 

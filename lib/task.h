@@ -12,6 +12,8 @@ namespace mdaccel {
 /// An upper triangular or a symmetric matrix, as xx, yy, zz, xy, xz, yz.
 using Triangle = std::array<double, 6>;
 
+inline double trace(const Triangle& matrix) { return matrix[0] + matrix[1] + matrix[2]; }
+
 struct Reduction {
   int count = 0;
   bool is_maximum = false;
@@ -39,7 +41,6 @@ class Task {
   Task(Context& context, int group_bits);
 
   Context& context() const { return *context_; }
-  int group_bits() const { return group_bits_; }
   const std::vector<Operation>& operations() const { return operations_; }
 
   void add(Operation operation) { operations_.push_back(std::move(operation)); }
@@ -61,7 +62,6 @@ class Task {
 
  private:
   Context* context_;
-  int group_bits_;
   std::vector<Operation> operations_;
 };
 

@@ -15,7 +15,6 @@ class TaskQueue;
 class Totals {
  public:
   Totals() = default;
-  explicit operator bool() const { return launch_ != nullptr; }
   double operator[](int index) const;
   Triangle triangle(int first) const {
     Triangle result{};

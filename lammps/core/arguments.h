@@ -35,6 +35,12 @@ class Arguments {
 /// Other styles and restart files know a style by its exact name, so the suffix comes off again.
 inline void drop_suffix(char* style) { style[plain_name(style).size()] = '\0'; }
 
+/// Of a fix or compute, as tasks take them: 0 for all atoms.
+template <typename Style>
+int group_bits_of(const Style& style) {
+  return style.igroup == 0 ? 0 : style.groupbit;
+}
+
 template <typename CpuStyle>
 class FixWithArguments : public CpuStyle, public Arguments {
  public:

@@ -84,7 +84,7 @@ class FixOnDevice : public FixWithArguments<CpuStyle>, public DeviceFix {
   Needs needs(const NeedsSurvey& survey) const override { return survey.of_references(this->words()); }
 
  protected:
-  int group_bits() const { return this->igroup == 0 ? 0 : this->groupbit; }
+  int group_bits() const { return group_bits_of(*this); }
   Box box() const { return view_box(this->lmp); }
 
   /// Queues a task on the fix's group.

@@ -96,7 +96,7 @@ class Reduce : public ComputeWithArguments<LAMMPS_NS::ComputeReduce>, public Dev
       Compute& source = *modify->get_compute_by_id(value.id);
       note_use(lmp, source);
       const double factor = (value.argindex > 0 ? -force->nktv2p : 1) * (mode == MINN ? -1 : 1);
-      results_.push_back(system.run(igroup == 0 ? 0 : groupbit, [&](Task& task) {
+      results_.push_back(system.run(group_bits_of(*this), [&](Task& task) {
         load_tallies(task, lmp, system, parts_of(lmp, &source).value());
         ops::reduce_tally(task, value.argindex, factor, transform, mode == MINN || mode == MAXX || mode == MAXABS);
       }));
@@ -123,7 +123,7 @@ class HeatFlux : public ComputeWithArguments<LAMMPS_NS::ComputeHeatFlux>, public
     const TallyParts all{parts(1)->potential_energy, parts(0)->kinetic_energy, parts(2)->virial,
                          parts(2)->momentum_flux};
     guarded(lmp, [&] {
-      const Totals flux = system->run(igroup == 0 ? 0 : groupbit, [&](Task& task) {
+      const Totals flux = system->run(group_bits_of(*this), [&](Task& task) {
         load_tallies(task, lmp, *system, all);
         ops::sum_heat_flux(task);
       });

@@ -18,8 +18,6 @@
 namespace mdaccel::lammps {
 namespace {
 
-double trace(const Triangle& tensor) { return tensor[0] + tensor[1] + tensor[2]; }
-
 template <typename CpuStyle>
 class Temperature : public ComputeWithArguments<CpuStyle>, public DeviceTemperature {
  public:
@@ -44,13 +42,11 @@ class Temperature : public ComputeWithArguments<CpuStyle>, public DeviceTemperat
   }
 
  protected:
-  int group_bits() const { return this->igroup == 0 ? 0 : this->groupbit; }
-
   /// The sum of m v v over the thermal velocities.
   virtual Triangle measure(System& system) {
-    if (this->tempbias == 0) return system.bulk().kinetic_tensor(group_bits());
+    if (this->tempbias == 0) return system.bulk().kinetic_tensor(group_bits_of(*this));
     return system
-        .run(group_bits(),
+        .run(group_bits_of(*this),
              [&](Task& task) {
                add_bias(task);
                ops::sum_kinetic_tensor(task);
@@ -102,7 +98,7 @@ class TemperatureAtRest : public Temperature<LAMMPS_NS::ComputeTempCOM> {
  private:
   Triangle measure(System& system) override {
     if (dynamic != 0) mass_ = group->mass(igroup);
-    store(system.bulk().velocity(group_bits(), mass_), vbias);
+    store(system.bulk().velocity(group_bits_of(*this), mass_), vbias);
     return Temperature::measure(system);
   }
 
@@ -134,7 +130,7 @@ class TemperatureInRegion : public Temperature<LAMMPS_NS::ComputeTempRegion> {
 
  private:
   Triangle measure(System& system) override {
-    const Totals sums = system.run(group_bits(), [&](Task& task) {
+    const Totals sums = system.run(group_bits_of(*this), [&](Task& task) {
       add_region_test(task, *region);
       ops::select_inside(task);
       ops::sum_kinetic_tensor(task);
@@ -160,7 +156,7 @@ class KineticEnergy : public ComputeWithArguments<LAMMPS_NS::ComputeKE>, public 
     System* system = system_if_host_is_stale(lmp);
     if (system == nullptr) return ComputeKE::compute_scalar();
     invoked_scalar = update->ntimestep;
-    const Triangle tensor = guarded(lmp, [&] { return system->bulk().kinetic_tensor(igroup == 0 ? 0 : groupbit); });
+    const Triangle tensor = guarded(lmp, [&] { return system->bulk().kinetic_tensor(group_bits_of(*this)); });
     return scalar = force->mvv2e * trace(tensor) / 2;
   }
 };

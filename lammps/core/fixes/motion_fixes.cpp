@@ -88,10 +88,7 @@ class Momentum : public FixOnDevice<LAMMPS_NS::FixMomentum> {
   }
 
  private:
-  double twice_kinetic_energy() {
-    const Triangle tensor = system().bulk().kinetic_tensor(group_bits());
-    return tensor[0] + tensor[1] + tensor[2];
-  }
+  double twice_kinetic_energy() { return trace(system().bulk().kinetic_tensor(group_bits())); }
 
   void stop_drift() {
     const Vec3 drift = system().bulk().velocity(group_bits(), masstotal);
