@@ -89,7 +89,7 @@ SHARED_STRUCT(PairLaunch) {
   int tallies_per_atom;
 };
 
-SHARED_STRUCT(BondLaunch) { int atoms, rows, elements, slot; };
+SHARED_STRUCT(ManyBodyLaunch) { int atoms, rows, elements, slot; };
 
 // See kernels/scatter.h.
 SHARED_STRUCT(ScatterFormat) {

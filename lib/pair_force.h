@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "lib/bond_force.h"
+#include "lib/many_body_force.h"
 #include "lib/neighbor_list.h"
 #include "lib/pair_potential.h"
 #include "lib/verlet.h"
@@ -24,7 +24,7 @@ class PairForce {
 
   NeighborList& list() { return list_; }
   /// Null unless the potential is a many-body one.
-  BondForce* bonds() { return bonds_ ? &*bonds_ : nullptr; }
+  ManyBodyForce* bonds() { return bonds_ ? &*bonds_ : nullptr; }
   /// Follows a sort.
   void rebuild();
   /// Must be repeated when the context's length unit changes.
@@ -66,7 +66,7 @@ class PairForce {
   Buffer type_parameters_;
   Buffer tables_;
 
-  std::optional<BondForce> bonds_;
+  std::optional<ManyBodyForce> bonds_;
   BlockSums block_tallies_;
   Buffer atom_tallies_;
   Buffer overflowed_;

@@ -36,22 +36,22 @@ class PairMatrix : public PairPotential {
 
 /// For coefficients that name their `formula`, and make their own `record(format)`.
 template <typename Coefficients>
-Potential pair_potential(std::vector<Coefficients> pairs, std::optional<BondPotential> bonds = std::nullopt) {
+Potential pair_potential(std::vector<Coefficients> pairs, std::optional<ManyBodyPotential> bonds = std::nullopt) {
   class Formula : public PairMatrix<Coefficients> {
    public:
-    Formula(std::vector<Coefficients> matrix, std::optional<BondPotential> rest)
+    Formula(std::vector<Coefficients> matrix, std::optional<ManyBodyPotential> rest)
         : PairMatrix<Coefficients>(std::move(matrix)), bonds_(std::move(rest)) {
       if (bonds_) bonds_->take_in_pairs([this](int i, int j) { return this->at(i, j).cutoff; });
     }
 
     const char* formula() const override { return Coefficients::formula; }
-    const BondPotential* bonds() const override { return bonds_ ? &*bonds_ : nullptr; }
+    const ManyBodyPotential* bonds() const override { return bonds_ ? &*bonds_ : nullptr; }
     Record pair_parameters(int center, int neighbor, const NumberFormat& format) const override {
       return this->at(center, neighbor).record(format);
     }
 
    private:
-    std::optional<BondPotential> bonds_;
+    std::optional<ManyBodyPotential> bonds_;
   };
   return std::make_shared<Formula>(std::move(pairs), std::move(bonds));
 }

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "lib/bond_potential.h"
+#include "lib/many_body_potential.h"
 #include "lib/number_format.h"
 #include "mdaccel/potentials.h"
 
@@ -25,7 +25,7 @@ class PairPotential {
   /// Whether its formula may call raise_fault.
   virtual bool can_fault() const { return false; }
   /// The rest of a many-body potential.
-  virtual const BondPotential* bonds() const { return nullptr; }
+  virtual const ManyBodyPotential* bonds() const { return nullptr; }
 
   /// For a potential with a first pass over the neighbors; see kernels/pair_field.cl.
   virtual const char* field_formula() const { return nullptr; }

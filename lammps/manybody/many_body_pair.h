@@ -57,13 +57,13 @@ class ManyBodyPair : public OnDevice<CpuStyle> {
   }
 
   template <typename Function>
-  BondPotential triplets(const Function& of_elements) const {
+  ManyBodyPotential triplets(const Function& of_elements) const {
     std::vector<decltype(of_elements(0, 0, 0))> all;
     for_all_triplets([&](int center, int j, int k) {
       all.push_back(of_elements(center, j, k));
       return true;
     });
-    return bond_potential({this->map + 1, this->map + 1 + this->atom->ntypes}, this->nelements, std::move(all));
+    return many_body_potential({this->map + 1, this->map + 1 + this->atom->ntypes}, this->nelements, std::move(all));
   }
 
  private:

@@ -22,7 +22,7 @@ std::vector<std::vector<std::string>> all_programs() {
       operations.push_back(path);
     } else if (mentions(path, "potentials/")) {
       if (mentions(text, " triplet_term("))
-        programs.push_back({"kernels/bond_formula.h", path, "kernels/bond_loop.cl"});
+        programs.push_back({"kernels/many_body_formula.h", path, "kernels/many_body_loop.cl"});
       if (!mentions(text, " pair_term(")) continue;
       programs.push_back({"kernels/pair_formula.h", path,
                           mentions(text, " field_term(") ? "kernels/pair_field.cl" : "kernels/pair_forces.cl"});

@@ -1,4 +1,4 @@
-#include "lib/bond_force.h"
+#include "lib/many_body_force.h"
 
 #include <utility>
 
@@ -17,10 +17,10 @@ constexpr int fraction_bits_of_doubles = 20;
 
 }  // namespace
 
-BondForce::BondForce(Context& context, Atoms& atoms, Sites& sites)
+ManyBodyForce::ManyBodyForce(Context& context, Atoms& atoms, Sites& sites)
     : context_(context), atoms_(atoms), sites_(sites), list_(context, atoms, sites, 1), block_tallies_(context) {}
 
-void BondForce::set_potential(const BondPotential& potential) {
+void ManyBodyForce::set_potential(const ManyBodyPotential& potential) {
   const NumberFormat& format = context_.format();
   formula_ = potential.formula;
   element_count_ = potential.element_count;
@@ -38,13 +38,13 @@ void BondForce::set_potential(const BondPotential& potential) {
   context_.device().assign(parameters_, potential.parameters(format));
 }
 
-void BondForce::clear(Buffer& sums, int columns) {
+void ManyBodyForce::clear(Buffer& sums, int columns) {
   const std::size_t bytes = 2 * context_.format().real_bytes() * columns * atoms_.total();
   context_.device().reserve(sums, bytes);
   context_.device().fill(sums, 0, bytes);
 }
 
-void BondForce::rebuild(NeighborList& pairs) {
+void ManyBodyForce::rebuild(NeighborList& pairs) {
   list_.build();
   finds_pairs_ ? pairs.shape_like(list_) : pairs.build();
   if (list_.capacity() > most_bonds) {
@@ -55,7 +55,7 @@ void BondForce::rebuild(NeighborList& pairs) {
   atom_tallies_are_clear_ = false;
 }
 
-Record BondForce::scatter_format() const {
+Record ManyBodyForce::scatter_format() const {
   return context_.format().record<ScatterFormat>([&](auto& format) {
     format.unit_per_step = 1 / steps_per_unit_;
     format.steps_per_unit = steps_per_unit_;
@@ -63,17 +63,17 @@ Record BondForce::scatter_format() const {
   });
 }
 
-void BondForce::compute(Tallies tallies, const VerletStage& stage, const NeighborList& pairs) {
+void ManyBodyForce::compute(Tallies tallies, const VerletStage& stage, const NeighborList& pairs) {
   const bool per_atom = tallies == Tallies::per_atom;
   if (per_atom && !std::exchange(atom_tallies_are_clear_, true)) clear(atom_tallies_, TALLY_COUNT);
   int capacity = fewest_bonds;
   while (capacity < list_.capacity()) capacity *= 2;
-  const Record launch = context_.format().record<BondLaunch>([&](auto& record) {
+  const Record launch = context_.format().record<ManyBodyLaunch>([&](auto& record) {
     record = {atoms_.owned(), list_.rows(), element_count_, stage.slot};
   });
   const Buffer none;
   const Buffer& sites = sites_.current();
-  context_.kernel("bond_forces", {"kernels/bond_formula.h", formula_, "kernels/bond_loop.cl"},
+  context_.kernel("many_body_forces", {"kernels/many_body_formula.h", formula_, "kernels/many_body_loop.cl"},
                   {{"THREADS_PER_ATOM", 1},
                    {"MOST_BONDS", capacity},
                    {"ONE_ELEMENT", element_count_ == 1},
@@ -85,7 +85,7 @@ void BondForce::compute(Tallies tallies, const VerletStage& stage, const Neighbo
       finds_pairs_ ? pairs.counts() : none);
 }
 
-std::vector<double> BondForce::take_ghost_rows(Tallies tallies) {
+std::vector<double> ManyBodyForce::take_ghost_rows(Tallies tallies) {
   const auto ghosts = static_cast<std::size_t>(atoms_.total() - atoms_.owned());
   const NumberFormat& format = context_.format();
   const Buffer none;

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "lib/block_sums.h"
-#include "lib/bond_potential.h"
+#include "lib/many_body_potential.h"
 #include "lib/neighbor_list.h"
 #include "lib/verlet.h"
 
@@ -12,12 +12,12 @@ namespace mdaccel {
 enum class Tallies { none, totals, per_atom };
 
 /// Runs the many-body loop, on a list of its own. The pair loop that follows gathers what it has scattered.
-class BondForce {
+class ManyBodyForce {
  public:
-  BondForce(Context& context, Atoms& atoms, Sites& sites);
+  ManyBodyForce(Context& context, Atoms& atoms, Sites& sites);
 
   NeighborList& list() { return list_; }
-  void set_potential(const BondPotential& potential);
+  void set_potential(const ManyBodyPotential& potential);
   /// Follows a sort. `pairs` is the pair loop's list.
   void rebuild(NeighborList& pairs);
 

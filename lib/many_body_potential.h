@@ -9,8 +9,8 @@
 
 namespace mdaccel {
 
-/// The part of a many-body potential that is not a sum over pairs; see kernels/bond_formula.h.
-struct BondPotential {
+/// The part of a many-body potential that is not a sum over pairs; see kernels/many_body_formula.h.
+struct ManyBodyPotential {
   const char* formula = nullptr;
   int element_count = 0;
   /// -1 for a type that takes no part.
@@ -50,8 +50,9 @@ struct BondPotential {
 
 /// A Triplet has `formula`, `energy_scale()`, `record(format)`, and `reach()` for its second bond.
 template <typename Triplet>
-BondPotential bond_potential(std::vector<int> element_of_type, int element_count, std::vector<Triplet> triplets) {
-  BondPotential potential{Triplet::formula, element_count, std::move(element_of_type), 0, {}, {}, false};
+ManyBodyPotential many_body_potential(std::vector<int> element_of_type, int element_count,
+                                      std::vector<Triplet> triplets) {
+  ManyBodyPotential potential{Triplet::formula, element_count, std::move(element_of_type), 0, {}, {}, false};
   const auto count = static_cast<std::size_t>(element_count);
   potential.reach.resize(count * count);
   for (std::size_t index = 0; index < triplets.size(); ++index) {

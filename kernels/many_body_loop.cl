@@ -86,12 +86,12 @@ DEVICE int find_partners(int* partners, const int i, const Center center, GLOBAL
 
 // `pair_list`, unless it is null, gets the partners for the pair loop. `atom_tallies` is null unless they are wanted.
 // A triplet's tally is split in thirds, and a bond's in halves.
-KERNEL bond_forces(const BondLaunch launch, const ScatterFormat format, GLOBAL const Site* sites,
-                   GLOBAL const int2* images, GLOBAL const uint4* list, GLOBAL const int* counts,
-                   GLOBAL const int* elements, GLOBAL const real* reach_squared,
-                   GLOBAL const TripletParameters* parameters, GLOBAL int64* forces, GLOBAL int64* atom_tallies,
-                   GLOBAL accum* block_tallies, GLOBAL const int* halts, GLOBAL int* faults, GLOBAL uint4* pair_list,
-                   GLOBAL int* pair_counts) {
+KERNEL many_body_forces(const ManyBodyLaunch launch, const ScatterFormat format, GLOBAL const Site* sites,
+                        GLOBAL const int2* images, GLOBAL const uint4* list, GLOBAL const int* counts,
+                        GLOBAL const int* elements, GLOBAL const real* reach_squared,
+                        GLOBAL const TripletParameters* parameters, GLOBAL int64* forces, GLOBAL int64* atom_tallies,
+                        GLOBAL accum* block_tallies, GLOBAL const int* halts, GLOBAL int* faults,
+                        GLOBAL uint4* pair_list, GLOBAL int* pair_counts) {
   const int i = thread_index();
   accum totals[TALLY_COUNT] = {0, 0, 0, 0, 0, 0, 0};
   if (i < launch.atoms && !(halts && halts[launch.slot])) {
