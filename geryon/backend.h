@@ -1,6 +1,7 @@
 // What CUDA and OpenCL each implement. Everything runs in order on one queue.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <memory>
 #include <string>
@@ -49,6 +50,21 @@ class Module : public Resource {
   virtual std::string binary() = 0;
 };
 
+/// A mesh of complex numbers, with the first axis fastest.
+struct FftShape {
+  std::array<int, 3> size{};
+  bool in_double = false;
+
+  std::size_t points() const { return static_cast<std::size_t>(size[0]) * size[1] * size[2]; }
+  std::size_t bytes() const { return points() * 2 * (in_double ? sizeof(double) : sizeof(float)); }
+  bool operator==(const FftShape& other) const { return size == other.size && in_double == other.in_double; }
+};
+
+class FftPlan : public Resource {
+ public:
+  virtual void enqueue(Memory& data) = 0;
+};
+
 class Backend : public Resource {
  public:
   /// Null if the device is out of memory.
@@ -65,6 +81,10 @@ class Backend : public Resource {
   virtual std::string compiler_identity() = 0;
   virtual std::unique_ptr<Module> compile(const std::string& source) = 0;
   virtual std::unique_ptr<Module> load(const std::string& binary) = 0;
+
+  /// Throws if the FFT library is missing.
+  virtual void require_fft() = 0;
+  virtual std::unique_ptr<FftPlan> plan_fft(const FftShape& shape) = 0;
 
   /// Brackets one launch; the second call waits for it and gives its time on the device in seconds.
   virtual void start_clock() = 0;

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "geryon/backend.h"
+#include "geryon/cuda_fft.h"
 #include "geryon/nvrtc.h"
 #include "geryon/shared_library.h"
 
@@ -199,6 +200,22 @@ class CudaModule : public Module {
   std::shared_ptr<Owned<CUmodule>> module_;
 };
 
+class CudaFftPlan : public FftPlan {
+ public:
+  CudaFftPlan(std::shared_ptr<Queue> queue, const FftShape& shape)
+      : queue_(std::move(queue)), fft_(queue_->enter(), shape) {}
+  ~CudaFftPlan() override { cuda().cuStreamSynchronize(queue_->enter()); }
+
+  void enqueue(Memory& data) override {
+    queue_->enter();
+    fft_.run(address_of(data));
+  }
+
+ private:
+  std::shared_ptr<Queue> queue_;
+  CudaFft fft_;
+};
+
 class CudaBackend : public Backend {
  public:
   explicit CudaBackend(CUdevice device)
@@ -249,6 +266,11 @@ class CudaBackend : public Backend {
   }
   std::unique_ptr<Module> load(const std::string& binary) override {
     return std::make_unique<CudaModule>(queue_, binary);
+  }
+
+  void require_fft() override { CudaFft::require(); }
+  std::unique_ptr<FftPlan> plan_fft(const FftShape& shape) override {
+    return std::make_unique<CudaFftPlan>(queue_, shape);
   }
 
   void start_clock() override { check(cuda().cuEventRecord(start_.get(), queue_->enter()), "record an event"); }

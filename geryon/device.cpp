@@ -1,6 +1,7 @@
 #include "geryon/device.h"
 
 #include <algorithm>
+#include <chrono>
 #include <cstring>
 #include <utility>
 
@@ -56,12 +57,7 @@ void Kernel::enqueue(Launch launch, const Argument* arguments, std::size_t count
     if (launch.threads == 0) return;
     if (device_->profiling_) device_->backend_->start_clock();
     function_->launch((launch.threads + block_size_ - 1) / block_size_, block_size_, arguments, count);
-    if (device_->profiling_) {
-      KernelTotals& totals = device_->profile_[name_];
-      totals.seconds += device_->backend_->stop_clock();
-      totals.bytes += launch.bytes;
-      ++totals.launches;
-    }
+    if (device_->profiling_) device_->profile_[name_].add(device_->backend_->stop_clock(), launch.bytes);
   } catch (const Error& error) {
     throw Error("kernel " + name_ + " on " + device_->label() + ": " + error.what());
   }
@@ -183,6 +179,32 @@ void Device::finish() {
     throw Error(label() + ": " + error.what());
   }
   upload_in_flight_ = false;
+}
+
+std::string Device::fft_obstacle() {
+  try {
+    backend_->require_fft();
+    return {};
+  } catch (const Error& error) {
+    return error.what();
+  }
+}
+
+void Device::fft(const FftShape& shape, Buffer& data) {
+  check_range(data, shape.bytes());
+  if (!fft_plan_ || !(shape == fft_shape_)) {
+    fft_plan_.reset();
+    fft_plan_ = backend_->plan_fft(shape);
+    fft_shape_ = shape;
+  }
+  if (!profiling_) return fft_plan_->enqueue(*data.memory_);
+  // The library's launches are out of the device clock's reach.
+  finish();
+  const auto start = std::chrono::steady_clock::now();
+  fft_plan_->enqueue(*data.memory_);
+  finish();
+  profile_["fft"].add(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count(),
+                      2 * static_cast<double>(shape.bytes()));
 }
 
 std::unique_ptr<Module> Device::load_or_compile(const std::string& source, const std::string& name) {

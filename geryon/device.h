@@ -96,6 +96,12 @@ struct KernelTotals {
   long launches = 0;
   double seconds = 0;
   double bytes = 0;
+
+  void add(double launch_seconds, double launch_bytes) {
+    ++launches;
+    seconds += launch_seconds;
+    bytes += launch_bytes;
+  }
 };
 
 struct DeviceOptions {
@@ -147,6 +153,11 @@ class Device {
   /// Compiles `source` unless this device or the disk cache has it. The kernel must not outlive the device.
   Kernel kernel(const std::string& source, const std::string& name, int block_size);
 
+  /// Empty if the device can do Fourier transforms; otherwise what it lacks.
+  std::string fft_obstacle();
+  /// Queues the sum of data(r) exp(-i k r), in place and not normalized. The last shape's plan is kept.
+  void fft(const FftShape& shape, Buffer& data);
+
   /// While on, every launch is timed and waited for. Switching it on starts a new profile.
   void set_profiling(bool on) {
     profiling_ = on;
@@ -172,6 +183,8 @@ class Device {
   bool second_piece_ = false;
   bool upload_in_flight_ = false;
   std::map<std::string, std::unique_ptr<Module>> modules_;
+  std::unique_ptr<FftPlan> fft_plan_;
+  FftShape fft_shape_;
   Counters counters_;
   bool profiling_ = false;
   std::map<std::string, KernelTotals> profile_;

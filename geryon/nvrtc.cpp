@@ -3,33 +3,19 @@
 #include <nvrtc.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <memory>
 #include <vector>
 
+#include "geryon/cuda_toolkit.h"
 #include "geryon/error.h"
-#include "geryon/shared_library.h"
 
 namespace geryon::nvrtc {
 namespace {
 
 constexpr const char* language_option = "--std=c++17";
 
-std::vector<std::string> library_candidates() {
-  std::vector<std::string> folders{""};
-  for (const char* variable : {"CUDA_HOME", "CUDA_PATH"}) {
-    if (const char* root = std::getenv(variable)) folders.push_back(std::string(root) + "/lib64/");
-  }
-  folders.insert(folders.end(), {GERYON_CUDA_LIBRARY_DIR "/", "/usr/local/cuda/lib64/"});
-  std::vector<std::string> candidates;
-  for (const std::string& folder : folders) {
-    for (const char* suffix : {"", ".13", ".12", ".11.2"}) candidates.push_back(folder + "libnvrtc.so" + suffix);
-  }
-  return candidates;
-}
-
 struct Library {
-  SharedLibrary file{library_candidates(), "install the CUDA toolkit's NVRTC, or point CUDA_HOME at it"};
+  SharedLibrary file = open_toolkit_library("nvrtc", {"", ".13", ".12", ".11.2"}, "NVRTC");
 
   GERYON_BIND(nvrtcVersion);
   GERYON_BIND(nvrtcGetErrorString);

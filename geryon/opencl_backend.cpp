@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "geryon/backend.h"
+#include "geryon/opencl_fft.h"
 
 namespace geryon {
 namespace {
@@ -122,6 +123,20 @@ class OpenClModule : public Module {
   cl::Program program_;
 };
 
+class OpenClFftPlan : public FftPlan {
+ public:
+  OpenClFftPlan(std::shared_ptr<Queue> queue, const cl::Context& context, const cl::Device& device,
+                const FftShape& shape)
+      : queue_(std::move(queue)), fft_(context(), device(), shape) {}
+  ~OpenClFftPlan() override { queue_->commands.finish(); }
+
+  void enqueue(Memory& data) override { fft_.run(queue_->commands(), buffer_of(data)()); }
+
+ private:
+  std::shared_ptr<Queue> queue_;
+  OpenClFft fft_;
+};
+
 class OpenClBackend : public Backend {
  public:
   OpenClBackend(cl::Device device, const std::vector<std::string>& flags)
@@ -173,6 +188,11 @@ class OpenClBackend : public Backend {
   std::unique_ptr<Module> load(const std::string& binary) override {
     const cl::Program::Binaries binaries{{binary.begin(), binary.end()}};
     return build(create<cl::Program>("load compiled code", context_, std::vector{device_}, binaries, nullptr));
+  }
+
+  void require_fft() override { OpenClFft::require(); }
+  std::unique_ptr<FftPlan> plan_fft(const FftShape& shape) override {
+    return std::make_unique<OpenClFftPlan>(queue_, context_, device_, shape);
   }
 
   void start_clock() override {

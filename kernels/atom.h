@@ -5,6 +5,7 @@
 #pragma once
 
 #include "kernels/box.h"
+#include "kernels/vectors.h"
 
 typedef struct {
   Point position, anchor;
@@ -32,26 +33,6 @@ DEVICE void start_task(Atom* atom) {
 #pragma unroll
   for (int k = 0; k < TALLY_COUNT; ++k) atom->tally[k] = 0;
 }
-
-#define VECTOR_OF(array) vector((array)[0], (array)[1], (array)[2])
-
-DEVICE Point point(const coord x, const coord y, const coord z) {
-  const Point result = {x, y, z};
-  return result;
-}
-#define POINT_OF(array) point((array)[0], (array)[1], (array)[2])
-
-DEVICE Point moved_by(const Point p, const accum factor, const Vector direction) {
-  return point(moved(p.x, factor * direction.x), moved(p.y, factor * direction.y), moved(p.z, factor * direction.z));
-}
-
-DEVICE accum dot_product(const Vector a, const Vector b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
-
-DEVICE Vector cross_product(const Vector a, const Vector b) {
-  return vector(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
-}
-
-DEVICE Vector scaled(const accum factor, const Vector v) { return vector(factor * v.x, factor * v.y, factor * v.z); }
 
 DEVICE Vector thermal_velocity(const Atom* atom) { return add_scaled(atom->velocity, -1, atom->bias); }
 

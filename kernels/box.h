@@ -45,6 +45,16 @@ DEVICE Point shifted(const Point p, const Shift s, const Lattice lattice) {
   return result;
 }
 
+// From one point to the nearest image of another.
+DEVICE Vector nearest_displacement(const Point from, Point to, const Periods periods) {
+  const Shift c = {0, 0, (int)rint(to_length(from.z - to.z) * periods.inverse_length[2])};
+  to = shifted(to, c, periods.lattice);
+  const Shift b = {0, (int)rint(to_length(from.y - to.y) * periods.inverse_length[1]), 0};
+  to = shifted(to, b, periods.lattice);
+  const Shift a = {(int)rint(to_length(from.x - to.x) * periods.inverse_length[0]), 0, 0};
+  return displacement(from, shifted(to, a, periods.lattice));
+}
+
 // Undoes the tilts, so that the box becomes the block from `low` to `high`.
 DEVICE Point upright(Point p, const BoxGeometry box) {
   const accum height = to_length(p.z - box.low[2]);

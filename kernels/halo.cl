@@ -26,3 +26,9 @@ KERNEL copy_to_images(const int atoms, const int count, GLOBAL const int2* image
   const int k = thread_index();
   if (k < count) values[atoms + k] = values[images[k].x];
 }
+
+KERNEL pack_charges(const int count, const Scale scale, GLOBAL const int* host_index, GLOBAL const accum* charges,
+                    GLOBAL real* site_charges) {
+  const int i = thread_index();
+  if (i < count) site_charges[i] = scale.factor * charges[host_index[i]];
+}

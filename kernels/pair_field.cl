@@ -3,16 +3,17 @@
 //   FieldTerm field_term(const TypeParameters p, const accum density, GLOBAL const real4* tables)
 #include "kernels/pair_loop.h"
 
-KERNEL pair_field(const PairLaunch launch, const int slot, GLOBAL const Site* sites, GLOBAL const uint4* list,
-                  GLOBAL const int* counts, GLOBAL const PairParameters* parameters,
+KERNEL pair_field(const PairLaunch launch, const int slot, const PairRecord uniform, GLOBAL const Site* sites,
+                  GLOBAL const uint4* list, GLOBAL const int* counts, GLOBAL const VaryingWords* parameters,
                   GLOBAL const TypeParameters* type_parameters, GLOBAL const real4* tables, GLOBAL real* field,
                   GLOBAL real* own_energies, GLOBAL real* densities, GLOBAL int* out_of_range,
                   GLOBAL const int* halts) {
   LOCAL_ARRAY accum scratch[BLOCK_SIZE];
   const int i = thread_index() / THREADS_PER_ATOM;
   const bool active = i < launch.atoms && !(halts && halts[slot]);
-  const PairInputs inputs = {sites, list, counts, parameters, tables, 0, 0};
-  const accum density = lane_sum(sum_over_neighbors(i, active, inputs, launch).tally[0], THREADS_PER_ATOM, scratch);
+  const PairInputs inputs = {sites, list, counts, parameters, tables, 0, 0, 0, 0};
+  const accum density =
+      lane_sum(sum_over_neighbors(i, active, uniform, inputs, launch).tally[0], THREADS_PER_ATOM, scratch);
   if (active && thread_index() % THREADS_PER_ATOM == 0) {
     const FieldTerm term = field_term(type_parameters[type_of(sites[i])], density, tables);
     field[i] = term.field;

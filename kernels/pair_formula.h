@@ -1,6 +1,10 @@
 // What a pair potential's device code is given, and what it gives back. The potential defines
 //   PairParameters   a shared struct for one ordered pair of types, with a member cutoff_squared
 //   PairTerm pair_term(const PairParameters p, const Pair pair)
+// A Coulomb term, which the loop adds to any of those, defines
+//   CoulombParameters   the same kind of struct
+//   PairTerm coulomb_term(const CoulombParameters p, const Pair pair, const real weight)
+// for unit charges, with the special-bond weight applied.
 // All lengths are in length units. The host includes the same file for the struct, and skips what is under DEVICE.
 #pragma once
 

@@ -33,6 +33,13 @@ typedef float4 real4;
 #define REAL(literal) literal##f
 #endif
 
+// A literal among sums.
+#ifdef _SINGLE_SINGLE
+#define ACCUM(literal) literal##f
+#else
+#define ACCUM(literal) literal
+#endif
+
 #define PI REAL(3.14159265358979323846)
 
 #include "kernels/records.h"
@@ -100,7 +107,20 @@ DEVICE real reciprocal_root(const real x) {
   asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(x));
   return result;
 }
+// These two are good to a few units in the last place, for arguments of ordinary size.
+DEVICE real quick_reciprocal(const real x) {
+  real result;
+  asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(x));
+  return result;
+}
+DEVICE real quick_exp(const real x) {
+  real result;
+  asm("ex2.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(x * 1.44269504089f));
+  return result;
+}
 #else
+DEVICE real quick_reciprocal(const real x) { return 1 / x; }
+DEVICE real quick_exp(const real x) { return exp(x); }
 DEVICE real reciprocal(const real x) { return 1 / x; }
 DEVICE real reciprocal_root(const real x) { return rsqrt(x); }
 #endif

@@ -17,14 +17,34 @@ enum {
   SCAN_SPAN = 8,
   // The energy, then the virial as xx, yy, zz, xy, xz, yz.
   TALLY_COUNT = 7,
+  // The pair and bonded loops' totals keep the energy of charged pairs apart, after the rest of the tally.
+  TOTAL_COUNT = TALLY_COUNT + 1,
   // A force, then a tally.
   GHOST_ROW = 3 + TALLY_COUNT,
 };
 
 enum { EXCLUDE_GROUP_PAIR, EXCLUDE_SAME_MOLECULE, EXCLUDE_OTHER_MOLECULE, EXCLUDE_OUTSIDE_GROUP };
 
-// What a kernel can find wrong; see lib/faults.cpp.
-enum { FAULT_NONE, FAULT_FORCE_TOO_LARGE, FAULT_INSIDE_WALL, FAULT_BELOW_TABLE };
+// What a kernel can find wrong; see lib/faults.cpp. The highest is reported, so causes come after their effects.
+enum {
+  FAULT_NONE,
+  FAULT_OFF_MESH,
+  FAULT_FORCE_TOO_LARGE,
+  FAULT_INSIDE_WALL,
+  FAULT_BELOW_TABLE,
+  FAULT_SINGULAR_CLUSTER,
+  FAULT_BROKEN_BOND,
+};
+
+// What a kernel can warn of. The flag for faults is followed by the number of warnings, and then by the first of them.
+enum { WARNING_LONG_BOND, WARNING_UNREACHABLE_LENGTH, WARNINGS_KEPT = 100 };
+
+typedef struct {
+  int step, kind;
+  // In the host's order.
+  int atoms[2];
+  float length;
+} KernelWarning;
 
 // The per-atom arrays that an operation uses.
 enum {
@@ -39,6 +59,8 @@ enum {
   ATOM_IMAGE = 256,
 };
 
+SHARED_STRUCT(Scale) { accum factor; };
+
 SHARED_STRUCT(TaskLaunch) { int atoms, types, mass_is_per_atom, image_words; };
 
 // What happens to an atom that is wrapped through a face.
@@ -52,6 +74,12 @@ SHARED_STRUCT(Wrapping) {
 SHARED_STRUCT(Lattice) {
   coord length[3];
   coord xy, xz, yz;
+};
+
+// For finding an atom's nearest image. The inverse is 0 along an axis that has none.
+SHARED_STRUCT(Periods) {
+  MEMBER(Lattice) lattice;
+  accum inverse_length[3];
 };
 
 SHARED_STRUCT(BoxGeometry) {
@@ -83,13 +111,63 @@ SHARED_STRUCT(ListSettings) {
 };
 
 SHARED_STRUCT(PairLaunch) {
-  real special_weight[4];
+  // For 1-2, 1-3 and 1-4 partners.
+  real special_weight[3], coulomb_weight[3];
   int atoms, types, rows;
   int adds_to_forces, stores_forces;
   int tallies_per_atom;
 };
 
 SHARED_STRUCT(ManyBodyLaunch) { int atoms, rows, elements, slot; };
+
+SHARED_STRUCT(BondedLaunch) { int terms, atom_types, step; };
+
+SHARED_STRUCT(ShakeLaunch) {
+  accum timestep;
+  // Times force over mass, this is how far the force moves an atom in the next step.
+  accum drift_per_acceleration;
+  accum tolerance;
+  int clusters, most_iterations, mass_is_per_atom, step;
+};
+
+// Atoms that are held at fixed distances from the first. Those that are missing are -1. In a triangle, the third
+// distance is that between the second and the third atom.
+SHARED_STRUCT(Cluster) {
+  accum distance[3];
+  int atom[4];
+  int is_triangle;
+};
+
+// The cell of a long-range sum. Lengths are in length units, but for the origin's.
+SHARED_STRUCT(Reciprocal) {
+  coord origin[3];
+  // The inverse of the matrix of edges: xx, yy, zz, xy, xz, yz.
+  accum inverse[6];
+  // 4 pi over the volume, times the solver's scale.
+  real strength;
+  // 1 / (4 g^2), for Gaussians of splitting parameter g.
+  real gaussian_width;
+  int atoms, adds_to_forces, pulls_along_z;
+};
+
+SHARED_STRUCT(Mesh) {
+  // Of analytic differentiation: the factor on the potential's slope, the phase of the self force at the origin and its
+  // growth for each mesh step, and the amplitudes of its two harmonics.
+  accum steps_per_length[3], phase[3], phase_per_step[3];
+  real self_force[6];
+  // The fixed-point steps of the mesh's charges.
+  real steps_per_charge, charge_per_step;
+  int size[3], aliases[3];
+  // The points that an atom's stencil may touch.
+  int lowest[3], highest[3];
+};
+
+// What each charge q at height z gets beside the sum over waves. The energy is q (a q + b + c z + d z^2), and the force
+// along z is q (e + f z).
+SHARED_STRUCT(ChargeCorrection) {
+  accum energy[4], force[2];
+  int atoms;
+};
 
 // See kernels/scatter.h.
 SHARED_STRUCT(ScatterFormat) {

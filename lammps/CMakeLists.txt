@@ -15,7 +15,7 @@ function(add_style_module package)
 endfunction()
 
 add_custom_target(lammps-plugin)
-set(packages MANYBODY)
+set(packages CLASS2 EXTRA-MOLECULE EXTRA-PAIR KSPACE MANYBODY MOLECULE RIGID)
 foreach(package CORE ${packages})
   add_style_module(${package})
   add_dependencies(lammps-plugin mdaccel-lammps-${package})

@@ -2,6 +2,7 @@
 // was built for, since C++ classes of another version would corrupt memory without a word.
 #include <dlfcn.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <sstream>
 #include <string>
@@ -34,7 +35,9 @@ std::string load_module(void* lammps, const std::string& name) {
   dladdr(reinterpret_cast<void*>(&load_module), &self);
   const auto path = std::filesystem::path(self.dli_fname).replace_filename("libmdaccel-lammps-" + name + ".so");
   void* module = dlopen(path.c_str(), RTLD_NOW | RTLD_NODELETE);
-  void* entry = module != nullptr ? dlsym(module, ("mdaccel_register_" + name).c_str()) : nullptr;
+  std::string function = "mdaccel_register_" + name;
+  std::replace(function.begin(), function.end(), '-', '_');
+  void* entry = module != nullptr ? dlsym(module, function.c_str()) : nullptr;
   if (entry == nullptr) return dlerror();
   const char* problem = reinterpret_cast<const char* (*)(void*)>(entry)(lammps);
   return problem != nullptr ? problem : "";

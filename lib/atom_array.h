@@ -44,6 +44,7 @@ class AtomArray {
 
   /// For results that are produced on the device and never mirrored: the buffer, with room for `atoms` or more.
   Buffer& device_only(int atoms);
+  void release() { buffer_ = Buffer(); }
   /// Declares the device's copy, filled through device_only, to be the current one.
   void adopt_device_copy();
   /// Adds the device's copy to `sums`, which is in the host's order.

@@ -1,5 +1,6 @@
 #include "lib/atoms.h"
 
+#include <numeric>
 #include <utility>
 
 namespace mdaccel {
@@ -56,6 +57,15 @@ void Atoms::attributes_changed() {
   groups.reset(total(), 1);
   charges.reset(total(), 1);
   masses.reset(mass_is_per_atom() ? owned() : type_count(), 1);
+}
+
+double Atoms::sum_of_charge_sizes() {
+  if (std::exchange(version_of_charge_sizes_, charges.version()) != charges.version()) {
+    const double* first = source_().charges;
+    sum_of_charge_sizes_ =
+        std::accumulate(first, first + owned(), 0.0, [](double sum, double q) { return sum + std::abs(q); });
+  }
+  return sum_of_charge_sizes_;
 }
 
 std::vector<double>& Atoms::anchors_on_host() {

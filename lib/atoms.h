@@ -10,8 +10,8 @@ namespace mdaccel {
 /// Where a host engine keeps its atoms. Arrays that it lacks are null.
 struct HostAtoms {
   int owned = 0;
-  /// Ghosts that the host supplies. They follow the owned atoms in `positions`, `types`, `groups`, `molecules` and
-  /// `ids`.
+  /// Ghosts that the host supplies. They follow the owned atoms in `positions`, `types`, `groups`, `charges`,
+  /// `molecules` and `ids`.
   int foreign = 0;
   int type_count = 0;
   double* positions = nullptr;
@@ -22,6 +22,8 @@ struct HostAtoms {
   double* masses = nullptr;
   bool mass_is_per_atom = false;  ///< or per type
   double* charges = nullptr;
+  /// Times two charges over their distance, this is an energy.
+  double coulomb_constant = 1;
   /// Crossings of the box's faces; see load_image_flags in kernels/box.h.
   void* image_flags = nullptr;
   int image_words = 0;
@@ -57,6 +59,9 @@ class Atoms {
   int image_words() const { return layout_.image_words; }
   /// Grows whenever the host's atoms, or their order, may have changed.
   std::uint64_t generation() const { return generation_; }
+  double coulomb_constant() const { return layout_.coulomb_constant; }
+  /// Of the owned atoms, regardless of sign.
+  double sum_of_charge_sizes();
   int special_stride() const { return layout_.special_stride; }
 
   /// The positions at the last sort, in the host's order.
@@ -89,6 +94,8 @@ class Atoms {
   HostAtoms layout_;
   std::vector<double> host_anchors_;
   std::uint64_t generation_ = 0;
+  std::uint64_t version_of_charge_sizes_ = 0;
+  double sum_of_charge_sizes_ = 0;
 };
 
 }  // namespace mdaccel

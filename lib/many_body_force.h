@@ -2,14 +2,12 @@
 
 #include <vector>
 
-#include "lib/block_sums.h"
+#include "lib/force_term.h"
 #include "lib/many_body_potential.h"
 #include "lib/neighbor_list.h"
 #include "lib/verlet.h"
 
 namespace mdaccel {
-
-enum class Tallies { none, totals, per_atom };
 
 /// Runs the many-body loop, on a list of its own. The pair loop that follows gathers what it has scattered.
 class ManyBodyForce {

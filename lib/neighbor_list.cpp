@@ -21,9 +21,8 @@ void NeighborList::set_rules(ListRules rules) {
 }
 
 bool NeighborList::has_special_weights() const {
-  const auto& weights = rules_.special_weights;
-  return rules_.host_list || (atoms_.special_stride() > 0 &&
-                              std::any_of(weights.begin(), weights.end(), [](double w) { return w != 0 && w != 1; }));
+  return rules_.host_list || (atoms_.special_stride() > 0 && std::any_of(rules_.special.begin(), rules_.special.end(),
+                                                                         std::mem_fn(&SpecialRule::is_weighted)));
 }
 
 void NeighborList::build() {
@@ -72,9 +71,12 @@ void NeighborList::fill_until_it_fits(const std::function<void()>& fill) {
 void NeighborList::search() {
   const NumberFormat& format = context_.format();
   const Region& region = sites_.region();
-  const auto& weights = rules_.special_weights;
+  const auto& special = rules_.special;
   const bool has_rules = !rules_.exclusions.empty();
-  const bool has_special_bonds = atoms_.special_stride() > 0 && weights != std::array<double, 3>{1, 1, 1};
+  const bool has_special_bonds =
+      atoms_.special_stride() > 0 && std::any_of(special.begin(), special.end(), [](const SpecialRule& rule) {
+        return !rule.is_listed || rule.is_weighted();
+      });
   const Record settings = format.record<ListSettings>([&](auto& s) {
     s.cutoff_squared = std::pow(longest_cutoff_ / format.length_unit, 2);
     s.atoms = atoms_.owned();
@@ -84,7 +86,7 @@ void NeighborList::search() {
     s.special_stride = atoms_.special_stride();
     for (int k = 0; k < 3; ++k) {
       s.half_box[k] = (region.box.periodic[k] ? region.length(k) / 2 : 2 * region.cutoff) / format.length_unit;
-      s.special_level[k] = weights[k] == 0 ? -1 : weights[k] == 1 ? 0 : k + 1;
+      s.special_level[k] = !special[k].is_listed ? -1 : special[k].is_weighted() ? k + 1 : 0;
     }
   });
   const Buffer none;
@@ -109,15 +111,12 @@ void NeighborList::import(const HostList& list) {
   geryon::Device& device = context_.device();
   Buffer starts;
   Buffer entries;
-  Buffer device_index = device.allocate(atoms_.total() * sizeof(int));
   device.assign(starts, list.starts);
   device.assign(entries, list.entries);
-  context_.integer_kernel("invert_order", "kernels/reorder.cl")({static_cast<std::size_t>(atoms_.total())},
-                                                                atoms_.total(), atoms_.order.host_index, device_index);
   fill_until_it_fits([&] {
     context_.kernel("import_list", {"kernels/list_import.cl"}, {{"THREADS_PER_ATOM", threads_per_atom_}})(
-        {static_cast<std::size_t>(atoms_.owned())}, atoms_.owned(), rows_, atoms_.order.host_index, device_index,
-        starts, entries, words_, counts_, longest_);
+        {static_cast<std::size_t>(atoms_.owned())}, atoms_.owned(), rows_, atoms_.order.host_index,
+        sites_.device_index(), starts, entries, words_, counts_, longest_);
   });
 }
 

@@ -22,12 +22,21 @@ struct HostList {
   std::vector<std::uint32_t> entries;
 };
 
+/// What becomes of a pair of bonded partners.
+struct SpecialRule {
+  bool is_listed = true;
+  double weight = 1;
+  double coulomb_weight = 1;
+
+  bool is_weighted() const { return is_listed && (weight != 1 || coulomb_weight != 1); }
+};
+
 struct ListRules {
   /// A matrix over the types; 0 for pairs that are left out.
   std::vector<double> cutoffs;
   std::vector<ExclusionRule> exclusions;
-  /// For 1-2, 1-3 and 1-4 partners. A pair of weight 0 is left out.
-  std::array<double, 3> special_weights{1, 1, 1};
+  /// For 1-2, 1-3 and 1-4 partners.
+  std::array<SpecialRule, 3> special;
   /// If set, the host's lists are used, and all of the above but the weights is already applied to them.
   std::function<HostList()> host_list;
 };

@@ -1,14 +1,10 @@
 #include "lib/pair_force.h"
 
 #include <algorithm>
-
-#include "lib/error.h"
+#include <utility>
 
 namespace mdaccel {
 namespace {
-
-// The table of type pairs then still has fewer than 2^31 bytes.
-constexpr int most_types = 4096;
 
 AtomArray::Locator mirror_in(std::vector<double>& values, const Atoms& atoms) {
   return [&values, &atoms] {
@@ -17,28 +13,12 @@ AtomArray::Locator mirror_in(std::vector<double>& values, const Atoms& atoms) {
   };
 }
 
-template <typename Accum>
-void add_tallies(geryon::Device& device, const Buffer& tallies, std::size_t atoms, double* energies, double* virials) {
-  const auto add = [&](const std::byte* piece, std::size_t offset, std::size_t bytes) {
-    const auto* values = reinterpret_cast<const Accum*>(piece);
-    for (std::size_t k = 0; k < bytes / sizeof(Accum); ++k) {
-      const std::size_t atom = (offset / sizeof(Accum) + k) / TALLY_COUNT;
-      const std::size_t column = (offset / sizeof(Accum) + k) % TALLY_COUNT;
-      if (column == 0 && energies != nullptr) energies[atom] += values[k];
-      if (column > 0 && virials != nullptr) virials[6 * atom + column - 1] += values[k];
-    }
-  };
-  device.download(tallies, atoms * TALLY_COUNT * sizeof(Accum), add);
-}
-
 }  // namespace
 
 PairForce::PairForce(Context& context, Atoms& atoms, Sites& sites)
-    : context_(context),
-      atoms_(atoms),
-      sites_(sites),
+    : ForceTerm(context, atoms, sites),
       list_(context, atoms, sites),
-      block_tallies_(context),
+      displaced_(context, atoms, sites),
       field_(context, atoms.order, AtomArray::Element::real, AtomArray::Order::device, mirror_in(host_field_, atoms)),
       densities_(context, atoms.order, AtomArray::Element::real, AtomArray::Order::device,
                  mirror_in(host_densities_, atoms)) {}
@@ -47,26 +27,18 @@ void PairForce::rebuild() { bonds_ ? bonds_->rebuild(list_) : list_.build(); }
 
 void PairForce::set_potential(const Potential& potential) {
   const NumberFormat& format = context_.format();
-  const int types = potential->type_count();
-  if (types > most_types) throw Error("a pair potential takes at most " + std::to_string(most_types) + " atom types");
   potential_ = potential;
-  Record all_pairs;
+  // Only the lists that are built for this loop alone leave out the pairs that do not interact.
+  parameter_table_ = PairParameterTable(*potential, format, !list_.rules().host_list && potential->bonds() == nullptr);
   Record all_types;
-  Record common;
-  parameters_are_uniform_ = true;
-  for (int center = 0; center < types; ++center) {
-    append(all_types, potential->type_parameters(center, format));
-    for (int neighbor = 0; neighbor < types; ++neighbor) {
-      const Record pair = potential->pair_parameters(center, neighbor, format);
-      append(all_pairs, pair);
-      // The list leaves out the pairs that do not interact.
-      if (potential->cutoff(center, neighbor) == 0) continue;
-      if (common.empty()) common = pair;
-      parameters_are_uniform_ = parameters_are_uniform_ && pair == common;
-    }
+  std::vector<double> self_energies;
+  for (int type = 0; type < potential->type_count(); ++type) {
+    append(all_types, potential->type_parameters(type, format));
+    if (potential->coulomb_formula() != nullptr)
+      self_energies.push_back(potential->self_energy(type) * format.length_unit);
   }
-  parameters_are_uniform_ = parameters_are_uniform_ && !common.empty();
-  context_.device().assign(parameters_, parameters_are_uniform_ ? common : all_pairs);
+  context_.device().assign(parameters_, std::exchange(parameter_table_.rows, {}));
+  context_.device().assign(self_energies_, format.reals(self_energies));
   context_.device().assign(type_parameters_, all_types);
   context_.device().assign(tables_, format.reals(potential->tables(format)));
   if (potential->bonds() == nullptr) return bonds_.reset();
@@ -74,11 +46,20 @@ void PairForce::set_potential(const Potential& potential) {
   bonds_->set_potential(*potential->bonds());
 }
 
+void PairForce::displace_charges(const std::vector<DisplacedCharge>& charges, double share) {
+  displaced_.set(charges, share);
+  generation_of_displaced_ = atoms_.generation();
+}
+
 geryon::Kernel& PairForce::loop_kernel(const char* name, const char* formula, const char* file, bool reads_field,
                                        bool tallies) {
-  return context_.kernel(name, {"kernels/pair_formula.h", formula, file},
+  const char* coulomb = potential_->coulomb_formula();
+  return context_.kernel(name, {"kernels/pair_formula.h", formula, coulomb != nullptr ? coulomb : formula, file},
                          {{"THREADS_PER_ATOM", list_.threads_per_atom()},
-                          {"UNIFORM_PARAMETERS", parameters_are_uniform_},
+                          {"VARYING_WORDS", static_cast<int>(parameter_table_.varying_words)},
+                          {"VARYING_COUNT", parameter_table_.row_words},
+                          {"HAS_COULOMB", coulomb != nullptr},
+                          {"DISPLACED", has_displaced_charges()},
                           {"HAS_SPECIAL_WEIGHTS", list_.has_special_weights()},
                           {"READS_FIELD", reads_field},
                           {"GATHERS", bonds_.has_value()},
@@ -87,7 +68,10 @@ geryon::Kernel& PairForce::loop_kernel(const char* name, const char* formula, co
 
 Record PairForce::launch_record(bool adds, bool stores, Tallies tallies) const {
   return context_.format().record<PairLaunch>([&](auto& launch) {
-    std::copy_n(list_.rules().special_weights.begin(), 3, launch.special_weight + 1);
+    for (int level = 0; level < 3; ++level) {
+      launch.special_weight[level] = list_.rules().special[level].weight;
+      launch.coulomb_weight[level] = list_.rules().special[level].coulomb_weight;
+    }
     launch.atoms = atoms_.owned();
     launch.types = atoms_.type_count();
     launch.rows = list_.rows();
@@ -109,16 +93,15 @@ void PairForce::compute_field(const Record& launch, Tallies tallies, const Verle
   densities_.reset(atoms_.owned(), 1);
   Buffer& field = field_.device_only(sites_.count());
   device.reserve(own_energies_, densities_.device_bytes());
-  const Buffer none;
   if (tallies != Tallies::none) {
     device.reserve(out_of_range_, sizeof(int));
     device.fill(out_of_range_, 0, sizeof(int));
   }
   loop_kernel("pair_field", potential_->field_formula(), "kernels/pair_field.cl", false, false)(
       {list_.threads(), loop_bytes() + 3.0 * static_cast<double>(densities_.device_bytes())}, launch, stage.slot,
-      sites_.current(), list_.words(), list_.counts(), parameters_, type_parameters_, tables_, field, own_energies_,
-      densities_.device_only(0), tallies != Tallies::none ? out_of_range_ : none,
-      stage.halts != nullptr ? *stage.halts : none);
+      parameter_table_.uniform, sites_.current(), list_.words(), list_.counts(), parameters_, type_parameters_, tables_,
+      field, own_energies_, densities_.device_only(0), tallies != Tallies::none ? out_of_range_ : none_,
+      stage.halts != nullptr ? *stage.halts : none_);
   field_.adopt_device_copy();
   densities_.adopt_device_copy();
 
@@ -131,27 +114,36 @@ void PairForce::compute_field(const Record& launch, Tallies tallies, const Verle
   }
 }
 
+void PairForce::compute(Buffer& forces, bool adds, Tallies tallies) { compute(forces, adds, tallies, {}); }
+
 void PairForce::compute(Buffer& forces, bool adds, Tallies tallies, const VerletStage& stage) {
-  geryon::Device& device = context_.device();
+  if (!has_displaced_charges()) return run_loop(forces, adds, tallies, stage);
+  displaced_.move();
+  run_loop(displaced_.pulls(), false, tallies, {});
+  displaced_.share_pulls(forces, adds);
+  if (tallies == Tallies::per_atom) displaced_.share_tallies(atom_tallies_);
+}
+
+void PairForce::run_loop(Buffer& forces, bool adds, Tallies tallies, const VerletStage& stage) {
   const NumberFormat& format = context_.format();
   const Record launch = launch_record(adds, !stage.opens, tallies);
   const bool has_field = potential_->field_formula() != nullptr;
+  const bool has_charges = potential_->coulomb_formula() != nullptr;
   if (has_field) compute_field(launch, tallies, stage);
   if (bonds_) bonds_->compute(tallies, stage, list_);
 
-  const std::size_t tally_bytes = TALLY_COUNT * format.accum_bytes();
-  if (tallies == Tallies::per_atom) device.reserve(atom_tallies_, atoms_.owned() * tally_bytes);
   const Buffer& sites = sites_.current();
   const StageBuffers motion(stage, atoms_);
-  const Buffer none;
   loop_kernel("pair_forces", potential_->formula(), "kernels/pair_forces.cl", has_field, tallies != Tallies::none)(
       {list_.threads(), loop_bytes() + stage.bytes(format) * atoms_.owned()}, launch, stage.record(format, atoms_),
-      sites, list_.words(), list_.counts(), parameters_, tables_, field_.device_only(0), own_energies_, forces,
-      tallies != Tallies::none ? block_tallies_.prepare(list_.threads(), TALLY_COUNT) : none, atom_tallies_,
-      motion.positions, motion.velocities, motion.anchors, atoms_.order.host_index, motion.groups, motion.masses,
-      sites_.next(), motion.halts, overflowed_, potential_->can_fault() ? context_.faults().flag() : none,
-      bonds_ ? bonds_->scatter_format() : format.record<ScatterFormat>([](auto&) {}), bonds_ ? bonds_->forces() : none,
-      bonds_ ? bonds_->atom_tallies() : none);
+      parameter_table_.uniform, sites, list_.words(), list_.counts(), parameters_, tables_, field_.device_only(0),
+      own_energies_, has_charges ? sites_.charges() : none_, has_displaced_charges() ? displaced_.sites() : none_,
+      self_energies_, forces, room_for_totals(tallies, list_.threads(), has_charges ? TOTAL_COUNT : TALLY_COUNT),
+      room_for_atom_tallies(tallies), motion.positions, motion.velocities, motion.anchors, atoms_.order.host_index,
+      motion.groups, motion.masses, sites_.next(), motion.halts, overflowed_,
+      potential_->can_fault() ? context_.faults().flag() : none_,
+      bonds_ ? bonds_->scatter_format() : format.record<ScatterFormat>([](auto&) {}), bonds_ ? bonds_->forces() : none_,
+      bonds_ ? bonds_->atom_tallies() : none_);
   if (stage.opens) sites_.flip();
 }
 
@@ -169,18 +161,10 @@ bool PairForce::compute_if_it_fits(Buffer& forces, Tallies tallies) {
   return !can_overflow || context_.device().read<int>(overflowed_, 1).front() == 0;
 }
 
-PairTotals PairForce::totals() {
+TermTotals PairForce::totals() {
   std::vector<double> sums = block_tallies_.read();
   for (int k = 0; k < TALLY_COUNT && bonds_; ++k) sums[k] += bonds_->totals()[k];
-  PairTotals totals;
-  totals.energy = sums.front();
-  std::copy(sums.begin() + 1, sums.end(), totals.virial.begin());
-  return totals;
-}
-
-void PairForce::add_atom_tallies(double* energies, double* virials) {
-  const auto add = context_.format().precision == Precision::single ? add_tallies<float> : add_tallies<double>;
-  add(context_.device(), atom_tallies_, atoms_.owned(), energies, virials);
+  return TermTotals::from(sums);
 }
 
 bool PairForce::field_left_its_range() { return context_.device().read<int>(out_of_range_, 1).front() != 0; }

@@ -5,20 +5,16 @@
 #include <optional>
 #include <vector>
 
+#include "lib/charge_sites.h"
 #include "lib/many_body_force.h"
 #include "lib/neighbor_list.h"
-#include "lib/pair_potential.h"
+#include "lib/pair_parameter_table.h"
 #include "lib/verlet.h"
 
 namespace mdaccel {
 
-struct PairTotals {
-  double energy = 0;
-  std::array<double, 6> virial{};
-};
-
 /// One pair potential on the device, with its own neighbor list.
-class PairForce {
+class PairForce : public ForceTerm {
  public:
   PairForce(Context& context, Atoms& atoms, Sites& sites);
 
@@ -27,23 +23,20 @@ class PairForce {
   ManyBodyForce* bonds() { return bonds_ ? &*bonds_ : nullptr; }
   /// Follows a sort.
   void rebuild();
-  /// Must be repeated when the context's length unit changes.
+  /// Follows the list's rules, and must be repeated when the context's length unit changes.
   void set_potential(const Potential& potential);
+  /// Holds until the atoms are loaded again. The potential must be a Coulomb term alone, and cannot carry out a stage.
+  void displace_charges(const std::vector<DisplacedCharge>& charges, double share);
   /// With ghosts from the host, a field pass hands this the atoms' values, to fill in the ghosts'.
   void on_field_exchange(std::function<void(double*)> exchange) { exchange_field_ = std::move(exchange); }
 
-  /// Sets `forces`, or adds to them, and then carries out `stage`. If that opens a step, the forces are not stored.
-  void compute(Buffer& forces, bool adds, Tallies tallies, const VerletStage& stage = {});
+  int receivers() const override { return has_displaced_charges() ? atoms_.total() : atoms_.owned(); }
+  void compute(Buffer& forces, bool adds, Tallies tallies) override;
+  /// The same, and then carries out `stage`. If that opens a step, the forces are not stored.
+  void compute(Buffer& forces, bool adds, Tallies tallies, const VerletStage& stage);
+  bool compute_if_it_fits(Buffer& forces, Tallies tallies) override;
 
-  /// Sets `forces`. False if one of them is too large for a float.
-  bool compute_if_it_fits(Buffer& forces, Tallies tallies);
-
-  /// These give the results of the last compute with tallies.
-  PairTotals totals();
-  /// Adds to arrays in the host's order, the second with six values for each atom. Either may be null.
-  void add_atom_tallies(double* energies, double* virials);
-  /// TALLY_COUNT numbers for each atom, in the host's order.
-  const Buffer& atom_tallies() const { return atom_tallies_; }
+  TermTotals totals() override;
   bool field_left_its_range();
 
   /// Of the last field pass, for the owned atoms in the host's order.
@@ -55,20 +48,20 @@ class PairForce {
   Record launch_record(bool adds, bool stores, Tallies tallies) const;
   void compute_field(const Record& launch, Tallies tallies, const VerletStage& stage);
   double loop_bytes() const;
+  bool has_displaced_charges() const { return generation_of_displaced_ == atoms_.generation(); }
+  void run_loop(Buffer& forces, bool adds, Tallies tallies, const VerletStage& stage);
 
-  Context& context_;
-  Atoms& atoms_;
-  Sites& sites_;
   NeighborList list_;
   Potential potential_;
-  bool parameters_are_uniform_ = false;
+  PairParameterTable parameter_table_;
   Buffer parameters_;
   Buffer type_parameters_;
   Buffer tables_;
+  Buffer self_energies_;
+  ChargeSites displaced_;
+  std::optional<std::uint64_t> generation_of_displaced_;
 
   std::optional<ManyBodyForce> bonds_;
-  BlockSums block_tallies_;
-  Buffer atom_tallies_;
   Buffer overflowed_;
 
   std::function<void(double*)> exchange_field_;

@@ -22,6 +22,11 @@ class PairPotential {
   /// Four numbers to a record.
   virtual std::vector<double> tables(const NumberFormat& /*format*/) const { return {}; }
 
+  /// For a potential with a Coulomb term. Its parameters then follow the others in each pair's record.
+  virtual const char* coulomb_formula() const { return nullptr; }
+  /// Times Coulomb's constant and its squared charge, an atom's energy by itself.
+  virtual double self_energy(int /*type*/) const { return 0; }
+
   /// Whether its formula may call raise_fault.
   virtual bool can_fault() const { return false; }
   /// The rest of a many-body potential.

@@ -14,6 +14,16 @@ constexpr int most_images_each_way = (1 << (IMAGE_BITS - 1)) - 2;
 
 double product(const std::array<int, 3>& counts) { return static_cast<double>(counts[0]) * counts[1] * counts[2]; }
 
+template <typename Lattice>
+void store_lattice(const Region& region, const NumberFormat& format, Lattice& lattice) {
+  if (region.host_bounds) return;
+  const CoordScale scale(format.length_unit);
+  for (int axis = 0; axis < 3; ++axis) scale.store(region.length(axis), lattice.length[axis]);
+  scale.store(region.box.xy, lattice.xy);
+  scale.store(region.box.xz, lattice.xz);
+  scale.store(region.box.yz, lattice.yz);
+}
+
 }  // namespace
 
 double Region::shell(int axis) const {
@@ -67,13 +77,13 @@ void Region::check_limits(int atoms, const NumberFormat& format) const {
 }
 
 Record Region::lattice(const NumberFormat& format) const {
-  const CoordScale scale(format.length_unit);
-  return format.record<Lattice>([&](auto& lattice) {
-    if (host_bounds) return;
-    for (int axis = 0; axis < 3; ++axis) scale.store(length(axis), lattice.length[axis]);
-    scale.store(box.xy, lattice.xy);
-    scale.store(box.xz, lattice.xz);
-    scale.store(box.yz, lattice.yz);
+  return format.record<Lattice>([&](auto& lattice) { store_lattice(*this, format, lattice); });
+}
+
+Record Region::periods(const NumberFormat& format) const {
+  return format.record<Periods>([&](auto& periods) {
+    store_lattice(*this, format, periods.lattice);
+    for (int axis = 0; axis < 3; ++axis) periods.inverse_length[axis] = has_images(axis) ? 1 / length(axis) : 0;
   });
 }
 

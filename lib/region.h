@@ -36,6 +36,7 @@ struct Region {
   void check_limits(int atoms, const NumberFormat& format) const;
 
   Record lattice(const NumberFormat& format) const;
+  Record periods(const NumberFormat& format) const;
   Record geometry(const NumberFormat& format) const;
 };
 

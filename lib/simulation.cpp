@@ -127,7 +127,7 @@ std::vector<KernelTime> Simulation::profile(int steps) {
 
 Observables Simulation::observe() {
   state_->check_intact();
-  const PairTotals pairs = state_->system.term(0).totals();
+  const TermTotals pairs = state_->system.term(0).totals();
   const Triangle kinetic = state_->system.bulk().kinetic_tensor(0);
   return {pairs.energy, trace(kinetic) / 2, pairs.virial};
 }

@@ -1,6 +1,7 @@
 #include "lib/sites.h"
 
 #include <array>
+#include <utility>
 
 #include "lib/box_geometry.h"
 
@@ -95,7 +96,8 @@ bool Sites::sort(bool wraps) {
   if (!count_sites(wraps)) return false;
   move_into_order();
   atoms_packed_ = true;
-  images_current_ = false;
+  images_current_ = device_index_current_ = false;
+  version_of_charges_.reset();
   return true;
 }
 
@@ -121,12 +123,35 @@ Buffer& Sites::for_moving() {
 Buffer& Sites::current() {
   atoms_.order.settle();
   if (atoms_packed_ && images_current_) return sites_;
-  const double bytes = (8.0 + 2.0 * static_cast<double>(context_.format().site_bytes())) * image_count();
-  const Buffer& sites = for_moving();
-  context_.kernel("move_images", {"kernels/halo.cl"})({static_cast<std::size_t>(image_count()), bytes}, atoms_.total(),
-                                                      image_count(), lattice_, images_, sites);
+  move_images_of(for_moving());
   images_current_ = true;
   return sites_;
+}
+
+void Sites::move_images_of(const Buffer& sites) {
+  const double bytes = (8.0 + 2.0 * static_cast<double>(context_.format().site_bytes())) * image_count();
+  context_.kernel("move_images", {"kernels/halo.cl"})({static_cast<std::size_t>(image_count()), bytes}, atoms_.total(),
+                                                      image_count(), lattice_, images_, sites);
+}
+
+const Buffer& Sites::charges() {
+  if (std::exchange(version_of_charges_, atoms_.charges.version()) != atoms_.charges.version()) {
+    context_.device().reserve(charges_, count_ * context_.format().real_bytes());
+    context_.kernel("pack_charges", {"kernels/halo.cl"})(
+        {static_cast<std::size_t>(count_), 16.0 * count_}, count_, context_.format().accums({charge_scale()}),
+        atoms_.order.host_index, atoms_.charges.on_device(Access::read), charges_);
+  }
+  return charges_;
+}
+
+// Between sorts their scratch array is idle.
+const Buffer& Sites::device_index() {
+  if (!std::exchange(device_index_current_, true)) {
+    context_.integer_kernel("invert_order", "kernels/reorder.cl")(
+        {static_cast<std::size_t>(atoms_.total()), 8.0 * atoms_.total()}, atoms_.total(), atoms_.order.host_index,
+        new_index_);
+  }
+  return new_index_;
 }
 
 Buffer& Sites::next() { return next_sites_; }

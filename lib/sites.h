@@ -36,6 +36,17 @@ class Sites {
   /// Gives each image its atom's value, a `real`.
   void copy_to_images(Buffer& values);
 
+  /// Gives the images their places in another array of sites.
+  void move_images_of(const Buffer& sites);
+
+  /// A `real` for each site. The product of two, over their distance in length units, is an energy.
+  const Buffer& charges();
+  double charge_scale() const { return std::sqrt(atoms_.coulomb_constant() / context_.format().length_unit); }
+  /// For each atom in the host's order, its place in the device's.
+  const Buffer& device_index();
+  /// For nearest_displacement in kernels/box.h.
+  Record periods() const { return region_.periods(context_.format()); }
+
   int count() const { return count_; }
   /// For each site after the atoms, its atom and its shift.
   const Buffer& images() const { return images_; }
@@ -60,6 +71,8 @@ class Sites {
   int count_ = 0;
   bool atoms_packed_ = false;
   bool images_current_ = false;
+  bool device_index_current_ = false;
+  std::optional<std::uint64_t> version_of_charges_;
 
   Buffer sites_;
   Buffer next_sites_;
@@ -67,6 +80,7 @@ class Sites {
   Buffer cell_counts_;
   Buffer cell_starts_;
   Buffer true_cells_;
+  Buffer charges_;
   Buffer new_index_;
   Buffer spare_velocities_;
   Buffer spare_host_index_;

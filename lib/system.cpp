@@ -10,7 +10,8 @@ System::System(Context& context, HostAtomsSource host)
       atoms_(context, std::move(host)),
       sites_(context, atoms_),
       tasks_(context, atoms_, sites_),
-      bulk_(context, atoms_, tasks_) {}
+      bulk_(context, atoms_, tasks_),
+      term_forces_(context, atoms_.order, AtomArray::Element::accum, AtomArray::Order::device, nullptr) {}
 
 void System::set_term_count(std::size_t count) {
   terms_.resize(count);
@@ -23,6 +24,8 @@ void System::load(const Region& region) {
   tasks_.flush();
   context_.scale_lengths_to(region.cutoff);
   atoms_.reload();
+  // Memory is dearest in a resident run, which has no use for it.
+  if (!region.host_bounds) term_forces_.release();
   sites_.set_region(region);
 }
 
@@ -42,9 +45,10 @@ void System::compute_forces(Tallies tallies, bool adds, const VerletStage& stage
   }
 }
 
-bool System::add_term_to(double* host_forces, std::size_t index, Tallies tallies) {
-  if (!term(index).compute_if_it_fits(atoms_.forces.device_only(0), tallies)) return false;
-  atoms_.forces.add_to(host_forces);
+bool System::add_term_to(double* host_forces, ForceTerm& term, Tallies tallies) {
+  term_forces_.reset(term.receivers(), 3);
+  if (!term.compute_if_it_fits(term_forces_.device_only(0), tallies)) return false;
+  term_forces_.add_to(host_forces);
   return true;
 }
 

@@ -28,7 +28,7 @@ class System {
     return tasks_.push(task);
   }
 
-  /// Adds or drops terms at the end. Those that stay keep their memory.
+  /// Adds or drops pair terms at the end. Those that stay keep their memory.
   void set_term_count(std::size_t count);
   std::size_t term_count() const { return terms_.size(); }
   PairForce& term(std::size_t index) { return *terms_.at(index); }
@@ -40,8 +40,12 @@ class System {
 
   /// Computes all terms into the atoms' forces, or onto them with `adds`. The last term carries out `stage`.
   void compute_forces(Tallies tallies, bool adds = false, const VerletStage& stage = {});
-  /// Computes one term, and adds it to forces in the host's order. False, with nothing added, if a float overflowed.
-  bool add_term_to(double* host_forces, std::size_t index, Tallies tallies);
+  /// Adds a term that is not one of the system's own to the atoms' forces.
+  void add_forces(ForceTerm& term, Tallies tallies) {
+    term.compute(atoms_.forces.on_device(Access::modify), true, tallies);
+  }
+  /// Computes any term, and adds it to forces in the host's order. False, with nothing added, if a float overflowed.
+  bool add_term_to(double* host_forces, ForceTerm& term, Tallies tallies);
 
   /// Throws if a kernel has raised a fault.
   void check_faults();
@@ -55,6 +59,8 @@ class System {
   Sites sites_;
   TaskQueue tasks_;
   BulkMotion bulk_;
+  /// Of one term, on its way to the host.
+  AtomArray term_forces_;
   std::vector<std::unique_ptr<PairForce>> terms_;
 };
 

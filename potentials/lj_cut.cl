@@ -1,14 +1,13 @@
-// E = 4 epsilon ((sigma / r)^12 - (sigma / r)^6) - shift
+// The Lennard-Jones potential, less a shift.
+#include "potentials/lennard_jones.cl"
+
 SHARED_STRUCT(LjCutParameters) { real cutoff_squared, sigma_squared, four_epsilon, energy_shift; };
 
 #ifdef DEVICE
 typedef LjCutParameters PairParameters;
 
 DEVICE PairTerm pair_term(const PairParameters p, const Pair pair) {
-  const real inverse_r_squared = reciprocal(pair.r_squared);
-  const real ratio_squared = p.sigma_squared * inverse_r_squared;
-  const real sixth = ratio_squared * ratio_squared * ratio_squared;
-  const real attraction = p.four_epsilon * sixth;
-  return pair_term_of(attraction * (sixth - 1) - p.energy_shift, attraction * (12 * sixth - 6) * inverse_r_squared);
+  const PairTerm term = lennard_jones(p.four_epsilon, p.sigma_squared, pair.r_squared);
+  return pair_term_of(term.energy - p.energy_shift, term.force_over_r);
 }
 #endif

@@ -51,6 +51,7 @@ class DeviceFix {
   /// Comes before the first hook on the device after each load of the atoms.
   virtual void atoms_were_loaded() {}
   bool on_device() const { return on_device_; }
+  Session& session() { return *session_; }
   System& system() { return session_->system(); }
 
   /// Uploads one number for each type.

@@ -12,14 +12,7 @@ namespace {
 bool run_needs_cpu_pairs(LAMMPS* lmp) {
   const auto* respa = dynamic_cast<LAMMPS_NS::Respa*>(lmp->update->integrate);
   const bool splits_pairs_by_distance = lmp->update->whichflag == 1 && respa != nullptr && respa->level_inner >= 0;
-  const auto& computes = lmp->modify->get_compute_list();
-  const bool watches_each_pair = std::any_of(computes.begin(), computes.end(), [](const Compute* compute) {
-    return std::string_view(compute->style).find("/tally") != std::string_view::npos;
-  });
-  // The device holds IDs in 32 bits, and reads special bonds from per-atom arrays.
-  const bool has_other_topology = lmp->atom->molecular == LAMMPS_NS::Atom::TEMPLATE ||
-                                  (sizeof(LAMMPS_NS::tagint) > sizeof(int) && lmp->atom->molecule_flag != 0);
-  return splits_pairs_by_distance || watches_each_pair || has_other_topology ||
+  return splits_pairs_by_distance || watches_each_pair(lmp) || has_other_topology(lmp) ||
          plain_name(lmp->force->pair_style) == "hybrid/molecular";
 }
 
@@ -39,17 +32,14 @@ void DevicePair::withdraw_list_request(LAMMPS* lmp, Pair& pair) {
   if (!session_->options().builds_lists) lmp->neighbor->add_request(&pair, LAMMPS_NS::NeighConst::REQ_FULL);
 }
 
-PairForce& DevicePair::compute_on_device(Pair& pair, bool totals, bool per_atom) {
-  PairForce& term = session_->compute(*this, per_atom ? Tallies::per_atom : totals ? Tallies::totals : Tallies::none);
-  if (totals) {
-    const PairTotals sums = term.totals();
-    if (pair.eflag_global) pair.eng_vdwl += sums.energy;
-    for (int k = 0; k < 6 && pair.vflag_global; ++k) pair.virial[k] += sums.virial[k];
-  }
-  if (per_atom) {
-    term.add_atom_tallies(pair.eflag_atom ? pair.eatom : nullptr, pair.vflag_atom ? flat(pair.vatom) : nullptr);
-  }
-  return term;
+PairForce& DevicePair::compute_on_device(Pair& pair, Tallies tallies) {
+  const TallyTargets targets = TallyTargets::of(pair);
+  std::vector<PairForce*> parts;
+  session_->with_ghosts_folded(pair.tip4pflag != 0, targets, [&] {
+    parts = session_->compute(*this, tallies);
+    for (PairForce* part : parts) targets.take_from(*part);
+  });
+  return *parts.front();
 }
 
 void keep_hybrids_own_virial(LAMMPS* lmp) {
@@ -69,7 +59,7 @@ void add_moment_of_forces(LAMMPS* lmp, double sign, double* virial) {
   constexpr int place_axis[6] = {0, 1, 2, 0, 0, 1};
   constexpr int force_axis[6] = {0, 1, 2, 1, 2, 2};
   const LAMMPS_NS::Atom& atom = *lmp->atom;
-  for (int i = 0; i < atom.nlocal; ++i) {
+  for (int i = 0; i < atom.nlocal + (lmp->force->newton_pair != 0 ? atom.nghost : 0); ++i) {
     for (int k = 0; k < 6; ++k) virial[k] += sign * atom.x[i][place_axis[k]] * atom.f[i][force_axis[k]];
   }
 }

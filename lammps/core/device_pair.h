@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include "lammps/core/device_terms.h"
 #include "lammps/core/fix_gpu.h"
 #include "lib/pair_force.h"
 
@@ -21,6 +22,10 @@ class DevicePair {
 
   /// Called after init_one. Pairs that are not assigned get the cutoff 0.
   virtual Potential potential(const PairSlot& slot) = 0;
+  /// A style may be two terms, each with its own list.
+  virtual int part_count() const { return 1; }
+  virtual Potential second_part(const PairSlot& /*slot*/) { return nullptr; }
+  virtual void second_part_was_loaded(PairForce& /*term*/, const Atoms& /*loaded*/) {}
   virtual bool weighs_special_bonds() const { return true; }
   /// Fills in the ghosts' values of a field pass, from the owned atoms'.
   virtual void exchange_field(double* /*values*/) {}
@@ -32,7 +37,7 @@ class DevicePair {
   /// Takes back the CPU style's request for a list, unless the host has to build one.
   void withdraw_list_request(LAMMPS* lmp, Pair& pair);
   /// Runs the term on the device, unless a resident step already has, and gives `pair` its tallies.
-  PairForce& compute_on_device(Pair& pair, bool totals, bool per_atom);
+  PairForce& compute_on_device(Pair& pair, Tallies tallies);
   void finish_run();
   Session& session() { return *session_; }
 
@@ -44,7 +49,7 @@ class DevicePair {
 /// Lets a hybrid with CPU styles take its virial from positions times forces, as it does without mdaccel. Some of those
 /// styles tally another number pair by pair.
 void keep_hybrids_own_virial(LAMMPS* lmp);
-/// Adds the owned atoms' positions times forces to `virial`.
+/// Adds the atoms' positions times forces to `virial`.
 void add_moment_of_forces(LAMMPS* lmp, double sign, double* virial);
 
 /// A CPU pair style with its forces moved to the device. Parsing, mixing, single() and restarts are inherited.
@@ -82,8 +87,8 @@ class OnDevice : public CpuStyle, public DevicePair {
     const bool hybrid_sums_virial = &whole != this && whole.fdotr_is_set() != 0;
     this->ev_init(eflag, hybrid_sums_virial ? vflag | LAMMPS_NS::VIRIAL_PAIR : vflag);
     if (hybrid_sums_virial) add_moment_of_forces(this->lmp, 1, whole.virial);
-    guarded(this->lmp,
-            [&] { after_compute(compute_on_device(*this, this->evflag, this->eflag_atom || this->vflag_atom)); });
+    const Tallies tallies = tallies_for(this->evflag, this->eflag_atom || this->vflag_atom);
+    guarded(this->lmp, [&] { after_compute(compute_on_device(*this, tallies)); });
     if (!hybrid_sums_virial) return;
     add_moment_of_forces(this->lmp, -1, whole.virial);
     for (int k = 0; k < 6; ++k) whole.virial[k] += this->virial[k];

@@ -102,20 +102,19 @@ std::shared_ptr<Session> FixGPU::require_session(LAMMPS* lmp) {
 std::vector<PairSlot> FixGPU::pair_slots(LAMMPS* lmp) {
   const Force& force = *lmp->force;
   const int types = lmp->atom->ntypes;
-  const auto slot = [&](Pair* pair, const char* name, const double* special, bool assigned) {
-    return PairSlot{pair,
-                    plain_name(name),
-                    std::vector<bool>(static_cast<std::size_t>(types) * types, assigned),
-                    {special[1], special[2], special[3]}};
+  const auto slot = [&](Pair* pair, const char* name, const double* lj, const double* coul, bool assigned) {
+    return PairSlot{pair, plain_name(name), std::vector<bool>(static_cast<std::size_t>(types) * types, assigned), lj,
+                    coul};
   };
   if (force.pair == nullptr) return {};
   const auto* hybrid = dynamic_cast<PairHybrid*>(force.pair);
-  if (hybrid == nullptr) return {slot(force.pair, force.pair_style, force.special_lj, true)};
+  if (hybrid == nullptr) return {slot(force.pair, force.pair_style, force.special_lj, force.special_coul, true)};
 
   std::vector<PairSlot> slots;
   for (int m = 0; m < hybrid->nstyles; ++m) {
-    const double* special = hybrid->special_lj[m] != nullptr ? hybrid->special_lj[m] : force.special_lj;
-    slots.push_back(slot(hybrid->styles[m], hybrid->keywords[m], special, false));
+    const double* lj = hybrid->special_lj[m] != nullptr ? hybrid->special_lj[m] : force.special_lj;
+    const double* coul = hybrid->special_coul[m] != nullptr ? hybrid->special_coul[m] : force.special_coul;
+    slots.push_back(slot(hybrid->styles[m], hybrid->keywords[m], lj, coul, false));
   }
   for (int i = 1; i <= types; ++i) {
     for (int j = i; j <= types; ++j) {
@@ -126,6 +125,23 @@ std::vector<PairSlot> FixGPU::pair_slots(LAMMPS* lmp) {
     }
   }
   return slots;
+}
+
+void FixGPU::add_to_owners(LAMMPS* lmp, double* values, int width) {
+  auto& fix = dynamic_cast<FixGPU&>(*lmp->modify->get_fix_by_id(fix_id));
+  fix.rows_ = values;
+  fix.row_width_ = width;
+  lmp->comm->reverse_comm(&fix, width);
+}
+
+int FixGPU::pack_reverse_comm(int count, int first, double* buffer) {
+  std::copy_n(rows_ + first * row_width_, count * row_width_, buffer);
+  return static_cast<int>(count * row_width_);
+}
+
+void FixGPU::unpack_reverse_comm(int count, int* atoms, double* buffer) {
+  for (std::size_t k = 0; k < count * row_width_; ++k)
+    rows_[atoms[k / row_width_] * row_width_ + k % row_width_] += buffer[k];
 }
 
 void FixGPU::init() { session_->styles_changed(); }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <memory>
 #include <string>
 #include <vector>
@@ -17,7 +16,9 @@ struct PairSlot {
   std::string name;
   /// A matrix over the types from 0: the pairs that this style computes.
   std::vector<bool> assigned;
-  std::array<double, 3> special_weights;
+  /// As LAMMPS has them: from index 1, for 1-2, 1-3 and 1-4 partners.
+  const double* special_lj;
+  const double* special_coul;
 };
 
 }  // namespace mdaccel::lammps
@@ -36,6 +37,11 @@ class FixGPU : public Fix {
   /// Valid once the pair style has been initialised.
   static std::vector<mdaccel::lammps::PairSlot> pair_slots(LAMMPS* lmp);
 
+  /// Adds each ghost's row of `values` to its owner's. A pair style must have asked LAMMPS for the room.
+  static void add_to_owners(LAMMPS* lmp, double* values, int width);
+
+  int pack_reverse_comm(int count, int first, double* buffer) override;
+  void unpack_reverse_comm(int count, int* atoms, double* buffer) override;
   int setmask() override { return 0; }
   void init() override;
   void setup(int vflag) override;
@@ -48,6 +54,8 @@ class FixGPU : public Fix {
   void use_resident_minimizer();
 
   std::shared_ptr<mdaccel::lammps::Session> session_;
+  double* rows_ = nullptr;
+  std::size_t row_width_ = 0;
 };
 
 }  // namespace LAMMPS_NS

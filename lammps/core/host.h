@@ -1,6 +1,7 @@
 // Small helpers for talking to LAMMPS.
 #pragma once
 
+#include <algorithm>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -58,6 +59,28 @@ class Temporarily {
   Value& variable_;
   Value saved_;
 };
+
+/// The device holds IDs in 32 bits, and reads special bonds from per-atom arrays.
+inline bool has_other_topology(LAMMPS* lmp) {
+  return lmp->atom->molecular == LAMMPS_NS::Atom::TEMPLATE ||
+         (sizeof(LAMMPS_NS::tagint) > sizeof(int) && lmp->atom->molecule_flag != 0);
+}
+
+template <typename Predicate>
+bool any_compute(LAMMPS* lmp, const Predicate& holds) {
+  const auto& computes = lmp->modify->get_compute_list();
+  return std::any_of(computes.begin(), computes.end(), [&](const Compute* compute) { return holds(*compute); });
+}
+
+inline bool watches_each_pair(LAMMPS* lmp) {
+  return any_compute(lmp, [](const Compute& compute) {
+    return std::string_view(compute.style).find("/tally") != std::string_view::npos;
+  });
+}
+
+inline bool wants_centroid_stress(LAMMPS* lmp) {
+  return any_compute(lmp, [](const Compute& compute) { return compute.pressatomflag == 2; });
+}
 
 inline int axis_bits(bool x, bool y, bool z) { return (x ? 1 : 0) | (y ? 2 : 0) | (z ? 4 : 0); }
 

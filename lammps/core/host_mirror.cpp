@@ -21,9 +21,11 @@ void in_fractional_coordinates(LAMMPS* lmp, const Work& work) {
 
 void HostMirror::adopt_host_build() {
   const double* x = flat(lmp_->atom->x);
-  anchors_.assign(x, x + 3 * static_cast<std::size_t>(lmp_->atom->nlocal));
+  // A fix may have moved the atoms since, as SHAKE does in set-up. LAMMPS knows where they were if it checks distances.
+  const double* at_build = lmp_->neighbor->dist_check != 0 ? flat(lmp_->neighbor->get_xhold()) : x;
+  anchors_.assign(at_build, at_build + 3 * static_cast<std::size_t>(lmp_->atom->nlocal));
   box_at_rebuild_ = view_box(lmp_);
-  session_.load(Ghosts::on_device);
+  std::equal(anchors_.begin(), anchors_.end(), x) ? session_.load(Ghosts::on_device) : load_as_at_rebuild();
   stamp_ = BuildStamp(lmp_);
   host_build_current_ = true;
 }
@@ -47,7 +49,10 @@ void HostMirror::fit_host_to_box() {
 
 void HostMirror::resume() {
   if (BuildStamp(lmp_) != stamp_) return adopt_host_build();
-  if (session_.holds_resident_atoms()) return;
+  if (!session_.holds_resident_atoms()) load_as_at_rebuild();
+}
+
+void HostMirror::load_as_at_rebuild() {
   as_at_rebuild([&] { session_.load(Ghosts::on_device); });
   session_.system().sites().move_box(view_box(lmp_));
   session_.system().atoms().positions.on_host(Access::overwrite);

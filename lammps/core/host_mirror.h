@@ -34,6 +34,7 @@ class HostMirror {
 
  private:
   void bring_array(AtomArray& array, unsigned data, const Needs& needs);
+  void load_as_at_rebuild();
   void refresh_neighbors();
   void repeat_last_rebuild();
   /// Runs `work` with the positions and the box of the last rebuild.

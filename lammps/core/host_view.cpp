@@ -70,6 +70,7 @@ HostAtoms view_atoms(LAMMPS* lmp, Ghosts ghosts) {
   view.mass_is_per_atom = atom.rmass != nullptr;
   view.masses = view.mass_is_per_atom || atom.mass == nullptr ? atom.rmass : atom.mass + 1;
   view.charges = atom.q;
+  view.coulomb_constant = lmp->force->qqrd2e;
   view.image_flags = atom.image;
   view.image_words = sizeof(LAMMPS_NS::imageint) > sizeof(int) ? 2 : 1;
   view.molecules = as_ints(atom.molecule);
@@ -98,7 +99,7 @@ Region view_region(LAMMPS* lmp, Ghosts ghosts) {
 }
 
 ListRules view_list_rules(LAMMPS* lmp, const PairSlot& slot, const std::function<double(int, int)>& cutoff_of,
-                          bool weighs_special_bonds) {
+                          bool weighs_special_bonds, bool has_charges) {
   const LAMMPS_NS::Neighbor& neighbor = *lmp->neighbor;
   const int types = lmp->atom->ntypes;
   ListRules rules;
@@ -114,7 +115,11 @@ ListRules view_list_rules(LAMMPS* lmp, const PairSlot& slot, const std::function
   for (int k = 0; k < 3; ++k) {
     // LAMMPS's flag is 0 for partners that lists leave out, 1 for those they hold as plain pairs, and 2 otherwise.
     const int flag = neighbor.special_flag[k + 1];
-    rules.special_weights[k] = flag == 0 ? 0 : flag == 2 && weighs_special_bonds ? slot.special_weights[k] : 1;
+    const bool is_weighted = flag != 1 && weighs_special_bonds;
+    const double weight = is_weighted ? slot.special_lj[k + 1] : 1;
+    // Even at weight 0, a Coulomb term may have to take out what the long-range sum puts in.
+    rules.special[k] = {flag != 0 && (weight != 0 || has_charges), weight,
+                        is_weighted && has_charges ? slot.special_coul[k + 1] : 1};
   }
   return rules;
 }

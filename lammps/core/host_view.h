@@ -13,7 +13,7 @@ HostAtoms view_atoms(LAMMPS* lmp, Ghosts ghosts);
 Region view_region(LAMMPS* lmp, Ghosts ghosts);
 /// The rules by which LAMMPS would build this style's list. `cutoff_of` takes types from 0.
 ListRules view_list_rules(LAMMPS* lmp, const PairSlot& slot, const std::function<double(int, int)>& cutoff_of,
-                          bool weighs_special_bonds);
+                          bool weighs_special_bonds, bool has_charges);
 HostList view_list(LAMMPS* lmp, const Pair& pair);
 
 /// Changes whenever the host has rebuilt its ghosts and lists.

@@ -1,6 +1,7 @@
 #include "lammps/core/report.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <utility>
 
 #include "dump.h"
@@ -50,18 +51,6 @@ bool is_on_device(const Fix* fix, const RunPlan* plan) {
                      [&](const auto& placed) { return placed.fix == fix && placed.on_device != nullptr; });
 }
 
-void add_host_forces(LAMMPS* lmp, StyleList& host) {
-  const LAMMPS_NS::Force& force = *lmp->force;
-  const auto add = [&](const char* kind, const void* present, const char* style) {
-    if (present != nullptr) host.add(kind + plain_name(style) + every(1));
-  };
-  add("bond ", force.bond, force.bond_style);
-  add("angle ", force.angle, force.angle_style);
-  add("dihedral ", force.dihedral, force.dihedral_style);
-  add("improper ", force.improper, force.improper_style);
-  add("kspace ", force.kspace, force.kspace_style);
-}
-
 }  // namespace
 
 void Report::print(const std::string& text) const {
@@ -94,7 +83,14 @@ void Report::print_placement() const {
       host.add("pair " + slot.name + every(1));
     }
   }
-  add_host_forces(lmp_, host);
+  const std::vector<TermSlot> terms = term_slots(lmp_);
+  for (const TermSlot& slot : terms) {
+    if (slot.is_on_device()) {
+      device.add(slot.name);
+    } else if (!slot.is_idle || plan == nullptr || !plan->is_resident()) {
+      host.add(slot.name + every(1));
+    }
+  }
   const LAMMPS_NS::Modify& modify = *lmp_->modify;
   for (int k = 0; k < modify.nfix; ++k) {
     const std::string name = "fix " + plain_name(modify.fix[k]->style);
@@ -112,12 +108,15 @@ void Report::print_placement() const {
   }
   print("on device: " + device.text());
   print("on host: " + host.text());
-  if (plan == nullptr) return;
-  for (const RunPlan::PlacedFix& placed : plan->fixes()) {
-    if (placed.obstacle.empty()) continue;
-    print("note: fix " + plain_name(placed.fix->style) + " is on the host because " + placed.obstacle +
-          " has no device version");
+  const auto explain = [&](const std::string& name, const std::string& obstacle) {
+    if (!obstacle.empty()) print("note: " + name + " is on the host because " + obstacle + " has no device version");
+  };
+  for (const TermSlot& slot : terms) {
+    if (slot.style != nullptr) explain(slot.name, slot.style->obstacle());
   }
+  if (plan == nullptr) return;
+  for (const RunPlan::PlacedFix& placed : plan->fixes())
+    explain("fix " + plain_name(placed.fix->style), placed.obstacle);
   if (!plan->is_resident()) print("atoms stay on the host because " + plan->obstacle());
 }
 
@@ -129,6 +128,8 @@ void Report::begin() {
   print(context.device().info().name + ", " + name_of(context.device().info().api) + ", " +
         name_of(session_.precision()) + " precision");
   print_placement();
+  const char* profiles = std::getenv("MDACCEL_PROFILE");
+  session_.context().device().set_profiling(profiles != nullptr && std::string_view(profiles) == "1");
 }
 
 void Report::note_copy() {
@@ -157,6 +158,10 @@ void Report::print_closing_line() {
   print(fmt::format("so far {} bytes to the device, {} to the host, at most {} held, {} programs compiled",
                     counters.bytes_uploaded, counters.bytes_downloaded, counters.peak_bytes_allocated,
                     counters.programs_compiled));
+  for (const auto& [name, totals] : session_.context().device().profile()) {
+    print(fmt::format("kernel {:<22} {:>8} launches {:>10.1f} us per step", name, totals.launches,
+                      1e6 * totals.seconds / static_cast<double>(std::max<bigint>(steps, 1))));
+  }
 }
 
 }  // namespace mdaccel::lammps

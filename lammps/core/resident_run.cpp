@@ -166,8 +166,7 @@ void ResidentRun::update_lists() {
 }
 
 void ResidentRun::compute_forces(TallyFlags flags, int later_hooks, bool adds) {
-  session_.update_parameters();
-  session_.system().compute_forces(flags.tallies(), adds);
+  session_.compute_resident(flags.tallies(), adds);
   hand_results_to_host(flags, later_hooks);
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "integrate.h"
+#include "kspace.h"
 #include "lammps/core/device_fix.h"
 #include "min.h"
 
@@ -10,6 +11,12 @@ namespace mdaccel::lammps {
 namespace {
 
 using namespace LAMMPS_NS::FixConst;
+
+constexpr int dynamics_hooks = every_step_hooks | rebuild_hooks | END_OF_STEP;
+
+bigint sooner(bigint best, bigint candidate, bigint now) { return candidate > now ? std::min(best, candidate) : best; }
+
+}  // namespace
 
 std::string force_obstacle(LAMMPS* lmp) {
   const LAMMPS_NS::Force& force = *lmp->force;
@@ -20,19 +27,21 @@ std::string force_obstacle(LAMMPS* lmp) {
   }
   const std::string style = plain_name(force.pair_style);
   if (style.rfind("hybrid/", 0) == 0 && style != "hybrid/overlay") return "pair " + style + " combines forces there";
-  if (force.bond || force.angle || force.dihedral || force.improper) return "bonded terms run there";
-  return force.kspace != nullptr ? "the long-range solver runs there" : "";
+  for (const TermSlot& slot : term_slots(lmp)) {
+    if (!slot.is_on_device() && !slot.is_idle) return slot.name + " runs there";
+  }
+  return force.kspace != nullptr && force.kspace->compute_flag == 0 ? "the long-range solver is switched off" : "";
 }
 
-constexpr int dynamics_hooks = every_step_hooks | rebuild_hooks | END_OF_STEP;
-
-bigint sooner(bigint best, bigint candidate, bigint now) { return candidate > now ? std::min(best, candidate) : best; }
-
-}  // namespace
+bool has_only_pair_forces(LAMMPS* lmp) {
+  const std::vector<TermSlot> slots = term_slots(lmp);
+  return std::all_of(slots.begin(), slots.end(), [](const TermSlot& slot) { return slot.is_idle; });
+}
 
 RunPlan::RunPlan(LAMMPS* lmp, const std::shared_ptr<Session>& session, std::string obstacle)
     : lmp_(lmp),
       minimizes_(lmp->update->whichflag == 2),
+      has_only_pair_forces_(has_only_pair_forces(lmp)),
       survey_(lmp),
       thermo_(survey_.of_thermo()),
       dumps_(survey_.of_dumps()),
@@ -68,6 +77,7 @@ std::string RunPlan::fix_obstacle() const {
     integrates = integrates || (placed.on_device != nullptr && placed.fix->time_integrate != 0);
     if (placed.on_device != nullptr || placed.hooks == 0) continue;
     const std::string name = "fix " + plain_name(placed.fix->style);
+    if (name == "fix tune/kspace") return name + " changes the force field there";
     if (placed.fix->box_change != 0) return name + " changes the box there";
     if (minimizes_ && (placed.hooks != MIN_POST_FORCE || (placed.needs.writes & attributes) != 0))
       return name + " runs there";
@@ -94,6 +104,7 @@ Needs RunPlan::needs_of_output(bigint step) const {
 }
 
 std::optional<Integration> RunPlan::fused_integration() const {
+  if (!has_only_pair_forces_) return std::nullopt;
   std::vector<Integration> parts;
   for (const PlacedFix& placed : fixes_) {
     const auto own = placed.on_device != nullptr ? placed.on_device->integration() : std::nullopt;

@@ -13,6 +13,10 @@ namespace mdaccel::lammps {
 class DeviceFix;
 class Session;
 
+/// Why the force field keeps the atoms on the host; empty if it does not.
+std::string force_obstacle(LAMMPS* lmp);
+bool has_only_pair_forces(LAMMPS* lmp);
+
 /// Whether a run or minimization can be resident, where each fix runs, and what host code needs at each point of a
 /// step.
 class RunPlan {
@@ -46,8 +50,8 @@ class RunPlan {
   Needs needs_of_output(bigint step) const;
   const NeedsSurvey& survey() const { return survey_; }
 
-  /// All integrators as one, if they are plain velocity Verlet, no other fix acts in mid-step and no atom is moved
-  /// twice.
+  /// All integrators as one, if they are plain velocity Verlet, all forces are pair forces, no other fix acts in
+  /// mid-step and no atom is moved twice.
   std::optional<Integration> fused_integration() const;
   void groups_may_have_changed() const { groups_overlap_.reset(); }
   /// The first step after `step` at whose end a fix or the output has something to do.
@@ -62,6 +66,7 @@ class RunPlan {
 
   LAMMPS* lmp_;
   bool minimizes_;
+  bool has_only_pair_forces_;
   NeedsSurvey survey_;
   std::vector<PlacedFix> fixes_;
   Needs thermo_;

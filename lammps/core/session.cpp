@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "kspace.h"
+#include "lammps/core/host_topology.h"
 #include "lammps/core/run_plan.h"
 #include "lib/error.h"
 
@@ -27,24 +29,46 @@ Session::Session(LAMMPS* lmp, PackageOptions options, int process)
       context_(choose_device(options_.request, {options_.device_count, process}), options_.tuning),
       precision_(context_.format().precision),
       system_(context_, [this] { return view_atoms(lmp_, ghosts_); }),
-      report_(lmp, *this) {}
+      report_(lmp, *this) {
+  context_.faults().on_warning = [this](const KernelWarning& warning, bigint step) { warn(warning, step); };
+}
+
+// In the CPU styles' words.
+void Session::warn(const KernelWarning& warning, bigint step) const {
+  if (warning.kind == WARNING_UNREACHABLE_LENGTH) return lmp_->error->warning(FLERR, "Shake determinant < 0.0");
+  const LAMMPS_NS::tagint* ids = lmp_->atom->tag;
+  lmp_->error->warning(FLERR, "FENE bond too long: {} {} {} {}", step, ids[warning.atoms[0]], ids[warning.atoms[1]],
+                       warning.length);
+}
+
+void Session::find_styles() {
+  terms_.clear();
+  for (const PairSlot& slot : LAMMPS_NS::FixGPU::pair_slots(lmp_)) {
+    DevicePair* style = device_style(slot);
+    for (int part = 0; style != nullptr && part < style->part_count(); ++part) terms_.push_back({slot, style, part});
+  }
+  system_.set_term_count(terms_.size());
+  other_styles_.clear();
+  for (const TermSlot& slot : term_slots(lmp_)) {
+    if (slot.is_on_device()) other_styles_.push_back(slot.style);
+  }
+}
 
 void Session::load(Ghosts ghosts) {
   // Coefficients and tables outlast a load, unless the styles or the length unit have changed.
   const bool same_styles = std::exchange(loaded_, std::nullopt).has_value();
   const double old_length_unit = context_.format().length_unit;
-  if (!same_styles) {
-    terms_.clear();
-    for (PairSlot& slot : LAMMPS_NS::FixGPU::pair_slots(lmp_)) {
-      if (DevicePair* style = device_style(slot)) terms_.push_back({std::move(slot), style});
-    }
-    system_.set_term_count(terms_.size());
+  if (!same_styles) find_styles();
+  if (ghosts == Ghosts::on_device && !force_obstacle(lmp_).empty()) {
+    throw Error("the force field has changed in mid-run, and now " + force_obstacle(lmp_) + "; change it between runs");
   }
   ghosts_ = ghosts;
   system_.load(view_region(lmp_, ghosts));
-  for (Term& term : terms_) {
-    term.computed_since_load = false;
-    if (!same_styles || context_.format().length_unit != old_length_unit) term.style->parameters_changed = true;
+  computed_since_load_.clear();
+  for (std::size_t index = 0; index < terms_.size(); ++index) {
+    DevicePair& style = *terms_[index].style;
+    if (!same_styles || context_.format().length_unit != old_length_unit) style.parameters_changed = true;
+    if (terms_[index].part == 1) style.second_part_was_loaded(system_.term(index), system_.atoms());
   }
   update_parameters();
   system_.rebuild(false);
@@ -52,44 +76,59 @@ void Session::load(Ghosts ghosts) {
   loaded_build_ = BuildStamp(lmp_);
 }
 
+void Session::send_parameters(const Term& term, PairForce& force) {
+  DevicePair* style = term.style;
+  const Potential potential = term.part == 0 ? style->potential(term.slot) : style->second_part(term.slot);
+  const auto rules_for = [&](const auto& part) {
+    const auto cutoff_of = [&](int i, int j) { return part.cutoff(i, j); };
+    ListRules rules = view_list_rules(lmp_, term.slot, cutoff_of, style->weighs_special_bonds(),
+                                      potential->coulomb_formula() != nullptr);
+    if (!options_.builds_lists) rules.host_list = [this, pair = term.slot.pair] { return view_list(lmp_, *pair); };
+    return rules;
+  };
+  force.list().set_rules(rules_for(*potential));
+  force.set_potential(potential);
+  if (force.bonds() != nullptr) force.bonds()->list().set_rules(rules_for(*potential->bonds()));
+  force.on_field_exchange([style](double* values) { style->exchange_field(values); });
+}
+
 void Session::update_parameters() {
   for (std::size_t index = 0; index < terms_.size(); ++index) {
-    const Term& term = terms_[index];
-    DevicePair* style = term.style;
-    if (!style->parameters_changed) continue;
-    const Potential potential = style->potential(term.slot);
-    const auto rules_for = [&](const auto& part) {
-      const auto cutoff_of = [&](int i, int j) { return part.cutoff(i, j); };
-      ListRules rules = view_list_rules(lmp_, term.slot, cutoff_of, style->weighs_special_bonds());
-      if (!options_.builds_lists) rules.host_list = [this, pair = term.slot.pair] { return view_list(lmp_, *pair); };
-      return rules;
-    };
-    PairForce& force = system_.term(index);
-    force.set_potential(potential);
-    force.list().set_rules(rules_for(*potential));
-    if (force.bonds() != nullptr) force.bonds()->list().set_rules(rules_for(*potential->bonds()));
-    force.on_field_exchange([style](double* values) { style->exchange_field(values); });
-    style->parameters_changed = false;
+    if (terms_[index].style->parameters_changed) send_parameters(terms_[index], system_.term(index));
   }
+  for (const Term& term : terms_) term.style->parameters_changed = false;
 }
 
-std::size_t Session::index_of(const DevicePair& style) const {
-  const auto found = std::find_if(terms_.begin(), terms_.end(), [&](const Term& term) { return term.style == &style; });
-  if (found == terms_.end()) throw Error("a pair style was called that is not part of this run; use it without /gpu");
-  return found - terms_.begin();
+std::vector<PairForce*> Session::parts_of(const DevicePair& style) {
+  std::vector<PairForce*> parts;
+  for (std::size_t index = 0; index < terms_.size(); ++index) {
+    if (terms_[index].style == &style) parts.push_back(&system_.term(index));
+  }
+  if (parts.empty()) throw Error("a pair style was called that is not part of this run; use it without /gpu");
+  return parts;
 }
 
-void Session::prepare_offload(const DevicePair& style) {
+void Session::prepare_offload(const void* style) {
+  host_has_ghosts_ = true;
+  context_.faults().step = lmp_->update->ntimestep;
+  if (lmp_->update->whichflag == 2 && context_.format().precision == Precision::mixed) {
+    const RunPlan* plan = PlannedRun::present_plan(lmp_);
+    if (plan == nullptr || !plan->is_resident()) widen("a minimizer on the host would stall on the rounding of floats");
+  }
   // Two builds on one step can leave the same stamp, so a style's second call on fresh lists starts over too.
   if (loaded_ != Ghosts::from_host || BuildStamp(lmp_) != loaded_build_ ||
-      (lmp_->neighbor->ago == 0 && terms_[index_of(style)].computed_since_load)) {
-    return load(Ghosts::from_host);
+      (lmp_->neighbor->ago == 0 && computed_since_load_.count(style) > 0)) {
+    load(Ghosts::from_host);
+  } else {
+    update_parameters();
+    system_.atoms().positions.on_host(Access::overwrite);
+    // Monte Carlo and free-energy code changes these without a rebuild.
+    system_.atoms().types.on_host(Access::overwrite);
+    system_.atoms().charges.on_host(Access::overwrite);
+    system_.sites().atoms_changed();
   }
-  update_parameters();
-  system_.atoms().positions.on_host(Access::overwrite);
-  // Monte Carlo fixes swap types without a rebuild.
-  system_.atoms().types.on_host(Access::overwrite);
-  system_.sites().atoms_changed();
+  computed_since_load_.insert(style);
+  report_.note_copy();
 }
 
 void Session::widen(const std::string& reason) {
@@ -112,25 +151,62 @@ void Session::styles_changed() {
   context_.set_precision(precision_);
 }
 
-PairForce& Session::compute(DevicePair& style, Tallies tallies) {
-  if (collecting_) return system_.term(index_of(style));
-  host_has_ghosts_ = true;
-  if (lmp_->update->whichflag == 2 && context_.format().precision == Precision::mixed) {
-    const RunPlan* plan = PlannedRun::present_plan(lmp_);
-    if (plan == nullptr || !plan->is_resident()) widen("a minimizer on the host would stall on the rounding of floats");
+std::vector<PairForce*> Session::compute(DevicePair& style, Tallies tallies) {
+  if (collecting_) return parts_of(style);
+  prepare_offload(&style);
+  std::vector<PairForce*> parts = parts_of(style);
+  for (PairForce* part : parts) {
+    while (!system_.add_term_to(flat(lmp_->atom->f), *part, tallies)) widen_after_overflow();
   }
-  prepare_offload(style);
-  const std::size_t index = index_of(style);
-  while (!system_.add_term_to(flat(lmp_->atom->f), index, tallies)) widen_after_overflow();
-  terms_[index].computed_since_load = true;
-  report_.note_copy();
-  return system_.term(index);
+  return parts;
+}
+
+void Session::compute(DeviceTerms& style, Tallies tallies) {
+  if (collecting_) return;
+  prepare_offload(&style);
+  for (ForceTerm* term : style.current_terms()) system_.add_term_to(flat(lmp_->atom->f), *term, tallies);
+}
+
+void Session::with_ghosts_folded(bool reaches_ghosts, const TallyTargets& targets, const std::function<void()>& work) {
+  if (!reaches_ghosts || collecting_ || lmp_->force->newton_pair != 0) return guarded(lmp_, work);
+  const LAMMPS_NS::Atom& atom = *lmp_->atom;
+  struct Rows {
+    double* values;
+    int width;
+    /// The ghosts' rows as they were.
+    std::vector<double> saved;
+  };
+  std::vector<Rows> arrays{{flat(atom.f), 3, {}}};
+  if (targets.atom_energies != nullptr) arrays.push_back({targets.atom_energies, 1, {}});
+  if (targets.atom_virials != nullptr) arrays.push_back({targets.atom_virials, 6, {}});
+  const auto swap_ghosts = [&](Rows& rows) {
+    rows.saved.resize(static_cast<std::size_t>(atom.nghost) * rows.width);
+    std::swap_ranges(rows.saved.begin(), rows.saved.end(),
+                     rows.values + static_cast<std::size_t>(atom.nlocal) * rows.width);
+  };
+  std::for_each(arrays.begin(), arrays.end(), swap_ghosts);
+  guarded(lmp_, work);
+  for (Rows& rows : arrays) {
+    LAMMPS_NS::FixGPU::add_to_owners(lmp_, rows.values, rows.width);
+    swap_ghosts(rows);
+  }
+}
+
+void Session::compute_resident(Tallies tallies, bool adds) {
+  context_.faults().step = lmp_->update->ntimestep;
+  update_parameters();
+  system_.compute_forces(tallies, adds);
+  for (DeviceTerms* style : other_styles_) {
+    for (ForceTerm* term : style->current_terms()) system_.add_forces(*term, tallies);
+  }
 }
 
 void Session::collect_results(int eflag, int vflag, bool host_has_ghosts) {
   host_has_ghosts_ = host_has_ghosts;
   const Temporarily mode(collecting_, true);
   lmp_->force->pair->compute(eflag, vflag);
+  for_each_bonded_kind(lmp_, [&](auto, auto* style, const char*) { style->compute(eflag, vflag); });
+  if (lmp_->force->kspace != nullptr) lmp_->force->kspace->compute(eflag, vflag);
 }
 
 }  // namespace mdaccel::lammps

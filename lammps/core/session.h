@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "lammps/core/device_pair.h"
@@ -11,7 +12,7 @@
 
 namespace mdaccel::lammps {
 
-/// One LAMMPS instance's device, and the pair styles on it. Offloaded and resident runs share its one System.
+/// One LAMMPS instance's device, and the styles on it. Offloaded and resident runs share its one System.
 class Session {
  public:
   /// `process` numbers this rank among those of its machine.
@@ -36,9 +37,16 @@ class Session {
   /// Sends the coefficients that have changed.
   void update_parameters();
 
-  /// Pair::compute: adds the style's forces to the host's. While results are being collected it computes nothing.
-  PairForce& compute(DevicePair& style, Tallies tallies);
-  /// Has the pair styles take their tallies from the forces that a resident step has just computed.
+  /// A style's compute: adds its forces to the host's. While results are being collected it computes nothing.
+  std::vector<PairForce*> compute(DevicePair& style, Tallies tallies);
+  void compute(DeviceTerms& style, Tallies tallies);
+  /// Runs `work`, which computes a style and takes its tallies. If the style `reaches_ghosts` and LAMMPS would not hand
+  /// their share to their owners, this does.
+  void with_ghosts_folded(bool reaches_ghosts, const TallyTargets& targets, const std::function<void()>& work);
+
+  /// Computes every term into the resident atoms' forces, or onto them.
+  void compute_resident(Tallies tallies, bool adds);
+  /// Has the styles take their tallies from the forces that a resident step has just computed.
   void collect_results(int eflag, int vflag, bool host_has_ghosts);
   /// Whether a style may use the host's ghosts in the present compute.
   bool host_has_ghosts() const { return host_has_ghosts_; }
@@ -50,12 +58,15 @@ class Session {
   struct Term {
     PairSlot slot;
     DevicePair* style;
-    bool computed_since_load = false;
+    int part;
   };
 
+  void find_styles();
+  void send_parameters(const Term& term, PairForce& force);
+  void warn(const KernelWarning& warning, bigint step) const;
   void widen_after_overflow();
-  void prepare_offload(const DevicePair& style);
-  std::size_t index_of(const DevicePair& style) const;
+  void prepare_offload(const void* style);
+  std::vector<PairForce*> parts_of(const DevicePair& style);
 
   LAMMPS* lmp_;
   PackageOptions options_;
@@ -64,6 +75,8 @@ class Session {
   System system_;
   Report report_;
   std::vector<Term> terms_;
+  std::vector<DeviceTerms*> other_styles_;
+  std::set<const void*> computed_since_load_;
   Ghosts ghosts_ = Ghosts::from_host;
   std::optional<Ghosts> loaded_;
   BuildStamp loaded_build_;

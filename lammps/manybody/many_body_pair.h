@@ -17,15 +17,6 @@ class ManyBodyPair : public OnDevice<CpuStyle> {
 
   bool weighs_special_bonds() const override { return false; }
 
-  int pack_reverse_comm(int count, int first, double* buffer) override {
-    std::copy_n(row(first), count * GHOST_ROW, buffer);
-    return count * GHOST_ROW;
-  }
-
-  void unpack_reverse_comm(int count, int* atoms, double* buffer) override {
-    for (int k = 0; k < count * GHOST_ROW; ++k) row(atoms[k / GHOST_ROW])[k % GHOST_ROW] += buffer[k];
-  }
-
  protected:
   using Entry = typename CpuStyle::Param;
 
@@ -76,7 +67,7 @@ class ManyBodyPair : public OnDevice<CpuStyle> {
     const std::vector<double> of_ghosts = term.bonds()->take_ghost_rows(per_atom ? Tallies::per_atom : Tallies::none);
     rows_.assign(static_cast<std::size_t>(this->atom->nlocal) * GHOST_ROW, 0);
     rows_.insert(rows_.end(), of_ghosts.begin(), of_ghosts.end());
-    this->comm->reverse_comm(this);
+    LAMMPS_NS::FixGPU::add_to_owners(this->lmp, rows_.data(), GHOST_ROW);
     for (int i = 0; i < this->atom->nlocal; ++i) {
       for (int axis = 0; axis < 3; ++axis) this->atom->f[i][axis] += row(i)[axis];
       if (this->eflag_atom) this->eatom[i] += row(i)[3];

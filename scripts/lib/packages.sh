@@ -2,7 +2,7 @@
 # shellcheck shell=bash
 
 BUILD_PACKAGES=(g++ cmake ninja-build ccache xz-utils python3 libopenmpi-dev openmpi-bin ocl-icd-opencl-dev
-  opencl-clhpp-headers pocl-opencl-icd libgtest-dev libgmock-dev libcli11-dev libyaml-cpp-dev)
+  opencl-clhpp-headers pocl-opencl-icd libvkfft-dev libgtest-dev libgmock-dev libcli11-dev libyaml-cpp-dev)
 
 is_debian_12() {
   [ -r /etc/os-release ] && grep -qx 'ID=debian' /etc/os-release && grep -qx 'VERSION_ID="12"' /etc/os-release

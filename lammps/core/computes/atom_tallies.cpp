@@ -6,6 +6,7 @@
 #include "compute_stress_atom.h"
 #include "lammps/core/arguments.h"
 #include "lammps/core/device_compute.h"
+#include "lammps/core/run_plan.h"
 #include "lammps/core/session.h"
 #include "lammps/core/styles.h"
 #include "lib/ops/tallies.h"
@@ -29,7 +30,7 @@ std::optional<TallyParts> parts_of(LAMMPS* lmp, const Compute* compute) {
   const int bit = compute->groupbit;
   if (style == "ke/atom") return TallyParts{0, bit, 0, 0};
   const auto* given = dynamic_cast<const Arguments*>(compute);
-  if (given == nullptr || a_fix_adds_to_tallies(lmp)) return std::nullopt;
+  if (given == nullptr || a_fix_adds_to_tallies(lmp) || !has_only_pair_forces(lmp)) return std::nullopt;
   if (LAMMPS_NS::FixGPU::pair_slots(lmp).size() > TaskQueue::data_slots) return std::nullopt;
   if (style == "pe/atom") return TallyParts{given->words().empty() || given->has_word("pair") ? bit : 0, 0, 0, 0};
   if (style != "stress/atom") return std::nullopt;

@@ -1,7 +1,12 @@
-// Pair styles that are a function of distance alone.
-#include "lammps/core/device_pair.h"
+// Pair styles that are a function of distance and charges alone.
+#include "lammps/core/pairs/charged_pairs.h"
 #include "lammps/core/styles.h"
+#include "pair_buck.h"
+#include "pair_buck_coul_cut.h"
+#include "pair_coul_debye.h"
+#include "pair_coul_dsf.h"
 #include "pair_lj_cut.h"
+#include "pair_lj_cut_coul_cut.h"
 #include "pair_morse.h"
 #include "pair_soft.h"
 #include "pair_table.h"
@@ -23,6 +28,26 @@ struct LjCut : OnDevice<LAMMPS_NS::PairLJCut> {
       return LennardJonesPair{epsilon[i][j], sigma[i][j], cut[i][j], offset[i][j]};
     }));
   }
+};
+
+struct Buckingham : OnDevice<LAMMPS_NS::PairBuck> {
+  using OnDevice::OnDevice;
+
+  Potential potential(const PairSlot& slot) override {
+    return pair_potential(symmetric_matrix(slot, [&](int i, int j) {
+      return BuckinghamPair{cut[i][j], a[i][j], rhoinv[i][j], c[i][j], offset[i][j]};
+    }));
+  }
+};
+
+struct CoulCut : CoulombHalf<EmptyHalf<LAMMPS_NS::PairCoulCut>, ScreenedCoulomb> {
+  using CoulombHalf::CoulombHalf;
+  ScreenedCoulomb coulomb(int i, int j) const override { return {cut[i][j], scale[i][j], 0}; }
+};
+
+struct CoulDebye : CoulombHalf<EmptyHalf<LAMMPS_NS::PairCoulDebye>, ScreenedCoulomb> {
+  using CoulombHalf::CoulombHalf;
+  ScreenedCoulomb coulomb(int i, int j) const override { return {cut[i][j], scale[i][j], kappa}; }
 };
 
 struct Morse : OnDevice<LAMMPS_NS::PairMorse> {
@@ -110,6 +135,12 @@ class Tables : public OnDevice<LAMMPS_NS::PairTable> {
 
 void add_plain_pairs(LAMMPS* lmp) {
   add_pair<LjCut>(lmp, "lj/cut");
+  add_pair<Buckingham>(lmp, "buck");
+  add_pair<CoulCut>(lmp, "coul/cut");
+  add_pair<CoulDebye>(lmp, "coul/debye");
+  add_pair<PlusShiftedForce<EmptyHalf<LAMMPS_NS::PairCoulDSF>>>(lmp, "coul/dsf");
+  add_pair<PlusCutCoulomb<LennardJonesHalf<LAMMPS_NS::PairLJCutCoulCut>>>(lmp, "lj/cut/coul/cut");
+  add_pair<PlusCutCoulomb<BuckinghamHalf<LAMMPS_NS::PairBuckCoulCut>>>(lmp, "buck/coul/cut");
   add_pair<Morse>(lmp, "morse");
   add_pair<Soft>(lmp, "soft");
   add_pair<Zbl>(lmp, "zbl");

@@ -1,0 +1,69 @@
+// The one loop of bonds, angles, dihedrals and impropers, with a thread for each term. The formula comes before this
+// file.
+//
+// Each corner of a term has a slot of its own for its force, and collect_shares adds up each atom's slots. That needs
+// no atomics, and no sum can overflow.
+#include "kernels/box.h"
+#include "kernels/lanes.h"
+
+// `terms` holds columns: the type, each corner's atom in the host's order, and each corner's slot. A corner whose slot
+// is -1 gets nothing, and its share is left out of the totals. `tally_shares` is null unless they are wanted.
+KERNEL bonded_terms(const BondedLaunch launch, const Periods periods, GLOBAL const int* terms,
+                    GLOBAL const int* device_index, GLOBAL const Point* positions, GLOBAL const int* types,
+                    GLOBAL const real* charges, GLOBAL const BondedParameters* parameters, GLOBAL const accum* table,
+                    GLOBAL Vector* shares, GLOBAL accum* tally_shares, GLOBAL accum* block_tallies,
+                    GLOBAL int* faults) {
+  accum totals[TOTAL_COUNT] = {0, 0, 0, 0, 0, 0, 0, 0};
+  if (thread_index() < launch.terms) {
+    GLOBAL const int* term = terms + thread_index();
+    Shape shape;
+    Point points[CORNERS];
+    int slots[CORNERS];
+    FOR_EACH_CORNER(k) {
+      const int atom = term[(int64)(1 + k) * launch.terms], i = device_index[atom];
+      slots[k] = term[(int64)(1 + CORNERS + k) * launch.terms];
+      points[k] = positions[i];
+      // What the formula does not look at, the compiler does not load.
+      shape.type[k] = types[atom] - 1;
+      shape.charge[k] = charges ? charges[i] : 0;
+      if (k < 2) shape.warning.atoms[k] = atom;
+    }
+    FOR_EACH_CORNER(k) {
+      shape.place[k] =
+          k == 1 ? vector(0, 0, 0) : scaled(1 / LENGTH_UNIT, nearest_displacement(points[1], points[k], periods));
+    }
+    shape.atom_types = launch.atom_types, shape.table = table, shape.faults = faults;
+    shape.warning.step = launch.step, shape.coulomb_energy = 0;
+
+    Graded energy = bonded_energy(parameters[term[0]], &shape);
+    // The forces sum to nothing, which spares one corner's arithmetic.
+    energy.gradient[1] = vector(0, 0, 0);
+    totals[0] = energy.value, totals[TALLY_COUNT] = shape.coulomb_energy;
+    FOR_EACH_CORNER(k) {
+      if (k == 1) continue;
+      energy.gradient[1] = add_scaled(energy.gradient[1], -1, energy.gradient[k]);
+      add_moment(totals, shape.place[k], scaled(-1, energy.gradient[k]));
+    }
+
+    int takers = 0;
+    FOR_EACH_CORNER(k) {
+      if (slots[k] < 0) continue;
+      ++takers;
+      shares[slots[k]] = scaled(-1 / LENGTH_UNIT, energy.gradient[k]);
+      if (TALLIES && tally_shares) {
+#pragma unroll
+        for (int column = 0; column < TALLY_COUNT; ++column) {
+          tally_shares[(int64)slots[k] * TALLY_COUNT + column] = totals[column] / SHARERS;
+        }
+      }
+    }
+    totals[0] -= shape.coulomb_energy;
+#pragma unroll
+    for (int column = 0; column < TOTAL_COUNT; ++column) totals[column] *= (accum)takers / SHARERS;
+  }
+
+#if TALLIES
+  LOCAL_ARRAY accum scratch[BLOCK_SIZE];
+  store_block_results(totals, TOTAL_COUNT, 0, block_tallies, scratch);
+#endif
+}

@@ -1,0 +1,134 @@
+// The atoms' side of PPPM: spreading charges over a mesh with B-splines of ORDER, and reading fields off it.
+#include "kernels/waves.h"
+
+#define FOR_EACH_POINT(k) _Pragma("unroll") for (int k = 0; k < ORDER; ++k)
+
+// An atom's stencil along one axis.
+typedef struct {
+  int point[ORDER];
+  real weight[ORDER], slope[ORDER];
+  bool is_on_mesh;
+} Stencil;
+
+// `steps` is the atom's place in mesh steps.
+DEVICE Stencil stencil_at(const accum steps, const int axis, const Mesh mesh) {
+  Stencil s;
+  const accum start = steps + (1 - ORDER * ACCUM(0.5)), first = floor(start);
+  s.is_on_mesh = first >= mesh.lowest[axis] && first + (ORDER - 1) <= mesh.highest[axis];
+  int point = s.is_on_mesh ? (int)first % mesh.size[axis] : 0;
+  if (point < 0) point += mesh.size[axis];
+  FOR_EACH_POINT(k) {
+    s.point[k] = point;
+    point = point + 1 == mesh.size[axis] ? 0 : point + 1;
+    s.weight[k] = k == 0;
+  }
+  // Cox and de Boor's recursion. The slope is a difference of the weights one order down.
+  const real t = start - first;
+#pragma unroll
+  for (int order = 2; order <= ORDER; ++order) {
+#pragma unroll
+    for (int k = ORDER - 1; k >= 0; --k) {
+      if (k >= order) continue;
+      const real below = k > 0 ? s.weight[k - 1] : 0, here = s.weight[k];
+      s.slope[k] = below - here;
+      const real rising = (t + (order - 1 - k)) * below, falling = (k + 1 - t) * here;
+      s.weight[k] = (k == 0 ? falling : k == order - 1 ? rising : rising + falling) * (REAL(1.0) / (order - 1));
+    }
+  }
+  return s;
+}
+
+DEVICE Vector mesh_place(const Point position, const Reciprocal cell, const Mesh mesh) {
+  const Vector f = fractions_of(position, cell);
+  return vector(f.x * mesh.size[0], f.y * mesh.size[1], f.z * mesh.size[2]);
+}
+
+// An atom has a thread for each point along x, so that neighboring threads add to neighboring words. The sums are fixed
+// point, so their bits do not depend on the order.
+KERNEL spread_charges(const Reciprocal cell, const Mesh mesh, GLOBAL const Point* positions, GLOBAL const real* charges,
+                      GLOBAL int64* density, GLOBAL int* faults) {
+  const int i = (uint)thread_index() / ORDER, lane = (uint)thread_index() % ORDER;
+  if (i >= cell.atoms) return;
+  const Vector place = mesh_place(positions[i], cell, mesh);
+  const Stencil x = stencil_at(place.x, 0, mesh), y = stencil_at(place.y, 1, mesh), z = stencil_at(place.z, 2, mesh);
+  const bool is_on_mesh = x.is_on_mesh && y.is_on_mesh && z.is_on_mesh;
+  if (!is_on_mesh) raise_fault(faults, FAULT_OFF_MESH);
+  real charge = charges[i] * mesh.steps_per_charge;
+  if (!is_on_mesh || charge == 0) return;
+  FOR_EACH_POINT(a) {
+    if (a == lane) charge *= x.weight[a], density += x.point[a];
+  }
+  FOR_EACH_POINT(c) {
+    FOR_EACH_POINT(b) {
+      atomic_add_wide(density + (z.point[c] * mesh.size[1] + y.point[b]) * mesh.size[0],
+                      (int64)rint(charge * z.weight[c] * y.weight[b]));
+    }
+  }
+}
+
+// Two fields at an atom, and the gradient of the second for each mesh step.
+typedef struct {
+  Complex value;
+  Wave gradient;
+} Reading;
+
+DEVICE Reading read_off(GLOBAL const Complex* fields, const Vector place, const Mesh mesh) {
+  const Stencil x = stencil_at(place.x, 0, mesh), y = stencil_at(place.y, 1, mesh), z = stencil_at(place.z, 2, mesh);
+  Reading sum = {{0, 0}, {0, 0, 0}};
+  FOR_EACH_POINT(c) {
+    FOR_EACH_POINT(b) {
+      GLOBAL const Complex* row = fields + (z.point[c] * mesh.size[1] + y.point[b]) * mesh.size[0];
+      Complex value = {0, 0};
+      real slope = 0;
+      FOR_EACH_POINT(a) {
+        const Complex here = row[x.point[a]];
+        value.re += x.weight[a] * here.re, value.im += x.weight[a] * here.im, slope += x.slope[a] * here.im;
+      }
+      const real weight = y.weight[b] * z.weight[c];
+      sum.value.re += weight * value.re, sum.value.im += weight * value.im;
+      sum.gradient.x += weight * slope;
+      sum.gradient.y += y.slope[b] * z.weight[c] * value.im;
+      sum.gradient.z += y.weight[b] * z.slope[c] * value.im;
+    }
+  }
+  return sum;
+}
+
+// Analytic differentiation lets a charge feel its own field, which this takes out again.
+DEVICE real analytic_field(const real slope, const accum steps, const real charge, const int axis, const Mesh mesh) {
+  const accum phase = mesh.phase[axis] + mesh.phase_per_step[axis] * steps;
+  const real half_turns = 2 * (phase - rint(phase));
+  return -(real)mesh.steps_per_length[axis] * slope - charge * (mesh.self_force[2 * axis] * sinpi(half_turns) +
+                                                                mesh.self_force[2 * axis + 1] * sinpi(2 * half_turns));
+}
+
+// The two meshes hold the field's x and y, and its z and the potential. ANALYTIC needs only the potential.
+KERNEL feel_mesh(const Reciprocal cell, const Mesh mesh, GLOBAL const Point* positions, GLOBAL const real* charges,
+                 GLOBAL const Complex* first, GLOBAL const Complex* second, GLOBAL Vector* forces) {
+  const int i = thread_index();
+  if (i >= cell.atoms) return;
+  const Vector place = mesh_place(positions[i], cell, mesh);
+  const real charge = charges[i];
+#if ANALYTIC
+  const Wave slope = read_off(second, place, mesh).gradient;
+  const Vector field =
+      vector(analytic_field(slope.x, place.x, charge, 0, mesh), analytic_field(slope.y, place.y, charge, 1, mesh),
+             analytic_field(slope.z, place.z, charge, 2, mesh));
+#else
+  const Complex across = read_off(first, place, mesh).value;
+  const Vector field = vector(across.re, across.im, read_off(second, place, mesh).value.re);
+#endif
+  store_pull(forces + i, scaled(charge, field), cell);
+}
+
+// `fields` holds what gives each charge its tally's `column` and the next.
+KERNEL tally_charges(const Reciprocal cell, const Mesh mesh, const int column, GLOBAL const Point* positions,
+                     GLOBAL const real* charges, GLOBAL const int* host_index, GLOBAL const Complex* fields,
+                     GLOBAL accum* atom_tallies) {
+  const int i = thread_index();
+  if (i >= cell.atoms) return;
+  const Complex value = read_off(fields, mesh_place(positions[i], cell, mesh), mesh).value;
+  GLOBAL accum* tally = atom_tallies + (int64)host_index[i] * TALLY_COUNT;
+  if (column >= 0) tally[column] = charges[i] * value.re / 2;
+  tally[column + 1] = charges[i] * value.im / 2;
+}

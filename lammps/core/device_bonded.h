@@ -1,0 +1,97 @@
+// What every bond, angle, dihedral and improper style with a device version shares.
+#pragma once
+
+#include <optional>
+
+#include "lammps/core/host_topology.h"
+#include "lammps/core/session.h"
+#include "potentials/bonded/formulas.h"
+
+namespace mdaccel::lammps {
+
+/// A CPU style with its forces moved to the device. Parsing, single() and restarts are inherited.
+template <typename CpuStyle>
+class BondedOnDevice : public CpuStyle, public DeviceTerms {
+ public:
+  using CpuStyle::CpuStyle;
+
+  // fix adapt comes through here too.
+  void init_style() override {
+    CpuStyle::init_style();
+    attach(this->lmp, [this] { forget_terms(); });
+    keep_on_host_if(Kind::corners > 2 && wants_centroid_stress(this->lmp), "centroid stress");
+  }
+
+  void compute(int eflag, int vflag) override {
+    if (!is_on_device()) return CpuStyle::compute(eflag, vflag);
+    this->ev_init(eflag, vflag);
+    guarded(this->lmp, [&] {
+      session().compute(*this, tallies_for(this->evflag, this->eflag_atom || this->vflag_atom));
+      take_tallies();
+    });
+  }
+
+  std::vector<ForceTerm*> current_terms() override {
+    if (atoms_are_new()) load_terms();
+    return {&force_.value()};
+  }
+
+ protected:
+  using Kind = KindOf<CpuStyle>;
+
+  virtual BondedPotential potential() = 0;
+  virtual void forget_terms() { force_.reset(); }
+  virtual void load_terms() {
+    load(force_, potential(), [](int) { return true; });
+  }
+  virtual void take_tallies() {
+    TallyTargets{this->eflag_global ? &this->energy : nullptr, nullptr, this->vflag_global ? this->virial : nullptr,
+                 this->eflag_atom ? this->eatom : nullptr, this->vflag_atom ? flat(this->vatom) : nullptr}
+        .take_from(force_.value());
+  }
+
+  /// Gives `target` this style's terms of the types that `selects`.
+  template <typename Selects>
+  void load(std::optional<BondedForce>& target, const BondedPotential& formula, const Selects& selects) {
+    System& system = session().system();
+    if (!target) target.emplace(system.context(), system.atoms(), system.sites());
+    target->set_potential(formula);
+    target->set_terms(view_terms<CpuStyle>(this->lmp, this, system.atoms().total() > system.atoms().owned(), selects));
+  }
+
+  /// Calls `parameters(type)`, with LAMMPS's types, for each that has coefficients.
+  template <typename Function>
+  auto of_each_type(const Function& parameters) const {
+    std::vector<decltype(parameters(1))> all(this->atom->*Kind::type_count);
+    for (std::size_t k = 0; k < all.size(); ++k) {
+      if (this->setflag[k + 1] != 0) all[k] = parameters(static_cast<int>(k) + 1);
+    }
+    return all;
+  }
+
+ private:
+  std::optional<BondedForce> force_;
+};
+
+/// For a `Style` that gives each type's numbers as `parameters(type)`.
+template <typename Style, typename CpuStyle>
+struct PlainBonded : BondedOnDevice<CpuStyle> {
+  explicit PlainBonded(LAMMPS* lmp) : BondedOnDevice<CpuStyle>(lmp) {}
+
+  BondedPotential potential() override {
+    table.clear();
+    const auto types = this->of_each_type([this](int type) { return static_cast<Style*>(this)->parameters(type); });
+    return BondedPotential(types, table);
+  }
+
+  /// For `parameters` to add to.
+  std::vector<double> table;
+};
+
+template <typename Style>
+void add_bonded(LAMMPS* lmp, const std::string& name) {
+  using Base = std::remove_reference_t<decltype(*(lmp->force->*KindOf<Style>::style))>;
+  (*(lmp->force->*KindOf<Style>::factories))[name + "/gpu"] = [](LAMMPS* owner) -> Base* { return new Style(owner); };
+}
+
+}  // namespace mdaccel::lammps

@@ -1,0 +1,49 @@
+// The styles whose base classes are in LAMMPS's EXTRA-MOLECULE package.
+#include "angle_cosine_periodic.h"
+#include "angle_fourier.h"
+#include "dihedral_fourier.h"
+#include "improper_fourier.h"
+#include "lammps/core/device_bonded.h"
+
+namespace mdaccel::lammps {
+namespace {
+
+struct AngleCosinePeriodic : PlainBonded<AngleCosinePeriodic, LAMMPS_NS::AngleCosinePeriodic> {
+  using PlainBonded::PlainBonded;
+  CosineAngle parameters(int t) const {
+    return {2 * k[t], 0, 0, 0, (multiplicity[t] % 2 == 0 ? -2 : 2) * b[t] * k[t], 1.0 * multiplicity[t]};
+  }
+};
+
+struct AngleFourier : PlainBonded<AngleFourier, LAMMPS_NS::AngleFourier> {
+  using PlainBonded::PlainBonded;
+  CosineAngle parameters(int t) const { return {k[t] * C0[t], k[t] * C1[t], 0, 0, k[t] * C2[t], 2}; }
+};
+
+struct DihedralFourier : PlainBonded<DihedralFourier, LAMMPS_NS::DihedralFourier> {
+  using PlainBonded::PlainBonded;
+  FourierTorsion parameters(int t) {
+    TorsionSeries series(table);
+    for (int j = 0; j < nterms[t]; ++j)
+      series.add_barrier(k[t][j], multiplicity[t][j], cos_shift[t][j], sin_shift[t][j]);
+    return series.parameters();
+  }
+};
+
+struct ImproperFourier : PlainBonded<ImproperFourier, LAMMPS_NS::ImproperFourier> {
+  using PlainBonded::PlainBonded;
+  FourierImproper parameters(int t) const { return {k[t] * C0[t], k[t] * C1[t], k[t] * C2[t], 1.0 * all[t]}; }
+};
+
+}  // namespace
+
+extern "C" const char* mdaccel_register_EXTRA_MOLECULE(void* handle) {
+  auto* lmp = static_cast<LAMMPS*>(handle);
+  add_bonded<AngleCosinePeriodic>(lmp, "cosine/periodic");
+  add_bonded<AngleFourier>(lmp, "fourier");
+  add_bonded<DihedralFourier>(lmp, "fourier");
+  add_bonded<ImproperFourier>(lmp, "fourier");
+  return nullptr;
+}
+
+}  // namespace mdaccel::lammps

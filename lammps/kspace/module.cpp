@@ -1,0 +1,38 @@
+// The styles whose base classes are in LAMMPS's KSPACE package.
+#include "lammps/core/registry.h"
+#include "lammps/kspace/solvers.h"
+#include "pair_buck_coul_long.h"
+#include "pair_coul_long.h"
+#include "pair_lj_charmm_coul_long.h"
+#include "pair_lj_charmmfsw_coul_long.h"
+
+namespace mdaccel::lammps {
+namespace {
+
+struct CoulLong : CoulombHalf<EmptyHalf<LAMMPS_NS::PairCoulLong>, EwaldCoulomb> {
+  using CoulombHalf::CoulombHalf;
+  EwaldCoulomb coulomb(int i, int j) const override { return {cut_coul, scale[i][j], g_ewald}; }
+};
+
+template <typename Style>
+void add_kspace(LAMMPS* lmp, const std::string& name) {
+  (*lmp->force->kspace_map)[name + "/gpu"] = [](LAMMPS* owner) -> LAMMPS_NS::KSpace* { return new Style(owner); };
+}
+
+}  // namespace
+
+extern "C" const char* mdaccel_register_KSPACE(void* handle) {
+  auto* lmp = static_cast<LAMMPS*>(handle);
+  add_pair<CoulLong>(lmp, "coul/long");
+  add_pair<PlusEwald<LennardJonesHalf<LAMMPS_NS::PairLJCutCoulLong>>>(lmp, "lj/cut/coul/long");
+  add_pair<PlusEwald<BuckinghamHalf<LAMMPS_NS::PairBuckCoulLong>>>(lmp, "buck/coul/long");
+  add_pair<PlusEwald<CharmmHalf<LAMMPS_NS::PairLJCharmmCoulLong>>>(lmp, "lj/charmm/coul/long");
+  add_pair<PlusEwald<CharmmHalf<LAMMPS_NS::PairLJCharmmfswCoulLong, LjForceSwitchPair>>>(lmp, "lj/charmmfsw/coul/long");
+  add_pair<LjCutTip4pLong>(lmp, "lj/cut/tip4p/long");
+  add_kspace<Ewald>(lmp, "ewald");
+  add_kspace<Pppm<LAMMPS_NS::PPPM>>(lmp, "pppm");
+  add_kspace<Pppm<LAMMPS_NS::PPPMTIP4P>>(lmp, "pppm/tip4p");
+  return nullptr;
+}
+
+}  // namespace mdaccel::lammps

@@ -1,0 +1,137 @@
+// The k-space styles. The CPU styles choose the splitting, the mesh and the waves.
+#pragma once
+
+#include <optional>
+
+#include "ewald.h"
+#include "lammps/core/host_box.h"
+#include "lammps/core/session.h"
+#include "lammps/kspace/four_site_water.h"
+#include "lib/ewald_force.h"
+#include "lib/mesh_force.h"
+#include "pppm_tip4p.h"
+
+namespace mdaccel::lammps {
+
+template <typename CpuStyle, typename Solver>
+class SolverOnDevice : public CpuStyle, public DeviceTerms {
+ public:
+  using CpuStyle::CpuStyle;
+
+  void init() override {
+    attach(this->lmp, [this] { solver_.reset(); });
+    keep_on_host_if(this->comm->nprocs > 1, "a sum over several MPI ranks");
+    keep_on_host_if(this->update->integrate_style == std::string_view("verlet/split"), "run_style verlet/split");
+    if (is_on_device()) guarded(this->lmp, [&] { check_device(); });
+    // TIP4P refuses newton off, which makes no difference here.
+    const Temporarily newton(this->force->newton, is_on_device() && this->tip4pflag ? 1 : this->force->newton);
+    CpuStyle::init();
+  }
+
+  void compute(int eflag, int vflag) override {
+    if (!is_on_device()) return CpuStyle::compute(eflag, vflag);
+    this->ev_init(eflag, vflag);
+    const TallyTargets targets{this->eflag_global ? &this->energy : nullptr, nullptr,
+                               this->vflag_global ? this->virial : nullptr, this->eflag_atom ? this->eatom : nullptr,
+                               this->vflag_atom ? flat(this->vatom) : nullptr};
+    if (!has_charges()) return;
+    session().with_ghosts_folded(this->tip4pflag != 0, targets, [&] {
+      session().compute(*this, tallies_for(this->evflag, this->evflag_atom));
+      targets.take_from(solver_.value());
+    });
+    // The CPU's TIP4P solver keeps a slab's energy out of the total.
+    if (this->eflag_global) (this->tip4pflag ? this->energy_1 : this->energy) += solver_->slab_energy();
+  }
+
+  // It builds on what the CPU's own sum leaves behind.
+  void compute_group_group(int first_groups, int second_groups, int are_the_same) override {
+    if (is_on_device()) {
+      double* forces = flat(this->atom->f);
+      const std::vector<double> saved(forces,
+                                      forces + 3 * static_cast<std::size_t>(this->atom->nlocal + this->atom->nghost));
+      CpuStyle::setup();
+      CpuStyle::compute(0, 0);
+      std::copy(saved.begin(), saved.end(), forces);
+    }
+    CpuStyle::compute_group_group(first_groups, second_groups, are_the_same);
+  }
+
+  std::vector<ForceTerm*> current_terms() override {
+    if (!has_charges()) return {};
+    System& system = session().system();
+    Solver& solver = solver_ ? *solver_ : solver_.emplace(system.context(), system.atoms(), system.sites());
+    solver.settings = {view_box(this->lmp), this->slab_volfactor, this->g_ewald,       this->scale,
+                       this->qsum,          this->qsqsum,         this->slabflag == 1, this->slabflag != 2};
+    update_solver(solver);
+    return {&solver};
+  }
+
+ protected:
+  virtual void check_device() {}
+  virtual void update_solver(Solver& solver) = 0;
+
+ private:
+  bool has_charges() {
+    if (std::exchange(this->natoms_original, this->atom->natoms) != this->atom->natoms) this->qsum_qsq();
+    return this->qsqsum != 0;
+  }
+
+  std::optional<Solver> solver_;
+};
+
+class Ewald : public SolverOnDevice<LAMMPS_NS::Ewald, EwaldForce> {
+ public:
+  using SolverOnDevice::SolverOnDevice;
+
+ private:
+  void update_solver(EwaldForce& solver) override {
+    std::vector<EwaldForce::Wave> waves(kcount);
+    for (int k = 0; k < kcount; ++k) waves[k] = {kxvecs[k], kyvecs[k], kzvecs[k]};
+    solver.set_waves(std::move(waves));
+  }
+};
+
+template <typename CpuStyle>
+class Pppm : public SolverOnDevice<CpuStyle, MeshForce> {
+ public:
+  using SolverOnDevice<CpuStyle, MeshForce>::SolverOnDevice;
+
+  // A barostat calls this on every step, and the device has its own influence function.
+  void setup() override {
+    if (!this->is_on_device()) CpuStyle::setup();
+  }
+
+ private:
+  void check_device() override {
+    const std::string missing = this->session().context().device().fft_obstacle();
+    this->keep_on_host_if(!missing.empty(), "a Fourier transform without its library (" + missing + ")");
+  }
+
+  // As many as the CPU takes: until a Gaussian's tail is below 1e-7, by its estimate.
+  std::array<int, 3> count_aliases(const Triangle& edges) const {
+    const double reach = this->g_ewald / M_PI * std::pow(-std::log(1e-7), 0.25);
+    const Vec3 share{reach / this->nx_pppm, reach / this->ny_pppm, reach / this->nz_pppm};
+    return {static_cast<int>(edges[0] * share[0]),
+            static_cast<int>(std::abs(edges[3]) * share[0] + edges[1] * share[1]),
+            static_cast<int>(std::abs(edges[4]) * share[0] + std::abs(edges[5]) * share[1] + edges[2] * share[2])};
+  }
+
+  void update_solver(MeshForce& solver) override {
+    MeshSettings& mesh = solver.mesh;
+    mesh.size = {this->nx_pppm, this->ny_pppm, this->nz_pppm};
+    mesh.order = this->order;
+    mesh.is_analytic = this->differentiation_flag == 1;
+    mesh.aliases = mesh.is_analytic ? std::array<int, 3>{} : count_aliases(solver.settings.edges());
+    mesh.lowest = {this->nxlo_out, this->nylo_out, this->nzlo_out};
+    mesh.highest = {this->nxhi_out, this->nyhi_out, this->nzhi_out};
+    // Two habits of the CPU style: 4 pi has nine digits in ik, and ad measures a slab's mesh steps by the box.
+    mesh.strength = mesh.is_analytic ? 1 : 12.5663706 / (4 * M_PI);
+    mesh.z_slope_factor = this->slab_volfactor;
+    if (this->tip4pflag && this->atoms_are_new()) {
+      const Atoms& loaded = this->session().system().atoms();
+      solver.displace_charges().set(view_water(this->lmp, loaded, this->typeO, this->typeH), this->alpha);
+    }
+  }
+};
+
+}  // namespace mdaccel::lammps

@@ -1,0 +1,95 @@
+// CHARMM's dihedrals, which bring the pair interaction of their two ends.
+#pragma once
+
+#include "dihedral_charmm.h"
+#include "dihedral_charmmfsw.h"
+#include "lammps/core/device_bonded.h"
+#include "potentials/lj_charmm.h"
+
+namespace mdaccel::lammps {
+
+template <typename CpuStyle>
+class CharmmDihedral : public PlainBonded<CharmmDihedral<CpuStyle>, CpuStyle> {
+  using Base = PlainBonded<CharmmDihedral, CpuStyle>;
+
+ public:
+  using Base::Base;
+
+  void init_style() override {
+    Base::init_style();
+    this->keep_on_host_if(has_ends() && this->implicit != 0, "an implicit solvent");
+    this->keep_on_host_if(has_ends() && watches_each_pair(this->lmp), "a compute that tallies each pair");
+  }
+
+  FourierTorsion parameters(int t) {
+    return TorsionSeries(this->table)
+        .add_barrier(this->k[t], this->multiplicity[t], this->cos_shift[t], this->sin_shift[t])
+        .parameters();
+  }
+
+  std::vector<ForceTerm*> current_terms() override {
+    std::vector<ForceTerm*> terms = Base::current_terms();
+    if (has_ends()) terms.push_back(&ends_.value());
+    return terms;
+  }
+
+ private:
+  static constexpr bool switches_force = std::is_same_v<CpuStyle, LAMMPS_NS::DihedralCharmmfsw>;
+
+  bool has_ends() const { return this->weightflag != 0; }
+
+  void forget_terms() override {
+    ends_.reset();
+    Base::forget_terms();
+  }
+
+  void load_terms() override {
+    Base::load_terms();
+    if (!has_ends()) return;
+    double inverse_cutoff = 0;
+    if constexpr (switches_force) inverse_cutoff = this->dihedflag != 0 ? 0 : this->cut_coulinv14;
+    BondedPotential ends(this->of_each_type([&](int t) {
+      return TorsionEnds{this->weight[t], inverse_cutoff};
+    }),
+                         pair_table());
+    ends.joins_ends = true;
+    this->load(ends_, ends, [&](int t) { return this->weight[t] > 0; });
+  }
+
+  std::vector<double> pair_table() const {
+    std::vector<double> rows;
+    for (int i = 1; i <= this->atom->ntypes; ++i) {
+      for (int j = 1; j <= this->atom->ntypes; ++j) {
+        // The coefficients of r^-12 and r^-6.
+        const double repulsion = this->lj14_3[i][j];
+        const double attraction = this->lj14_4[i][j];
+        const double sixth = attraction != 0 ? repulsion / attraction : 0;
+        LjForceSwitchPair pair{{0, 0, sixth != 0 ? attraction / sixth / 4 : 0, std::sqrt(std::cbrt(sixth))}};
+        if constexpr (switches_force) {
+          pair.cutoff = this->cut_lj14;
+          pair.inner_cutoff = this->cut_lj_inner14;
+        }
+        rows.insert(rows.end(), {4 * pair.epsilon, pair.sigma, switches_force ? pair.energy_shift() : 0});
+      }
+    }
+    return rows;
+  }
+
+  // LAMMPS counts the ends as a pair.
+  void take_tallies() override {
+    Base::take_tallies();
+    if (!has_ends() || this->evflag == 0) return;
+    Pair& pair = *this->force->pair;
+    TallyTargets targets = TallyTargets::of(pair);
+    // A pair style that takes its virial from the forces has done so already, and has lowered its flag.
+    targets.virial = this->vflag_global ? pair.virial : nullptr;
+    if (this->eflag_global == 0) targets.energy = targets.coulomb_energy = nullptr;
+    if (this->eflag_atom == 0) targets.atom_energies = nullptr;
+    if (this->vflag_atom == 0) targets.atom_virials = nullptr;
+    targets.take_from(ends_.value());
+  }
+
+  std::optional<BondedForce> ends_;
+};
+
+}  // namespace mdaccel::lammps

@@ -1,0 +1,122 @@
+// The styles whose base classes are in LAMMPS's MOLECULE package.
+#include "angle_charmm.h"
+#include "angle_cosine.h"
+#include "angle_cosine_squared.h"
+#include "angle_harmonic.h"
+#include "bond_fene.h"
+#include "bond_harmonic.h"
+#include "bond_morse.h"
+#include "dihedral_harmonic.h"
+#include "dihedral_multi_harmonic.h"
+#include "dihedral_opls.h"
+#include "improper_cvff.h"
+#include "improper_harmonic.h"
+#include "lammps/core/pairs/charged_pairs.h"
+#include "lammps/core/registry.h"
+#include "lammps/molecule/charmm_dihedrals.h"
+#include "pair_lj_charmm_coul_charmm.h"
+
+namespace mdaccel::lammps {
+namespace {
+
+struct LjCharmmCoulCharmm : CoulombHalf<CharmmHalf<LAMMPS_NS::PairLJCharmmCoulCharmm>, SwitchedCoulomb> {
+  using CoulombHalf::CoulombHalf;
+  SwitchedCoulomb coulomb(int /*i*/, int /*j*/) const override { return {cut_coul, cut_coul_inner}; }
+};
+
+struct BondHarmonic : PlainBonded<BondHarmonic, LAMMPS_NS::BondHarmonic> {
+  using PlainBonded::PlainBonded;
+  QuarticBond parameters(int t) const { return {r0[t], k[t], 0, 0}; }
+};
+
+struct BondFene : PlainBonded<BondFene, LAMMPS_NS::BondFENE> {
+  using PlainBonded::PlainBonded;
+  FeneBond parameters(int t) const { return {k[t], r0[t], epsilon[t], sigma[t]}; }
+};
+
+struct BondMorse : PlainBonded<BondMorse, LAMMPS_NS::BondMorse> {
+  using PlainBonded::PlainBonded;
+  MorseBond parameters(int t) const { return {d0[t], alpha[t], r0[t]}; }
+};
+
+struct AngleHarmonic : PlainBonded<AngleHarmonic, LAMMPS_NS::AngleHarmonic> {
+  using PlainBonded::PlainBonded;
+  HarmonicAngle parameters(int t) const { return {k[t], theta0[t], 0, 0}; }
+};
+
+struct AngleCharmm : PlainBonded<AngleCharmm, LAMMPS_NS::AngleCharmm> {
+  using PlainBonded::PlainBonded;
+  HarmonicAngle parameters(int t) const { return {k[t], theta0[t], k_ub[t], r_ub[t]}; }
+};
+
+struct AngleCosine : PlainBonded<AngleCosine, LAMMPS_NS::AngleCosine> {
+  using PlainBonded::PlainBonded;
+  CosineAngle parameters(int t) const { return {k[t], k[t], 0, 0, 0, 0}; }
+};
+
+struct AngleCosineSquared : PlainBonded<AngleCosineSquared, LAMMPS_NS::AngleCosineSquared> {
+  using PlainBonded::PlainBonded;
+  CosineAngle parameters(int t) const { return {0, 0, k[t], std::cos(theta0[t]), 0, 0}; }
+};
+
+struct DihedralHarmonic : PlainBonded<DihedralHarmonic, LAMMPS_NS::DihedralHarmonic> {
+  using PlainBonded::PlainBonded;
+  FourierTorsion parameters(int t) {
+    return TorsionSeries(table).add_barrier(k[t], multiplicity[t], sign[t], 0).parameters();
+  }
+};
+
+struct DihedralOpls : PlainBonded<DihedralOpls, LAMMPS_NS::DihedralOPLS> {
+  using PlainBonded::PlainBonded;
+  CosineTorsion parameters(int t) const {
+    return cosine_series({k1[t] + k2[t] + k3[t] + k4[t], k1[t], -k2[t], k3[t], -k4[t]});
+  }
+};
+
+struct DihedralMultiHarmonic : PlainBonded<DihedralMultiHarmonic, LAMMPS_NS::DihedralMultiHarmonic> {
+  using PlainBonded::PlainBonded;
+  CosineTorsion parameters(int t) const { return {{a1[t], a2[t], a3[t], a4[t], a5[t]}}; }
+};
+
+struct ImproperHarmonic : PlainBonded<ImproperHarmonic, LAMMPS_NS::ImproperHarmonic> {
+  using PlainBonded::PlainBonded;
+  HarmonicImproper parameters(int t) const { return {k[t], chi[t]}; }
+};
+
+struct ImproperCvff : PlainBonded<ImproperCvff, LAMMPS_NS::ImproperCvff> {
+  using PlainBonded::PlainBonded;
+
+  CosineTorsion parameters(int t) const {
+    if (multiplicity[t] < 0 || multiplicity[t] > highest_cosine_power) {
+      throw std::runtime_error(
+          fmt::format("improper cvff takes multiplicities from 0 to 6, but type {} has {}", t, multiplicity[t]));
+    }
+    std::array<double, highest_cosine_power + 1> amplitudes{k[t]};
+    amplitudes[multiplicity[t]] += sign[t] == -1 ? -k[t] : k[t];
+    return cosine_series(amplitudes);
+  }
+};
+
+}  // namespace
+
+extern "C" const char* mdaccel_register_MOLECULE(void* handle) {
+  auto* lmp = static_cast<LAMMPS*>(handle);
+  add_pair<LjCharmmCoulCharmm>(lmp, "lj/charmm/coul/charmm");
+  add_bonded<BondHarmonic>(lmp, "harmonic");
+  add_bonded<BondFene>(lmp, "fene");
+  add_bonded<BondMorse>(lmp, "morse");
+  add_bonded<AngleHarmonic>(lmp, "harmonic");
+  add_bonded<AngleCharmm>(lmp, "charmm");
+  add_bonded<AngleCosine>(lmp, "cosine");
+  add_bonded<AngleCosineSquared>(lmp, "cosine/squared");
+  add_bonded<DihedralHarmonic>(lmp, "harmonic");
+  add_bonded<DihedralOpls>(lmp, "opls");
+  add_bonded<DihedralMultiHarmonic>(lmp, "multi/harmonic");
+  add_bonded<CharmmDihedral<LAMMPS_NS::DihedralCharmm>>(lmp, "charmm");
+  add_bonded<CharmmDihedral<LAMMPS_NS::DihedralCharmmfsw>>(lmp, "charmmfsw");
+  add_bonded<ImproperHarmonic>(lmp, "harmonic");
+  add_bonded<ImproperCvff>(lmp, "cvff");
+  return nullptr;
+}
+
+}  // namespace mdaccel::lammps

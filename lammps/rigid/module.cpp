@@ -1,0 +1,99 @@
+// The styles whose base classes are in LAMMPS's RIGID package.
+#include <numeric>
+
+#include "fix_shake.h"
+#include "lammps/core/device_fix.h"
+#include "lammps/core/registry.h"
+#include "lib/constraints.h"
+
+namespace mdaccel::lammps {
+namespace {
+
+/// Finding the clusters, and the corrections of a run's set-up, are the CPU style's.
+class Shake : public FixOnDevice<LAMMPS_NS::FixShake> {
+ public:
+  using FixOnDevice::FixOnDevice;
+
+  std::string obstacle(const NeedsSurvey& /*survey*/) const override {
+    if (update->whichflag == 2) return "the restraint that stands in for it in a minimization";
+    return wants_centroid_stress(lmp) ? "centroid stress" : "";
+  }
+
+  void pre_neighbor() override {
+    FixShake::pre_neighbor();
+    host_list_is_stale_ = false;
+  }
+
+  void post_force(int vflag) override {
+    if (!on_device()) {
+      if (host_list_is_stale_) pre_neighbor();
+      return FixShake::post_force(vflag);
+    }
+    host_list_is_stale_ = true;
+    if (update->ntimestep == next_output) print_statistics();
+    ev_init(eflag_pre_reverse, vflag);
+    vflag_post_force = vflag;
+    Constraints& constraints = constraints_.value();
+    constraints.settings = {dtv, dtfsq, tolerance, max_iter};
+    system().add_forces(constraints, tallies_for(vflag_global != 0, vflag_atom != 0));
+    TallyTargets{nullptr, nullptr, vflag_global != 0 ? virial : nullptr, nullptr,
+                 vflag_atom != 0 ? flat(vatom) : nullptr}
+        .take_from(constraints);
+    if (vflag_atom != 0) session().report().note_copy();
+  }
+
+ private:
+  // LAMMPS's flag is the number of atoms, or this.
+  static constexpr int triangle = 1;
+
+  void atoms_were_loaded() override {
+    std::vector<ConstrainedCluster> clusters;
+    centers_.clear();
+    for (int i = 0; i < atom->nlocal; ++i) {
+      if (shake_flag[i] == 0 || shake_atom[i][0] != atom->tag[i]) continue;
+      ConstrainedCluster cluster{{}, {i, -1, -1, -1}, shake_flag[i] == triangle};
+      for (int k = 1; k < (shake_flag[i] == triangle ? 3 : shake_flag[i]); ++k) {
+        cluster.atom[k] = atom->map(shake_atom[i][k]);
+        if (cluster.atom[k] < 0) error->one(FLERR, "Shake atoms {} {} missing", atom->tag[i], shake_atom[i][k]);
+        cluster.distance[k - 1] = bond_distance[shake_type[i][k - 1]];
+      }
+      if (shake_flag[i] == triangle) cluster.distance[2] = angle_distance[shake_type[i][2]];
+      clusters.push_back(cluster);
+      centers_.push_back(i);
+    }
+    if (!constraints_) constraints_.emplace(system().context(), system().atoms(), system().sites());
+    constraints_->set_clusters(clusters);
+  }
+
+  // LAMMPS measures and prints stand-ins for the clusters.
+  void print_statistics() {
+    std::vector<double> places = constraints_.value().outlines();
+    std::vector<int> corners(4 * centers_.size());
+    std::iota(corners.begin(), corners.end(), 0);
+    std::vector<double*> place_rows;
+    std::vector<int*> corner_rows;
+    for (int& corner : corners) {
+      place_rows.push_back(&places[3 * static_cast<std::size_t>(corner)]);
+      if (corner % 4 == 0) corner_rows.push_back(&corner);
+    }
+    const Temporarily positions(atom->x, place_rows.data());
+    const Temporarily atom_count(atom->nlocal, static_cast<int>(corners.size()));
+    const Temporarily cluster_count(nlist, static_cast<int>(centers_.size()));
+    const Temporarily cluster_centers(list, centers_.data());
+    const Temporarily cluster_corners(closest_list, corner_rows.data());
+    stats();
+  }
+
+  std::optional<Constraints> constraints_;
+  std::vector<int> centers_;
+  bool host_list_is_stale_ = false;
+};
+
+}  // namespace
+
+extern "C" const char* mdaccel_register_RIGID(void* handle) {
+  add_fix<Shake>(static_cast<LAMMPS*>(handle), "shake");
+  return nullptr;
+}
+
+}  // namespace mdaccel::lammps

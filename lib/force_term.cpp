@@ -1,0 +1,53 @@
+#include "lib/force_term.h"
+
+#include <algorithm>
+
+namespace mdaccel {
+namespace {
+
+template <typename Accum>
+void add_tallies(geryon::Device& device, const Buffer& tallies, std::size_t atoms, double* energies, double* virials) {
+  const auto add = [&](const std::byte* piece, std::size_t offset, std::size_t bytes) {
+    const auto* values = reinterpret_cast<const Accum*>(piece);
+    for (std::size_t k = 0; k < bytes / sizeof(Accum); ++k) {
+      const std::size_t atom = (offset / sizeof(Accum) + k) / TALLY_COUNT;
+      const std::size_t column = (offset / sizeof(Accum) + k) % TALLY_COUNT;
+      if (column == 0 && energies != nullptr) energies[atom] += values[k];
+      if (column > 0 && virials != nullptr) virials[6 * atom + column - 1] += values[k];
+    }
+  };
+  device.download(tallies, atoms * TALLY_COUNT * sizeof(Accum), add);
+}
+
+}  // namespace
+
+TermTotals TermTotals::from(const std::vector<double>& sums) {
+  TermTotals totals;
+  totals.energy = sums.front();
+  std::copy_n(sums.begin() + 1, totals.virial.size(), totals.virial.begin());
+  if (sums.size() == TOTAL_COUNT) totals.coulomb_energy = sums.back();
+  return totals;
+}
+
+bool ForceTerm::compute_if_it_fits(Buffer& forces, Tallies tallies) {
+  compute(forces, false, tallies);
+  Faults::report(context_.faults().take());
+  return true;
+}
+
+void ForceTerm::add_atom_tallies(double* energies, double* virials) {
+  const auto add = context_.format().precision == Precision::single ? add_tallies<float> : add_tallies<double>;
+  add(context_.device(), atom_tallies_, receivers(), energies, virials);
+}
+
+const Buffer& ForceTerm::room_for_atom_tallies(Tallies tallies) {
+  if (tallies != Tallies::per_atom) return none_;
+  context_.device().reserve(atom_tallies_, receivers() * tally_bytes());
+  return atom_tallies_;
+}
+
+const Buffer& ForceTerm::room_for_totals(Tallies tallies, std::size_t threads, int columns) {
+  return tallies == Tallies::none ? none_ : block_tallies_.prepare(threads, columns);
+}
+
+}  // namespace mdaccel

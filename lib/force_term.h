@@ -1,0 +1,59 @@
+#pragma once
+
+#include <array>
+
+#include "lib/block_sums.h"
+#include "lib/sites.h"
+
+namespace mdaccel {
+
+enum class Tallies { none, totals, per_atom };
+
+struct TermTotals {
+  /// The sums of a launch: TALLY_COUNT or TOTAL_COUNT of them.
+  static TermTotals from(const std::vector<double>& sums);
+
+  double energy = 0;
+  std::array<double, 6> virial{};
+  /// Of charged pairs; not part of `energy`.
+  double coulomb_energy = 0;
+};
+
+/// One part of the force field.
+class ForceTerm {
+ public:
+  ForceTerm(Context& context, Atoms& atoms, Sites& sites) : context_(context), atoms_(atoms), sites_(sites) {}
+  ForceTerm(const ForceTerm&) = delete;
+  ForceTerm& operator=(const ForceTerm&) = delete;
+  virtual ~ForceTerm() = default;
+
+  /// How many atoms get forces and tallies: the owned ones, or the host's ghosts too.
+  virtual int receivers() const { return atoms_.owned(); }
+  /// Sets `forces`, or adds to them.
+  virtual void compute(Buffer& forces, bool adds, Tallies tallies) = 0;
+  /// Sets `forces`, and throws if a kernel finds a fault. False if a force is too large for a float.
+  virtual bool compute_if_it_fits(Buffer& forces, Tallies tallies);
+
+  /// These give the results of the last compute with tallies.
+  virtual TermTotals totals() { return TermTotals::from(block_tallies_.read()); }
+  /// TALLY_COUNT numbers for each receiver, in the host's order.
+  const Buffer& atom_tallies() const { return atom_tallies_; }
+  /// Adds to arrays in the host's order, the second with six values for each atom. Either may be null.
+  void add_atom_tallies(double* energies, double* virials);
+
+ protected:
+  /// Empty unless they are wanted.
+  const Buffer& room_for_atom_tallies(Tallies tallies);
+  const Buffer& room_for_totals(Tallies tallies, std::size_t threads, int columns);
+  std::size_t tally_bytes() const { return TALLY_COUNT * context_.format().accum_bytes(); }
+  std::size_t vector_bytes() const { return 3 * context_.format().accum_bytes(); }
+
+  Context& context_;
+  Atoms& atoms_;
+  Sites& sites_;
+  BlockSums block_tallies_{context_};
+  Buffer atom_tallies_;
+  const Buffer none_;
+};
+
+}  // namespace mdaccel

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <optional>
+
+#include "lib/charge_sites.h"
+#include "lib/force_term.h"
+#include "lib/task.h"
+
+namespace mdaccel {
+
+/// What every Ewald-like sum is given.
+struct Electrostatics {
+  Box box;
+  /// For a slab, the cell is so many times as high as the box.
+  double headroom = 1;
+  /// The parameter g of erfc(g r).
+  double splitting = 0;
+  /// A factor on the whole term.
+  double scale = 1;
+  double net_charge = 0;
+  double sum_of_squared_charges = 0;
+  bool removes_slab_dipole = false;
+  bool pulls_along_z = true;
+
+  /// The matrix whose columns are the cell's edges.
+  Triangle edges() const;
+  double volume() const;
+};
+
+/// The part of Coulomb's law that pair terms leave out. The device must hold all atoms of the system.
+class LongRangeForce : public ForceTerm {
+ public:
+  using ForceTerm::ForceTerm;
+
+  /// Switches to charges off their atoms, which the caller must then set.
+  ChargeSites& displace_charges();
+
+  int receivers() const override { return displaced_ ? atoms_.total() : atoms_.owned(); }
+  void compute(Buffer& forces, bool adds, Tallies tallies) final;
+  /// Without the energy of a slab's dipole.
+  TermTotals totals() final;
+  double slab_energy() const;
+
+  Electrostatics settings;
+
+ protected:
+  /// Does the sum over waves, for the owned atoms' charges at `positions`.
+  virtual void sum_waves(const Buffer& positions, Buffer& forces, bool adds, Tallies tallies) = 0;
+  /// `strength` is a factor on the potential.
+  Record cell(bool adds, double strength = 1) const;
+
+ private:
+  void measure_slab(const Buffer& positions);
+  void correct(const Buffer& forces, const Buffer& atom_tallies);
+  double coulomb_constant() const { return settings.scale * atoms_.coulomb_constant(); }
+  /// The energy of a charge q with itself and the neutralizing background is q (first q + second).
+  std::array<double, 2> self_energy() const;
+
+  std::optional<ChargeSites> displaced_;
+  BlockSums moments_{context_};
+  double dipole_ = 0;
+  double second_moment_ = 0;
+};
+
+}  // namespace mdaccel

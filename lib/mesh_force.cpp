@@ -1,0 +1,161 @@
+#include "lib/mesh_force.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "lib/error.h"
+
+namespace mdaccel {
+namespace {
+
+// So that no sum of charges overflows 64 bits.
+constexpr int bits_of_all_charge = 61;
+// Each thread of the energy's sum takes several points, since a block's reduction costs more than a point.
+constexpr std::size_t points_per_thread = 8;
+
+// The transform of a B-spline, at so many periods for each mesh step.
+double spline_spectrum(double frequency, int order) {
+  return frequency == 0 ? 1 : std::pow(std::sin(M_PI * frequency) / (M_PI * frequency), order);
+}
+
+// The sum of that transform's square over all aliases. By Poisson's formula it is a short cosine series, whose
+// coefficients are the B-spline of twice the order at the integers.
+double sum_over_aliases(double frequency, int order) {
+  std::vector<double> spline(2 * order + 1);
+  spline[1] = 1;
+  for (int n = 3; n <= 2 * order; ++n) {
+    for (int k = n - 1; k > 0; --k) spline[k] = (k * spline[k] + (n - k) * spline[k - 1]) / (n - 1);
+  }
+  double sum = 0;
+  for (int k = 1; k < 2 * order; ++k) sum += spline[k] * std::cos(2 * M_PI * frequency * (k - order));
+  return sum;
+}
+
+// For each index of each axis: its factor of the influence function, and the overlaps of five aliases with those 0, 1
+// and 2 further on, from which the self force follows.
+std::vector<double> spline_records(const MeshSettings& mesh) {
+  std::vector<double> records;
+  for (const int size : mesh.size) {
+    for (int index = 0; index < size; ++index) {
+      const double frequency = static_cast<double>(2 * index < size ? index : index - size) / size;
+      records.push_back(std::pow(spline_spectrum(frequency, mesh.order) / sum_over_aliases(frequency, mesh.order), 2));
+      for (int further = 0; further < 3; ++further) {
+        double overlap = 0;
+        for (int alias = -2; alias <= 2; ++alias) {
+          overlap +=
+              spline_spectrum(frequency + alias, mesh.order) * spline_spectrum(frequency + alias + further, mesh.order);
+        }
+        records.push_back(overlap);
+      }
+    }
+  }
+  return records;
+}
+
+}  // namespace
+
+geryon::Kernel& MeshForce::atom_kernel(const char* name) {
+  return context_.kernel(name, {"kernels/mesh_atoms.cl"}, {{"ORDER", mesh.order}, {"ANALYTIC", mesh.is_analytic}});
+}
+
+Record MeshForce::mesh_record() {
+  const Triangle edges = settings.edges();
+  const double all_charge = atoms_.sum_of_charge_sizes() * sites_.charge_scale();
+  // A float must hold the step too.
+  const double steps =
+      std::ldexp(1.0, std::min(bits_of_all_charge - (all_charge > 0 ? std::ilogb(all_charge) : 0), 120));
+  return context_.format().record<Mesh>([&](auto& record) {
+    for (int axis = 0; axis < 3; ++axis) {
+      const double factor = axis == 2 ? mesh.z_slope_factor : 1;
+      const double steps_per_length = factor * mesh.size[axis] / edges[axis];
+      record.steps_per_length[axis] = steps_per_length * context_.format().length_unit;
+      record.phase[axis] = std::remainder(steps_per_length * settings.box.low[axis], 1);
+      record.phase_per_step[axis] = factor;
+      record.size[axis] = mesh.size[axis];
+      record.aliases[axis] = mesh.aliases[axis];
+      record.lowest[axis] = mesh.lowest[axis];
+      record.highest[axis] = mesh.highest[axis];
+    }
+    store(self_force_, record.self_force);
+    record.steps_per_charge = steps;
+    record.charge_per_step = 1 / steps;
+  });
+}
+
+void MeshForce::make_room() {
+  if (shape() == allocated_ && mesh.order == order_of_splines_) return;
+  const std::size_t points = shape().points();
+  if (points >= std::size_t{1} << 31) throw Error("a PPPM mesh on one device must have fewer than 2^31 points");
+  geryon::Device& device = context_.device();
+  device.assign(splines_, context_.format().reals(spline_records(mesh)));
+  device.reserve(influence_, points * context_.format().real_bytes());
+  device.reserve(density_, points * sizeof(std::int64_t));
+  device.fill(density_, 0, points * sizeof(std::int64_t));
+  device.reserve(spectrum_, shape().bytes());
+  for (Buffer& field : fields_) device.reserve(field, shape().bytes());
+  allocated_ = shape();
+  order_of_splines_ = mesh.order;
+  influence_source_.clear();
+}
+
+void MeshForce::update_influence() {
+  const Record frame = cell(false, mesh.strength);
+  Record source = frame;
+  append(source, context_.format().reals(
+                     {1.0 * mesh.aliases[0], 1.0 * mesh.aliases[1], 1.0 * mesh.aliases[2], 1.0 * mesh.is_analytic}));
+  if (std::exchange(influence_source_, source) == source) return;
+  const std::size_t points = shape().points();
+  const Record grid = mesh_record();
+  wave_kernel("find_influence")({points, 4.0 * static_cast<double>(points)}, frame, grid, mesh.order, splines_,
+                                influence_);
+  if (!mesh.is_analytic) return;
+  wave_kernel("sum_self_force")({points}, grid, splines_, influence_, self_force_sums_.prepare(points, 6));
+  for (int k = 0; k < 6; ++k) {
+    const double step = settings.edges()[k / 2] / mesh.size[k / 2] / context_.format().length_unit;
+    self_force_[k] = 2 * M_PI * (k % 2 + 1) / step * self_force_sums_.read()[k];
+  }
+}
+
+void MeshForce::sum_waves(const Buffer& positions, Buffer& forces, bool adds, Tallies tallies) {
+  const auto charges = static_cast<std::size_t>(atoms_.owned());
+  if (charges * mesh.order >= std::size_t{1} << 31) throw Error("atoms times PPPM's order must stay below 2^31");
+  make_room();
+  update_influence();
+  geryon::Device& device = context_.device();
+  const Record frame = cell(adds);
+  const Record grid = mesh_record();
+  const std::size_t points = shape().points();
+  const auto mesh_bytes = static_cast<double>(shape().bytes());
+
+  atom_kernel("spread_charges")({charges * mesh.order, 28.0 * atoms_.owned() + 2 * mesh_bytes}, frame, grid, positions,
+                                sites_.charges(), density_, context_.faults().flag());
+  wave_kernel("take_density")({points, 3 * mesh_bytes}, grid, density_, spectrum_);
+  device.fft(shape(), spectrum_);
+  if (tallies != Tallies::none) {
+    const std::size_t threads = (points + points_per_thread - 1) / points_per_thread;
+    wave_kernel("sum_mesh_energy")({threads, 1.5 * mesh_bytes}, frame, grid, spectrum_, influence_,
+                                   block_tallies_.prepare(threads, TALLY_COUNT));
+  }
+  wave_kernel("solve_fields")({points, 3.5 * mesh_bytes}, frame, grid, spectrum_, influence_,
+                              mesh.is_analytic ? none_ : fields_[0], fields_[1]);
+  if (!mesh.is_analytic) device.fft(shape(), fields_[0]);
+  device.fft(shape(), fields_[1]);
+  atom_kernel("feel_mesh")({charges, 76.0 * atoms_.owned() + 2 * mesh_bytes}, frame, grid, positions, sites_.charges(),
+                           fields_[0], fields_[1], forces);
+  if (tallies == Tallies::per_atom) tally_atoms(frame, grid, positions);
+}
+
+// The potential is at hand, as the second half of a mesh. The virial's columns follow in pairs.
+void MeshForce::tally_atoms(const Record& frame, const Record& grid, const Buffer& positions) {
+  for (int column = -1; column < TALLY_COUNT - 1; column += 2) {
+    if (column >= 0) {
+      wave_kernel("solve_tallies")({shape().points()}, frame, grid, column, spectrum_, influence_, fields_[1]);
+      context_.device().fft(shape(), fields_[1]);
+    }
+    atom_kernel("tally_charges")({static_cast<std::size_t>(atoms_.owned())}, frame, grid, column, positions,
+                                 sites_.charges(), atoms_.order.host_index, fields_[1],
+                                 room_for_atom_tallies(Tallies::per_atom));
+  }
+}
+
+}  // namespace mdaccel

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "lib/long_range_force.h"
+
+namespace mdaccel {
+
+struct MeshSettings {
+  std::array<int, 3> size{};
+  /// Of the B-splines, from 2.
+  int order = 0;
+  /// Forces are the potential's slope, and not a field of their own. It needs a box without tilts.
+  bool is_analytic = false;
+  /// How many aliases each way the influence function sums over.
+  std::array<int, 3> aliases{};
+  /// The points that a stencil may touch before it is wrapped into the mesh.
+  std::array<int, 3> lowest{};
+  std::array<int, 3> highest{};
+  /// A factor on the influence function.
+  double strength = 1;
+  /// Of analytic differentiation: a factor on the slope along z, and on the self force's wave number there.
+  double z_slope_factor = 1;
+};
+
+/// Particle-particle particle-mesh Ewald.
+class MeshForce : public LongRangeForce {
+ public:
+  using LongRangeForce::LongRangeForce;
+
+  MeshSettings mesh;
+
+ private:
+  void sum_waves(const Buffer& positions, Buffer& forces, bool adds, Tallies tallies) override;
+  geryon::FftShape shape() const { return {mesh.size, context_.format().precision == Precision::full}; }
+  geryon::Kernel& atom_kernel(const char* name);
+  geryon::Kernel& wave_kernel(const char* name) { return context_.kernel(name, {"kernels/mesh_waves.cl"}); }
+  Record mesh_record();
+  void make_room();
+  void update_influence();
+  void tally_atoms(const Record& frame, const Record& grid, const Buffer& positions);
+
+  geryon::FftShape allocated_;
+  int order_of_splines_ = 0;
+  /// What the influence function was worked out from.
+  Record influence_source_;
+  std::array<double, 6> self_force_{};
+  BlockSums self_force_sums_{context_};
+  Buffer splines_;
+  Buffer influence_;
+  Buffer density_;
+  Buffer spectrum_;
+  std::array<Buffer, 2> fields_;
+};
+
+}  // namespace mdaccel

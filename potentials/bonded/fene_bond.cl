@@ -1,0 +1,22 @@
+// E = -k r0^2 / 2 ln(1 - (r / r0)^2), and the repulsive part of a Lennard-Jones potential, shifted to end at 0.
+// As in LAMMPS, a bond near r0 or past it is held by a finite force and warned of, and one of twice r0 is an error.
+BONDED_PARAMETERS(FeneBond, "fene_bond", 2, k, r0, epsilon, sigma);
+
+#ifdef DEVICE
+DEVICE Graded bonded_energy(const BondedParameters p, Shape* shape) {
+  const Graded r = length_between(shape, 1, 0);
+  const accum stretch = r.value / p.r0, least_slack = ACCUM(0.1);
+  accum slack = 1 - stretch * stretch;
+  if (slack < least_slack) {
+    shape->warning.kind = WARNING_LONG_BOND, shape->warning.length = r.value;
+    raise_warning(shape->faults, shape->warning);
+    if (stretch >= 2) raise_fault(shape->faults, FAULT_BROKEN_BOND);
+    slack = least_slack;
+  }
+  accum energy = -p.k * p.r0 * p.r0 / 2 * log(slack), slope = p.k * r.value / slack;
+  const accum inverse = 1 / r.value, ratio = p.sigma * inverse, cube = ratio * ratio * ratio,
+              excess = 2 * cube * cube - 1;
+  if (excess > 0) energy += p.epsilon * excess * excess, slope -= 12 * p.epsilon * excess * (excess + 1) * inverse;
+  return function_of(r, energy, slope);
+}
+#endif

@@ -1,0 +1,76 @@
+// The bonded formulas as the host sees them, and the series that some of them are given as.
+#pragma once
+
+#include <array>
+#include <cmath>
+
+#include "lib/bonded_potential.h"
+
+namespace mdaccel {
+
+#include "potentials/bonded/class2_angle.cl"
+#include "potentials/bonded/class2_improper.cl"
+#include "potentials/bonded/class2_torsion.cl"
+#include "potentials/bonded/cosine_angle.cl"
+#include "potentials/bonded/cosine_torsion.cl"
+#include "potentials/bonded/fene_bond.cl"
+#include "potentials/bonded/fourier_improper.cl"
+#include "potentials/bonded/fourier_torsion.cl"
+#include "potentials/bonded/harmonic_angle.cl"
+#include "potentials/bonded/harmonic_improper.cl"
+#include "potentials/bonded/morse_bond.cl"
+#include "potentials/bonded/quartic_bond.cl"
+#include "potentials/bonded/torsion_ends.cl"
+
+/// Writes one Fourier series in the torsion angle at the end of a table.
+class TorsionSeries {
+ public:
+  explicit TorsionSeries(std::vector<double>& table) : table_(table), first_(table.size()) {}
+
+  /// Adds cosine cos(n phi) + sine sin(n phi).
+  TorsionSeries& add(int n, double cosine, double sine = 0) {
+    if (n == 0) {
+      offset_ += cosine;
+      return *this;
+    }
+    const std::size_t end = first_ + 2 * n;
+    table_.resize(std::max(table_.size(), end));
+    table_[end - 2] += cosine;
+    table_[end - 1] += sine;
+    return *this;
+  }
+
+  /// Adds k (1 + cos(n phi - shift)), given the shift's cosine and sine.
+  TorsionSeries& add_barrier(double k, int n, double cosine, double sine) {
+    return add(0, k).add(n, k * cosine, k * sine);
+  }
+
+  FourierTorsion parameters() const {
+    return {offset_, static_cast<double>(first_), static_cast<double>(table_.size() - first_) / 2};
+  }
+
+ private:
+  std::vector<double>& table_;
+  std::size_t first_;
+  double offset_ = 0;
+};
+
+constexpr int highest_cosine_power = 6;
+
+/// The sum of amplitudes[n] cos(n phi), as a polynomial in cos(phi).
+inline CosineTorsion cosine_series(const std::array<double, highest_cosine_power + 1>& amplitudes) {
+  CosineTorsion sum{};
+  // Chebyshev's polynomials, starting from those for n = -1 and 0.
+  std::array<double, highest_cosine_power + 1> before{0, 1};
+  std::array<double, highest_cosine_power + 1> present{1};
+  for (const double amplitude : amplitudes) {
+    for (int power = 0; power <= highest_cosine_power; ++power) {
+      sum.of_power[power] += amplitude * present[power];
+      before[power] = (power > 0 ? 2 * present[power - 1] : 0) - before[power];
+    }
+    before.swap(present);
+  }
+  return sum;
+}
+
+}  // namespace mdaccel

@@ -1,0 +1,20 @@
+// E = c0 + c1 cos(omega) + c2 cos(2 omega), for the angle between an arm of the first atom and the plane of its other
+// two. That is the last arm, or each in turn.
+BONDED_PARAMETERS(FourierImproper, "fourier_improper", 4, c0, c1, c2, takes_each_arm);
+
+#ifdef DEVICE
+DEVICE Graded inversion_energy(const BondedParameters p, const Shape* shape, const int a, const int b, const int c) {
+  const Graded sine = sine_over_plane(shape, 0, a, b, c);
+  // Past 90 degrees, the arm leans over the other two.
+  const bool leans_over = cosine_at(shape, a, 0, c).value + cosine_at(shape, b, 0, c).value > 0;
+  const accum cosine = (leans_over ? -1 : 1) * sine_of(sine.value, LEAST_SINE);
+  return function_of(sine, p.c0 + p.c1 * cosine + p.c2 * (2 * cosine * cosine - 1),
+                     -(p.c1 + 4 * p.c2 * cosine) * sine.value / cosine);
+}
+
+DEVICE Graded bonded_energy(const BondedParameters p, Shape* shape) {
+  const Graded last = inversion_energy(p, shape, 1, 2, 3);
+  if (p.takes_each_arm == 0) return last;
+  return plus(last, plus(inversion_energy(p, shape, 3, 1, 2), inversion_energy(p, shape, 2, 3, 1)));
+}
+#endif

@@ -1,0 +1,8 @@
+// E = offset + a Fourier series in the torsion angle, whose coefficients are in the table.
+BONDED_PARAMETERS(FourierTorsion, "fourier_torsion", 4, offset, first, count);
+
+#ifdef DEVICE
+DEVICE Graded bonded_energy(const BondedParameters p, Shape* shape) {
+  return less(fourier_series(shape, torsion_of(shape), (int)p.first, (int)p.count), -p.offset);
+}
+#endif

@@ -1,0 +1,17 @@
+// 1 / r times CHARMM's switch. As in LAMMPS, the force is switched too, and is not the energy's slope.
+#include "potentials/charmm_switch.cl"
+
+SHARED_STRUCT(SwitchedParameters) {
+  real cutoff_squared;
+  MEMBER(CharmmSwitch) taper;
+};
+
+#ifdef DEVICE
+typedef SwitchedParameters CoulombParameters;
+
+DEVICE PairTerm coulomb_term(const CoulombParameters p, const Pair pair, const real weight) {
+  const real inverse_r = reciprocal_root(pair.r_squared);
+  const real energy = weight * inverse_r * charmm_switch(p.taper, pair.r_squared).value;
+  return pair_term_of(energy, energy * inverse_r * inverse_r);
+}
+#endif
