@@ -1,5 +1,5 @@
 // What the device code of a bonded potential is given, and the geometry that it is written in. The potential defines
-//   BONDED_PARAMETERS(...)   the numbers of one type
+//   BONDED_PARAMETERS(name, file, corners)   a struct of the numbers of one type, all of them accums
 //   Graded bonded_energy(const BondedParameters p, Shape* shape)
 // Lengths are the host's own. Corners count from 0, and must be constants.
 #pragma once
@@ -7,10 +7,7 @@
 #include "kernels/vectors.h"
 #include "kernels/warnings.h"
 
-#define BONDED_PARAMETERS(name, file, corners, ...) \
-  typedef struct {                                  \
-    accum __VA_ARGS__;                              \
-  } BondedParameters
+#define BONDED_PARAMETERS(name, file, corners) SHARED_STRUCT(BondedParameters)
 
 typedef struct {
   // From the second corner, in length units.

@@ -20,6 +20,22 @@ DEVICE bool is_excluded(const int center, const int neighbor, const int rule_cou
   return false;
 }
 
+// The span of IDs that holds an atom's special partners. Few other neighbors fall into it.
+typedef struct {
+  uint lowest, width;
+} IdSpan;
+
+DEVICE IdSpan span_of_partners(const int center, const ListSettings settings, GLOBAL const int* special_counts,
+                               GLOBAL const int* special_ids) {
+  GLOBAL const int* partners = special_ids + (int64)center * settings.special_stride;
+  int lowest = 0x7fffffff, highest = -1;
+  for (int k = 0; k < special_counts[3 * (int64)center + 2]; ++k) {
+    lowest = min(lowest, partners[k]), highest = max(highest, partners[k]);
+  }
+  const IdSpan span = {(uint)lowest, highest < 0 ? 0 : (uint)(highest - lowest) + 1};
+  return span;
+}
+
 // 0 for a plain pair, 1 to 3 for a weighted one, -1 for one to leave out. Only a partner's nearest image is special.
 // `special_counts` holds, for each atom, the running totals of its 1-2, 1-3 and 1-4 partners.
 DEVICE int special_level(const int center, const int neighbor_id, const Separation d, const ListSettings settings,

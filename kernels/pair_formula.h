@@ -31,6 +31,15 @@ DEVICE PairTerm pair_term_of(const real energy, const real force_over_r) {
   return term;
 }
 
+// Beside a Coulomb term, whose root it shares, this is a little less exact.
+DEVICE real inverse_of_square(const real r_squared) {
+#if HAS_COULOMB
+  return reciprocal_root(r_squared) * reciprocal_root(r_squared);
+#else
+  return reciprocal(r_squared);
+#endif
+}
+
 // See pair_field.cl.
 typedef struct {
   real energy, field;

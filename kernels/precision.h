@@ -113,14 +113,15 @@ DEVICE real quick_reciprocal(const real x) {
   asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(x));
   return result;
 }
-DEVICE real quick_exp(const real x) {
+// Of rate * x.
+DEVICE real quick_exp(const real rate, const real x) {
   real result;
-  asm("ex2.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(x * 1.44269504089f));
+  asm("ex2.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(rate * 1.44269504089f * x));
   return result;
 }
 #else
 DEVICE real quick_reciprocal(const real x) { return 1 / x; }
-DEVICE real quick_exp(const real x) { return exp(x); }
+DEVICE real quick_exp(const real rate, const real x) { return exp(rate * x); }
 DEVICE real reciprocal(const real x) { return 1 / x; }
 DEVICE real reciprocal_root(const real x) { return rsqrt(x); }
 #endif

@@ -20,6 +20,7 @@ DEVICE int block_index() { return blockIdx.x; }
 DEVICE int block_count() { return gridDim.x; }
 DEVICE void block_barrier() { __syncthreads(); }
 DEVICE int as_int(const float value) { return __float_as_int(value); }
+DEVICE int popcount(const uint bits) { return __popc(bits); }
 DEVICE void atomic_add_wide(int64* target, const int64 value) { atomicAdd((uint64*)target, (uint64)value); }
 DEVICE int atomic_add(int* target, const int value) { return atomicAdd(target, value); }
 DEVICE int atomic_max(int* target, const int value) { return atomicMax(target, value); }

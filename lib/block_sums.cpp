@@ -8,6 +8,8 @@ namespace {
 
 // Up to here, copying every block's results is quicker than another launch.
 constexpr std::size_t most_values_for_the_host = 2048;
+constexpr std::size_t blocks_per_slice = 1024;
+constexpr std::size_t most_slices = 64;
 
 }  // namespace
 
@@ -24,13 +26,13 @@ Buffer& BlockSums::prepare(std::size_t threads, int columns, unsigned maxima) {
 const std::vector<double>& BlockSums::read() {
   if (!results_.empty()) return results_;
   const bool on_device = blocks_ * columns_ > most_values_for_the_host;
+  const std::size_t rows = on_device ? std::clamp<std::size_t>(blocks_ / blocks_per_slice, 1, most_slices) : blocks_;
   if (on_device) {
-    context_.device().reserve(combined_, columns_ * sizeof(double));
-    context_.kernel("combine_blocks", {"kernels/combine_blocks.cl"})(
-        {static_cast<std::size_t>(columns_) * context_.block_size()}, static_cast<int>(blocks_), maxima_, by_block_,
-        combined_);
+    context_.device().reserve(combined_, rows * columns_ * sizeof(double));
+    context_.kernel("combine_blocks", {"kernels/combine_blocks.cl"})({rows * columns_ * context_.block_size()},
+                                                                     static_cast<int>(blocks_), static_cast<int>(rows),
+                                                                     maxima_, by_block_, combined_);
   }
-  const std::size_t rows = on_device ? 1 : blocks_;
   const std::vector<double> values =
       context_.read_numbers(on_device ? combined_ : by_block_, rows * columns_, is_float_);
   for (int column = 0; column < columns_; ++column) {

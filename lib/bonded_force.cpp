@@ -7,8 +7,8 @@
 namespace mdaccel {
 
 void BondedForce::set_potential(const BondedPotential& potential) {
-  formula_ = potential.formula;
-  corners_ = potential.corners;
+  formula_ = potential.formula.file;
+  corners_ = potential.formula.corners;
   joins_ends_ = potential.joins_ends;
   context_.device().assign(parameters_, context_.format().accums(potential.parameters));
   context_.device().assign(table_, context_.format().accums(potential.table));

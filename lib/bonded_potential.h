@@ -3,32 +3,32 @@
 #include <cstring>
 #include <vector>
 
-/// Declares the parameters of one type, and names the formula's file in potentials/bonded/ and its number of corners.
-// NOLINTBEGIN(bugprone-macro-parentheses): it declares the names
-#define BONDED_PARAMETERS(name, file, corner_count, ...)                    \
-  struct name {                                                             \
-    static constexpr const char* formula = "potentials/bonded/" file ".cl"; \
-    static constexpr int corners = corner_count;                            \
-    double __VA_ARGS__;                                                     \
-  }
+/// Starts the struct of one type's parameters, and names the formula's file in potentials/bonded/ and its corners.
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares the name
+#define BONDED_PARAMETERS(name, file, corners)                                                           \
+  struct name;                                                                                           \
+  constexpr BondedFormula formula_of(const name*) { return {"potentials/bonded/" file ".cl", corners}; } \
+  struct name
 // NOLINTEND(bugprone-macro-parentheses)
 
 namespace mdaccel {
 
+struct BondedFormula {
+  const char* file = nullptr;
+  int corners = 0;
+};
+
 /// What the bonded loop needs of a potential; see kernels/bonded_formula.h.
 struct BondedPotential {
-  BondedPotential() = default;
   template <typename Parameters>
   explicit BondedPotential(const std::vector<Parameters>& types, std::vector<double> shared_table = {})
-      : formula(Parameters::formula),
-        corners(Parameters::corners),
+      : formula(formula_of(types.data())),
         parameters(types.size() * sizeof(Parameters) / sizeof(double)),
         table(std::move(shared_table)) {
     if (!types.empty()) std::memcpy(parameters.data(), types.data(), types.size() * sizeof(Parameters));
   }
 
-  const char* formula = nullptr;
-  int corners = 0;
+  BondedFormula formula;
   std::vector<double> parameters;
   std::vector<double> table;
   /// It acts between the first and the last corner alone, and may use their charges.

@@ -45,6 +45,8 @@ geryon::Defines defines_for(const geryon::VendorProfile& profile, const NumberFo
   defines[format.precision == Precision::single  ? "_SINGLE_SINGLE"
           : format.precision == Precision::mixed ? "_SINGLE_DOUBLE"
                                                  : "_DOUBLE_DOUBLE"] = "1";
+  for (const char* x : {"X_ALWAYS", "X_A", "X_B", "X_C"})
+    defines[x] = environment(x).empty() ? "0" : environment(x);  // TUNING
   defines["LENGTH_UNIT"] = "0x1p" + std::to_string(std::ilogb(format.length_unit)) + "f";
   return defines;
 }
@@ -65,8 +67,9 @@ Context::Context(const ChosenDevice& chosen, const Tuning& tuning)
       cell_size_(tuning.cell_size),
       poisons_(environment("MDACCEL_POISON") == "1") {}
 
-int Context::threads_per_atom(int atoms) const {
+int Context::threads_per_atom(int atoms, bool has_long_list) const {
   if (threads_per_atom_ > 0) return threads_per_atom_;
+  if (has_long_list) return most_threads_per_atom;
   const long busy = static_cast<long>(device_.info().compute_units) * profile_.threads_per_compute_unit;
   int threads = 1;
   while (threads < most_threads_per_atom && static_cast<long>(atoms) * threads < busy) threads *= 2;

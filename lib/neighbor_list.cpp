@@ -7,6 +7,12 @@
 #include "lib/error.h"
 
 namespace mdaccel {
+namespace {
+
+// From here on, a row of cells holds enough sites to keep a warp busy.
+constexpr int shortest_long_list = 256;
+
+}  // namespace
 
 void NeighborList::set_rules(ListRules rules) {
   rules_ = std::move(rules);
@@ -25,9 +31,11 @@ bool NeighborList::has_special_weights() const {
                                                                          std::mem_fn(&SpecialRule::is_weighted)));
 }
 
+bool NeighborList::is_long() const {
+  return capacity_ >= shortest_long_list && fixed_threads_ == 0 && context_.has_warps() && !sites_.grid().is_folded();
+}
+
 void NeighborList::build() {
-  threads_per_atom_ = fixed_threads_ > 0 ? fixed_threads_ : context_.threads_per_atom(atoms_.owned());
-  if (threads() >= std::size_t{1} << 31) throw Error("atoms times threads per atom must stay below 2^31");
   if (rules_.host_list) {
     import(rules_.host_list());
   } else {
@@ -54,9 +62,11 @@ void NeighborList::measure() {
 
 void NeighborList::fill_until_it_fits(const std::function<void()>& fill) {
   geryon::Device& device = context_.device();
-  const int entries_per_row = threads_per_atom_ * ENTRIES_PER_WORD;
   device.reserve(longest_, sizeof(int));
   while (true) {
+    threads_per_atom_ = fixed_threads_ > 0 ? fixed_threads_ : context_.threads_per_atom(atoms_.owned(), is_long());
+    if (threads() >= std::size_t{1} << 31) throw Error("atoms times threads per atom must stay below 2^31");
+    const int entries_per_row = threads_per_atom_ * ENTRIES_PER_WORD;
     rows_ = (capacity_ + entries_per_row - 1) / entries_per_row;
     make_room();
     device.fill(longest_, 0, sizeof(int));
@@ -93,16 +103,24 @@ void NeighborList::search() {
   const auto only_if = [&](bool needed, AtomArray& array) -> const Buffer& {
     return needed ? array.on_device(Access::read) : none;
   };
+  if (has_special_bonds) {
+    context_.device().reserve(site_ids_, sites_.count() * sizeof(int));
+    context_.integer_kernel("to_device_order", "kernels/reorder.cl")(
+        {static_cast<std::size_t>(sites_.count()), 12.0 * sites_.count()}, sites_.count(), 1, atoms_.order.host_index,
+        atoms_.ids.on_device(Access::read), site_ids_);
+  }
   context_.kernel("build_list", {"kernels/list_build.cl"},
                   {{"THREADS_PER_ATOM", threads_per_atom_},
                    {"FOLDED_GRID", sites_.grid().is_folded()},
                    {"UNIFORM_CUTOFF", cutoff_is_uniform_},
+                   {"LONG_LISTS", is_long()},
                    {"HAS_RULES", has_rules},
                    {"HAS_SPECIAL_BONDS", has_special_bonds}})(
-      {static_cast<std::size_t>(atoms_.owned()), entry_bytes_ + 44.0 * atoms_.owned()}, settings,
-      sites_.grid().record(format), atoms_.positions.on_device(Access::read), sites_.current(), sites_.cell_starts(),
-      sites_.true_cells(), cutoffs_squared_, atoms_.order.host_index, exclusions_, only_if(has_rules, atoms_.groups),
-      only_if(has_rules && atoms_.has_molecules(), atoms_.molecules), only_if(has_special_bonds, atoms_.ids),
+      {static_cast<std::size_t>(atoms_.owned()) * (is_long() ? Context::warp_size : 1),
+       entry_bytes_ + 44.0 * atoms_.owned()},
+      settings, sites_.grid().record(format), atoms_.positions.on_device(Access::read), sites_.current(),
+      sites_.cell_starts(), sites_.true_cells(), cutoffs_squared_, atoms_.order.host_index, exclusions_,
+      only_if(has_rules, atoms_.groups), only_if(has_rules && atoms_.has_molecules(), atoms_.molecules), site_ids_,
       only_if(has_special_bonds, atoms_.special_counts), only_if(has_special_bonds, atoms_.special_ids), words_,
       counts_, longest_);
 }

@@ -69,6 +69,8 @@ class NeighborList {
   double entry_bytes() const { return entry_bytes_; }
 
  private:
+  /// Whether a warp builds each list; see kernels/list_lanes.h.
+  bool is_long() const;
   void fill_until_it_fits(const std::function<void()>& fill);
   void make_room();
   void search();
@@ -88,6 +90,7 @@ class NeighborList {
 
   Buffer cutoffs_squared_;
   Buffer exclusions_;
+  Buffer site_ids_;
   Buffer words_;
   Buffer counts_;
   Buffer longest_;

@@ -9,7 +9,7 @@ DEVICE PairTerm pair_term(const PairParameters p, const Pair pair) {
   const TablePlace place = table_place(pair.r_squared * inverse_r * p.steps_per_length, p.intervals);
   const Sloped phi_times_r = look_up(pair.tables, p.pair_energy_times_r, place);
   const real at_center = look_up(pair.tables, p.density_at_center, place).slope;
-  const real at_neighbor = UNIFORM_PARAMETERS ? at_center : look_up(pair.tables, p.density_at_neighbor, place).slope;
+  const real at_neighbor = VARYING_WORDS == 0 ? at_center : look_up(pair.tables, p.density_at_neighbor, place).slope;
 
   const real phi = phi_times_r.value * inverse_r;
   const real per_step =

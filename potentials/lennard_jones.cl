@@ -3,7 +3,7 @@
 
 #ifdef DEVICE
 DEVICE PairTerm lennard_jones(const real four_epsilon, const real sigma_squared, const real r_squared) {
-  const real inverse_r_squared = reciprocal(r_squared);
+  const real inverse_r_squared = inverse_of_square(r_squared);
   const real ratio_squared = sigma_squared * inverse_r_squared;
   const real sixth = ratio_squared * ratio_squared * ratio_squared;
   const real attraction = four_epsilon * sixth;

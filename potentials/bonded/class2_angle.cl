@@ -1,6 +1,7 @@
 // COMPASS's angle: a quartic, the product of the two bonds' stretches, and that of each stretch with the bend.
-BONDED_PARAMETERS(Class2Angle, "class2_angle", 3, theta0, k2, k3, k4, bond_bond, bond_bond_r0[2], bond_angle[2],
-                  bond_angle_r0[2]);
+BONDED_PARAMETERS(Class2Angle, "class2_angle", 3) {
+  accum theta0, k2, k3, k4, bond_bond, bond_bond_r0[2], bond_angle[2], bond_angle_r0[2];
+};
 
 #ifdef DEVICE
 DEVICE Graded bonded_energy(const BondedParameters p, Shape* shape) {

@@ -1,6 +1,6 @@
 // COMPASS's improper around the second atom: a spring on the mean of Wilson's three out-of-plane angles, and products
 // of two bends. Bend k is the one opposite arm k, and coupling k is that of the other two bends.
-BONDED_PARAMETERS(Class2Improper, "class2_improper", 4, k, chi0, theta0[3], coupling[3]);
+BONDED_PARAMETERS(Class2Improper, "class2_improper", 4) { accum k, chi0, theta0[3], coupling[3]; };
 
 #ifdef DEVICE
 DEVICE Graded bonded_energy(const BondedParameters p, Shape* shape) {

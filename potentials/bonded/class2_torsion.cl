@@ -1,7 +1,8 @@
 // COMPASS's torsion. The table holds six series of three terms from `first`: the torsion's own, and those that multiply
 // the stretches of the three bonds and the two bends.
-BONDED_PARAMETERS(Class2Torsion, "class2_torsion", 4, offset, first, r0[3], theta0[2], bend_bend, bend_bend_theta0[2],
-                  end_end, end_end_r0[2]);
+BONDED_PARAMETERS(Class2Torsion, "class2_torsion", 4) {
+  accum offset, first, r0[3], theta0[2], bend_bend, bend_bend_theta0[2], end_end, end_end_r0[2];
+};
 
 #ifdef DEVICE
 DEVICE Graded bonded_energy(const BondedParameters p, Shape* shape) {

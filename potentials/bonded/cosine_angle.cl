@@ -1,5 +1,5 @@
 // E = offset + linear cos(theta) + k (cos(theta) - cosine0)^2 + amplitude cos(n theta)
-BONDED_PARAMETERS(CosineAngle, "cosine_angle", 3, offset, linear, k, cosine0, amplitude, n);
+BONDED_PARAMETERS(CosineAngle, "cosine_angle", 3) { accum offset, linear, k, cosine0, amplitude, n; };
 
 #ifdef DEVICE
 DEVICE Graded bonded_energy(const BondedParameters p, Shape* shape) {

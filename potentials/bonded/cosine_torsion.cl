@@ -1,5 +1,5 @@
 // A polynomial in the torsion angle's cosine.
-BONDED_PARAMETERS(CosineTorsion, "cosine_torsion", 4, of_power[7]);
+BONDED_PARAMETERS(CosineTorsion, "cosine_torsion", 4) { accum of_power[7]; };
 
 #ifdef DEVICE
 DEVICE Graded bonded_energy(const BondedParameters p, Shape* shape) {

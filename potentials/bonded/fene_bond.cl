@@ -1,6 +1,6 @@
 // E = -k r0^2 / 2 ln(1 - (r / r0)^2), and the repulsive part of a Lennard-Jones potential, shifted to end at 0.
 // As in LAMMPS, a bond near r0 or past it is held by a finite force and warned of, and one of twice r0 is an error.
-BONDED_PARAMETERS(FeneBond, "fene_bond", 2, k, r0, epsilon, sigma);
+BONDED_PARAMETERS(FeneBond, "fene_bond", 2) { accum k, r0, epsilon, sigma; };
 
 #ifdef DEVICE
 DEVICE Graded bonded_energy(const BondedParameters p, Shape* shape) {

@@ -8,6 +8,10 @@
 
 namespace mdaccel {
 
+inline namespace bonded {
+
+using accum = double;
+
 #include "potentials/bonded/class2_angle.cl"
 #include "potentials/bonded/class2_improper.cl"
 #include "potentials/bonded/class2_torsion.cl"
@@ -21,6 +25,8 @@ namespace mdaccel {
 #include "potentials/bonded/morse_bond.cl"
 #include "potentials/bonded/quartic_bond.cl"
 #include "potentials/bonded/torsion_ends.cl"
+
+}  // namespace bonded
 
 /// Writes one Fourier series in the torsion angle at the end of a table.
 class TorsionSeries {

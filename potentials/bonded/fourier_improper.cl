@@ -1,6 +1,6 @@
 // E = c0 + c1 cos(omega) + c2 cos(2 omega), for the angle between an arm of the first atom and the plane of its other
 // two. That is the last arm, or each in turn.
-BONDED_PARAMETERS(FourierImproper, "fourier_improper", 4, c0, c1, c2, takes_each_arm);
+BONDED_PARAMETERS(FourierImproper, "fourier_improper", 4) { accum c0, c1, c2, takes_each_arm; };
 
 #ifdef DEVICE
 DEVICE Graded inversion_energy(const BondedParameters p, const Shape* shape, const int a, const int b, const int c) {

@@ -1,5 +1,5 @@
 // E = offset + a Fourier series in the torsion angle, whose coefficients are in the table.
-BONDED_PARAMETERS(FourierTorsion, "fourier_torsion", 4, offset, first, count);
+BONDED_PARAMETERS(FourierTorsion, "fourier_torsion", 4) { accum offset, first, count; };
 
 #ifdef DEVICE
 DEVICE Graded bonded_energy(const BondedParameters p, Shape* shape) {

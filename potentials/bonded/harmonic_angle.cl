@@ -1,5 +1,5 @@
 // E = k (theta - theta0)^2, and Urey and Bradley's spring between the ends.
-BONDED_PARAMETERS(HarmonicAngle, "harmonic_angle", 3, k, theta0, spring, spring_length);
+BONDED_PARAMETERS(HarmonicAngle, "harmonic_angle", 3) { accum k, theta0, spring, spring_length; };
 
 #ifdef DEVICE
 DEVICE Graded bonded_energy(const BondedParameters p, Shape* shape) {

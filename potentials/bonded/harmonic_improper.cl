@@ -1,5 +1,5 @@
 // E = k (|phi| - phi0)^2, for the torsion angle phi.
-BONDED_PARAMETERS(HarmonicImproper, "harmonic_improper", 4, k, phi0);
+BONDED_PARAMETERS(HarmonicImproper, "harmonic_improper", 4) { accum k, phi0; };
 
 #ifdef DEVICE
 DEVICE Graded bonded_energy(const BondedParameters p, Shape* shape) {

@@ -1,5 +1,5 @@
 // E = depth (1 - exp(-stiffness (r - r0)))^2
-BONDED_PARAMETERS(MorseBond, "morse_bond", 2, depth, stiffness, r0);
+BONDED_PARAMETERS(MorseBond, "morse_bond", 2) { accum depth, stiffness, r0; };
 
 #ifdef DEVICE
 DEVICE Graded bonded_energy(const BondedParameters p, Shape* shape) {

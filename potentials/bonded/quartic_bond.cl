@@ -1,5 +1,5 @@
 // E = k2 d^2 + k3 d^3 + k4 d^4, with d = r - r0
-BONDED_PARAMETERS(QuarticBond, "quartic_bond", 2, r0, k2, k3, k4);
+BONDED_PARAMETERS(QuarticBond, "quartic_bond", 2) { accum r0, k2, k3, k4; };
 
 #ifdef DEVICE
 DEVICE Graded bonded_energy(const BondedParameters p, Shape* shape) {

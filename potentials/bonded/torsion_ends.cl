@@ -1,6 +1,6 @@
 // CHARMM's weighted pair of a torsion's two ends. For each pair of atom types the table holds 4 epsilon, sigma and a
 // shift of the energy. Coulomb's energy is that of two charges over r, less its tangent at 1 / inverse_cutoff.
-BONDED_PARAMETERS(TorsionEnds, "torsion_ends", 4, weight, inverse_cutoff);
+BONDED_PARAMETERS(TorsionEnds, "torsion_ends", 4) { accum weight, inverse_cutoff; };
 
 #ifdef DEVICE
 DEVICE Graded bonded_energy(const BondedParameters p, Shape* shape) {

@@ -5,8 +5,8 @@ SHARED_STRUCT(ScreenedParameters) { real cutoff_squared, scale, kappa; };
 typedef ScreenedParameters CoulombParameters;
 
 DEVICE PairTerm coulomb_term(const CoulombParameters p, const Pair pair, const real weight) {
-  const real inverse_r = reciprocal_root(pair.r_squared), decay = p.kappa * pair.r_squared * inverse_r;
-  const real energy = weight * p.scale * inverse_r * (p.kappa == 0 ? 1 : quick_exp(-decay));
-  return pair_term_of(energy, energy * (1 + decay) * inverse_r * inverse_r);
+  const real inverse_r = reciprocal_root(pair.r_squared), r = pair.r_squared * inverse_r;
+  const real energy = weight * p.scale * inverse_r * (p.kappa == 0 ? 1 : quick_exp(-p.kappa, r));
+  return pair_term_of(energy, energy * (1 + p.kappa * r) * inverse_r * inverse_r);
 }
 #endif
