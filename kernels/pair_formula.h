@@ -26,7 +26,7 @@ typedef struct {
   real force_over_r;
 } PairTerm;
 
-DEVICE PairTerm pair_term_of(const real energy, const real force_over_r) {
+DEVICE PairTerm pair_term_of(MEMBER_VALUE(real) energy, MEMBER_VALUE(real) force_over_r) {
   const PairTerm term = {energy, force_over_r};
   return term;
 }

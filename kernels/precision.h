@@ -52,7 +52,7 @@ typedef struct {
   coord x, y, z;
 } Point;
 
-DEVICE Vector vector(const accum x, const accum y, const accum z) {
+DEVICE Vector vector(MEMBER_VALUE(accum) x, MEMBER_VALUE(accum) y, MEMBER_VALUE(accum) z) {
   const Vector result = {x, y, z};
   return result;
 }
@@ -146,7 +146,7 @@ typedef struct {
   real value, slope;
 } Sloped;
 
-DEVICE Sloped sloped(const real value, const real slope) {
+DEVICE Sloped sloped(MEMBER_VALUE(real) value, MEMBER_VALUE(real) slope) {
   const Sloped result = {value, slope};
   return result;
 }

@@ -13,6 +13,9 @@ typedef unsigned long long uint64;
 #define GLOBAL
 #define LOCAL
 #define LOCAL_ARRAY __shared__
+// For the parameters of a function that only puts them into a struct. Given them by value, CUDA 13.0 for sm_90 and
+// older can drop a member that was taken unchanged from another such struct.
+#define MEMBER_VALUE(type) const type&
 #define INFINITY __int_as_float(0x7f800000)
 
 DEVICE int local_index() { return threadIdx.x; }
@@ -39,6 +42,7 @@ typedef ulong uint64;
 #define GLOBAL __global
 #define LOCAL __local
 #define LOCAL_ARRAY __local
+#define MEMBER_VALUE(type) const type
 
 DEVICE int local_index(void) { return get_local_id(0); }
 DEVICE int block_index(void) { return get_group_id(0); }

@@ -5,7 +5,7 @@
 
 #define VECTOR_OF(array) vector((array)[0], (array)[1], (array)[2])
 
-DEVICE Point point(const coord x, const coord y, const coord z) {
+DEVICE Point point(MEMBER_VALUE(coord) x, MEMBER_VALUE(coord) y, MEMBER_VALUE(coord) z) {
   const Point result = {x, y, z};
   return result;
 }

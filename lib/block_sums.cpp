@@ -29,9 +29,9 @@ const std::vector<double>& BlockSums::read() {
   const std::size_t rows = on_device ? std::clamp<std::size_t>(blocks_ / blocks_per_slice, 1, most_slices) : blocks_;
   if (on_device) {
     context_.device().reserve(combined_, rows * columns_ * sizeof(double));
-    context_.kernel("combine_blocks", {"kernels/combine_blocks.cl"})({rows * columns_ * context_.block_size()},
-                                                                     static_cast<int>(blocks_), static_cast<int>(rows),
-                                                                     maxima_, by_block_, combined_);
+    context_.unitless_kernel("combine_blocks", "kernels/combine_blocks.cl")(
+        {rows * columns_ * context_.block_size()}, static_cast<int>(blocks_), static_cast<int>(rows), maxima_,
+        by_block_, combined_);
   }
   const std::vector<double> values =
       context_.read_numbers(on_device ? combined_ : by_block_, rows * columns_, is_float_);

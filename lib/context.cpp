@@ -45,8 +45,6 @@ geryon::Defines defines_for(const geryon::VendorProfile& profile, const NumberFo
   defines[format.precision == Precision::single  ? "_SINGLE_SINGLE"
           : format.precision == Precision::mixed ? "_SINGLE_DOUBLE"
                                                  : "_DOUBLE_DOUBLE"] = "1";
-  for (const char* x : {"X_ALWAYS", "X_A", "X_B", "X_C"})
-    defines[x] = environment(x).empty() ? "0" : environment(x);  // TUNING
   defines["LENGTH_UNIT"] = "0x1p" + std::to_string(std::ilogb(format.length_unit)) + "f";
   return defines;
 }
@@ -110,6 +108,10 @@ geryon::Kernel& Context::kernel(const char* name, std::initializer_list<const ch
 
 geryon::Kernel& Context::integer_kernel(const char* name, const char* file) {
   return kernel({Precision::single, 1}, name, file, [&](geryon::Defines&) { return std::vector<std::string>{file}; });
+}
+
+geryon::Kernel& Context::unitless_kernel(const char* name, const char* file) {
+  return kernel({format_.precision, 1}, name, file, [&](geryon::Defines&) { return std::vector<std::string>{file}; });
 }
 
 std::vector<double> Context::read_numbers(const Buffer& buffer, std::size_t count, bool are_floats) {

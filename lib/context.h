@@ -58,6 +58,8 @@ class Context {
   geryon::Kernel& kernel(const char* name, std::initializer_list<const char*> files, Switches switches = {});
   /// For files that only handle integers, and so need one compilation for every format.
   geryon::Kernel& integer_kernel(const char* name, const char* file);
+  /// For files that use no length unit, and so need one compilation for each precision.
+  geryon::Kernel& unitless_kernel(const char* name, const char* file);
   /// Adds a kernel's own defines, and names its files.
   using Recipe = std::function<std::vector<std::string>(geryon::Defines&)>;
   /// `recipe` is called only for a `signature` that is new.

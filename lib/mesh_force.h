@@ -32,7 +32,7 @@ class MeshForce : public LongRangeForce {
   void sum_waves(const Buffer& positions, Buffer& forces, bool adds, Tallies tallies) override;
   geryon::FftShape shape() const { return {mesh.size, context_.format().precision == Precision::full}; }
   geryon::Kernel& atom_kernel(const char* name);
-  geryon::Kernel& wave_kernel(const char* name) { return context_.kernel(name, {"kernels/mesh_waves.cl"}); }
+  geryon::Kernel& wave_kernel(const char* name) { return context_.unitless_kernel(name, "kernels/mesh_waves.cl"); }
   Record mesh_record();
   void make_room();
   void update_influence();

@@ -53,6 +53,7 @@ add_check(processes ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/process_te
 
 if(EXISTS ${host_binary}/liblammps.so)
   find_package(yaml-cpp REQUIRED)
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/conformance ${CMAKE_CURRENT_BINARY_DIR}/conformance SYMBOLIC)
   file(GLOB plugin_tests CONFIGURE_DEPENDS lammps/*.cpp)
   add_test_program(plugin-tests 4 ${plugin_tests} support/lammps_instance.cpp)
   target_link_libraries(plugin-tests PRIVATE lammps-headers yaml-cpp ${PROJECT_BINARY_DIR}/lammps-host/liblammps.so)

@@ -1,3 +1,4 @@
+#include <complex>
 #include <fstream>
 #include <numeric>
 #include <thread>
@@ -36,6 +37,28 @@ class Device : public OnTarget {
   geryon::DeviceInfo info_ = choose_device(GetParam().request()).info;
   TemporaryFolder folder_;
 };
+
+TEST_P(Device, TransformsEachOfSeveralMeshes) {
+  geryon::Device device = open();
+  ASSERT_EQ(device.fft_obstacle(), "");
+  const geryon::FftShape shape{{8, 9, 10}, false};
+  std::array<Buffer, 3> meshes;
+  // A spike one step along an axis becomes one period along that axis.
+  const std::array<int, 3> strides{1, 8, 72};
+  for (int axis = 0; axis < 3; ++axis) {
+    std::vector<std::complex<float>> spike(shape.points());
+    spike[strides[axis]] = 1;
+    device.assign(meshes[axis], spike);
+    device.fft(shape, meshes[axis]);
+  }
+  for (int axis = 0; axis < 3; ++axis) {
+    const auto wave = device.read<std::complex<float>>(meshes[axis], shape.points());
+    for (int k = 0; k < static_cast<int>(wave.size()); ++k) {
+      const int index = k / strides[axis] % shape.size[axis];
+      ASSERT_LT(std::abs(std::complex<double>(wave[k]) - std::polar(1.0, -2 * M_PI * index / shape.size[axis])), 1e-6);
+    }
+  }
+}
 
 TEST_P(Device, CopiesManyPiecesBothWaysAndCountsThem) {
   geryon::Device device(open().info(), {{}, {}, 3});

@@ -12,27 +12,53 @@ namespace {
 
 bool mentions(std::string_view text, const char* words) { return text.find(words) != std::string_view::npos; }
 
-// A file with kernels is a program. A formula needs the loop that calls it, and operations need the kernel that runs
-// them.
-std::vector<std::vector<std::string>> all_programs() {
-  std::vector<std::vector<std::string>> programs;
+struct Program {
+  std::vector<std::string> files;
+  /// What its files fix.
+  geryon::Defines defines = {};
+  /// The switches are tried both ways with one formula of each loop.
+  bool tries_both_ways = true;
+};
+
+// A formula needs the loop that calls it.
+std::vector<Program> programs_of_formula(const std::string& path, const std::string& text) {
+  std::vector<Program> programs;
+  if (mentions(text, " triplet_term("))
+    programs.push_back({{"kernels/many_body_formula.h", path, "kernels/many_body_loop.cl"}});
+  if (mentions(text, " pair_term(")) {
+    const char* loop = mentions(text, " field_term(") ? "kernels/pair_field.cl" : "kernels/pair_forces.cl";
+    programs.push_back(
+        {{"kernels/pair_formula.h", path, loop}, {{"HAS_COULOMB", "0"}, {"DISPLACED", "0"}}, mentions(path, "lj_cut")});
+  }
+  if (mentions(text, " coulomb_term(")) {
+    programs.push_back({{"kernels/pair_formula.h", "potentials/lj_cut.cl", path, "kernels/pair_forces.cl"},
+                        {{"HAS_COULOMB", "1"}},
+                        mentions(path, "ewald")});
+  }
+  if (std::smatch corners; std::regex_search(text, corners, std::regex(R"(BONDED_PARAMETERS\(.*, (\d)\))"))) {
+    programs.push_back({{"kernels/bonded_formula.h", path, "kernels/bonded_loop.cl"},
+                        {{"CORNERS", corners[1]}, {"SHARERS", corners[1]}},
+                        mentions(path, "fene")});
+  }
+  return programs;
+}
+
+// A file with kernels is a program. Operations need the kernel that runs them.
+std::vector<Program> all_programs() {
+  std::vector<Program> programs;
   std::vector<std::string> operations{"kernels/atom.h"};
   for (const auto& [path, text] : kernel_files()) {
     if (mentions(path, "kernels/ops/")) {
       operations.push_back(path);
     } else if (mentions(path, "potentials/")) {
-      if (mentions(text, " triplet_term("))
-        programs.push_back({"kernels/many_body_formula.h", path, "kernels/many_body_loop.cl"});
-      if (!mentions(text, " pair_term(")) continue;
-      programs.push_back({"kernels/pair_formula.h", path,
-                          mentions(text, " field_term(") ? "kernels/pair_field.cl" : "kernels/pair_forces.cl"});
+      for (Program& program : programs_of_formula(path, std::string(text))) programs.push_back(std::move(program));
     } else if (mentions(path, ".cl") && !mentions(text, "_loop.h\"") && !mentions(path, "_loop") &&
                !mentions(path, "run_tasks")) {
-      programs.push_back({path});
+      programs.push_back({{path}, {}, mentions(text, "\n#if") || mentions(path, "list_")});
     }
   }
   operations.emplace_back("kernels/run_tasks.cl");
-  programs.push_back(operations);
+  programs.push_back({operations});
   return programs;
 }
 
@@ -54,15 +80,20 @@ class Nvrtc : public testing::TestWithParam<Precision> {};
 TEST_P(Nvrtc, CompilesEveryKernelWithAllSwitchesOffAndOn) {
   const auto programs = all_programs();
   ASSERT_GE(programs.size(), 10U);
-  for (const auto& files : programs) {
+  for (const auto& [files, fixed, tries_both_ways] : programs) {
     for (const bool on : {false, true}) {
+      if (!on && !tries_both_ways) continue;
       geryon::Defines defines = defines_for(geryon::profile_named("nvidia").value(), {GetParam(), 2});
-      for (const char* name : {"FOLDED_GRID", "UNIFORM_CUTOFF", "HAS_RULES", "HAS_SPECIAL_BONDS", "UNIFORM_PARAMETERS",
-                               "HAS_SPECIAL_WEIGHTS", "READS_FIELD", "TALLIES", "GATHERS", "ONE_ELEMENT"}) {
+      for (const char* name :
+           {"FOLDED_GRID", "UNIFORM_CUTOFF", "HAS_RULES", "HAS_SPECIAL_BONDS", "VARYING_WORDS", "LONG_LISTS",
+            "DISPLACED", "ANALYTIC", "HAS_SPECIAL_WEIGHTS", "READS_FIELD", "TALLIES", "GATHERS", "ONE_ELEMENT"}) {
         defines[name] = on ? "1" : "0";
       }
       defines["THREADS_PER_ATOM"] = on ? "4" : "1";
+      for (const auto& [name, value] : fixed) defines[name] = value;
       defines.insert({{"MOST_BONDS", "32"},
+                      {"VARYING_COUNT", "1"},
+                      {"ORDER", on ? "7" : "2"},
                       {"READS", "511"},
                       {"WRITES", "7"},
                       {"SUM_COUNT", "9"},
@@ -70,11 +101,11 @@ TEST_P(Nvrtc, CompilesEveryKernelWithAllSwitchesOffAndOn) {
                       {"TASK_RECORDS", ""}});
       defines["TASK_CALLS"] = calls_of_operations(kernel_source({}, files));
       const std::string source = kernel_source(defines, files);
-      EXPECT_THAT(geryon::nvrtc::compile(source, 90), testing::StartsWith("\177ELF")) << testing::PrintToString(files);
       // A card newer than the toolkit gets PTX, which also shows whether single precision is free of doubles.
-      if (GetParam() == Precision::single) {
-        EXPECT_FALSE(mentions(geryon::nvrtc::compile(source, 9990), ".f64")) << testing::PrintToString(files);
-      }
+      const bool makes_ptx = GetParam() == Precision::single;
+      const std::string code = geryon::nvrtc::compile(source, makes_ptx ? 9990 : 90);
+      EXPECT_TRUE(makes_ptx ? mentions(code, ".entry") && !mentions(code, ".f64") : code.rfind("\177ELF", 0) == 0)
+          << testing::PrintToString(files);
     }
   }
 }

@@ -56,6 +56,8 @@ const char* const fluid = R"(
 
 std::filesystem::path lammps_source() { return build_folder() / "lammps-source"; }
 
+std::filesystem::path conformance_parts() { return build_folder() / "tests/conformance/parts"; }
+
 Lammps::Lammps(const std::vector<std::string>& flags) {
   setenv("LAMMPS_PLUGIN_PATH", (build_folder() / "lib").c_str(), 1);
   setenv("LAMMPS_POTENTIALS", (lammps_source() / "potentials").c_str(), 1);

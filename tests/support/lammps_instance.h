@@ -10,6 +10,7 @@ namespace mdaccel::test {
 
 /// The host's source tree, as the build folder or the bundle has it.
 std::filesystem::path lammps_source();
+std::filesystem::path conformance_parts();
 
 class Lammps {
  public:
