@@ -172,6 +172,27 @@ void Device::download(void* to, const Buffer& from, std::size_t bytes, std::size
   download(from, bytes, copy, start);
 }
 
+void Device::download(const std::vector<Download>& all) {
+  std::size_t total = 0;
+  for (const Download& one : all) total += one.bytes;
+  if (total > piece_bytes) {
+    for (const Download& one : all) download(one.to, *one.from, one.bytes);
+    return;
+  }
+  std::byte* const piece = next_staging_piece();
+  std::size_t offset = 0;
+  for (const Download& one : all) {
+    check_range(*one.from, one.bytes);
+    if (one.bytes > 0) backend_->enqueue_read(piece + offset, *one.from->memory_, 0, one.bytes);
+    offset += one.bytes;
+  }
+  finish();
+  offset = 0;
+  for (const Download& one : all)
+    std::copy_n(piece + std::exchange(offset, offset + one.bytes), one.bytes, static_cast<std::byte*>(one.to));
+  counters_.bytes_downloaded += total;
+}
+
 void Device::finish() {
   try {
     backend_->finish();

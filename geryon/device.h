@@ -135,6 +135,14 @@ class Device {
   void upload(Buffer& to, const void* from, std::size_t bytes);
   void download(void* to, const Buffer& from, std::size_t bytes, std::size_t start = 0);
 
+  struct Download {
+    void* to;
+    const Buffer* from;
+    std::size_t bytes;
+  };
+  /// Waits only once, if they are small.
+  void download(const std::vector<Download>& all);
+
   /// Makes room for the values and uploads them.
   template <typename Value>
   void assign(Buffer& to, const std::vector<Value>& values) {

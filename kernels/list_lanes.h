@@ -6,12 +6,13 @@
 #pragma once
 
 #include "kernels/list_search.h"
+#include "kernels/warp.h"
 
-#if LONG_LISTS
+#if IN_WARPS
 
-#define ENTRIES_AT_ONCE (SIMD_LANES * (int)ENTRIES_PER_WORD)
+#define ENTRIES_AT_ONCE ((int)WARP_SIZE * (int)ENTRIES_PER_WORD)
 #define RING_SIZE (2 * ENTRIES_AT_ONCE)
-#define MOST_HELD_BACK SIMD_LANES
+#define MOST_HELD_BACK ((int)WARP_SIZE)
 
 typedef struct {
   uint ring[RING_SIZE], held_back[MOST_HELD_BACK];
@@ -23,37 +24,17 @@ typedef struct {
   int count, written, held_back, capacity;
 } LaneWriter;
 
-DEVICE int lane_index(void) { return (uint)local_index() % SIMD_LANES; }
-DEVICE void lane_barrier(void) { asm volatile("bar.warp.sync -1;" ::: "memory"); }
-
-DEVICE uint lanes_where(const bool holds) {
-  uint lanes;
-  asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, -1; }"
-               : "=r"(lanes)
-               : "r"((uint)holds));
-  return lanes;
-}
-
-DEVICE int value_in_lane(const int value, const int lane) {
-  int result;
-  asm volatile("shfl.sync.idx.b32 %0, %1, %2, 31, -1;" : "=r"(result) : "r"(value), "r"(lane));
-  return result;
-}
-
-DEVICE int rank_among(const uint lanes) { return popcount(lanes & ((1u << lane_index()) - 1)); }
-
 DEVICE void append_where(LaneWriter* writer, const bool has_entry, const uint entry) {
   const uint lanes = lanes_where(has_entry);
   if (has_entry) writer->staging->ring[(uint)(writer->count + rank_among(lanes)) % RING_SIZE] = entry;
-  writer->count += popcount(lanes);
+  writer->count += count_of(lanes);
 }
 
 // Judges the entries that write_words will take next.
 DEVICE void sift(LaneWriter* writer, const Search search, const ListSettings settings, const SearchInputs in) {
   if (!HAS_RULES && !HAS_SPECIAL_BONDS) return;
   lane_barrier();
-  for (int start = writer->written; start < min(writer->count, writer->written + ENTRIES_AT_ONCE);
-       start += SIMD_LANES) {
+  for (int start = writer->written; start < min(writer->count, writer->written + ENTRIES_AT_ONCE); start += WARP_SIZE) {
     LOCAL uint* entry = writer->staging->ring + (uint)(start + lane_index()) % RING_SIZE;
     const int level = start + lane_index() < writer->count ? level_of(search, *entry, settings, in) : 0;
     if (lanes_where(level != 0) == 0) continue;
@@ -62,7 +43,7 @@ DEVICE void sift(LaneWriter* writer, const Search search, const ListSettings set
     if (level > 0) *entry |= (uint)level << SPECIAL_SHIFT;
     if (level > 0 && place < MOST_HELD_BACK) writer->staging->held_back[place] = *entry;
     if (level < 0 || (level > 0 && place < MOST_HELD_BACK)) *entry = search.atom;
-    writer->held_back = min(writer->held_back + popcount(weighted), MOST_HELD_BACK);
+    writer->held_back = min(writer->held_back + count_of(weighted), MOST_HELD_BACK);
   }
 }
 
@@ -101,7 +82,7 @@ DEVICE void list_together(const Search search, const ListSettings settings, cons
   const int width = search.rows.last - search.rows.first + 1,
             rows = width * (search.layers.last - search.layers.first + 1);
   // Each lane finds one row's stretch, and then all go through each stretch.
-  for (int row = lane_index(); row - lane_index() < rows; row += SIMD_LANES) {
+  for (int row = lane_index(); row - lane_index() < rows; row += WARP_SIZE) {
     Cell cell = {0, search.rows.first + row % width, search.layers.first + row / width};
     const Span stretch = stretch_of_row(search, cell, grid);
     cell.x = stretch.first;
@@ -111,8 +92,8 @@ DEVICE void list_together(const Search search, const ListSettings settings, cons
       const int key = is_crossed ? cell_key(cell, ghost, grid) : 0;
       const int begin = cell_starts[key], end = cell_starts[is_crossed ? key + stretch.last - stretch.first + 1 : 0];
       for (uint waiting = lanes_where(begin < end); waiting != 0; waiting &= waiting - 1) {
-        const int lane = popcount(~waiting & (waiting - 1)), stop = value_in_lane(end, lane);
-        for (int first = value_in_lane(begin, lane); first < stop; first += SIMD_LANES) {
+        const int lane = first_of(waiting), stop = value_in_lane(end, lane);
+        for (int first = value_in_lane(begin, lane); first < stop; first += WARP_SIZE) {
           // The atom finds itself too, which is only more padding.
           const int j = first + lane_index();
           append_where(&writer, is_near(search, in.sites[min(j, stop - 1)], settings, in) & (j < stop), j);

@@ -15,8 +15,13 @@ class BlockSums {
   Buffer& prepare(std::size_t threads, int columns, unsigned maxima = 0);
   /// Waits for the launch, the first time.
   const std::vector<double>& read();
+  /// Does so for several with one wait. They must share their context.
+  static void read_together(const std::vector<BlockSums*>& all);
 
  private:
+  geryon::Device::Download request();
+  void finish_on_host();
+
   Context& context_;
   Buffer by_block_;
   Buffer combined_;
@@ -24,6 +29,8 @@ class BlockSums {
   int columns_ = 0;
   unsigned maxima_ = 0;
   bool is_float_ = false;
+  std::vector<double> doubles_;
+  std::vector<float> floats_;
   std::vector<double> results_;
 };
 

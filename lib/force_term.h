@@ -34,6 +34,8 @@ class ForceTerm {
   /// Sets `forces`, and throws if a kernel finds a fault. False if a force is too large for a float.
   virtual bool compute_if_it_fits(Buffer& forces, Tallies tallies);
 
+  /// Adds what totals() will read, so that a caller can wait for several terms at once.
+  virtual void list_sums(std::vector<BlockSums*>& sums) { sums.push_back(&block_tallies_); }
   /// These give the results of the last compute with tallies.
   virtual TermTotals totals() { return TermTotals::from(block_tallies_.read()); }
   /// TALLY_COUNT numbers for each receiver, in the host's order.

@@ -196,9 +196,15 @@ void Session::compute_resident(Tallies tallies, bool adds) {
   context_.faults().step = lmp_->update->ntimestep;
   update_parameters();
   system_.compute_forces(tallies, adds);
+  std::vector<BlockSums*> sums;
+  for (std::size_t index = 0; index < terms_.size(); ++index) system_.term(index).list_sums(sums);
   for (DeviceTerms* style : other_styles_) {
-    for (ForceTerm* term : style->current_terms()) system_.add_forces(*term, tallies);
+    for (ForceTerm* term : style->current_terms()) {
+      system_.add_forces(*term, tallies);
+      term->list_sums(sums);
+    }
   }
+  if (tallies != Tallies::none) BlockSums::read_together(sums);
 }
 
 void Session::collect_results(int eflag, int vflag, bool host_has_ghosts) {
