@@ -1,7 +1,6 @@
-// Builds neighbor lists in the way that BUILDER names.
+// Builds full neighbor lists, with a thread for each atom or, IN_WARPS, with a warp.
 #include "kernels/list_lanes.h"
 #include "kernels/list_search.h"
-#include "kernels/list_tiles.h"
 
 DEVICE void list_alone(const Search search, const ListSettings settings, const CellGrid grid, const SearchInputs in,
                        GLOBAL const int* cell_starts, GLOBAL const Cell* true_cells, GLOBAL uint4* list,
@@ -39,24 +38,19 @@ KERNEL build_list(const ListSettings settings, const CellGrid grid, GLOBAL const
                   GLOBAL const int* groups, GLOBAL const int* molecules, GLOBAL const int* site_ids,
                   GLOBAL const int* special_counts, GLOBAL const int* special_ids, GLOBAL uint4* list,
                   GLOBAL int* counts, GLOBAL int* longest) {
-  const SearchInputs in = {sites,     cutoffs_squared, host_index,     rules,      groups,
-                           molecules, site_ids,        special_counts, special_ids};
 #if IN_WARPS
-  const int first = BUILDER == BUILD_TILES ? warp_index() * WARP_SIZE : warp_index();
-  if (first >= settings.atoms) return;
-  const int i = BUILDER == BUILD_TILES ? min(first + lane_index(), settings.atoms - 1) : first;
-  const Search search = start_search(i, positions[i], settings, grid, in);
-  LOCAL_ARRAY Staging staging[BLOCK_SIZE / WARP_SIZE];
-  if (BUILDER == BUILD_TILES) {
-    list_tiles(search, i == first + lane_index(), settings, grid, in, cell_starts, (GLOBAL uint2*)list, counts,
-               longest);
-  } else {
-    list_together(search, settings, grid, in, cell_starts, staging + warp_in_block(), list, counts, longest);
-  }
+  const int i = warp_index();
 #else
   const int i = thread_index();
+#endif
   if (i >= settings.atoms) return;
-  list_alone(start_search(i, positions[i], settings, grid, in), settings, grid, in, cell_starts, true_cells, list,
-             counts, longest);
+  const SearchInputs in = {sites,     cutoffs_squared, host_index,     rules,      groups,
+                           molecules, site_ids,        special_counts, special_ids};
+  const Search search = start_search(i, positions[i], settings, grid, in);
+#if IN_WARPS
+  LOCAL_ARRAY Staging staging[BLOCK_SIZE / WARP_SIZE];
+  list_together(search, settings, grid, in, cell_starts, staging + warp_in_block(), list, counts, longest);
+#else
+  list_alone(search, settings, grid, in, cell_starts, true_cells, list, counts, longest);
 #endif
 }

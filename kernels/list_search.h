@@ -1,4 +1,4 @@
-// What all list builders do: find the stretch of each row of cells that the cutoff sphere crosses, and judge the sites
+// What both list builders do: find the stretch of each row of cells that the cutoff sphere crosses, and judge the sites
 // in it.
 #pragma once
 
@@ -74,17 +74,13 @@ DEVICE bool is_near(const Search search, const Site neighbor, const ListSettings
   return !(squared_distance(separation(search.site, neighbor)) > limit);
 }
 
-DEVICE bool may_be_partner(const Search search, const int j, const SearchInputs in) {
-  return HAS_SPECIAL_BONDS && in.site_ids[j] - search.partners.lowest < search.partners.width;
-}
-
 // Of a site that is near: as special_level gives it, or -1 if a rule excludes it.
 DEVICE int level_of(const Search search, const int j, const ListSettings settings, const SearchInputs in) {
   if (HAS_RULES && is_excluded(in.host_index[search.atom], in.host_index[j], settings.rule_count, in.rules, in.groups,
                                in.molecules)) {
     return -1;
   }
-  if (!may_be_partner(search, j, in)) return 0;
+  if (!HAS_SPECIAL_BONDS || in.site_ids[j] - search.partners.lowest >= search.partners.width) return 0;
   return special_level(in.host_index[search.atom], in.site_ids[j], separation(search.site, in.sites[j]), settings,
                        in.special_counts, in.special_ids);
 }

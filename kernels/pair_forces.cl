@@ -4,7 +4,7 @@
 #include "kernels/verlet.h"
 
 // `own_energies` is what a field pass adds to each atom, `self_energies` is for a unit charge of each type, and
-// `scattered_*` is what a many-body or tile loop has scattered. `atom_tallies` is in the host's order.
+// `bond_*` is what a many-body loop has scattered. `atom_tallies` is in the host's order.
 KERNEL pair_forces(const PairLaunch launch, const VerletStep step, const PairRecord uniform, GLOBAL const Site* sites,
                    GLOBAL const uint4* list, GLOBAL const int* counts, GLOBAL const VaryingWords* parameters,
                    GLOBAL const real4* tables, GLOBAL const real* field, GLOBAL const real* own_energies,
@@ -13,7 +13,7 @@ KERNEL pair_forces(const PairLaunch launch, const VerletStep step, const PairRec
                    GLOBAL Point* positions, GLOBAL Vector* velocities, GLOBAL const Point* anchors,
                    GLOBAL const int* host_index, GLOBAL const int* groups, GLOBAL const accum* masses,
                    GLOBAL Site* next_sites, GLOBAL int* halts, GLOBAL int* overflowed, GLOBAL int* faults,
-                   const ScatterFormat scattered, GLOBAL int64* scattered_forces, GLOBAL int64* scattered_tallies) {
+                   const ScatterFormat scattered, GLOBAL int64* bond_forces, GLOBAL int64* bond_tallies) {
   LOCAL_ARRAY accum scratch[BLOCK_SIZE];
   const int i = thread_index() / THREADS_PER_ATOM;
   const bool active = !is_halted(step.slot, halts) && i < launch.atoms;
@@ -21,10 +21,10 @@ KERNEL pair_forces(const PairLaunch launch, const VerletStep step, const PairRec
   const PairInputs inputs = {sites, list, counts, parameters, tables, field, faults, charges, charge_sites};
   Vector gathered = vector(0, 0, 0);
   if (GATHERS && leads) {
-    gathered = vector(gather(scattered_forces, scattered, 0, i), gather(scattered_forces, scattered, 1, i),
-                      gather(scattered_forces, scattered, 2, i));
+    gathered = vector(gather(bond_forces, scattered, 0, i), gather(bond_forces, scattered, 1, i),
+                      gather(bond_forces, scattered, 2, i));
   }
-  PairSums sums = sum_over_neighbors(i, active && !FOLLOWS_TILES, uniform, inputs, launch);
+  PairSums sums = sum_over_neighbors(i, active, uniform, inputs, launch);
   Vector pull = lane_sum_vector(sums.force, THREADS_PER_ATOM, scratch);
   if (GATHERS) pull = add_scaled(pull, 1, gathered);
 
@@ -41,7 +41,7 @@ KERNEL pair_forces(const PairLaunch launch, const VerletStep step, const PairRec
     for (int k = 0; k < TALLY_COUNT; ++k) {
       atom_tallies[(int64)host_index[i] * TALLY_COUNT + k] = sums.tally[k] +
                                                              (HAS_COULOMB && k == 0 ? sums.tally[TALLY_COUNT] : 0) +
-                                                             (GATHERS ? gather(scattered_tallies, scattered, k, i) : 0);
+                                                             (GATHERS ? gather(bond_tallies, scattered, k, i) : 0);
     }
   }
   store_block_results(sums.tally, TALLY_COUNT + HAS_COULOMB, 0, block_tallies, scratch);
@@ -55,7 +55,7 @@ KERNEL pair_forces(const PairLaunch launch, const VerletStep step, const PairRec
       const Motion motion = {positions, velocities, anchors, host_index, groups, masses};
       advance_atom(i, type_of(sites[i]), force, step, motion, next_sites, halts);
     }
-    if (GATHERS) clear_sums(scattered_forces, scattered, 3, i);
-    if (GATHERS && TALLIES && launch.tallies_per_atom) clear_sums(scattered_tallies, scattered, TALLY_COUNT, i);
+    if (GATHERS) clear_sums(bond_forces, scattered, 3, i);
+    if (GATHERS && TALLIES && launch.tallies_per_atom) clear_sums(bond_tallies, scattered, TALLY_COUNT, i);
   }
 }

@@ -23,10 +23,8 @@ DEVICE void add_entries(PartialSums* sums, const uint4 word, const bool has_leve
 #pragma unroll
   for (int k = 0; k < ENTRIES_PER_WORD; ++k) {
     const uint j = has_levels ? entries[k] & ((1u << SPECIAL_SHIFT) - 1) : entries[k];
-    const PairEnd neighbor = pair_end(j, in);
-    const PairResult pair =
-        pair_between(center, neighbor, j != i, weights_of(has_levels ? entries[k] >> SPECIAL_SHIFT : 0, launch),
-                     record_for(center, neighbor, uniform, in, launch), in);
+    const PairResult pair = pair_between(center, pair_end(j, in), j != i, has_levels ? entries[k] >> SPECIAL_SHIFT : 0,
+                                         uniform, in, launch);
     sums->force.x += pair.force.x, sums->force.y += pair.force.y, sums->force.z += pair.force.z;
     add_to_tally(sums->tally, pair);
   }

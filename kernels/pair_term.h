@@ -60,14 +60,12 @@ DEVICE real kept_if(const bool condition, const real value) {
 #endif
 }
 
-DEVICE PairRecord record_for(const PairEnd center, const PairEnd neighbor, const PairRecord uniform,
-                             const PairInputs in, const PairLaunch launch) {
-  return record_of(uniform, in.parameters + (uint)(type_of(center.site) * launch.types + type_of(neighbor.site)));
-}
-
 // Nothing unless the pair `is_listed`. There is no branch, so that the loads of several pairs overlap.
-DEVICE PairResult pair_between(const PairEnd center, const PairEnd neighbor, const bool is_listed,
-                               const Weights weights, const PairRecord p, const PairInputs in) {
+DEVICE PairResult pair_between(const PairEnd center, const PairEnd neighbor, const bool is_listed, const uint level,
+                               const PairRecord uniform, const PairInputs in, const PairLaunch launch) {
+  const PairRecord p =
+      record_of(uniform, in.parameters + (uint)(type_of(center.site) * launch.types + type_of(neighbor.site)));
+  const Weights weights = weights_of(level, launch);
   Separation d = separation(center.site, neighbor.site);
   const real r_squared = squared_distance(d), weight = weights.main;
   const bool is_near = r_squared < p.main.cutoff_squared && is_listed, counts = is_near && weight != 0;

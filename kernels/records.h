@@ -16,8 +16,6 @@ enum {
   LIST_TILE = 32,
   // Of kernels that need NVIDIA's votes and shuffles.
   WARP_SIZE = 32,
-  // The sites that a warp takes at once from a cluster-pair list.
-  TILE_SITES = 4,
   SCAN_SPAN = 8,
   // The energy, then the virial as xx, yy, zz, xy, xz, yz.
   TALLY_COUNT = 7,
@@ -26,9 +24,6 @@ enum {
   // A force, then a tally.
   GHOST_ROW = 3 + TALLY_COUNT,
 };
-
-// How lists are built: by a thread for each atom, by a warp for each, or as tiles.
-enum { BUILD_ALONE, BUILD_TOGETHER, BUILD_TILES };
 
 enum { EXCLUDE_GROUP_PAIR, EXCLUDE_SAME_MOLECULE, EXCLUDE_OTHER_MOLECULE, EXCLUDE_OUTSIDE_GROUP };
 
@@ -123,12 +118,6 @@ SHARED_STRUCT(PairLaunch) {
   int atoms, types, rows;
   int adds_to_forces, stores_forces;
   int tallies_per_atom;
-};
-
-SHARED_STRUCT(TileLaunch) {
-  // The longest cutoff.
-  real reach_squared;
-  int warps_per_list, slot;
 };
 
 SHARED_STRUCT(ManyBodyLaunch) { int atoms, rows, elements, slot; };

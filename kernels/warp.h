@@ -26,13 +26,6 @@ DEVICE int value_in_lane(const int value, const int lane) {
   return result;
 }
 
-// In the lane whose index differs by these bits.
-DEVICE float float_across(const float value, const int lane_bits) {
-  float result;
-  asm volatile("shfl.sync.bfly.b32 %0, %1, %2, 31, -1;" : "=f"(result) : "f"(value), "r"(lane_bits));
-  return result;
-}
-
 // The shuffle tells the compiler that the warp stays together.
 DEVICE int warp_in_block(void) { return value_in_lane((uint)local_index() / WARP_SIZE, 0); }
 DEVICE int warp_index(void) { return block_index() * (BLOCK_SIZE / WARP_SIZE) + warp_in_block(); }

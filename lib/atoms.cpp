@@ -59,13 +59,13 @@ void Atoms::attributes_changed() {
   masses.reset(mass_is_per_atom() ? owned() : type_count(), 1);
 }
 
-double Atoms::largest_charge() {
-  if (std::exchange(version_of_largest_charge_, charges.version()) != charges.version()) {
+double Atoms::sum_of_charge_sizes() {
+  if (std::exchange(version_of_charge_sizes_, charges.version()) != charges.version()) {
     const double* first = source_().charges;
-    largest_charge_ =
-        std::accumulate(first, first + total(), 0.0, [](double most, double q) { return std::max(most, std::abs(q)); });
+    sum_of_charge_sizes_ =
+        std::accumulate(first, first + owned(), 0.0, [](double sum, double q) { return sum + std::abs(q); });
   }
-  return largest_charge_;
+  return sum_of_charge_sizes_;
 }
 
 std::vector<double>& Atoms::anchors_on_host() {

@@ -60,8 +60,8 @@ class Atoms {
   /// Grows whenever the host's atoms, or their order, may have changed.
   std::uint64_t generation() const { return generation_; }
   double coulomb_constant() const { return layout_.coulomb_constant; }
-  /// Of all atoms, regardless of sign.
-  double largest_charge();
+  /// Of the owned atoms, regardless of sign.
+  double sum_of_charge_sizes();
   int special_stride() const { return layout_.special_stride; }
 
   /// The positions at the last sort, in the host's order.
@@ -94,8 +94,8 @@ class Atoms {
   HostAtoms layout_;
   std::vector<double> host_anchors_;
   std::uint64_t generation_ = 0;
-  std::uint64_t version_of_largest_charge_ = 0;
-  double largest_charge_ = 0;
+  std::uint64_t version_of_charge_sizes_ = 0;
+  double sum_of_charge_sizes_ = 0;
 };
 
 }  // namespace mdaccel

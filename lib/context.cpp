@@ -68,8 +68,9 @@ Context::Context(const ChosenDevice& chosen, const Tuning& tuning)
 int Context::threads_per_atom(int atoms, bool has_long_list) const {
   if (threads_per_atom_ > 0) return threads_per_atom_;
   if (has_long_list) return most_threads_per_atom;
+  const long busy = static_cast<long>(device_.info().compute_units) * profile_.threads_per_compute_unit;
   int threads = 1;
-  while (threads < most_threads_per_atom && static_cast<long>(atoms) * threads < busy_threads()) threads *= 2;
+  while (threads < most_threads_per_atom && static_cast<long>(atoms) * threads < busy) threads *= 2;
   return threads;
 }
 

@@ -38,7 +38,7 @@ int Faults::take() {
 void Faults::report(int fault) {
   switch (fault) {
     case FAULT_FORCE_TOO_LARGE:
-      throw Error("a force is too large or not a number; look for atoms on top of each other");
+      throw Error("a many-body force is too large or not a number; look for atoms on top of each other");
     case FAULT_INSIDE_WALL:
       throw Error("Particle on or inside fix wall surface");
     case FAULT_BELOW_TABLE:

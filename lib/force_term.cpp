@@ -21,12 +21,13 @@ void add_tallies(geryon::Device& device, const Buffer& tallies, std::size_t atom
 
 }  // namespace
 
-TermTotals TermTotals::from(const std::vector<double>& sums) {
-  TermTotals totals;
-  totals.energy = sums.front();
-  std::copy_n(sums.begin() + 1, totals.virial.size(), totals.virial.begin());
-  if (sums.size() == TOTAL_COUNT) totals.coulomb_energy = sums.back();
-  return totals;
+TermTotals ForceTerm::totals() {
+  std::vector<BlockSums*> parts;
+  list_sums(parts);
+  std::array<double, TOTAL_COUNT> sums{};
+  for (BlockSums* part : parts)
+    std::transform(part->read().begin(), part->read().end(), sums.begin(), sums.begin(), std::plus());
+  return {sums[0], {sums[1], sums[2], sums[3], sums[4], sums[5], sums[6]}, sums[TALLY_COUNT]};
 }
 
 bool ForceTerm::compute_if_it_fits(Buffer& forces, Tallies tallies) {

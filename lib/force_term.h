@@ -10,9 +10,6 @@ namespace mdaccel {
 enum class Tallies { none, totals, per_atom };
 
 struct TermTotals {
-  /// The sums of a launch: TALLY_COUNT or TOTAL_COUNT of them.
-  static TermTotals from(const std::vector<double>& sums);
-
   double energy = 0;
   std::array<double, 6> virial{};
   /// Of charged pairs; not part of `energy`.
@@ -37,7 +34,7 @@ class ForceTerm {
   /// Adds what totals() will read, so that a caller can wait for several terms at once.
   virtual void list_sums(std::vector<BlockSums*>& sums) { sums.push_back(&block_tallies_); }
   /// These give the results of the last compute with tallies.
-  virtual TermTotals totals() { return TermTotals::from(block_tallies_.read()); }
+  virtual TermTotals totals();
   /// TALLY_COUNT numbers for each receiver, in the host's order.
   const Buffer& atom_tallies() const { return atom_tallies_; }
   /// Adds to arrays in the host's order, the second with six values for each atom. Either may be null.

@@ -1,5 +1,7 @@
 #include "lib/many_body_force.h"
 
+#include <utility>
+
 #include "lib/error.h"
 
 namespace mdaccel {
@@ -8,6 +10,10 @@ namespace {
 // Each thread keeps a few numbers for every entry of the longest list.
 constexpr int fewest_bonds = 32;
 constexpr int most_bonds = 2048;
+
+// Of the 56 bits of a term, so many lie below the potential's energy scale. Doubles have a second limb for the rest.
+constexpr int fraction_bits_of_floats = 36;
+constexpr int fraction_bits_of_doubles = 20;
 
 }  // namespace
 
@@ -19,7 +25,9 @@ void ManyBodyForce::set_potential(const ManyBodyPotential& potential) {
   formula_ = potential.formula;
   element_count_ = potential.element_count;
   finds_pairs_ = potential.finds_pairs;
-  sums_.set_scale(potential.energy_scale, false);
+  steps_per_unit_ =
+      std::ldexp(1.0, (format.precision == Precision::full ? fraction_bits_of_doubles : fraction_bits_of_floats) -
+                          (potential.energy_scale > 0 ? std::ilogb(potential.energy_scale) : 0));
   // A type that takes no part has no neighbors, so any element serves.
   std::vector<int> elements = potential.element_of_type;
   for (int& element : elements) element = std::max(element, 0);
@@ -30,6 +38,12 @@ void ManyBodyForce::set_potential(const ManyBodyPotential& potential) {
   context_.device().assign(parameters_, potential.parameters(format));
 }
 
+void ManyBodyForce::clear(Buffer& sums, int columns) {
+  const std::size_t bytes = 2 * context_.format().real_bytes() * columns * atoms_.total();
+  context_.device().reserve(sums, bytes);
+  context_.device().fill(sums, 0, bytes);
+}
+
 void ManyBodyForce::rebuild(NeighborList& pairs) {
   list_.build();
   finds_pairs_ ? pairs.shape_like(list_) : pairs.build();
@@ -37,10 +51,21 @@ void ManyBodyForce::rebuild(NeighborList& pairs) {
     throw Error("a many-body potential takes at most " + std::to_string(most_bonds) +
                 " neighbors of an atom within its cutoff and the skin; use a smaller skin");
   }
-  sums_.clear();
+  clear(forces_, 3);
+  atom_tallies_are_clear_ = false;
+}
+
+Record ManyBodyForce::scatter_format() const {
+  return context_.format().record<ScatterFormat>([&](auto& format) {
+    format.unit_per_step = 1 / steps_per_unit_;
+    format.steps_per_unit = steps_per_unit_;
+    format.atoms = atoms_.total();
+  });
 }
 
 void ManyBodyForce::compute(Tallies tallies, const VerletStage& stage, const NeighborList& pairs) {
+  const bool per_atom = tallies == Tallies::per_atom;
+  if (per_atom && !std::exchange(atom_tallies_are_clear_, true)) clear(atom_tallies_, TALLY_COUNT);
   int capacity = fewest_bonds;
   while (capacity < list_.capacity()) capacity *= 2;
   const Record launch = context_.format().record<ManyBodyLaunch>([&](auto& record) {
@@ -53,9 +78,8 @@ void ManyBodyForce::compute(Tallies tallies, const VerletStage& stage, const Nei
                    {"MOST_BONDS", capacity},
                    {"ONE_ELEMENT", element_count_ == 1},
                    {"TALLIES", tallies != Tallies::none}})(
-      {list_.threads(), list_.entry_bytes() + 68.0 * atoms_.owned()}, launch, sums_.format(), sites, sites_.images(),
-      list_.words(), list_.counts(), elements_, reach_squared_, parameters_, sums_.forces(),
-      sums_.atom_tallies(tallies),
+      {list_.threads(), list_.entry_bytes() + 68.0 * atoms_.owned()}, launch, scatter_format(), sites, sites_.images(),
+      list_.words(), list_.counts(), elements_, reach_squared_, parameters_, forces_, per_atom ? atom_tallies_ : none,
       tallies != Tallies::none ? block_tallies_.prepare(list_.threads(), TALLY_COUNT) : none,
       stage.halts != nullptr ? *stage.halts : none, context_.faults().flag(), finds_pairs_ ? pairs.words() : none,
       finds_pairs_ ? pairs.counts() : none);
@@ -64,10 +88,11 @@ void ManyBodyForce::compute(Tallies tallies, const VerletStage& stage, const Nei
 std::vector<double> ManyBodyForce::take_ghost_rows(Tallies tallies) {
   const auto ghosts = static_cast<std::size_t>(atoms_.total() - atoms_.owned());
   const NumberFormat& format = context_.format();
+  const Buffer none;
   context_.device().reserve(ghost_rows_, ghosts * GHOST_ROW * format.accum_bytes());
-  context_.kernel("gather_ghosts", {"kernels/gather_ghosts.cl"})({ghosts}, atoms_.owned(), sums_.format(),
-                                                                 atoms_.order.host_index, sums_.forces(),
-                                                                 sums_.atom_tallies(tallies), ghost_rows_);
+  context_.kernel("gather_ghosts", {"kernels/gather_ghosts.cl"})(
+      {ghosts}, atoms_.owned(), scatter_format(), atoms_.order.host_index, forces_,
+      tallies == Tallies::per_atom ? atom_tallies_ : none, ghost_rows_);
   return context_.read_numbers(ghost_rows_, ghosts * GHOST_ROW, format.precision == Precision::single);
 }
 

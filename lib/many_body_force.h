@@ -2,9 +2,9 @@
 
 #include <vector>
 
+#include "lib/force_term.h"
 #include "lib/many_body_potential.h"
 #include "lib/neighbor_list.h"
-#include "lib/scattered_sums.h"
 #include "lib/verlet.h"
 
 namespace mdaccel {
@@ -24,9 +24,13 @@ class ManyBodyForce {
   /// What the last compute left on the host's ghosts: GHOST_ROW numbers for each, in the host's order.
   std::vector<double> take_ghost_rows(Tallies tallies);
 
-  ScatteredSums& sums() { return sums_; }
+  Record scatter_format() const;
+  const Buffer& forces() const { return forces_; }
+  const Buffer& atom_tallies() const { return atom_tallies_; }
 
  private:
+  void clear(Buffer& sums, int columns);
+
   Context& context_;
   Atoms& atoms_;
   Sites& sites_;
@@ -34,11 +38,14 @@ class ManyBodyForce {
   const char* formula_ = nullptr;
   int element_count_ = 0;
   bool finds_pairs_ = false;
+  double steps_per_unit_ = 1;
   Buffer elements_;
   Buffer reach_squared_;
   Buffer parameters_;
 
-  ScatteredSums sums_{context_, atoms_};
+  Buffer forces_;
+  Buffer atom_tallies_;
+  bool atom_tallies_are_clear_ = false;
   Buffer ghost_rows_;
   BlockSums block_tallies_;
 };

@@ -60,7 +60,7 @@ geryon::Kernel& MeshForce::atom_kernel(const char* name) {
 
 Record MeshForce::mesh_record() {
   const Triangle edges = settings.edges();
-  const double all_charge = atoms_.owned() * atoms_.largest_charge() * sites_.charge_scale();
+  const double all_charge = atoms_.sum_of_charge_sizes() * sites_.charge_scale();
   // A float must hold the step too.
   const double steps =
       std::ldexp(1.0, std::min(bits_of_all_charge - (all_charge > 0 ? std::ilogb(all_charge) : 0), 120));

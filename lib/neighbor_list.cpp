@@ -31,28 +31,16 @@ bool NeighborList::has_special_weights() const {
                                                                          std::mem_fn(&SpecialRule::is_weighted)));
 }
 
-void NeighborList::build(bool may_tile) {
+bool NeighborList::is_long() const {
+  return capacity_ >= shortest_long_list && fixed_threads_ == 0 && context_.has_warps() && !sites_.grid().is_folded();
+}
+
+void NeighborList::build() {
   if (rules_.host_list) {
     import(rules_.host_list());
   } else {
-    fill_until_it_fits(may_tile, [this] { search(); });
+    fill_until_it_fits([this] { search(); });
   }
-}
-
-void NeighborList::choose_layout(bool may_tile) {
-  const bool is_long = capacity_ >= shortest_long_list && fixed_threads_ == 0 && !rules_.host_list &&
-                       context_.has_warps() && !sites_.grid().is_folded();
-  builder_ = !is_long ? BUILD_ALONE : may_tile && !context_.fixes_threads_per_atom() ? BUILD_TILES : BUILD_TOGETHER;
-  if (is_tiled()) {
-    sites_.prefer_narrow_cells();
-    threads_per_atom_ = 1;
-    rows_ = std::max(tile_capacity_, int{TILE_SITES});
-    return;
-  }
-  threads_per_atom_ = fixed_threads_ > 0 ? fixed_threads_ : context_.threads_per_atom(atoms_.owned(), is_long);
-  if (threads() >= std::size_t{1} << 31) throw Error("atoms times threads per atom must stay below 2^31");
-  const int entries_per_row = threads_per_atom_ * ENTRIES_PER_WORD;
-  rows_ = (capacity_ + entries_per_row - 1) / entries_per_row;
 }
 
 void NeighborList::shape_like(const NeighborList& source) {
@@ -62,11 +50,6 @@ void NeighborList::shape_like(const NeighborList& source) {
 }
 
 void NeighborList::make_room() {
-  if (is_tiled()) {
-    context_.device().reserve(counts_, 2 * tiled_lists() * sizeof(int));
-    context_.device().reserve(words_, 2 * tiled_lists() * rows_ * sizeof(int));
-    return;
-  }
   const std::size_t tiles = (threads() + LIST_TILE - 1) / LIST_TILE;
   context_.device().reserve(counts_, atoms_.owned() * sizeof(int));
   context_.device().reserve(words_, tiles * LIST_TILE * rows_ * ENTRIES_PER_WORD * sizeof(int));
@@ -77,18 +60,21 @@ void NeighborList::measure() {
   entry_bytes_ = sizeof(int) * std::accumulate(counts.begin(), counts.end(), 0.0);
 }
 
-void NeighborList::fill_until_it_fits(bool may_tile, const std::function<void()>& fill) {
+void NeighborList::fill_until_it_fits(const std::function<void()>& fill) {
   geryon::Device& device = context_.device();
   device.reserve(longest_, sizeof(int));
   while (true) {
-    choose_layout(may_tile);
+    threads_per_atom_ = fixed_threads_ > 0 ? fixed_threads_ : context_.threads_per_atom(atoms_.owned(), is_long());
+    if (threads() >= std::size_t{1} << 31) throw Error("atoms times threads per atom must stay below 2^31");
+    const int entries_per_row = threads_per_atom_ * ENTRIES_PER_WORD;
+    rows_ = (capacity_ + entries_per_row - 1) / entries_per_row;
     make_room();
     device.fill(longest_, 0, sizeof(int));
     fill();
     const int longest = device.read<int>(longest_, 1).front();
     if (longest == 0) return;
     // Room for the spread of counts that appears when a crystal warms up or melts.
-    (is_tiled() ? tile_capacity_ : capacity_) = longest + longest / 8 + 4;
+    capacity_ = longest + longest / 8 + 4;
   }
 }
 
@@ -127,12 +113,10 @@ void NeighborList::search() {
                   {{"THREADS_PER_ATOM", threads_per_atom_},
                    {"FOLDED_GRID", sites_.grid().is_folded()},
                    {"UNIFORM_CUTOFF", cutoff_is_uniform_},
-                   {"IN_WARPS", builder_ != BUILD_ALONE},
-                   {"BUILDER", builder_},
+                   {"IN_WARPS", is_long()},
                    {"HAS_RULES", has_rules},
                    {"HAS_SPECIAL_BONDS", has_special_bonds}})(
-      {static_cast<std::size_t>(atoms_.owned()) * (builder_ == BUILD_TOGETHER ? WARP_SIZE : 1),
-       entry_bytes_ + 44.0 * atoms_.owned()},
+      {static_cast<std::size_t>(atoms_.owned()) * (is_long() ? WARP_SIZE : 1), entry_bytes_ + 44.0 * atoms_.owned()},
       settings, sites_.grid().record(format), atoms_.positions.on_device(Access::read), sites_.current(),
       sites_.cell_starts(), sites_.true_cells(), cutoffs_squared_, atoms_.order.host_index, exclusions_,
       only_if(has_rules, atoms_.groups), only_if(has_rules && atoms_.has_molecules(), atoms_.molecules), site_ids_,
@@ -146,7 +130,7 @@ void NeighborList::import(const HostList& list) {
   Buffer entries;
   device.assign(starts, list.starts);
   device.assign(entries, list.entries);
-  fill_until_it_fits(false, [&] {
+  fill_until_it_fits([&] {
     context_.kernel("import_list", {"kernels/list_import.cl"}, {{"THREADS_PER_ATOM", threads_per_atom_}})(
         {static_cast<std::size_t>(atoms_.owned())}, atoms_.owned(), rows_, atoms_.order.host_index,
         sites_.device_index(), starts, entries, words_, counts_, longest_);

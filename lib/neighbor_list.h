@@ -49,10 +49,8 @@ class NeighborList {
       : context_(context), atoms_(atoms), sites_(sites), fixed_threads_(fixed_threads) {}
 
   void set_rules(ListRules rules);
-  /// Follows a sort, before the atoms move. Grows the list as needed. With `may_tile`, long lists become
-  /// the cluster-pair list of kernels/list_tiles.h, and `rows` is the room for each one's items.
-  void build(bool may_tile = false);
-  bool is_tiled() const { return builder_ == BUILD_TILES; }
+  /// Follows a sort, before the atoms move. Grows the list as needed.
+  void build();
 
   /// In place of build: makes room for a kernel to copy some of the entries of `source` here.
   void shape_like(const NeighborList& source);
@@ -65,15 +63,15 @@ class NeighborList {
   int capacity() const { return rows_ * threads_per_atom_ * ENTRIES_PER_WORD; }
   int threads_per_atom() const { return threads_per_atom_; }
   std::size_t threads() const { return static_cast<std::size_t>(atoms_.owned()) * threads_per_atom_; }
-  std::size_t tiled_lists() const { return (atoms_.owned() + WARP_SIZE - 1) / WARP_SIZE; }
   bool has_special_weights() const;
   /// Finds the size of the entries, which kernel profiles count among the bytes moved.
   void measure();
   double entry_bytes() const { return entry_bytes_; }
 
  private:
-  void choose_layout(bool may_tile);
-  void fill_until_it_fits(bool may_tile, const std::function<void()>& fill);
+  /// Whether a warp builds each list; see kernels/list_lanes.h.
+  bool is_long() const;
+  void fill_until_it_fits(const std::function<void()>& fill);
   void make_room();
   void search();
   void import(const HostList& list);
@@ -86,9 +84,7 @@ class NeighborList {
   double longest_cutoff_ = 0;
   bool cutoff_is_uniform_ = false;
   int threads_per_atom_ = 1;
-  int capacity_ = 0;       ///< entries for each atom
-  int tile_capacity_ = 0;  ///< items for each warp's atoms
-  int builder_ = BUILD_ALONE;
+  int capacity_ = 0;  ///< entries for each atom
   int rows_ = 0;
   double entry_bytes_ = 0;
 

@@ -6,8 +6,6 @@
 namespace mdaccel {
 namespace {
 
-constexpr int most_warps_per_list = 16;
-
 AtomArray::Locator mirror_in(std::vector<double>& values, const Atoms& atoms) {
   return [&values, &atoms] {
     values.resize(atoms.total());
@@ -25,15 +23,7 @@ PairForce::PairForce(Context& context, Atoms& atoms, Sites& sites)
       densities_(context, atoms.order, AtomArray::Element::real, AtomArray::Order::device,
                  mirror_in(host_densities_, atoms)) {}
 
-void PairForce::rebuild() {
-  if (bonds_) return bonds_->rebuild(list_);
-  // Tiles sum floats in fixed point, on a scale that they take from the charges.
-  list_.build(potential_->coulomb_formula() != nullptr && !has_displaced_charges() &&
-              context_.format().precision != Precision::full && atoms_.largest_charge() > 0);
-  if (!list_.is_tiled()) return;
-  tile_sums_.set_scale(std::pow(atoms_.largest_charge() * sites_.charge_scale(), 2), true);
-  tile_sums_.clear();
-}
+void PairForce::rebuild() { bonds_ ? bonds_->rebuild(list_) : list_.build(); }
 
 void PairForce::set_potential(const Potential& potential) {
   const NumberFormat& format = context_.format();
@@ -41,12 +31,9 @@ void PairForce::set_potential(const Potential& potential) {
   // Only the lists that are built for this loop alone leave out the pairs that do not interact.
   parameter_table_ = PairParameterTable(*potential, format, !list_.rules().host_list && potential->bonds() == nullptr);
   Record all_types;
-  longest_cutoff_ = 0;
   std::vector<double> self_energies;
   for (int type = 0; type < potential->type_count(); ++type) {
     append(all_types, potential->type_parameters(type, format));
-    for (int other = 0; other <= type; ++other)
-      longest_cutoff_ = std::max(longest_cutoff_, potential->cutoff(type, other));
     if (potential->coulomb_formula() != nullptr)
       self_energies.push_back(potential->self_energy(type) * format.length_unit);
   }
@@ -65,7 +52,7 @@ void PairForce::displace_charges(const std::vector<DisplacedCharge>& charges, do
 }
 
 geryon::Kernel& PairForce::loop_kernel(const char* name, const char* formula, const char* file, bool reads_field,
-                                       Tallies tallies) {
+                                       bool tallies) {
   const char* coulomb = potential_->coulomb_formula();
   return context_.kernel(name, {"kernels/pair_formula.h", formula, coulomb != nullptr ? coulomb : formula, file},
                          {{"THREADS_PER_ATOM", list_.threads_per_atom()},
@@ -75,12 +62,8 @@ geryon::Kernel& PairForce::loop_kernel(const char* name, const char* formula, co
                           {"DISPLACED", has_displaced_charges()},
                           {"HAS_SPECIAL_WEIGHTS", list_.has_special_weights()},
                           {"READS_FIELD", reads_field},
-                          {"GATHERS", scattered() != nullptr},
-                          {"FOLLOWS_TILES", list_.is_tiled()},
-                          {"HIGH_LIMB", list_.is_tiled()},
-                          {"IN_WARPS", list_.is_tiled()},
-                          {"TALLIES_PER_ATOM", list_.is_tiled() && tallies == Tallies::per_atom},
-                          {"TALLIES", tallies != Tallies::none}});
+                          {"GATHERS", bonds_.has_value()},
+                          {"TALLIES", tallies}});
 }
 
 Record PairForce::launch_record(bool adds, bool stores, Tallies tallies) const {
@@ -114,7 +97,7 @@ void PairForce::compute_field(const Record& launch, Tallies tallies, const Verle
     device.reserve(out_of_range_, sizeof(int));
     device.fill(out_of_range_, 0, sizeof(int));
   }
-  loop_kernel("pair_field", potential_->field_formula(), "kernels/pair_field.cl", false, Tallies::none)(
+  loop_kernel("pair_field", potential_->field_formula(), "kernels/pair_field.cl", false, false)(
       {list_.threads(), loop_bytes() + 3.0 * static_cast<double>(densities_.device_bytes())}, launch, stage.slot,
       parameter_table_.uniform, sites_.current(), list_.words(), list_.counts(), parameters_, type_parameters_, tables_,
       field, own_energies_, densities_.device_only(0), tallies != Tallies::none ? out_of_range_ : none_,
@@ -129,24 +112,6 @@ void PairForce::compute_field(const Record& launch, Tallies tallies, const Verle
   } else {
     sites_.copy_to_images(field);
   }
-}
-
-void PairForce::compute_tiles(const Record& launch, Tallies tallies, const VerletStage& stage) {
-  // Lists differ in length, so a few rounds of warps keep the device busier than one.
-  int warps = 1;
-  while (warps < most_warps_per_list && static_cast<long>(atoms_.owned()) * warps < 8 * context_.busy_threads())
-    warps *= 2;
-  const Record tiling = context_.format().record<TileLaunch>([&](auto& record) {
-    record.reach_squared = context_.format().squared(longest_cutoff_);
-    record.warps_per_list = warps;
-    record.slot = stage.slot;
-  });
-  const std::size_t threads = list_.tiled_lists() * warps * WARP_SIZE;
-  loop_kernel("tile_forces", potential_->formula(), "kernels/tile_loop.cl", false, tallies)(
-      {threads, loop_bytes()}, launch, tiling, tile_sums_.format(), parameter_table_.uniform, sites_.current(),
-      list_.words(), list_.counts(), parameters_, sites_.charges(), tile_sums_.forces(),
-      tile_sums_.atom_tallies(tallies), tallies != Tallies::none ? tile_tallies_.prepare(threads, TOTAL_COUNT) : none_,
-      stage.halts != nullptr ? *stage.halts : none_, context_.faults().flag());
 }
 
 void PairForce::compute(Buffer& forces, bool adds, Tallies tallies) { compute(forces, adds, tallies, {}); }
@@ -166,12 +131,10 @@ void PairForce::run_loop(Buffer& forces, bool adds, Tallies tallies, const Verle
   const bool has_charges = potential_->coulomb_formula() != nullptr;
   if (has_field) compute_field(launch, tallies, stage);
   if (bonds_) bonds_->compute(tallies, stage, list_);
-  if (list_.is_tiled()) compute_tiles(launch, tallies, stage);
-  ScatteredSums* sums = scattered();
 
   const Buffer& sites = sites_.current();
   const StageBuffers motion(stage, atoms_);
-  loop_kernel("pair_forces", potential_->formula(), "kernels/pair_forces.cl", has_field, tallies)(
+  loop_kernel("pair_forces", potential_->formula(), "kernels/pair_forces.cl", has_field, tallies != Tallies::none)(
       {list_.threads(), loop_bytes() + stage.bytes(format) * atoms_.owned()}, launch, stage.record(format, atoms_),
       parameter_table_.uniform, sites, list_.words(), list_.counts(), parameters_, tables_, field_.device_only(0),
       own_energies_, has_charges ? sites_.charges() : none_, has_displaced_charges() ? displaced_.sites() : none_,
@@ -179,8 +142,8 @@ void PairForce::run_loop(Buffer& forces, bool adds, Tallies tallies, const Verle
       room_for_atom_tallies(tallies), motion.positions, motion.velocities, motion.anchors, atoms_.order.host_index,
       motion.groups, motion.masses, sites_.next(), motion.halts, overflowed_,
       potential_->can_fault() ? context_.faults().flag() : none_,
-      sums != nullptr ? sums->format() : format.record<ScatterFormat>([](auto&) {}),
-      sums != nullptr ? sums->forces() : none_, sums != nullptr ? sums->atom_tallies(tallies) : none_);
+      bonds_ ? bonds_->scatter_format() : format.record<ScatterFormat>([](auto&) {}), bonds_ ? bonds_->forces() : none_,
+      bonds_ ? bonds_->atom_tallies() : none_);
   if (stage.opens) sites_.flip();
 }
 
@@ -201,16 +164,6 @@ bool PairForce::compute_if_it_fits(Buffer& forces, Tallies tallies) {
 void PairForce::list_sums(std::vector<BlockSums*>& sums) {
   sums.push_back(&block_tallies_);
   if (bonds_) sums.push_back(&bonds_->block_tallies());
-  if (list_.is_tiled()) sums.push_back(&tile_tallies_);
-}
-
-TermTotals PairForce::totals() {
-  std::vector<BlockSums*> parts;
-  list_sums(parts);
-  std::vector<double> sums(TOTAL_COUNT);
-  for (BlockSums* part : parts)
-    std::transform(part->read().begin(), part->read().end(), sums.begin(), sums.begin(), std::plus());
-  return TermTotals::from(sums);
 }
 
 bool PairForce::field_left_its_range() { return context_.device().read<int>(out_of_range_, 1).front() != 0; }

@@ -37,7 +37,6 @@ class PairForce : public ForceTerm {
   bool compute_if_it_fits(Buffer& forces, Tallies tallies) override;
 
   void list_sums(std::vector<BlockSums*>& sums) override;
-  TermTotals totals() override;
   bool field_left_its_range();
 
   /// Of the last field pass, for the owned atoms in the host's order.
@@ -45,14 +44,11 @@ class PairForce : public ForceTerm {
   const std::vector<double>& densities();
 
  private:
-  geryon::Kernel& loop_kernel(const char* name, const char* formula, const char* file, bool reads_field,
-                              Tallies tallies);
+  geryon::Kernel& loop_kernel(const char* name, const char* formula, const char* file, bool reads_field, bool tallies);
   Record launch_record(bool adds, bool stores, Tallies tallies) const;
   void compute_field(const Record& launch, Tallies tallies, const VerletStage& stage);
   double loop_bytes() const;
   bool has_displaced_charges() const { return generation_of_displaced_ == atoms_.generation(); }
-  void compute_tiles(const Record& launch, Tallies tallies, const VerletStage& stage);
-  ScatteredSums* scattered() { return bonds_ ? &bonds_->sums() : list_.is_tiled() ? &tile_sums_ : nullptr; }
   void run_loop(Buffer& forces, bool adds, Tallies tallies, const VerletStage& stage);
 
   NeighborList list_;
@@ -66,9 +62,6 @@ class PairForce : public ForceTerm {
   std::optional<std::uint64_t> generation_of_displaced_;
 
   std::optional<ManyBodyForce> bonds_;
-  ScatteredSums tile_sums_{context_, atoms_};
-  BlockSums tile_tallies_{context_};
-  double longest_cutoff_ = 0;
   Buffer overflowed_;
 
   std::function<void(double*)> exchange_field_;

@@ -104,19 +104,12 @@ Record Region::geometry(const NumberFormat& format) const {
   });
 }
 
-Grid::Grid(const Bounds& bounds, double cutoff, int atoms, double requested_size, bool prefers_narrow_cells)
-    : origin_(bounds.low) {
+Grid::Grid(const Bounds& bounds, double cutoff, int atoms, double requested_size) : origin_(bounds.low) {
   const auto lay_out = [&](double width, double x_share) {
     // A hair more than the cutoff's share, or the search would at times reach one row further.
     size_ = {1.001 * width * x_share, 1.001 * width, 1.001 * width};
     for (int axis = 0; axis < 3; ++axis) {
-      // Rows that a face cuts to a sliver would make poor clusters.
-      if (const double box = bounds.high[axis] - bounds.low[axis] - 2 * cutoff;
-          prefers_narrow_cells && axis > 0 && box > cutoff) {
-        size_[axis] = box / std::round(box / size_[axis]);
-        origin_[axis] = bounds.low[axis] + cutoff - std::ceil(cutoff / size_[axis]) * size_[axis];
-      }
-      count_[axis] = static_cast<int>((bounds.high[axis] - origin_[axis]) / size_[axis]) + 1;
+      count_[axis] = static_cast<int>((bounds.high[axis] - bounds.low[axis]) / size_[axis]) + 1;
     }
     return product(count_);
   };
@@ -124,9 +117,8 @@ Grid::Grid(const Bounds& bounds, double cutoff, int atoms, double requested_size
   // only while they still hold atoms.
   const double most_cells = std::min(4.0 * atoms + 4096, double{1 << 28});
   if (requested_size > 0) {
-    lay_out(std::clamp(requested_size, cutoff / 4, 2 * cutoff), prefers_narrow_cells ? 0.125 : 0.5);
-  } else if ((!prefers_narrow_cells || lay_out(cutoff / 3, 0.125) > most_cells) &&
-             lay_out(cutoff / 2, 0.5) > most_cells && lay_out(cutoff, 0.5) > most_cells) {
+    lay_out(std::clamp(requested_size, cutoff / 4, 2 * cutoff), 0.5);
+  } else if (lay_out(cutoff / 2, 0.5) > most_cells && lay_out(cutoff, 0.5) > most_cells) {
     lay_out(cutoff, 1);
   }
   stored_ = count_;

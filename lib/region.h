@@ -44,7 +44,7 @@ class Grid {
  public:
   Grid() = default;
   /// `requested_size` is 0 for the library's choice.
-  Grid(const Bounds& bounds, double cutoff, int atoms, double requested_size, bool prefers_narrow_cells);
+  Grid(const Bounds& bounds, double cutoff, int atoms, double requested_size);
 
   int stored_cells() const { return stored_[0] * stored_[1] * stored_[2]; }
   bool is_folded() const { return stored_ != count_; }

@@ -10,7 +10,7 @@ namespace mdaccel {
 void Sites::set_region(const Region& region) {
   region.check_limits(atoms_.total(), context_.format());
   region_ = region;
-  grid_ = Grid(region.bounds(), region.cutoff, atoms_.total(), context_.requested_cell_size(), prefers_narrow_cells_);
+  grid_ = Grid(region.bounds(), region.cutoff, atoms_.total(), context_.requested_cell_size());
   lattice_ = region.lattice(context_.format());
   geometry_ = region.geometry(context_.format());
   grid_record_ = grid_.record(context_.format());

@@ -13,8 +13,6 @@ class Sites {
   Sites(Context& context, Atoms& atoms) : context_(context), atoms_(atoms), prefix_sum_(context) {}
 
   void set_region(const Region& region);
-  /// From the next set_region on, consecutive sites lie in compact clusters.
-  void prefer_narrow_cells() { prefers_narrow_cells_ = true; }
   /// Between sorts, images follow a box that changes.
   void move_box(const Box& box);
   const Region& region() const { return region_; }
@@ -71,7 +69,6 @@ class Sites {
   Record geometry_;
   Record grid_record_;
   int count_ = 0;
-  bool prefers_narrow_cells_ = false;
   bool atoms_packed_ = false;
   bool images_current_ = false;
   bool device_index_current_ = false;

@@ -21,7 +21,7 @@ struct Program {
 };
 
 // A formula needs the loop that calls it.
-std::vector<Program> programs_of_formula(const std::string& path, const std::string& text, Precision precision) {
+std::vector<Program> programs_of_formula(const std::string& path, const std::string& text) {
   std::vector<Program> programs;
   if (mentions(text, " triplet_term("))
     programs.push_back({{"kernels/many_body_formula.h", path, "kernels/many_body_loop.cl"}});
@@ -35,11 +35,6 @@ std::vector<Program> programs_of_formula(const std::string& path, const std::str
                         {{"HAS_COULOMB", "1"}},
                         mentions(path, "ewald")});
   }
-  if (mentions(path, "coulomb/ewald") && precision != Precision::full) {
-    programs.push_back(
-        {{"kernels/pair_formula.h", "potentials/lj_cut.cl", path, "kernels/tile_loop.cl"},
-         {{"HAS_COULOMB", "1"}, {"IN_WARPS", "1"}, {"HIGH_LIMB", "1"}, {"DISPLACED", "0"}, {"READS_FIELD", "0"}}});
-  }
   if (std::smatch corners; std::regex_search(text, corners, std::regex(R"(BONDED_PARAMETERS\(.*, (\d)\))"))) {
     programs.push_back({{"kernels/bonded_formula.h", path, "kernels/bonded_loop.cl"},
                         {{"CORNERS", corners[1]}, {"SHARERS", corners[1]}},
@@ -49,21 +44,19 @@ std::vector<Program> programs_of_formula(const std::string& path, const std::str
 }
 
 // A file with kernels is a program. Operations need the kernel that runs them.
-std::vector<Program> all_programs(Precision precision) {
+std::vector<Program> all_programs() {
   std::vector<Program> programs;
   std::vector<std::string> operations{"kernels/atom.h"};
   for (const auto& [path, text] : kernel_files()) {
     if (mentions(path, "kernels/ops/")) {
       operations.push_back(path);
     } else if (mentions(path, "potentials/")) {
-      for (Program& program : programs_of_formula(path, std::string(text), precision))
-        programs.push_back(std::move(program));
+      for (Program& program : programs_of_formula(path, std::string(text))) programs.push_back(std::move(program));
     } else if (mentions(path, ".cl") && !mentions(text, "_loop.h\"") && !mentions(path, "_loop") &&
                !mentions(path, "run_tasks")) {
       programs.push_back({{path}, {}, mentions(text, "\n#if") || mentions(path, "list_")});
     }
   }
-  programs.push_back({{"kernels/list_build.cl"}, {{"BUILDER", "2"}}, false});
   operations.emplace_back("kernels/run_tasks.cl");
   programs.push_back({operations});
   return programs;
@@ -85,22 +78,21 @@ std::string calls_of_operations(const std::string& source) {
 class Nvrtc : public testing::TestWithParam<Precision> {};
 
 TEST_P(Nvrtc, CompilesEveryKernelWithAllSwitchesOffAndOn) {
-  const auto programs = all_programs(GetParam());
+  const auto programs = all_programs();
   ASSERT_GE(programs.size(), 10U);
   for (const auto& [files, fixed, tries_both_ways] : programs) {
     for (const bool on : {false, true}) {
       if (!on && !tries_both_ways) continue;
       geryon::Defines defines = defines_for(geryon::profile_named("nvidia").value(), {GetParam(), 2});
-      for (const char* name : {"FOLDED_GRID", "UNIFORM_CUTOFF", "HAS_RULES", "HAS_SPECIAL_BONDS", "VARYING_WORDS",
-                               "IN_WARPS", "BUILDER", "TALLIES_PER_ATOM", "DISPLACED", "ANALYTIC",
-                               "HAS_SPECIAL_WEIGHTS", "READS_FIELD", "TALLIES", "GATHERS", "ONE_ELEMENT"}) {
+      for (const char* name :
+           {"FOLDED_GRID", "UNIFORM_CUTOFF", "HAS_RULES", "HAS_SPECIAL_BONDS", "VARYING_WORDS", "IN_WARPS", "DISPLACED",
+            "ANALYTIC", "HAS_SPECIAL_WEIGHTS", "READS_FIELD", "TALLIES", "GATHERS", "ONE_ELEMENT"}) {
         defines[name] = on ? "1" : "0";
       }
       defines["THREADS_PER_ATOM"] = on ? "4" : "1";
       for (const auto& [name, value] : fixed) defines[name] = value;
       defines.insert({{"MOST_BONDS", "32"},
                       {"VARYING_COUNT", "1"},
-                      {"FOLLOWS_TILES", "0"},
                       {"ORDER", on ? "7" : "2"},
                       {"READS", "511"},
                       {"WRITES", "7"},
