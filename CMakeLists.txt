@@ -8,6 +8,7 @@ set(LAMMPS_BINARY_DIR "" CACHE PATH "The host's CMake build folder; the default 
 option(MDACCEL_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(MDACCEL_WERROR "Treat compiler warnings as errors" OFF)
 option(MDACCEL_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+option(MDACCEL_UNITY "Compile sources in batches, since LAMMPS's headers take most of each file's time" ON)
 
 if(NOT GPU_API MATCHES "^(all|cuda|opencl)$")
   message(FATAL_ERROR "GPU_API is '${GPU_API}'; use all, cuda or opencl")
@@ -23,6 +24,8 @@ set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_UNITY_BUILD ${MDACCEL_UNITY})
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
 # Relative search paths keep the build folder relocatable.
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

@@ -1,15 +1,12 @@
 #!/usr/bin/env python3
-"""Measure the energy drift of the 32,000-atom melt in each precision: a fitted slope, over several seeds."""
+"""Measure the energy drift of the 32,000-atom melt or of rigid water: a fitted slope, over several seeds."""
 
 from __future__ import annotations
 
-import argparse
-import math
-import re
 import statistics
-from pathlib import Path
 
-from run_suite import simulate
+from run_suite import thermo_rows
+from seeds import SETTLED_WATER, compare_over_seeds, make_parser
 
 MELT = """
 lattice fcc 0.8442
@@ -31,32 +28,31 @@ thermo 200
 run {steps}
 """
 
+WATER = f"""{SETTLED_WATER}
+unfix move
+fix move all nve
+unfix rigid
+fix rigid all shake 1e-10 200 0 b 1 a 1
+thermo_style custom step etotal
+thermo_modify norm yes format float %.14g
+thermo 100
+run {{steps}}
+"""
+# name: (input, steps)
+SYSTEMS = {"melt": (MELT, 100_000), "water": (WATER, 50_000)}
+
 
 def drift(screen: str) -> float:
-    """Per atom and step, over the last run."""
-    rows = re.findall(r"^ +(\d+) +(\S+) *$", screen[screen.rindex("TotEng") :], re.M)
-    return statistics.linear_regression([float(row[0]) for row in rows], [float(row[1]) for row in rows]).slope
+    rows = thermo_rows(screen[screen.rindex("Per MPI rank memory") :])
+    return statistics.linear_regression([row["Step"] for row in rows], [row["TotEng"] for row in rows]).slope
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--lmp", type=Path, default="build/bin/mdaccel-lmp")
-    parser.add_argument("--steps", type=int, default=100_000)
-    parser.add_argument("--seeds", type=int, default=5)
-    parser.add_argument(
-        "--precisions", nargs="+", default=["double", "mixed", "single"], help="the first is the reference"
-    )
+    parser = make_parser(__doc__, ["double", "mixed", "single"])
+    parser.add_argument("--system", choices=SYSTEMS, default="melt")
     args = parser.parse_args()
-
-    reference: tuple[float, float] | None = None
-    for precision in args.precisions:
-        flags = ["-sf", "gpu", "-pk", "gpu", "1", "precision", precision]
-        scripts = [MELT.format(seed=87287 + seed, steps=args.steps) for seed in range(args.seeds)]
-        slopes = [drift(simulate(args.lmp, flags, script, Path.cwd())) for script in scripts]
-        mean, error = statistics.mean(slopes), statistics.stdev(slopes) / math.sqrt(len(slopes))
-        reference = reference or (mean, error)
-        apart = abs(mean - reference[0]) / math.hypot(error, reference[1])
-        print(f"{precision:6} {mean:+.2e} +- {error:.1e} per atom and step, {apart:.1f} standard errors from the first")
+    script, steps = SYSTEMS[args.system]
+    compare_over_seeds(args, script, steps, drift, "{:+.2e} +- {:.1e} per atom and step")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Time benchmark inputs with `-sf gpu`, and check their thermo output at step 100 against the CPU's.
 
+Where the device draws its own random numbers, the mean temperature and pressure are checked instead.
 The inputs come from workloads.py. A figure is atoms * steps / "Loop time" of the last run, in millions.
 """
 
@@ -10,12 +11,14 @@ import argparse
 import csv
 import re
 import shlex
+import statistics
 import subprocess
 import sys
 from pathlib import Path
 
 CHECKED_STEP = 100
 TOLERANCES = {"double": 1e-7, "mixed": 2e-3, "single": 2e-2}
+TOLERANCE_OF_MEANS = 0.02
 
 
 def simulate(lmp: Path, flags: list[str], script: str, folder: Path) -> str:
@@ -26,15 +29,30 @@ def simulate(lmp: Path, flags: list[str], script: str, folder: Path) -> str:
     return done.stdout
 
 
-def thermo_row(screen: str) -> list[float]:
-    row = re.findall(rf"^ +{CHECKED_STEP} +([-0-9.e+ ]+)$", screen, re.M)[0]
-    return [float(word) for word in row.split()]
+def thermo_rows(screen: str) -> list[dict[str, float]]:
+    """Of all runs, in the one-line style or in `multi`."""
+    rows = []
+    for body in re.findall(r"^Per MPI rank memory[^\n]*\n(.*?)^Loop time", screen, re.S | re.M):
+        if blocks := re.findall(r"^-+ Step +(\d+)[^\n]*\n([^-].*?)(?=^---|\Z)", body, re.S | re.M):
+            pairs = [[("Step", step), *re.findall(r"(\w+) += +(\S+)", block)] for step, block in blocks]
+        else:
+            header = re.findall(r"^ *Step .*", body, re.M)[0].split()
+            pairs = [list(zip(header, line.split())) for line in re.findall(r"^ +\d+ [-0-9.e+ ]+$", body, re.M)]
+        rows += [{name: float(word) for name, word in row} for row in pairs]
+    return rows
 
 
-def thermo_error(lmp: Path, script: str, screen: str, folder: Path) -> float:
-    without_timed_run = script[: script.rindex("\nrun ")] + "\n"
-    expected = thermo_row(simulate(lmp, [], without_timed_run, folder))
-    return max(abs(a - b) / (abs(a) or 1) for a, b in zip(expected, thermo_row(screen)))
+def checked_values(screen: str, is_random: bool) -> list[float]:
+    rows = thermo_rows(screen)
+    if is_random:
+        return [statistics.mean(row[name] for row in rows) for name in ("Temp", "Press")]
+    return list(next(row for row in rows if row["Step"] == CHECKED_STEP).values())
+
+
+def thermo_error(lmp: Path, script: str, screen: str, folder: Path, is_random: bool) -> float:
+    cpu_script = script if is_random else script[: script.rindex("\nrun ")] + "\n"
+    expected = checked_values(simulate(lmp, [], cpu_script, folder), is_random)
+    return max(abs(a - b) / (abs(a) or 1) for a, b in zip(expected, checked_values(screen, is_random)))
 
 
 def main() -> int:
@@ -61,8 +79,9 @@ def main() -> int:
         if name in kokkos:
             line += f" {rate / kokkos[name]:5.2f} x recorded KOKKOS"
         if not args.no_check:
-            error = thermo_error(args.lmp, script, screen, path.parent)
-            all_agree &= error <= TOLERANCES[args.precision]
+            is_random = bool(re.search(r"^mdaccel: on device: .*(fix langevin|pair dpd)", screen, re.M))
+            error = thermo_error(args.lmp, script, screen, path.parent, is_random)
+            all_agree &= error <= (TOLERANCE_OF_MEANS if is_random else TOLERANCES[args.precision])
             line += f"  thermo off by {error:.1e}"
         print(line, args.package, flush=True)
     return 0 if all_agree else 1

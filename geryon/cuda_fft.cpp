@@ -8,7 +8,7 @@
 namespace geryon {
 namespace {
 
-struct Library {
+struct Cufft {
   SharedLibrary file = open_toolkit_library("cufft", {"", ".12", ".11", ".10"}, "cuFFT");
 
   GERYON_BIND(cufftPlan3d);
@@ -18,8 +18,8 @@ struct Library {
   GERYON_BIND(cufftDestroy);
 };
 
-const Library& cufft() {
-  static const Library loaded;
+const Cufft& cufft() {
+  static const Cufft loaded;
   return loaded;
 }
 

@@ -20,21 +20,23 @@ DEVICE Stencil stencil_at(const accum steps, const int axis, const Mesh mesh) {
   FOR_EACH_POINT(k) {
     s.point[k] = point;
     point = point + 1 == mesh.size[axis] ? 0 : point + 1;
-    s.weight[k] = k == 0;
   }
-  // Cox and de Boor's recursion. The slope is a difference of the weights one order down.
-  const real t = start - first;
+  // Cox and de Boor's recursion. The slope is a difference of the weights one order down. A charge's pull on itself
+  // cancels only as far as the weights are exact, so they are rounded last.
+  const accum t = start - first;
+  accum weight[ORDER] = {1};
 #pragma unroll
   for (int order = 2; order <= ORDER; ++order) {
 #pragma unroll
     for (int k = ORDER - 1; k >= 0; --k) {
       if (k >= order) continue;
-      const real below = k > 0 ? s.weight[k - 1] : 0, here = s.weight[k];
+      const accum below = k > 0 ? weight[k - 1] : 0, here = weight[k];
       s.slope[k] = below - here;
-      const real rising = (t + (order - 1 - k)) * below, falling = (k + 1 - t) * here;
-      s.weight[k] = (k == 0 ? falling : k == order - 1 ? rising : rising + falling) * (REAL(1.0) / (order - 1));
+      const accum rising = (t + (order - 1 - k)) * below, falling = (k + 1 - t) * here;
+      weight[k] = (k == 0 ? falling : k == order - 1 ? rising : rising + falling) * (ACCUM(1.0) / (order - 1));
     }
   }
+  FOR_EACH_POINT(k) s.weight[k] = weight[k];
   return s;
 }
 
@@ -102,7 +104,7 @@ DEVICE real analytic_field(const real slope, const accum steps, const real charg
                                                                 mesh.self_force[2 * axis + 1] * sinpi(2 * half_turns));
 }
 
-// The two meshes hold the field's x and y, and its z and the potential. ANALYTIC needs only the potential.
+// The two meshes hold the field's x and y, and its z. With ANALYTIC the second holds the potential instead.
 KERNEL feel_mesh(const Reciprocal cell, const Mesh mesh, GLOBAL const Point* positions, GLOBAL const real* charges,
                  GLOBAL const Complex* first, GLOBAL const Complex* second, GLOBAL Vector* forces) {
   const int i = thread_index();
@@ -129,6 +131,6 @@ KERNEL tally_charges(const Reciprocal cell, const Mesh mesh, const int column, G
   if (i >= cell.atoms) return;
   const Complex value = read_off(fields, mesh_place(positions[i], cell, mesh), mesh).value;
   GLOBAL accum* tally = atom_tallies + (int64)host_index[i] * TALLY_COUNT;
-  if (column >= 0) tally[column] = charges[i] * value.re / 2;
-  tally[column + 1] = charges[i] * value.im / 2;
+  tally[column] = charges[i] * value.re / 2;
+  if (column + 1 < TALLY_COUNT) tally[column + 1] = charges[i] * value.im / 2;
 }

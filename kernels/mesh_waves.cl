@@ -116,7 +116,7 @@ DEVICE Complex weighted_conjugate(const Complex charge, const real re, const rea
 }
 
 // Only the real part of each field counts, so each wave's factor is averaged with its opposite's.
-// See feel_mesh for the two meshes. `first` may be null.
+// See feel_mesh for the two meshes. Without `first`, the second gets the potential.
 KERNEL solve_fields(const Reciprocal cell, const Mesh mesh, GLOBAL const Complex* spectrum,
                     GLOBAL const real* influence, GLOBAL Complex* first, GLOBAL Complex* second) {
   const int point = thread_index();
@@ -126,7 +126,7 @@ KERNEL solve_fields(const Reciprocal cell, const Mesh mesh, GLOBAL const Complex
   const real own = influence[point] / 2, other = influence[point_of(opposite, mesh)] / 2;
   const Complex charge = spectrum[point];
   if (first) first[point] = weighted_conjugate(charge, other * q.y - own * k.y, own * k.x - other * q.x);
-  second[point] = weighted_conjugate(charge, 0, own * k.z - other * q.z + own + other);
+  second[point] = weighted_conjugate(charge, 0, first ? own * k.z - other * q.z : own + other);
 }
 
 // The same for the fields that tally_charges reads.
@@ -139,7 +139,7 @@ KERNEL solve_tallies(const Reciprocal cell, const Mesh mesh, const int column, G
     const MeshWave wave = mesh_wave(point, side, mesh);
     real tally[TALLY_COUNT];
     tally_wave(tally, influence[point_of(wave, mesh)] / 2, vector_of(wave, cell), cell);
-    re += tally[column], im += tally[column + 1];
+    re += tally[column], im += column + 1 < TALLY_COUNT ? tally[column + 1] : 0;
   }
   fields[point] = weighted_conjugate(spectrum[point], re, im);
 }

@@ -20,8 +20,10 @@ DEVICE Vector fractions_of(const Point position, const Reciprocal cell) {
 
 // The wave with so many periods along each edge.
 DEVICE Wave wave_of(const int a, const int b, const int c, const Reciprocal cell) {
-  const Wave k = {2 * PI * (real)(cell.inverse[0] * a), 2 * PI * (real)(cell.inverse[3] * a + cell.inverse[1] * b),
-                  2 * PI * (real)(cell.inverse[4] * a + cell.inverse[5] * b + cell.inverse[2] * c)};
+  const Vector periods = vector(cell.inverse[0] * a, cell.inverse[3] * a + cell.inverse[1] * b,
+                                cell.inverse[4] * a + cell.inverse[5] * b + cell.inverse[2] * c);
+  const Vector radians = scaled(ACCUM(6.28318530717958647692), periods);
+  const Wave k = {(real)radians.x, (real)radians.y, (real)radians.z};
   return k;
 }
 

@@ -13,4 +13,5 @@ add_custom_command(
 add_library(mdaccel SHARED ${sources} ${embedded})
 target_include_directories(mdaccel PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(mdaccel PRIVATE geryon)
+set_source_files_properties(${embedded} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(device_choice.cpp PROPERTIES COMPILE_DEFINITIONS MDACCEL_DEFAULT_PRECISION="${GPU_PREC}")

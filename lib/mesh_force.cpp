@@ -145,13 +145,11 @@ void MeshForce::sum_waves(const Buffer& positions, Buffer& forces, bool adds, Ta
   if (tallies == Tallies::per_atom) tally_atoms(frame, grid, positions);
 }
 
-// The potential is at hand, as the second half of a mesh. The virial's columns follow in pairs.
+// One transform yields two columns.
 void MeshForce::tally_atoms(const Record& frame, const Record& grid, const Buffer& positions) {
-  for (int column = -1; column < TALLY_COUNT - 1; column += 2) {
-    if (column >= 0) {
-      wave_kernel("solve_tallies")({shape().points()}, frame, grid, column, spectrum_, influence_, fields_[1]);
-      context_.device().fft(shape(), fields_[1]);
-    }
+  for (int column = 0; column < TALLY_COUNT; column += 2) {
+    wave_kernel("solve_tallies")({shape().points()}, frame, grid, column, spectrum_, influence_, fields_[1]);
+    context_.device().fft(shape(), fields_[1]);
     atom_kernel("tally_charges")({static_cast<std::size_t>(atoms_.owned())}, frame, grid, column, positions,
                                  sites_.charges(), atoms_.order.host_index, fields_[1],
                                  room_for_atom_tallies(Tallies::per_atom));

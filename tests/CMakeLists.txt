@@ -6,6 +6,11 @@ set(environment MDACCEL_POISON=1 MDACCEL_KERNEL_CACHE=${PROJECT_BINARY_DIR}/kern
                 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1)
 # PoCL would compile every kernel twice: for the cache, and for its block size.
 list(APPEND environment POCL_WORK_GROUP_SPECIALIZATION=0)
+# Compiling takes longer than running, and a quarter less without vectors.
+list(APPEND environment POCL_WORK_GROUP_METHOD=loops)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  list(APPEND environment POCL_KERNELLIB_NAME=sse2)
+endif()
 if(MDACCEL_SANITIZE)
   # Open MPI and PoCL leak by design; the ManyRuns test watches mdaccel's own heap.
   list(APPEND environment ASAN_OPTIONS=detect_leaks=0:protect_shadow_gap=0)

@@ -23,9 +23,13 @@ class SolverOnDevice : public CpuStyle, public DeviceTerms {
     keep_on_host_if(this->comm->nprocs > 1, "a sum over several MPI ranks");
     keep_on_host_if(this->update->integrate_style == std::string_view("verlet/split"), "run_style verlet/split");
     if (is_on_device()) guarded(this->lmp, [&] { check_device(); });
-    // TIP4P refuses newton off, which makes no difference here.
-    const Temporarily newton(this->force->newton, is_on_device() && this->tip4pflag ? 1 : this->force->newton);
+    // TIP4P refuses newton off, which makes no difference here. But its flag then has per-atom computes add up ghosts'
+    // rows that nothing has cleared.
+    const bool has_newton = this->force->newton || !is_on_device();
+    const Temporarily newton(this->force->newton, is_on_device() && has_water ? 1 : this->force->newton);
+    this->tip4pflag = has_water;
     CpuStyle::init();
+    this->tip4pflag = has_water && has_newton;
   }
 
   void compute(int eflag, int vflag) override {
@@ -35,12 +39,12 @@ class SolverOnDevice : public CpuStyle, public DeviceTerms {
                                this->vflag_global ? this->virial : nullptr, this->eflag_atom ? this->eatom : nullptr,
                                this->vflag_atom ? flat(this->vatom) : nullptr};
     if (!has_charges()) return;
-    session().with_ghosts_folded(this->tip4pflag != 0, targets, [&] {
+    session().with_ghosts_folded(has_water, targets, [&] {
       session().compute(*this, tallies_for(this->evflag, this->evflag_atom));
       targets.take_from(solver_.value());
     });
     // The CPU's TIP4P solver keeps a slab's energy out of the total.
-    if (this->eflag_global) (this->tip4pflag ? this->energy_1 : this->energy) += solver_->slab_energy();
+    if (this->eflag_global) (has_water ? this->energy_1 : this->energy) += solver_->slab_energy();
   }
 
   // It builds on what the CPU's own sum leaves behind.
@@ -67,6 +71,8 @@ class SolverOnDevice : public CpuStyle, public DeviceTerms {
   }
 
  protected:
+  static constexpr bool has_water = std::is_same_v<CpuStyle, LAMMPS_NS::PPPMTIP4P>;
+
   virtual void check_device() {}
   virtual void update_solver(Solver& solver) = 0;
 
@@ -127,7 +133,7 @@ class Pppm : public SolverOnDevice<CpuStyle, MeshForce> {
     // Two habits of the CPU style: 4 pi has nine digits in ik, and ad measures a slab's mesh steps by the box.
     mesh.strength = mesh.is_analytic ? 1 : 12.5663706 / (4 * M_PI);
     mesh.z_slope_factor = this->slab_volfactor;
-    if (this->tip4pflag && this->atoms_are_new()) {
+    if (this->has_water && this->atoms_are_new()) {
       const Atoms& loaded = this->session().system().atoms();
       solver.displace_charges().set(view_water(this->lmp, loaded, this->typeO, this->typeH), this->alpha);
     }

@@ -245,7 +245,7 @@ TEST_P(DeviceFixes, AChainGoesOnFromARestartFileOfTheOtherSide) {
   EXPECT_THAT(cpu_.log(), HasSubstr("All restart file global fix info was re-assigned"));
 }
 
-MDACCEL_INSTANTIATE(DeviceFixes, Precision::mixed, Precision::full);
+MDACCEL_INSTANTIATE(DeviceFixes, Precision::full, Precision::mixed);
 
 }  // namespace
 }  // namespace mdaccel::test

@@ -9,8 +9,6 @@ namespace {
 
 using testing::HasSubstr;
 
-const std::string melt = std::string(fluid) + "fix 1 all nve\n";
-
 constexpr const char* copper = R"(
   units metal
   lattice fcc 3.615

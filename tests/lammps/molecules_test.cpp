@@ -1,4 +1,5 @@
 // Bonded terms, long-range sums and SHAKE, in what the conformance cases and LAMMPS's references leave out.
+#include <fstream>
 #include <regex>
 
 #include "tests/support/beside_cpu.h"
@@ -98,7 +99,13 @@ TEST_P(Molecules, ChargesAndCoefficientsMayChange) {
 }
 
 TEST_P(Molecules, NewtonMayBeOff) {
-  run_and_compare(chains("newton off") + "fix move all nve");
+  // Each atom of a term then stores it.
+  const TemporaryFolder folder;
+  const std::regex room(R"((extra/(bond|angle|dihedral|improper)/per/atom) \d)");
+  std::ofstream(folder.path() / "roomy") << std::regex_replace(text_of(conformance_parts() / "chains.lmp"), room,
+                                                               "$1 8");
+  const std::string includes_it = "include " + (folder.path() / "roomy").string();
+  run_and_compare(std::regex_replace(chains("newton off"), std::regex("include .*"), includes_it) + "fix move all nve");
   EXPECT_LE(steps_with_copies(), 2);
 }
 
@@ -162,8 +169,9 @@ TEST_P(Molecules, RunsRepeatBitForBitAndRestartWithoutThePlugin) {
   EXPECT_EQ(device_.thermo("press"), again.thermo("press"));
 
   device_.run("write_restart " + file);
-  cpu_.run("read_restart " + file + "\ninfo coeffs");
-  EXPECT_THAT(cpu_.log(), testing::AllOf(HasSubstr("dihedral style opls"), testing::Not(HasSubstr("/gpu"))));
+  cpu_.run("read_restart " + file + "\nkspace_style pppm 1e-4\nrun 0");
+  expect_same_value("edihed");
+  EXPECT_THAT(text_of(file), testing::Not(HasSubstr("/gpu")));
 }
 
 TEST_P(Molecules, ShakePrintsTheCpusStatisticsWithoutTheAtoms) {
@@ -230,7 +238,7 @@ TEST_P(Molecules, ShakeWarnsOfALengthOutOfReach) {
   expect_same_atoms();
 }
 
-MDACCEL_INSTANTIATE(Molecules, Precision::full);
+MDACCEL_INSTANTIATE(Molecules, Precision::full, Precision::mixed);
 
 }  // namespace
 }  // namespace mdaccel::test

@@ -8,8 +8,6 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Not;
 
-const std::string melt = std::string(fluid) + "fix 1 all nve\n";
-
 using Package = BesideCpu;
 
 TEST_P(Package, NoSettingChangesThePhysics) {

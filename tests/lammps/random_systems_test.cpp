@@ -176,7 +176,7 @@ TEST_P(RandomSystems, FollowTheCpuWhateverTheOutputInterval) {
   }
 }
 
-MDACCEL_INSTANTIATE(RandomSystems, Precision::mixed, Precision::full);
+MDACCEL_INSTANTIATE(RandomSystems, Precision::full, Precision::mixed);
 
 }  // namespace
 }  // namespace mdaccel::test

@@ -134,8 +134,17 @@ void compare(Comparison& comparison, Lammps& lammps, const YAML::Node& reference
   comparison.expect_close(lammps.evaluate("c_sum"), energy, 1, "sum of per-atom energies");
 }
 
+// A file with Coulomb tables has a twin without. The device does the same sums for both, so they share a tolerance.
+double epsilon_of(const std::filesystem::path& file) {
+  const std::string twin = std::regex_replace(file.filename().string(), std::regex("coul_table"), "coul_long");
+  const auto read = [](const std::filesystem::path& path) {
+    return exists(path) ? YAML::LoadFile(path)["epsilon"].as<double>() : 0;
+  };
+  return std::max(read(file), read(file.parent_path() / twin));
+}
+
 // Returns how much of its tolerance the worst value takes.
-double check(const YAML::Node& reference, const std::string& kind, const Target& target) {
+double check(const YAML::Node& reference, double epsilon, const std::string& kind, const Target& target) {
   // What LAMMPS allows its GPU package.
   const double slack = target.precision == Precision::full ? 7.5 : target.precision == Precision::mixed ? 5e8 : 1e10;
   // The device has no Coulomb tables. Their own error is how far the CPU without them is from the file.
@@ -145,7 +154,7 @@ double check(const YAML::Node& reference, const std::string& kind, const Target&
     Lammps cpu;
     compare(without_tables, cpu, reference, kind, "pair_modify table 0");
   }
-  Comparison comparison(slack * reference["epsilon"].as<double>(), has_tables ? &without_tables : nullptr);
+  Comparison comparison(slack * epsilon, has_tables ? &without_tables : nullptr);
   Lammps lammps(target);
   compare(comparison, lammps, reference, kind);
   const bool stays_on_host = lammps.log().find("hybrid/molecular") != std::string::npos;
@@ -170,7 +179,8 @@ class LammpsReferences : public OnTarget {
       if (!applies(reference, kind, probe)) continue;
       SCOPED_TRACE(name);
       // The margins show in --gtest_output.
-      EXPECT_NO_THROW(RecordProperty(file.path().stem(), std::to_string(check(reference, kind, GetParam()))));
+      EXPECT_NO_THROW(RecordProperty(file.path().stem(),
+                                     std::to_string(check(reference, epsilon_of(file.path()), kind, GetParam()))));
       ++checked;
     }
     std::filesystem::current_path(home);
@@ -188,7 +198,7 @@ TEST_P(LammpsReferences, HoldForEveryBondedStyle) {
   check_all("improper", 5);
 }
 
-MDACCEL_ON_EVERY_TARGET(LammpsReferences);
+MDACCEL_INSTANTIATE(LammpsReferences, Precision::full, Precision::mixed, Precision::single);
 
 }  // namespace
 }  // namespace mdaccel::test

@@ -114,11 +114,13 @@ std::vector<double> Lammps::per_atom(const std::string& name, int width) {
   return values;
 }
 
-std::string Lammps::log() {
+std::string text_of(const std::filesystem::path& file) {
   std::ostringstream text;
-  text << std::ifstream(folder_.path() / "log").rdbuf();
+  text << std::ifstream(file).rdbuf();
   return text.str();
 }
+
+std::string Lammps::log() { return text_of(folder_.path() / "log"); }
 
 std::vector<long> Lammps::last_numbers(const std::string& pattern) {
   const std::regex wanted(pattern);

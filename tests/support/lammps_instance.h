@@ -11,6 +11,7 @@ namespace mdaccel::test {
 /// The host's source tree, as the build folder or the bundle has it.
 std::filesystem::path lammps_source();
 std::filesystem::path conformance_parts();
+std::string text_of(const std::filesystem::path& file);
 
 class Lammps {
  public:
@@ -46,5 +47,6 @@ double relative_error(const std::vector<double>& found, const std::vector<double
 
 /// A hot fluid of 500 atoms and two types with lj/cut, but no fix.
 extern const char* const fluid;
+inline const std::string melt = std::string(fluid) + "fix 1 all nve\n";
 
 }  // namespace mdaccel::test

@@ -27,13 +27,16 @@ struct Target {
   }
 };
 
+/// Compiling for a CPU device takes a second for each kernel, so that gets only the first precision unless asked.
 inline std::vector<Target> targets_in(std::initializer_list<Precision> precisions) {
+  const bool wants_every_precision = std::getenv("MDACCEL_TEST_EVERY_PRECISION") != nullptr;
   static const std::vector<DeviceInfo> devices = list_devices().devices;
   std::vector<Target> targets;
   for (const Api api : {Api::cuda, Api::opencl}) {
     for (const Precision precision : precisions) {
       const auto serves = [&](const DeviceInfo& device) {
-        return device.api == api && (device.has_double || precision == Precision::single);
+        const bool is_wanted = device.is_gpu || wants_every_precision || targets.empty() || targets.back().api != api;
+        return device.api == api && is_wanted && (device.has_double || precision == Precision::single);
       };
       if (std::any_of(devices.begin(), devices.end(), serves)) targets.push_back({api, precision});
     }
@@ -45,7 +48,12 @@ using OnTarget = testing::TestWithParam<Target>;
 
 #define MDACCEL_INSTANTIATE(suite, ...) \
   INSTANTIATE_TEST_SUITE_P(On, suite, testing::ValuesIn(targets_in({__VA_ARGS__})), testing::PrintToStringParamName())
-#define MDACCEL_ON_EVERY_TARGET(suite) MDACCEL_INSTANTIATE(suite, Precision::single, Precision::mixed, Precision::full)
+#define MDACCEL_ON_EVERY_TARGET(suite)                                                        \
+  INSTANTIATE_TEST_SUITE_P(Single, suite, testing::ValuesIn(targets_in({Precision::single})), \
+                           testing::PrintToStringParamName());                                \
+  INSTANTIATE_TEST_SUITE_P(Mixed, suite, testing::ValuesIn(targets_in({Precision::mixed})),   \
+                           testing::PrintToStringParamName());                                \
+  MDACCEL_INSTANTIATE(suite, Precision::full)
 #define MDACCEL_ON_EVERY_API(suite) MDACCEL_INSTANTIATE(suite, Precision::single)
 
 inline auto fails_saying(const std::string& words) {
