@@ -29,6 +29,7 @@ run {steps}
 """
 
 WATER = f"""{SETTLED_WATER}
+kspace_style pppm 1e-5
 unfix move
 fix move all nve
 unfix rigid

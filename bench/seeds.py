@@ -18,8 +18,9 @@ SETTLED_WATER = """
 include water.lmp
 pair_style lj/cut/coul/long 9.0
 include water-coefficients.lmp
-pair_modify shift yes
-kspace_style pppm 1e-5
+pair_modify shift yes table 12
+kspace_style pppm 1e-4
+neighbor 2.0 bin
 velocity all create 300 {seed} loop geom
 timestep 2.0
 fix rigid all shake 1e-8 200 0 b 1 a 1

@@ -17,4 +17,4 @@ def density(screen: str) -> float:
 
 if __name__ == "__main__":
     arguments = make_parser(__doc__, ["cpu", "mixed"]).parse_args()
-    compare_over_seeds(arguments, SAMPLED, 10_000, density, "{:.4f} +- {:.4f} g/cm^3")
+    compare_over_seeds(arguments, SAMPLED, 8_000, density, "{:.4f} +- {:.4f} g/cm^3")

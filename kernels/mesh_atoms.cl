@@ -70,14 +70,15 @@ KERNEL spread_charges(const Reciprocal cell, const Mesh mesh, GLOBAL const Point
 
 // Two fields at an atom, and the gradient of the second for each mesh step.
 typedef struct {
-  Complex value;
+  accum first, second;
   Wave gradient;
 } Reading;
 
 DEVICE Reading read_off(GLOBAL const Complex* fields, const Vector place, const Mesh mesh) {
   const Stencil x = stencil_at(place.x, 0, mesh), y = stencil_at(place.y, 1, mesh), z = stencil_at(place.z, 2, mesh);
-  Reading sum = {{0, 0}, {0, 0, 0}};
+  Reading sum = {0, 0, {0, 0, 0}};
   FOR_EACH_POINT(c) {
+    Complex layer = {0, 0};
     FOR_EACH_POINT(b) {
       GLOBAL const Complex* row = fields + (z.point[c] * mesh.size[1] + y.point[b]) * mesh.size[0];
       Complex value = {0, 0};
@@ -86,12 +87,13 @@ DEVICE Reading read_off(GLOBAL const Complex* fields, const Vector place, const 
         const Complex here = row[x.point[a]];
         value.re += x.weight[a] * here.re, value.im += x.weight[a] * here.im, slope += x.slope[a] * here.im;
       }
-      const real weight = y.weight[b] * z.weight[c];
-      sum.value.re += weight * value.re, sum.value.im += weight * value.im;
-      sum.gradient.x += weight * slope;
+      layer.re += y.weight[b] * value.re, layer.im += y.weight[b] * value.im;
+      sum.gradient.x += y.weight[b] * z.weight[c] * slope;
       sum.gradient.y += y.slope[b] * z.weight[c] * value.im;
       sum.gradient.z += y.weight[b] * z.slope[c] * value.im;
     }
+    // A charge's own field is strong, and opposite in the layers above and below it.
+    sum.first += (accum)z.weight[c] * layer.re, sum.second += (accum)z.weight[c] * layer.im;
   }
   return sum;
 }
@@ -117,8 +119,8 @@ KERNEL feel_mesh(const Reciprocal cell, const Mesh mesh, GLOBAL const Point* pos
       vector(analytic_field(slope.x, place.x, charge, 0, mesh), analytic_field(slope.y, place.y, charge, 1, mesh),
              analytic_field(slope.z, place.z, charge, 2, mesh));
 #else
-  const Complex across = read_off(first, place, mesh).value;
-  const Vector field = vector(across.re, across.im, read_off(second, place, mesh).value.re);
+  const Reading across = read_off(first, place, mesh);
+  const Vector field = vector(across.first, across.second, read_off(second, place, mesh).first);
 #endif
   store_pull(forces + i, scaled(charge, field), cell);
 }
@@ -129,8 +131,8 @@ KERNEL tally_charges(const Reciprocal cell, const Mesh mesh, const int column, G
                      GLOBAL accum* atom_tallies) {
   const int i = thread_index();
   if (i >= cell.atoms) return;
-  const Complex value = read_off(fields, mesh_place(positions[i], cell, mesh), mesh).value;
+  const Reading value = read_off(fields, mesh_place(positions[i], cell, mesh), mesh);
   GLOBAL accum* tally = atom_tallies + (int64)host_index[i] * TALLY_COUNT;
-  tally[column] = charges[i] * value.re / 2;
-  if (column + 1 < TALLY_COUNT) tally[column + 1] = charges[i] * value.im / 2;
+  tally[column] = charges[i] * value.first / 2;
+  if (column + 1 < TALLY_COUNT) tally[column + 1] = charges[i] * value.second / 2;
 }

@@ -44,6 +44,13 @@ ResidentRun::ResidentRun(LAMMPS* lmp, Session& session)
   session_.system().atoms().forces.on_device(Access::read);
 }
 
+void ResidentRun::prepare(const RunPlan& plan) {
+  session_.prepare_terms();
+  for (const RunPlan::PlacedFix& placed : plan.fixes()) {
+    if (placed.on_device != nullptr) placed.on_device->run_on_device([] {});
+  }
+}
+
 void ResidentRun::take_edits() {
   mirror_.resume();
   mirror_.bring({0, everything.writes});

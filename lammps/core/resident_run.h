@@ -23,6 +23,8 @@ class ResidentRun {
   /// The host must have just built its lists.
   ResidentRun(LAMMPS* lmp, Session& session);
 
+  /// The rest of set-up: sends the topology and the fixes' data, which the first step would do otherwise.
+  void prepare(const RunPlan& plan);
   /// Runs `work`, which takes steps, and leaves the host's arrays current even if it fails. `plan` must last as long.
   void carry_out(const RunPlan& plan, const std::function<void()>& work);
   /// Between runs the user may have edited anything.

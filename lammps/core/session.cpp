@@ -192,6 +192,10 @@ void Session::with_ghosts_folded(bool reaches_ghosts, const TallyTargets& target
   }
 }
 
+void Session::prepare_terms() {
+  for (DeviceTerms* style : other_styles_) style->current_terms();
+}
+
 void Session::compute_resident(Tallies tallies, bool adds) {
   context_.faults().step = lmp_->update->ntimestep;
   update_parameters();

@@ -44,6 +44,8 @@ class Session {
   /// their share to their owners, this does.
   void with_ghosts_folded(bool reaches_ghosts, const TallyTargets& targets, const std::function<void()>& work);
 
+  /// Sends what bonded and long-range terms need of the loaded atoms, which their first compute would do otherwise.
+  void prepare_terms();
   /// Computes every term into the resident atoms' forces, or onto them.
   void compute_resident(Tallies tallies, bool adds);
   /// Has the styles take their tallies from the forces that a resident step has just computed.

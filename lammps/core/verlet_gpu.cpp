@@ -35,7 +35,7 @@ void VerletGpu::setup(int print_output) {
   Verlet::setup(print_output);
   resident_.reset();
   follows_setup_ = is_resident();
-  if (follows_setup_) guarded(lmp, [&] { resident_.emplace(lmp, *session_); });
+  if (follows_setup_) guarded(lmp, [&] { resident_.emplace(lmp, *session_).prepare(*plan_); });
 }
 
 void VerletGpu::run(int steps) {
