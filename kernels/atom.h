@@ -8,11 +8,19 @@
 #include "kernels/vectors.h"
 
 typedef struct {
+  accum x, y, z, w;
+} Quad;
+
+typedef struct {
   Point position, anchor;
   Vector velocity, force;
   accum mass, charge;
   int type, groups, id, host_index;
   Shift image;
+  // A sphere's spin is its angular velocity.
+  Vector torque, spin, angular_momentum, semiaxes;
+  Quad orientation, dipole;
+  accum radius;
 
   // The rest is for one task's operations to pass on to each other, and starts afresh with each task.
   // Once this is false, the task's other operations skip the atom.
@@ -48,6 +56,11 @@ DEVICE Vector on_axes(const int axes, const Vector chosen, const Vector other) {
 }
 
 DEVICE void put_vector(accum* sums, const Vector v) { sums[0] = v.x, sums[1] = v.y, sums[2] = v.z; }
+
+DEVICE void put_square(accum* sums, const accum weight, const Vector v) {
+  sums[0] = weight * v.x * v.x, sums[1] = weight * v.y * v.y, sums[2] = weight * v.z * v.z;
+  sums[3] = weight * v.x * v.y, sums[4] = weight * v.x * v.z, sums[5] = weight * v.y * v.z;
+}
 
 // This atom's row of an array of vectors in the host's order.
 DEVICE GLOBAL Vector* own_vector(const Atom* atom, GLOBAL accum* data) {

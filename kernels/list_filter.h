@@ -38,7 +38,7 @@ DEVICE IdSpan span_of_partners(const int center, const ListSettings settings, GL
 
 // 0 for a plain pair, 1 to 3 for a weighted one, -1 for one to leave out. Only a partner's nearest image is special.
 // `special_counts` holds, for each atom, the running totals of its 1-2, 1-3 and 1-4 partners.
-DEVICE int special_level(const int center, const int neighbor_id, const Separation d, const ListSettings settings,
+DEVICE int special_level(const int center, const int neighbor_id, const Triple d, const ListSettings settings,
                          GLOBAL const int* special_counts, GLOBAL const int* special_ids) {
   if (fabs(d.x) > settings.half_box[0] || fabs(d.y) > settings.half_box[1] || fabs(d.z) > settings.half_box[2]) {
     return 0;

@@ -9,7 +9,7 @@
 
 typedef struct {
   // From the center.
-  Separation direction;
+  Triple direction;
   Length length;
   real inverse_length;
   int element;
@@ -29,7 +29,7 @@ DEVICE int element_of(const Site site, GLOBAL const int* elements) { return ONE_
 
 DEVICE Bond bond_to(const Center center, const int site) {
   const Site partner = center.sites[site];
-  const Separation d = separation(partner, center.site);
+  const Triple d = separation(partner, center.site);
   const real r_squared = squared_distance(d), inverse = reciprocal_root(r_squared);
   const Bond bond = {{d.x * inverse, d.y * inverse, d.z * inverse},
                      root(r_squared, lost_square(partner, center.site, r_squared), inverse),
@@ -52,7 +52,7 @@ DEVICE TripletTerm term_of(const Center center, const Bond j, const Bond k) {
 }
 
 // Adds weight * (a b + b a) / 2 to the virial in `tally`.
-DEVICE void add_virial(real* tally, const real weight, const Separation a, const Separation b) {
+DEVICE void add_virial(real* tally, const real weight, const Triple a, const Triple b) {
   tally[1] += weight * a.x * b.x, tally[2] += weight * a.y * b.y, tally[3] += weight * a.z * b.z;
   tally[4] += weight * (a.x * b.y + a.y * b.x) / 2;
   tally[5] += weight * (a.x * b.z + a.z * b.x) / 2;
@@ -119,7 +119,7 @@ KERNEL many_body_forces(const ManyBodyLaunch launch, const ScatterFormat format,
 #endif
 
     bool fits = true;
-    Separation own_force = {0, 0, 0};
+    Triple own_force = {0, 0, 0};
     real own_tally[TALLY_COUNT] = {0, 0, 0, 0, 0, 0, 0};
     for (int a = 0; a < count; ++a) {
       const Bond j = bond_to(center, partners[a]);
@@ -130,7 +130,7 @@ KERNEL many_body_forces(const ManyBodyLaunch launch, const ScatterFormat format,
 #endif
       // The energy's gradient at j is along * j's direction + across / j's length.
       real along = bond.by_length;
-      Separation across = {0, 0, 0};
+      Triple across = {0, 0, 0};
       real triplets[TALLY_COUNT] = {0, 0, 0, 0, 0, 0, 0};
       for (int step = 1; step < count; ++step) {
         const int b = a + step < count ? a + step : a + step - count;
@@ -153,9 +153,9 @@ KERNEL many_body_forces(const ManyBodyLaunch launch, const ScatterFormat format,
         add_virial(triplets, bent - by_k * k.length.value, k.direction, k.direction);
         add_virial(triplets, -2 * by_cosine, j.direction, k.direction);
       }
-      const Separation gradient = {along * j.direction.x + across.x * j.inverse_length,
-                                   along * j.direction.y + across.y * j.inverse_length,
-                                   along * j.direction.z + across.z * j.inverse_length};
+      const Triple gradient = {along * j.direction.x + across.x * j.inverse_length,
+                               along * j.direction.y + across.y * j.inverse_length,
+                               along * j.direction.z + across.z * j.inverse_length};
       own_force.x += gradient.x, own_force.y += gradient.y, own_force.z += gradient.z;
       const int owner = partners[a] < format.atoms ? partners[a] : images[partners[a] - format.atoms].x;
       fits &= scatter(forces, format, 0, owner, -gradient.x) & scatter(forces, format, 1, owner, -gradient.y) &

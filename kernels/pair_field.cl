@@ -11,7 +11,7 @@ KERNEL pair_field(const PairLaunch launch, const int slot, const PairRecord unif
   LOCAL_ARRAY accum scratch[BLOCK_SIZE];
   const int i = thread_index() / THREADS_PER_ATOM;
   const bool active = i < launch.atoms && !(halts && halts[slot]);
-  const PairInputs inputs = {sites, list, counts, parameters, tables, 0, 0, 0, 0};
+  const PairInputs inputs = {sites, list, counts, parameters, tables, 0, 0, 0, 0, 0, 0};
   const accum density =
       lane_sum(sum_over_neighbors(i, active, uniform, inputs, launch).tally[0], THREADS_PER_ATOM, scratch);
   if (active && thread_index() % THREADS_PER_ATOM == 0) {

@@ -13,12 +13,14 @@ KERNEL pair_forces(const PairLaunch launch, const VerletStep step, const PairRec
                    GLOBAL Point* positions, GLOBAL Vector* velocities, GLOBAL const Point* anchors,
                    GLOBAL const int* host_index, GLOBAL const int* groups, GLOBAL const accum* masses,
                    GLOBAL Site* next_sites, GLOBAL int* halts, GLOBAL int* overflowed, GLOBAL int* faults,
-                   const ScatterFormat scattered, GLOBAL int64* bond_forces, GLOBAL int64* bond_tallies) {
+                   const ScatterFormat scattered, GLOBAL int64* bond_forces, GLOBAL int64* bond_tallies,
+                   GLOBAL const real4* states, GLOBAL const Movement* movements, GLOBAL Vector* by_products) {
   LOCAL_ARRAY accum scratch[BLOCK_SIZE];
   const int i = thread_index() / THREADS_PER_ATOM;
   const bool active = !is_halted(step.slot, halts) && i < launch.atoms;
   const bool leads = active && thread_index() % THREADS_PER_ATOM == 0;
-  const PairInputs inputs = {sites, list, counts, parameters, tables, field, faults, charges, charge_sites};
+  const PairInputs inputs = {sites,  list,    counts,       parameters, tables,   field,
+                             faults, charges, charge_sites, states,     movements};
   Vector gathered = vector(0, 0, 0);
   if (GATHERS && leads) {
     gathered = vector(gather(bond_forces, scattered, 0, i), gather(bond_forces, scattered, 1, i),
@@ -27,6 +29,10 @@ KERNEL pair_forces(const PairLaunch launch, const VerletStep step, const PairRec
   PairSums sums = sum_over_neighbors(i, active, uniform, inputs, launch);
   Vector pull = lane_sum_vector(sums.force, THREADS_PER_ATOM, scratch);
   if (GATHERS) pull = add_scaled(pull, 1, gathered);
+#if HAS_BY_PRODUCTS
+  const Vector by_product = lane_sum_vector(sums.by_product, THREADS_PER_ATOM, scratch);
+  if (leads) by_products[i] = add_scaled(launch.adds_to_by_products ? by_products[i] : vector(0, 0, 0), 1, by_product);
+#endif
 
 #if TALLIES
 #pragma unroll

@@ -1,14 +1,31 @@
 // What a pair potential's device code is given, and what it gives back. The potential defines
-//   PairParameters   a shared struct for one ordered pair of types, with a member cutoff_squared
+//   PAIR_PARAMETERS(Name) { FORMULA_CUTOFF; ... };   the numbers of one ordered pair of types
 //   PairTerm pair_term(const PairParameters p, const Pair pair)
 // A Coulomb term, which the loop adds to any of those, defines
-//   CoulombParameters   the same kind of struct
+//   COULOMB_PARAMETERS(Name) { FORMULA_CUTOFF; ... };
 //   PairTerm coulomb_term(const CoulombParameters p, const Pair pair, const real weight)
-// for unit charges, with the special-bond weight applied.
-// All lengths are in length units. The host includes the same file for the struct, and skips what is under DEVICE.
+// for unit charges, or if it defines OF_MULTIPOLES for the atoms' own, with the special-bond weight applied.
+//
+// All lengths are in length units: a parameter with length to some power in its unit is declared IN_LENGTH(power), and
+// the host scales it. The host includes the same file after lib/formula.h, and skips what is under DEVICE. A potential
+// whose numbers take more work declares a shared struct with a member cutoff_squared, and fills it in a header of its
+// own. Defining LONG_FORMULA keeps the loop from unrolling around it.
 #pragma once
 
-#include "kernels/precision.h"
+#include "kernels/triples.h"
+
+#define PAIR_PARAMETERS(name) SHARED_STRUCT(PairParameters)
+#define COULOMB_PARAMETERS(name) SHARED_STRUCT(CoulombParameters)
+#define IN_LENGTH(power) real
+#define FORMULA_CUTOFF real cutoff_squared
+
+// What the potential's traits do not ask for is 0; see lib/pair_traits.h.
+typedef struct {
+  real4 state;
+  Triple velocity;
+  int id;
+  real charge;
+} Partner;
 
 typedef struct {
   real r_squared;
@@ -18,16 +35,24 @@ typedef struct {
   real center_field, neighbor_field;
   GLOBAL const real4* tables;
   GLOBAL int* faults;
+  // From the neighbor to the center.
+  Triple separation;
+  // Of special bonds. The loop applies it to energy and force, but not to the by-product.
+  real weight;
+  Partner center, neighbor;
+  PairNoise noise;
 } Pair;
 
 typedef struct {
   real energy;
   // -dE/dr / r: positive where the atoms repel.
   real force_over_r;
+  // These count if the traits name a by-product: more force on the center, and what is summed for it beside the force.
+  Triple side_force, by_product;
 } PairTerm;
 
 DEVICE PairTerm pair_term_of(MEMBER_VALUE(real) energy, MEMBER_VALUE(real) force_over_r) {
-  const PairTerm term = {energy, force_over_r};
+  const PairTerm term = {energy, force_over_r, {0, 0, 0}, {0, 0, 0}};
   return term;
 }
 

@@ -7,24 +7,29 @@
 
 // Over whole pairs; the force is in energy per length unit. What a kernel does not use, the compiler does not compute.
 typedef struct {
-  Vector force;
+  Vector force, by_product;
   accum tally[TOTAL_COUNT];
 } PairSums;
 
 // The same for a few pairs. Summing them as reals first spares most of the wide additions.
 typedef struct {
-  Separation force;
+  Triple force, by_product;
   real tally[TOTAL_COUNT];
 } PartialSums;
 
 DEVICE void add_entries(PartialSums* sums, const uint4 word, const bool has_levels, const uint i, const PairEnd center,
                         const PairRecord uniform, const PairInputs in, const PairLaunch launch) {
-  const uint entries[ENTRIES_PER_WORD] = {word.x, word.y, word.z, word.w};
+#ifdef LONG_FORMULA
+#pragma unroll 1
+#else
 #pragma unroll
+#endif
   for (int k = 0; k < ENTRIES_PER_WORD; ++k) {
-    const uint j = has_levels ? entries[k] & ((1u << SPECIAL_SHIFT) - 1) : entries[k];
-    const PairResult pair = pair_between(center, pair_end(j, in), j != i, has_levels ? entries[k] >> SPECIAL_SHIFT : 0,
-                                         uniform, in, launch);
+    const uint entry = k == 0 ? word.x : k == 1 ? word.y : k == 2 ? word.z : word.w;
+    const uint j = has_levels ? entry & ((1u << SPECIAL_SHIFT) - 1) : entry;
+    const PairResult pair =
+        pair_between(center, pair_end(j, in), j != i, has_levels ? entry >> SPECIAL_SHIFT : 0, uniform, in, launch);
+    if (HAS_BY_PRODUCTS) sums->by_product = triple_plus(sums->by_product, 1, pair.by_product);
     sums->force.x += pair.force.x, sums->force.y += pair.force.y, sums->force.z += pair.force.z;
     add_to_tally(sums->tally, pair);
   }
@@ -46,7 +51,7 @@ DEVICE void add_word(PartialSums* sums, const uint4 word, const uint i, const Pa
 // This thread's share of atom i's neighbors; nothing if it is not active.
 DEVICE PairSums sum_over_neighbors(const int i, const bool active, const PairRecord uniform, const PairInputs in,
                                    const PairLaunch launch) {
-  PairSums sums = {{0, 0, 0}, {0, 0, 0, 0, 0, 0, 0, 0}};
+  PairSums sums = {{0, 0, 0}, {0, 0, 0}, {0, 0, 0, 0, 0, 0, 0, 0}};
   if (!active) return sums;
   const PairEnd center = pair_end(i, in);
   const int lane = thread_index() % THREADS_PER_ATOM;
@@ -57,7 +62,7 @@ DEVICE PairSums sum_over_neighbors(const int i, const bool active, const PairRec
   GLOBAL const uint4* cursor = in.list + first_word_of_thread(thread_index(), launch.rows);
   uint4 next = stream_word(cursor);
   while (words_left > 0) {
-    PartialSums part = {{0, 0, 0}, {0, 0, 0, 0, 0, 0, 0, 0}};
+    PartialSums part = {{0, 0, 0}, {0, 0, 0}, {0, 0, 0, 0, 0, 0, 0, 0}};
 #pragma unroll 1
     for (int k = 0; k < WORDS_PER_PARTIAL_SUM && words_left > 0; ++k) {
       const uint4 word = next;
@@ -66,6 +71,8 @@ DEVICE PairSums sum_over_neighbors(const int i, const bool active, const PairRec
       add_word(&part, word, i, center, uniform, in, launch);
     }
     sums.force.x += part.force.x, sums.force.y += part.force.y, sums.force.z += part.force.z;
+    if (HAS_BY_PRODUCTS)
+      sums.by_product = add_scaled(sums.by_product, 1, vector(part.by_product.x, part.by_product.y, part.by_product.z));
 #pragma unroll
     for (int k = 0; k < TALLY_COUNT + HAS_COULOMB; ++k) sums.tally[k] += part.tally[k];
   }

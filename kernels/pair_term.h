@@ -15,23 +15,34 @@ typedef struct {
   GLOBAL const real* charges;
   // Where DISPLACED charges sit.
   GLOBAL const Site* charge_sites;
+  GLOBAL const real4* states;
+  GLOBAL const Movement* movements;
 } PairInputs;
 
 typedef struct {
   Site site, charge_site;
-  real field, charge;
+  real field;
+  Partner traits;
 } PairEnd;
 
 DEVICE PairEnd pair_end(const uint i, const PairInputs in) {
-  const PairEnd end = {in.sites[i], DISPLACED ? in.charge_sites[i] : in.sites[i], READS_FIELD ? in.field[i] : 0,
-                       HAS_COULOMB ? in.charges[i] : 0};
+  PairEnd end = {in.sites[i],
+                 DISPLACED ? in.charge_sites[i] : in.sites[i],
+                 READS_FIELD ? in.field[i] : 0,
+                 {{0, 0, 0, 0}, {0, 0, 0}, 0, HAS_COULOMB ? in.charges[i] : 0}};
+  if (READS_STATES) end.traits.state = in.states[i];
+  if (READS_VELOCITIES) {
+    const Movement movement = in.movements[i];
+    end.traits.velocity = movement.velocity, end.traits.id = movement.id;
+  }
   return end;
 }
 
 // The force is on the center, in energy per length unit.
 typedef struct {
-  Separation separation, force;
+  Triple separation, force;
   real energy, coulomb_energy;
+  Triple by_product;
 } PairResult;
 
 typedef struct {
@@ -66,7 +77,7 @@ DEVICE PairResult pair_between(const PairEnd center, const PairEnd neighbor, con
   const PairRecord p =
       record_of(uniform, in.parameters + (uint)(type_of(center.site) * launch.types + type_of(neighbor.site)));
   const Weights weights = weights_of(level, launch);
-  Separation d = separation(center.site, neighbor.site);
+  Triple d = separation(center.site, neighbor.site);
   const real r_squared = squared_distance(d), weight = weights.main;
   const bool is_near = r_squared < p.main.cutoff_squared && is_listed, counts = is_near && weight != 0;
   // Idle lanes all read the same table entry. With charges there are no tables, and both terms share their roots.
@@ -75,9 +86,16 @@ DEVICE PairResult pair_between(const PairEnd center, const PairEnd neighbor, con
                center.field,
                neighbor.field,
                in.tables,
-               in.faults};
+               in.faults,
+               d,
+               weight,
+               center.traits,
+               neighbor.traits,
+               launch.noise};
   const PairTerm term = pair_term(p.main, pair);
   real strength = kept_if(counts, weight * term.force_over_r), coulomb_energy = 0;
+  Triple side_force = triple(0, 0, 0), by_product = triple(0, 0, 0);
+  if (HAS_BY_PRODUCTS && counts) side_force = triple_times(weight, term.side_force), by_product = term.by_product;
 
 #if HAS_COULOMB
   if (DISPLACED) {
@@ -85,21 +103,26 @@ DEVICE PairResult pair_between(const PairEnd center, const PairEnd neighbor, con
     pair.r_squared = squared_distance(d);
   }
   const bool is_in_reach = pair.r_squared < p.coulomb.cutoff_squared && (DISPLACED ? is_near : is_listed);
-  const PairTerm of_unit_charges = coulomb_term(p.coulomb, pair, weights.coulomb);
-  const real charges = center.charge * neighbor.charge;
-  strength += charges * kept_if(is_in_reach, of_unit_charges.force_over_r);
-  coulomb_energy = charges * kept_if(is_in_reach, of_unit_charges.energy);
+  const PairTerm coulomb = coulomb_term(p.coulomb, pair, weights.coulomb);
+#ifdef OF_MULTIPOLES
+  const real charges = 1;
+  if (is_in_reach) side_force = coulomb.side_force, by_product = coulomb.by_product;
+#else
+  const real charges = center.traits.charge * neighbor.traits.charge;
+#endif
+  strength += charges * kept_if(is_in_reach, coulomb.force_over_r);
+  coulomb_energy = charges * kept_if(is_in_reach, coulomb.energy);
 #endif
 
-  const PairResult result = {
-      d, {strength * d.x, strength * d.y, strength * d.z}, kept_if(counts, weight * term.energy), coulomb_energy};
+  const PairResult result = {d, HAS_BY_PRODUCTS ? triple_plus(side_force, strength, d) : triple_times(strength, d),
+                             kept_if(counts, weight * term.energy), coulomb_energy, by_product};
   return result;
 }
 
 // `tally` has TOTAL_COUNT numbers.
 DEVICE void add_to_tally(real* tally, const PairResult pair) {
-  const Separation f = pair.force, d = pair.separation;
+  const Triple f = pair.force, d = pair.separation;
   tally[0] += pair.energy, tally[TALLY_COUNT] += pair.coulomb_energy;
   tally[1] += f.x * d.x, tally[2] += f.y * d.y, tally[3] += f.z * d.z;
-  tally[4] += f.x * d.y, tally[5] += f.x * d.z, tally[6] += f.y * d.z;
+  tally[4] += d.x * f.y, tally[5] += d.x * f.z, tally[6] += d.y * f.z;
 }

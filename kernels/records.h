@@ -34,6 +34,8 @@ enum {
   FAULT_FORCE_TOO_LARGE,
   FAULT_INSIDE_WALL,
   FAULT_BELOW_TABLE,
+  FAULT_INSIDE_COLLOID,
+  FAULT_COLLOIDS_OVERLAP,
   FAULT_SINGULAR_CLUSTER,
   FAULT_BROKEN_BOND,
 };
@@ -59,6 +61,13 @@ enum {
   ATOM_CHARGE = 64,
   ATOM_ID = 128,
   ATOM_IMAGE = 256,
+  ATOM_TORQUE = 512,
+  ATOM_SPIN = 1024,
+  ATOM_ANGULAR_MOMENTUM = 2048,
+  ATOM_ORIENTATION = 4096,
+  ATOM_DIPOLE = 8192,
+  ATOM_RADIUS = 16384,
+  ATOM_SEMIAXES = 32768,
 };
 
 SHARED_STRUCT(Scale) { accum factor; };
@@ -112,11 +121,18 @@ SHARED_STRUCT(ListSettings) {
   int special_level[3];
 };
 
+// Times a formula's amplitude, the scale is a standard deviation.
+SHARED_STRUCT(PairNoise) {
+  real scale;
+  unsigned seed, step_low, step_high;
+};
+
 SHARED_STRUCT(PairLaunch) {
+  MEMBER(PairNoise) noise;
   // For 1-2, 1-3 and 1-4 partners.
   real special_weight[3], coulomb_weight[3];
   int atoms, types, rows;
-  int adds_to_forces, stores_forces;
+  int adds_to_forces, stores_forces, adds_to_by_products;
   int tallies_per_atom;
 };
 

@@ -17,7 +17,9 @@ typedef struct {
 KERNEL run_tasks(const TaskRecords records, GLOBAL Point* positions, GLOBAL Vector* velocities, GLOBAL Vector* forces,
                  GLOBAL Site* sites, GLOBAL const Point* anchors, GLOBAL const int* host_index,
                  GLOBAL const int* groups, GLOBAL const accum* masses, GLOBAL const accum* charges,
-                 GLOBAL const int* ids, GLOBAL const uint* image_flags, GLOBAL accum* data0, GLOBAL accum* data1,
+                 GLOBAL const int* ids, GLOBAL const uint* image_flags, GLOBAL Vector* torques, GLOBAL Vector* spins,
+                 GLOBAL Vector* angular_momenta, GLOBAL Quad* orientations, GLOBAL Quad* dipoles,
+                 GLOBAL const accum* radii, GLOBAL const Vector* semiaxes, GLOBAL accum* data0, GLOBAL accum* data1,
                  GLOBAL accum* data2, GLOBAL accum* data3, GLOBAL accum* block_sums) {
   accum sums[SUM_COUNT + 1];
 #pragma unroll
@@ -38,6 +40,13 @@ KERNEL run_tasks(const TaskRecords records, GLOBAL Point* positions, GLOBAL Vect
     if (READS & ATOM_CHARGE) atom.charge = charges[atom.host_index];
     if (READS & ATOM_ID) atom.id = ids[atom.host_index];
     if (READS & ATOM_IMAGE) atom.image = load_image_flags(image_flags, atom.host_index, records.launch.image_words);
+    if (READS & ATOM_TORQUE) atom.torque = torques[i];
+    if (READS & ATOM_SPIN) atom.spin = spins[atom.host_index];
+    if (READS & ATOM_ANGULAR_MOMENTUM) atom.angular_momentum = angular_momenta[atom.host_index];
+    if (READS & ATOM_ORIENTATION) atom.orientation = orientations[atom.host_index];
+    if (READS & ATOM_DIPOLE) atom.dipole = dipoles[atom.host_index];
+    if (READS & ATOM_RADIUS) atom.radius = radii[atom.host_index];
+    if (READS & ATOM_SEMIAXES) atom.semiaxes = semiaxes[atom.host_index];
 
     TASK_CALLS
 
@@ -47,6 +56,11 @@ KERNEL run_tasks(const TaskRecords records, GLOBAL Point* positions, GLOBAL Vect
     }
     if (WRITES & ATOM_VELOCITY) velocities[i] = atom.velocity;
     if (WRITES & ATOM_FORCE) forces[i] = atom.force;
+    if (WRITES & ATOM_TORQUE) torques[i] = atom.torque;
+    if (WRITES & ATOM_SPIN) spins[atom.host_index] = atom.spin;
+    if (WRITES & ATOM_ANGULAR_MOMENTUM) angular_momenta[atom.host_index] = atom.angular_momentum;
+    if (WRITES & ATOM_ORIENTATION) orientations[atom.host_index] = atom.orientation;
+    if (WRITES & ATOM_DIPOLE) dipoles[atom.host_index] = atom.dipole;
   }
 
 #if SUM_COUNT > 0

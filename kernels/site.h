@@ -4,11 +4,13 @@
 // still exact, so separations are as good far from the origin, and in a huge box, as anywhere else.
 #pragma once
 
-#include "kernels/precision.h"
+#include "kernels/triples.h"
 
-typedef struct {
-  real x, y, z;
-} Separation;
+// What a site has beside its place, for potentials that read velocities.
+typedef struct __attribute__((aligned(16))) {
+  Triple velocity;
+  int id;
+} Movement;
 
 #ifdef _DOUBLE_DOUBLE
 
@@ -56,13 +58,13 @@ DEVICE Site make_site(const Point position, const int type) {
 DEVICE int type_of(const Site site) { return site.w; }
 
 // From the neighbor to the center, in length units.
-DEVICE Separation separation(const Site center, const Site neighbor) {
-  const Separation d = {site_difference(center.x, neighbor.x), site_difference(center.y, neighbor.y),
-                        site_difference(center.z, neighbor.z)};
+DEVICE Triple separation(const Site center, const Site neighbor) {
+  const Triple d = {site_difference(center.x, neighbor.x), site_difference(center.y, neighbor.y),
+                    site_difference(center.z, neighbor.z)};
   return d;
 }
 
-DEVICE real squared_distance(const Separation d) { return d.x * d.x + d.y * d.y + d.z * d.z; }
+DEVICE real squared_distance(const Triple d) { return d.x * d.x + d.y * d.y + d.z * d.z; }
 
 // What squared_distance has lost by rounding, for sites less than four length units apart.
 DEVICE real lost_square(const Site a, const Site b, const real r_squared) {

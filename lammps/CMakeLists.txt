@@ -1,5 +1,5 @@
 # LAMMPS's symbols stay undefined: the process that loads the plugin has them. One module for each LAMMPS package keeps a
-# missing base class from rejecting the rest.
+# missing base class from rejecting the rest. Styles that exist only with two packages have a module named for both.
 function(add_style_module package)
   string(TOLOWER ${package} folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
@@ -9,13 +9,16 @@ function(add_style_module package)
   # LAMMPS unloads plugins while their styles still live.
   target_link_options(${module} PRIVATE LINKER:-z,nodelete)
   if(NOT package STREQUAL "CORE")
-    target_include_directories(${module} SYSTEM PRIVATE ${host_source}/src/${package})
+    string(REPLACE "+" ";" folders ${package})
+    list(TRANSFORM folders PREPEND ${host_source}/src/)
+    target_include_directories(${module} SYSTEM PRIVATE ${folders})
     target_link_libraries(${module} PRIVATE mdaccel-lammps-CORE)
   endif()
 endfunction()
 
 add_custom_target(lammps-plugin)
-set(packages CLASS2 EXTRA-MOLECULE EXTRA-PAIR KSPACE MANYBODY MOLECULE RIGID)
+set(packages ASPHERE CG-SPICA CLASS2 COLLOID CORESHELL+EXTRA-PAIR CORESHELL+KSPACE DIPOLE DPD-BASIC DPD-BASIC+KSPACE DPD-MESO
+             EXTRA-MOLECULE EXTRA-PAIR FEP KSPACE MANYBODY MOLECULE RIGID SPH)
 foreach(package CORE ${packages})
   add_style_module(${package})
   add_dependencies(lammps-plugin mdaccel-lammps-${package})

@@ -36,18 +36,28 @@ std::string load_module(void* lammps, const std::string& name) {
   const auto path = std::filesystem::path(self.dli_fname).replace_filename("libmdaccel-lammps-" + name + ".so");
   void* module = dlopen(path.c_str(), RTLD_NOW | RTLD_NODELETE);
   std::string function = "mdaccel_register_" + name;
-  std::replace(function.begin(), function.end(), '-', '_');
+  std::replace_if(
+      function.begin(), function.end(), [](char letter) { return letter == '-' || letter == '+'; }, '_');
   void* entry = module != nullptr ? dlsym(module, function.c_str()) : nullptr;
   if (entry == nullptr) return dlerror();
   const char* problem = reinterpret_cast<const char* (*)(void*)>(entry)(lammps);
   return problem != nullptr ? problem : "";
 }
 
+// They are joined by plus signs.
+bool has_packages(const std::string& names) {
+  std::istringstream packages(names);
+  for (std::string package; std::getline(packages, package, '+');) {
+    if (lammps_config_has_package(package.c_str()) == 0) return false;
+  }
+  return true;
+}
+
 std::string load_modules(void* lammps) {
   std::string problem = load_module(lammps, "CORE");
   std::istringstream packages(MDACCEL_PACKAGES);
   for (std::string package; problem.empty() && packages >> package;) {
-    if (lammps_config_has_package(package.c_str()) != 0) problem = load_module(lammps, package);
+    if (has_packages(package)) problem = load_module(lammps, package);
   }
   return problem;
 }

@@ -61,6 +61,7 @@ Buffer& AtomArray::claim(Access access) {
   device_current_ = true;
   if (access != Access::read && std::exchange(host_current_, false) && context_.poisons() && values() > 0) {
     std::memset(host_(), nan_byte, values() * (element_ == Element::integer ? sizeof(int) : sizeof(double)));
+    after_host_is_written();
   }
   return buffer_;
 }
@@ -74,6 +75,7 @@ void AtomArray::on_host(Access access) {
     } else {
       download([host = static_cast<double*>(host_())](std::size_t index, double value) { host[index] = value; });
     }
+    after_host_is_written();
   }
   host_current_ = true;
   if (access != Access::read && std::exchange(device_current_, false) && context_.poisons()) {
@@ -107,6 +109,7 @@ void AtomArray::upload() {
   geryon::Device& device = context_.device();
   Buffer& target = is_sorted_ ? shared_.staging : buffer_;
   device.reserve(target, device_bytes());
+  before_host_is_read();
   const void* host = host_();
   if (element_ == Element::coord && context_.format().precision == Precision::single) {
     const auto to_fixed_point = [scale = CoordScale(context_.format().length_unit)](double length) {

@@ -30,6 +30,10 @@ class AtomArray {
   /// `order` is that of the device's copy.
   AtomArray(Context& context, AtomOrder& shared, Element element, Order order, Locator host);
 
+  /// For values that the host keeps apart from each other, so that its copy is a go-between.
+  std::function<void()> before_host_is_read = [] {};
+  std::function<void()> after_host_is_written = [] {};
+
   /// Starts over with the host's copy current.
   void reset(int atoms, int width);
 

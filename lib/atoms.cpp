@@ -8,6 +8,14 @@ namespace mdaccel {
 using Element = AtomArray::Element;
 using Order = AtomArray::Order;
 
+template <typename Row, typename Visit>
+void Atoms::for_each_ellipsoid(std::vector<Row>& rows, double* HostEllipsoids::*member, const Visit& visit) {
+  const HostEllipsoids host = source_().ellipsoids;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    if (host.index[i] >= 0) visit(rows[i], host.*member + host.stride * host.index[i]);
+  }
+}
+
 Atoms::Atoms(Context& context, HostAtomsSource source)
     : positions(context, order, Element::coord, Order::device, locate(&HostAtoms::positions)),
       anchors(context, order, Element::coord, Order::device,
@@ -17,6 +25,7 @@ Atoms::Atoms(Context& context, HostAtomsSource source)
               }),
       velocities(context, order, Element::accum, Order::device, locate(&HostAtoms::velocities)),
       forces(context, order, Element::accum, Order::device, locate(&HostAtoms::forces)),
+      torques(context, order, Element::accum, Order::device, locate(&HostAtoms::torques)),
       image_flags(context, order, Element::integer, Order::host, locate(&HostAtoms::image_flags)),
       types(context, order, Element::integer, Order::host, locate(&HostAtoms::types)),
       groups(context, order, Element::integer, Order::host, locate(&HostAtoms::groups)),
@@ -26,14 +35,39 @@ Atoms::Atoms(Context& context, HostAtomsSource source)
       ids(context, order, Element::integer, Order::host, locate(&HostAtoms::ids)),
       special_counts(context, order, Element::integer, Order::host, locate(&HostAtoms::special_counts)),
       special_ids(context, order, Element::integer, Order::host, locate(&HostAtoms::special_ids)),
+      spins(context, order, Element::accum, Order::host, locate(&HostAtoms::spins)),
+      angular_momenta(context, order, Element::accum, Order::host, locate(&HostAtoms::angular_momenta)),
+      orientations(context, order, Element::accum, Order::host, [this] { return host_orientations_.data(); }),
+      dipoles(context, order, Element::accum, Order::host, locate(&HostAtoms::dipoles)),
+      radii(context, order, Element::accum, Order::host, locate(&HostAtoms::radii)),
+      semiaxes(context, order, Element::accum, Order::host, [this] { return host_semiaxes_.data(); }),
       context_(context),
-      source_(std::move(source)) {}
+      source_(std::move(source)) {
+  const auto fetch = [](auto& row, const double* record) { std::copy_n(record, row.size(), row.begin()); };
+  semiaxes.before_host_is_read = [this, fetch] {
+    std::fill(host_semiaxes_.begin(), host_semiaxes_.end(), std::array<double, 3>{});
+    for_each_ellipsoid(host_semiaxes_, &HostEllipsoids::semiaxes, fetch);
+  };
+  orientations.before_host_is_read = [this, fetch] {
+    std::fill(host_orientations_.begin(), host_orientations_.end(), std::array<double, 4>{1, 0, 0, 0});
+    for_each_ellipsoid(host_orientations_, &HostEllipsoids::orientations, fetch);
+  };
+  orientations.after_host_is_written = [this] {
+    for_each_ellipsoid(host_orientations_, &HostEllipsoids::orientations,
+                       [](const auto& row, double* record) { std::copy(row.begin(), row.end(), record); });
+  };
+}
 
 void Atoms::forget() {
   positions.reset(total(), 3);
   anchors.reset(total(), 3);
   velocities.reset(owned(), 3);
-  forces.reset(owned(), 3);
+  for (AtomArray* array : {&forces, &torques, &spins, &angular_momenta}) array->reset(owned(), 3);
+  const bool has_ellipsoids = layout_.ellipsoids.index != nullptr;
+  host_orientations_.resize(has_ellipsoids ? total() : 0);
+  host_semiaxes_.resize(has_ellipsoids ? owned() : 0);
+  orientations.reset(total(), 4);
+  dipoles.reset(total(), 4);
   attributes_changed();
   molecules.reset(total(), 1);
   ids.reset(total(), 1);
@@ -56,6 +90,8 @@ void Atoms::attributes_changed() {
   types.reset(total(), 1);
   groups.reset(total(), 1);
   charges.reset(total(), 1);
+  radii.reset(total(), 1);
+  semiaxes.reset(owned(), 3);
   masses.reset(mass_is_per_atom() ? owned() : type_count(), 1);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <vector>
 
@@ -7,11 +8,20 @@
 
 namespace mdaccel {
 
+/// Records of those atoms that are ellipsoids, `stride` doubles apart.
+struct HostEllipsoids {
+  /// For each atom and ghost, its record; negative for a point.
+  const int* index = nullptr;
+  double* semiaxes = nullptr;
+  double* orientations = nullptr;
+  std::size_t stride = 0;
+};
+
 /// Where a host engine keeps its atoms. Arrays that it lacks are null.
 struct HostAtoms {
   int owned = 0;
   /// Ghosts that the host supplies. They follow the owned atoms in `positions`, `types`, `groups`, `charges`,
-  /// `molecules` and `ids`.
+  /// `molecules`, `ids`, `radii` and `dipoles`.
   int foreign = 0;
   int type_count = 0;
   double* positions = nullptr;
@@ -32,6 +42,12 @@ struct HostAtoms {
   int* special_counts = nullptr;  ///< three running totals for each atom
   int* special_ids = nullptr;
   int special_stride = 0;
+  double* torques = nullptr;
+  double* spins = nullptr;  ///< the angular velocities of spheres
+  double* angular_momenta = nullptr;
+  double* radii = nullptr;
+  double* dipoles = nullptr;  ///< each followed by its length
+  HostEllipsoids ellipsoids;
 };
 
 using HostAtomsSource = std::function<HostAtoms()>;
@@ -47,7 +63,7 @@ class Atoms {
   void reload();
   /// After a failure: whatever the host holds counts as current.
   void forget();
-  /// The host may have changed types, groups, masses or charges.
+  /// The host may have changed types, groups, masses, charges or sizes.
   void attributes_changed();
 
   int owned() const { return layout_.owned; }
@@ -56,6 +72,7 @@ class Atoms {
   bool mass_is_per_atom() const { return layout_.mass_is_per_atom; }
   bool has_velocities() const { return layout_.velocities != nullptr; }
   bool has_molecules() const { return layout_.molecules != nullptr; }
+  bool has_torques() const { return layout_.torques != nullptr; }
   int image_words() const { return layout_.image_words; }
   /// Grows whenever the host's atoms, or their order, may have changed.
   std::uint64_t generation() const { return generation_; }
@@ -72,6 +89,7 @@ class Atoms {
   AtomArray anchors;
   AtomArray velocities;
   AtomArray forces;
+  AtomArray torques;
   // These stay in the host's order.
   AtomArray image_flags;
   AtomArray types;
@@ -82,6 +100,12 @@ class Atoms {
   AtomArray ids;
   AtomArray special_counts;
   AtomArray special_ids;
+  AtomArray spins;
+  AtomArray angular_momenta;
+  AtomArray orientations;
+  AtomArray dipoles;
+  AtomArray radii;
+  AtomArray semiaxes;
 
  private:
   template <typename Value>
@@ -89,10 +113,16 @@ class Atoms {
     return [this, member] { return source_().*member; };
   }
 
+  /// Calls `visit(row, record)` for each ellipsoid, with its row of `rows` and its record's `member`.
+  template <typename Row, typename Visit>
+  void for_each_ellipsoid(std::vector<Row>& rows, double* HostEllipsoids::*member, const Visit& visit);
+
   Context& context_;
   HostAtomsSource source_;
   HostAtoms layout_;
   std::vector<double> host_anchors_;
+  std::vector<std::array<double, 4>> host_orientations_;
+  std::vector<std::array<double, 3>> host_semiaxes_;
   std::uint64_t generation_ = 0;
   std::uint64_t version_of_charge_sizes_ = 0;
   double sum_of_charge_sizes_ = 0;

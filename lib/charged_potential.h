@@ -31,6 +31,9 @@ Potential charged_potential(std::vector<ChargedPair<Dispersion, Coulomb>> pairs)
 
     const char* formula() const override { return Dispersion::formula; }
     const char* coulomb_formula() const override { return Coulomb::formula; }
+    PairTraits traits() const override {
+      return traits_of<Coulomb>.state != State::none ? traits_of<Coulomb> : traits_of<Dispersion>;
+    }
     Record pair_parameters(int center, int neighbor, const NumberFormat& format) const override {
       Record both = this->at(center, neighbor).dispersion.record(format);
       append(both, this->at(center, neighbor).coulomb.record(format));

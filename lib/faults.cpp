@@ -43,6 +43,10 @@ void Faults::report(int fault) {
       throw Error("Particle on or inside fix wall surface");
     case FAULT_BELOW_TABLE:
       throw Error("Pair distance < table inner cutoff");
+    case FAULT_INSIDE_COLLOID:
+      throw Error("Overlapping small/large in pair colloid");
+    case FAULT_COLLOIDS_OVERLAP:
+      throw Error("Overlapping large/large in pair colloid");
     case FAULT_OFF_MESH:
       throw Error("Out of range atoms - cannot compute PPPM");
     case FAULT_SINGULAR_CLUSTER:

@@ -19,6 +19,8 @@ PairForce::PairForce(Context& context, Atoms& atoms, Sites& sites)
     : ForceTerm(context, atoms, sites),
       list_(context, atoms, sites),
       displaced_(context, atoms, sites),
+      site_traits_(context, atoms, sites),
+      by_products_(context, atoms.order, AtomArray::Element::accum, AtomArray::Order::device, nullptr),
       field_(context, atoms.order, AtomArray::Element::real, AtomArray::Order::device, mirror_in(host_field_, atoms)),
       densities_(context, atoms.order, AtomArray::Element::real, AtomArray::Order::device,
                  mirror_in(host_densities_, atoms)) {}
@@ -62,12 +64,20 @@ geryon::Kernel& PairForce::loop_kernel(const char* name, const char* formula, co
                           {"DISPLACED", has_displaced_charges()},
                           {"HAS_SPECIAL_WEIGHTS", list_.has_special_weights()},
                           {"READS_FIELD", reads_field},
+                          {"READS_STATES", traits().state != State::none},
+                          {"READS_VELOCITIES", traits().reads_velocities},
+                          {"HAS_BY_PRODUCTS", traits().by_product != ByProduct::none},
                           {"GATHERS", bonds_.has_value()},
                           {"TALLIES", tallies}});
 }
 
 Record PairForce::launch_record(bool adds, bool stores, Tallies tallies) const {
+  const Noise noise = host_ != nullptr ? host_->noise().value_or(Noise{}) : Noise{};
   return context_.format().record<PairLaunch>([&](auto& launch) {
+    launch.noise.scale = noise.scale;
+    launch.noise.seed = noise.seed;
+    launch.noise.step_low = noise.step;
+    launch.noise.step_high = noise.step >> 32;
     for (int level = 0; level < 3; ++level) {
       launch.special_weight[level] = list_.rules().special[level].weight;
       launch.coulomb_weight[level] = list_.rules().special[level].coulomb_weight;
@@ -77,8 +87,16 @@ Record PairForce::launch_record(bool adds, bool stores, Tallies tallies) const {
     launch.rows = list_.rows();
     launch.adds_to_forces = adds;
     launch.stores_forces = stores;
+    launch.adds_to_by_products = !sites_.region().host_bounds;
     launch.tallies_per_atom = tallies == Tallies::per_atom;
   });
+}
+
+const Buffer& PairForce::room_for_by_products() {
+  if (traits().by_product == ByProduct::none) return none_;
+  if (!sites_.region().host_bounds) return atoms_.torques.on_device(Access::modify);
+  by_products_.reset(atoms_.owned(), 3);
+  return by_products_.device_only(0);
 }
 
 double PairForce::loop_bytes() const {
@@ -129,6 +147,7 @@ void PairForce::run_loop(Buffer& forces, bool adds, Tallies tallies, const Verle
   const Record launch = launch_record(adds, !stage.opens, tallies);
   const bool has_field = potential_->field_formula() != nullptr;
   const bool has_charges = potential_->coulomb_formula() != nullptr;
+  site_traits_.refresh(traits(), host_);
   if (has_field) compute_field(launch, tallies, stage);
   if (bonds_) bonds_->compute(tallies, stage, list_);
 
@@ -141,9 +160,9 @@ void PairForce::run_loop(Buffer& forces, bool adds, Tallies tallies, const Verle
       self_energies_, forces, room_for_totals(tallies, list_.threads(), has_charges ? TOTAL_COUNT : TALLY_COUNT),
       room_for_atom_tallies(tallies), motion.positions, motion.velocities, motion.anchors, atoms_.order.host_index,
       motion.groups, motion.masses, sites_.next(), motion.halts, overflowed_,
-      potential_->can_fault() ? context_.faults().flag() : none_,
+      traits().can_fault ? context_.faults().flag() : none_,
       bonds_ ? bonds_->scatter_format() : format.record<ScatterFormat>([](auto&) {}), bonds_ ? bonds_->forces() : none_,
-      bonds_ ? bonds_->atom_tallies() : none_);
+      bonds_ ? bonds_->atom_tallies() : none_, site_traits_.states(), site_traits_.movements(), room_for_by_products());
   if (stage.opens) sites_.flip();
 }
 

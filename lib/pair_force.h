@@ -9,6 +9,7 @@
 #include "lib/many_body_force.h"
 #include "lib/neighbor_list.h"
 #include "lib/pair_parameter_table.h"
+#include "lib/site_traits.h"
 #include "lib/verlet.h"
 
 namespace mdaccel {
@@ -30,6 +31,13 @@ class PairForce : public ForceTerm {
   /// With ghosts from the host, a field pass hands this the atoms' values, to fill in the ghosts'.
   void on_field_exchange(std::function<void(double*)> exchange) { exchange_field_ = std::move(exchange); }
 
+  /// Needed by a potential that reads velocities or states from the host. It must outlive every compute.
+  void set_host(PairHost& host) { host_ = &host; }
+  PairTraits traits() const { return potential_->traits(); }
+  /// Adds three numbers for each owned atom, of the last compute with ghosts from the host. Without those, torques go
+  /// to the atoms' own.
+  void add_by_products_to(double* sums) { by_products_.add_to(sums); }
+
   int receivers() const override { return has_displaced_charges() ? atoms_.total() : atoms_.owned(); }
   void compute(Buffer& forces, bool adds, Tallies tallies) override;
   /// The same, and then carries out `stage`. If that opens a step, the forces are not stored.
@@ -47,6 +55,7 @@ class PairForce : public ForceTerm {
   geryon::Kernel& loop_kernel(const char* name, const char* formula, const char* file, bool reads_field, bool tallies);
   Record launch_record(bool adds, bool stores, Tallies tallies) const;
   void compute_field(const Record& launch, Tallies tallies, const VerletStage& stage);
+  const Buffer& room_for_by_products();
   double loop_bytes() const;
   bool has_displaced_charges() const { return generation_of_displaced_ == atoms_.generation(); }
   void run_loop(Buffer& forces, bool adds, Tallies tallies, const VerletStage& stage);
@@ -60,6 +69,10 @@ class PairForce : public ForceTerm {
   Buffer self_energies_;
   ChargeSites displaced_;
   std::optional<std::uint64_t> generation_of_displaced_;
+
+  PairHost* host_ = nullptr;
+  SiteTraits site_traits_;
+  AtomArray by_products_;
 
   std::optional<ManyBodyForce> bonds_;
   Buffer overflowed_;

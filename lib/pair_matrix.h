@@ -9,6 +9,11 @@
 
 namespace mdaccel {
 
+template <typename Coefficients, typename = void>
+inline constexpr PairTraits traits_of{};
+template <typename Coefficients>
+inline constexpr PairTraits traits_of<Coefficients, std::void_t<decltype(Coefficients::traits)>> = Coefficients::traits;
+
 /// A potential given by one set of coefficients, with a member `cutoff`, for each ordered pair of types.
 template <typename Coefficients>
 class PairMatrix : public PairPotential {
@@ -45,6 +50,7 @@ Potential pair_potential(std::vector<Coefficients> pairs, std::optional<ManyBody
     }
 
     const char* formula() const override { return Coefficients::formula; }
+    PairTraits traits() const override { return traits_of<Coefficients>; }
     const ManyBodyPotential* bonds() const override { return bonds_ ? &*bonds_ : nullptr; }
     Record pair_parameters(int center, int neighbor, const NumberFormat& format) const override {
       return this->at(center, neighbor).record(format);

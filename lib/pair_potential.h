@@ -4,6 +4,7 @@
 
 #include "lib/many_body_potential.h"
 #include "lib/number_format.h"
+#include "lib/pair_traits.h"
 #include "mdaccel/potentials.h"
 
 namespace mdaccel {
@@ -27,8 +28,7 @@ class PairPotential {
   /// Times Coulomb's constant and its squared charge, an atom's energy by itself.
   virtual double self_energy(int /*type*/) const { return 0; }
 
-  /// Whether its formula may call raise_fault.
-  virtual bool can_fault() const { return false; }
+  virtual PairTraits traits() const { return {}; }
   /// The rest of a many-body potential.
   virtual const ManyBodyPotential* bonds() const { return nullptr; }
 

@@ -93,6 +93,7 @@ void Sites::move_into_order() {
 bool Sites::sort(bool wraps) {
   // Forces are not carried into the new order: the next thing to happen to them is to be computed.
   atoms_.forces.reset(atoms_.owned(), 3);
+  atoms_.torques.reset(atoms_.owned(), 3);
   if (!count_sites(wraps)) return false;
   move_into_order();
   atoms_packed_ = true;

@@ -15,6 +15,7 @@ class Sites {
   void set_region(const Region& region);
   /// Between sorts, images follow a box that changes.
   void move_box(const Box& box);
+  void set_edge_rates(const std::array<double, 6>& rates) { region_.edge_rates = rates; }
   const Region& region() const { return region_; }
 
   /// Sorts the atoms and makes their images. With `wraps`, atoms are first wrapped into the box; if that leaves one

@@ -37,6 +37,8 @@ bool System::rebuild(bool wraps) {
 
 void System::compute_forces(Tallies tallies, bool adds, const VerletStage& stage) {
   Buffer& forces = atoms_.forces.on_device(adds ? Access::modify : Access::overwrite);
+  if (atoms_.has_torques() && !adds)
+    context_.device().fill(atoms_.torques.on_device(Access::overwrite), 0, atoms_.torques.device_bytes());
   VerletStage only_halts;
   only_halts.halts = stage.halts;
   only_halts.slot = stage.slot;

@@ -10,7 +10,7 @@ namespace mdaccel {
 namespace {
 
 // OpenCL promises 1,024 bytes of arguments, and the kernel's pointers take some.
-constexpr std::size_t most_parameter_bytes = 864;
+constexpr std::size_t most_parameter_bytes = 808;
 constexpr int most_columns = 32;
 constexpr std::size_t record_alignment = 8;
 
@@ -65,9 +65,11 @@ std::shared_ptr<BlockSums> TaskQueue::unused_sums() {
 }
 
 AtomArray& TaskQueue::array_of(unsigned bit) {
-  const std::array<AtomArray*, 9> arrays{&atoms_.positions, &atoms_.velocities, &atoms_.forces,
-                                         &atoms_.anchors,   &atoms_.groups,     &atoms_.masses,
-                                         &atoms_.charges,   &atoms_.ids,        &atoms_.image_flags};
+  const std::array<AtomArray*, 16> arrays{
+      &atoms_.positions,    &atoms_.velocities, &atoms_.forces,  &atoms_.anchors,
+      &atoms_.groups,       &atoms_.masses,     &atoms_.charges, &atoms_.ids,
+      &atoms_.image_flags,  &atoms_.torques,    &atoms_.spins,   &atoms_.angular_momenta,
+      &atoms_.orientations, &atoms_.dipoles,    &atoms_.radii,   &atoms_.semiaxes};
   return *arrays.at(std::ilogb(bit));
 }
 
@@ -98,38 +100,39 @@ void TaskQueue::flush() {
 }
 
 geryon::Kernel& TaskQueue::kernel_for(const Batch& batch) {
-  return context_.generated_kernel("run_tasks", batch.signature, [&](geryon::Defines& defines) {
-    std::string& records = defines["TASK_RECORDS"];
-    std::string& calls = defines["TASK_CALLS"];
-    std::vector<const Buffer*> data = batch.data;
-    int column = 0;
-    int index = 0;
-    for (const Operation& operation : batch.operations) {
-      if (operation.function == nullptr) {
-        calls += "start_task(&atom); ";
-        continue;
-      }
-      calls.append("if (atom.selected) ").append(operation.function) += '(';
-      if (!operation.parameters.empty()) {
-        const std::string member = "p" + std::to_string(index++);
-        records.append("RECORD(").append(camel_case(operation.function)).append(", ").append(member) += ") ";
-        calls.append("records.").append(member) += ", ";
-      }
-      calls += "&atom";
-      if (operation.reduction.count > 0) calls += ", sums + " + std::to_string(column);
-      if (operation.data != nullptr) calls += ", data" + std::to_string(place_in(data, operation.data));
-      calls += "); ";
-      column += operation.reduction.count;
-    }
-    defines["READS"] = std::to_string(batch.reads);
-    defines["WRITES"] = std::to_string(batch.writes);
-    defines["SUM_COUNT"] = std::to_string(batch.columns);
-    defines["MAXIMA"] = std::to_string(batch.maxima) + "u";
-    std::vector<std::string> files{"kernels/atom.h"};
-    files.insert(files.end(), batch.files.begin(), batch.files.end());
-    files.emplace_back("kernels/run_tasks.cl");
-    return files;
-  });
+  return context_.generated_kernel(
+      "run_tasks", batch.signature + std::to_string(batch.writes), [&](geryon::Defines& defines) {
+        std::string& records = defines["TASK_RECORDS"];
+        std::string& calls = defines["TASK_CALLS"];
+        std::vector<const Buffer*> data = batch.data;
+        int column = 0;
+        int index = 0;
+        for (const Operation& operation : batch.operations) {
+          if (operation.function == nullptr) {
+            calls += "start_task(&atom); ";
+            continue;
+          }
+          calls.append("if (atom.selected) ").append(operation.function) += '(';
+          if (!operation.parameters.empty()) {
+            const std::string member = "p" + std::to_string(index++);
+            records.append("RECORD(").append(camel_case(operation.function)).append(", ").append(member) += ") ";
+            calls.append("records.").append(member) += ", ";
+          }
+          calls += "&atom";
+          if (operation.reduction.count > 0) calls += ", sums + " + std::to_string(column);
+          if (operation.data != nullptr) calls += ", data" + std::to_string(place_in(data, operation.data));
+          calls += "); ";
+          column += operation.reduction.count;
+        }
+        defines["READS"] = std::to_string(batch.reads);
+        defines["WRITES"] = std::to_string(batch.writes);
+        defines["SUM_COUNT"] = std::to_string(batch.columns);
+        defines["MAXIMA"] = std::to_string(batch.maxima) + "u";
+        std::vector<std::string> files{"kernels/atom.h"};
+        files.insert(files.end(), batch.files.begin(), batch.files.end());
+        files.emplace_back("kernels/run_tasks.cl");
+        return files;
+      });
 }
 
 void TaskQueue::launch(const Batch& batch, BlockSums* sums) {
@@ -151,7 +154,9 @@ void TaskQueue::launch(const Batch& batch, BlockSums* sums) {
   const Buffer& sites = (batch.writes & ATOM_POSITION) != 0 ? sites_.for_moving() : sites_.of_atoms();
   kernel_for(batch)({threads}, records, array(ATOM_POSITION), array(ATOM_VELOCITY), array(ATOM_FORCE), sites,
                     array(ATOM_ANCHOR), atoms_.order.host_index, array(ATOM_GROUPS), array(ATOM_MASS),
-                    array(ATOM_CHARGE), array(ATOM_ID), array(ATOM_IMAGE), data(0), data(1), data(2), data(3),
+                    array(ATOM_CHARGE), array(ATOM_ID), array(ATOM_IMAGE), array(ATOM_TORQUE), array(ATOM_SPIN),
+                    array(ATOM_ANGULAR_MOMENTUM), array(ATOM_ORIENTATION), array(ATOM_DIPOLE), array(ATOM_RADIUS),
+                    array(ATOM_SEMIAXES), data(0), data(1), data(2), data(3),
                     sums != nullptr ? sums->prepare(threads, batch.columns, batch.maxima) : none);
 }
 

@@ -1,9 +1,15 @@
 // E = a exp(-r / rho) - c / r^6 - shift
-SHARED_STRUCT(BuckinghamParameters) { real cutoff_squared, a, inverse_rho, c, energy_shift; };
+#pragma once
+
+PAIR_PARAMETERS(Buckingham) {
+  FORMULA_CUTOFF;
+  real a;
+  IN_LENGTH(-1) inverse_rho;
+  IN_LENGTH(6) c;
+  real energy_shift;
+};
 
 #ifdef DEVICE
-typedef BuckinghamParameters PairParameters;
-
 DEVICE PairTerm pair_term(const PairParameters p, const Pair pair) {
   const real inverse_r_squared = reciprocal(pair.r_squared);
   const real decay = p.inverse_rho * root(pair.r_squared, 0, reciprocal_root(pair.r_squared)).value;

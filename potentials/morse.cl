@@ -1,9 +1,15 @@
 // E = depth (exp(-2 a (r - r0)) - 2 exp(-a (r - r0))) - shift
-SHARED_STRUCT(MorseParameters) { real cutoff_squared, depth, stiffness, r0, energy_shift; };
+#pragma once
+
+PAIR_PARAMETERS(Morse) {
+  FORMULA_CUTOFF;
+  real depth;
+  IN_LENGTH(-1) stiffness;
+  IN_LENGTH(1) r0;
+  real energy_shift;
+};
 
 #ifdef DEVICE
-typedef MorseParameters PairParameters;
-
 DEVICE PairTerm pair_term(const PairParameters p, const Pair pair) {
   const real inverse_r = reciprocal_root(pair.r_squared);
   const real decay = exp(-p.stiffness * (root(pair.r_squared, 0, inverse_r).value - p.r0));

@@ -19,7 +19,7 @@ class Tabulated : public PairMatrix<TabulatedPair> {
   }
 
   const char* formula() const override { return "potentials/table.cl"; }
-  bool can_fault() const override { return true; }
+  PairTraits traits() const override { return PairTraits{}.with_faults(); }
 
   Record pair_parameters(int center, int neighbor, const NumberFormat& format) const override {
     const TabulatedPair& pair = at(center, neighbor);

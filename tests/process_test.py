@@ -1,6 +1,10 @@
-"""What needs a process of its own: failures that end it, and partitions. The argument is the build folder."""
+"""What needs a process of its own: failures that end it, partitions, and the list of styles.
+
+The argument is the build folder.
+"""
 
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -18,6 +22,27 @@ pair_style lj/cut 2.5
 pair_coeff * * 1 1
 run 1
 """
+
+
+class Manual(unittest.TestCase):
+    def test_table_of_styles_is_what_the_plugin_registers(self):
+        kinds = ["pair", "bond", "angle", "dihedral", "improper", "kspace", "fix", "compute", "minimize"]
+        script = "".join(f"info styles {kind}\n" for kind in kinds)
+        command = [BUILD / "bin/mdaccel-lmp", "-log", "none"]
+        screen = subprocess.run(command, input=script, capture_output=True, text=True, check=True).stdout
+        registered = {
+            (kind.lower(), name)
+            for kind, names in re.findall(r"^(\w+) styles:\n(.*?)^Info-", screen, re.S | re.M)
+            for name in re.findall(r"(\S+)/gpu\b", names)
+        }
+        page = (Path(__file__).parent.parent / "docs/styles.md").read_text()
+        listed = {
+            (kind, name)
+            for kind, names in re.findall(r"^\| (\w+) \|[^|]*\| (`.*) \|$", page.split("\n## ")[0], re.M)
+            for name in re.findall(r"`([^`]+)`", names)
+        }
+        self.assertGreater(len(registered), 100)
+        self.assertEqual(listed, registered)
 
 
 class StartUpErrors(unittest.TestCase):

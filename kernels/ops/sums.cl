@@ -17,11 +17,6 @@ SHARED_STRUCT(FindTimestep) {
 
 #ifdef DEVICE
 
-DEVICE void put_square(accum* sums, const accum weight, const Vector v) {
-  sums[0] = weight * v.x * v.x, sums[1] = weight * v.y * v.y, sums[2] = weight * v.z * v.z;
-  sums[3] = weight * v.x * v.y, sums[4] = weight * v.x * v.z, sums[5] = weight * v.y * v.z;
-}
-
 DEVICE void count_atoms(Atom* atom, accum* sums) { sums[0] = 1; }
 DEVICE void sum_force(Atom* atom, accum* sums) { put_vector(sums, atom->force); }
 DEVICE void sum_kinetic_tensor(Atom* atom, accum* sums) { put_square(sums, atom->mass, thermal_velocity(atom)); }

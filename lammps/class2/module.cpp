@@ -8,19 +8,19 @@
 #include "lammps/core/registry.h"
 #include "pair_lj_class2.h"
 #include "pair_lj_class2_coul_long.h"
-#include "potentials/lj_class2.h"
+#include "potentials/lj_class2.cl"
 
 namespace mdaccel::lammps {
 namespace {
 
-struct LjClass2 : OnDevice<LAMMPS_NS::PairLJClass2> {
-  using OnDevice::OnDevice;
+struct LjClass2 : PlainPair<LjClass2, LAMMPS_NS::PairLJClass2> {
+  using PlainPair::PlainPair;
+  formulas::LjClass2 parameters(int i, int j) const { return {cut[i][j], epsilon[i][j], sigma[i][j], offset[i][j]}; }
+};
 
-  Potential potential(const PairSlot& slot) override {
-    return pair_potential(symmetric_matrix(slot, [&](int i, int j) {
-      return LjClass2Pair{{epsilon[i][j], sigma[i][j], cut[i][j], offset[i][j]}};
-    }));
-  }
+struct LjClass2Half : OnDevice<LAMMPS_NS::PairLJClass2CoulLong> {
+  using OnDevice::OnDevice;
+  formulas::LjClass2 dispersion(int i, int j) const { return {cut_lj[i][j], epsilon[i][j], sigma[i][j], offset[i][j]}; }
 };
 
 struct Bond : PlainBonded<Bond, LAMMPS_NS::BondClass2> {
@@ -75,7 +75,7 @@ struct Improper : PlainBonded<Improper, LAMMPS_NS::ImproperClass2> {
 extern "C" const char* mdaccel_register_CLASS2(void* handle) {
   auto* lmp = static_cast<LAMMPS*>(handle);
   add_pair<LjClass2>(lmp, "lj/class2");
-  add_pair<PlusEwald<LennardJonesHalf<LAMMPS_NS::PairLJClass2CoulLong, LjClass2Pair>>>(lmp, "lj/class2/coul/long");
+  add_pair<PlusEwald<LjClass2Half>>(lmp, "lj/class2/coul/long");
   add_bonded<Bond>(lmp, "class2");
   add_bonded<Angle>(lmp, "class2");
   add_bonded<Dihedral>(lmp, "class2");

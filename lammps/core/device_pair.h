@@ -7,16 +7,14 @@
 
 #include "lammps/core/device_terms.h"
 #include "lammps/core/fix_gpu.h"
+#include "lib/formula.h"
 #include "lib/pair_force.h"
 
 namespace mdaccel::lammps {
 
 /// The session's view of a pair style.
-class DevicePair {
+class DevicePair : public PairHost {
  public:
-  // LAMMPS's destructors may throw.
-  virtual ~DevicePair() noexcept(false) {}  // NOLINT(modernize-use-equals-default)
-
   /// False in a run that needs something which only the CPU style has.
   bool is_on_device() const { return session_ && on_device_; }
 
@@ -29,6 +27,8 @@ class DevicePair {
   virtual bool weighs_special_bonds() const { return true; }
   /// Fills in the ghosts' values of a field pass, from the owned atoms'.
   virtual void exchange_field(double* /*values*/) {}
+  /// For ByProduct::for_host.
+  virtual void take_by_product(int /*atom*/, const Vec3& /*sums*/) {}
 
   bool parameters_changed = true;
 
@@ -94,6 +94,8 @@ class OnDevice : public CpuStyle, public DevicePair {
     for (int k = 0; k < 6; ++k) whole.virial[k] += this->virial[k];
   }
 
+  double* velocities() override { return flat(this->atom->v); }
+
   void finish() override {
     CpuStyle::finish();
     finish_run();
@@ -122,6 +124,17 @@ class OnDevice : public CpuStyle, public DevicePair {
 
  private:
   bool was_just_placed_ = false;
+};
+
+/// For a `Style` that gives the formula's numbers for types i <= j as `parameters(i, j)`.
+template <typename Style, typename CpuStyle>
+struct PlainPair : OnDevice<CpuStyle> {
+  explicit PlainPair(LAMMPS* lmp) : OnDevice<CpuStyle>(lmp) {}
+
+  Potential potential(const PairSlot& slot) override {
+    return pair_potential(
+        this->symmetric_matrix(slot, [&](int i, int j) { return static_cast<Style&>(*this).parameters(i, j); }));
+  }
 };
 
 }  // namespace mdaccel::lammps

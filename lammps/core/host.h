@@ -82,6 +82,14 @@ inline bool wants_centroid_stress(LAMMPS* lmp) {
   return any_compute(lmp, [](const Compute& compute) { return compute.pressatomflag == 2; });
 }
 
+/// From `start` at the beginning of the run to `stop` at its end.
+inline double ramp_over_run(LAMMPS* lmp, double start, double stop) {
+  const LAMMPS_NS::Update& run = *lmp->update;
+  if (start == stop || run.ntimestep == run.beginstep || run.endstep == run.beginstep) return start;
+  return start + static_cast<double>(run.ntimestep - run.beginstep) / static_cast<double>(run.endstep - run.beginstep) *
+                     (stop - start);
+}
+
 inline int axis_bits(bool x, bool y, bool z) { return (x ? 1 : 0) | (y ? 2 : 0) | (z ? 4 : 0); }
 
 /// The start of a LAMMPS array of rows, which is null while a rank has no atoms.

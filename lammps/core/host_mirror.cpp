@@ -70,10 +70,11 @@ void HostMirror::bring(const Needs& needs) {
   const bool wants_neighbors = (needs.reads & neighbors) != 0;
   // Ghosts are made of the owned atoms' positions, and may carry their velocities.
   const Needs all = needs | Needs{wants_neighbors ? positions | velocities : 0U};
-  bring_array(atoms.image_flags, positions, all);
-  bring_array(atoms.positions, positions, all);
-  bring_array(atoms.velocities, velocities, all);
-  bring_array(atoms.forces, forces, all);
+  for (AtomArray* array : {&atoms.image_flags, &atoms.positions, &atoms.orientations, &atoms.dipoles})
+    bring_array(*array, positions, all);
+  for (AtomArray* array : {&atoms.velocities, &atoms.spins, &atoms.angular_momenta})
+    bring_array(*array, velocities, all);
+  for (AtomArray* array : {&atoms.forces, &atoms.torques}) bring_array(*array, forces, all);
   if (wants_neighbors) refresh_neighbors();
   if ((needs.writes & attributes) != 0) atoms.attributes_changed();
   if ((needs.writes & (positions | attributes)) != 0) session_.system().sites().atoms_changed();

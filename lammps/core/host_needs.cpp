@@ -21,10 +21,32 @@ using Names = std::set<std::string>;
 
 // They read owned atoms only.
 const Names& local_computes() {
-  static const Names names{"com",         "displace/atom", "gyration",    "heat/flux", "ke",       "ke/atom",
-                           "momentum",    "msd",           "pe",          "pe/atom",   "pressure", "property/atom",
-                           "reduce",      "reduce/region", "stress/atom", "temp",      "temp/com", "temp/partial",
-                           "temp/deform", "temp/ramp",     "temp/region", "vacf"};
+  static const Names names{"com",
+                           "displace/atom",
+                           "gyration",
+                           "heat/flux",
+                           "ke",
+                           "ke/atom",
+                           "momentum",
+                           "msd",
+                           "pe",
+                           "pe/atom",
+                           "pressure",
+                           "property/atom",
+                           "reduce",
+                           "reduce/region",
+                           "stress/atom",
+                           "temp",
+                           "temp/com",
+                           "temp/partial",
+                           "temp/deform",
+                           "temp/ramp",
+                           "temp/region",
+                           "vacf",
+                           "temp/sphere",
+                           "temp/asphere",
+                           "erotate/sphere",
+                           "erotate/asphere"};
   return names;
 }
 

@@ -11,11 +11,11 @@
 namespace mdaccel::lammps {
 
 enum Data : unsigned {
-  positions = 1,  ///< with image flags
-  velocities = 2,
-  forces = 4,
+  positions = 1,      ///< with image flags, orientations and dipoles
+  velocities = 2,     ///< with spins and angular momenta
+  forces = 4,         ///< with torques
   neighbors = 8,      ///< ghosts and the host's lists; only ever read
-  attributes = 16,    ///< types, groups, masses and charges; always current on the host, so only writing matters
+  attributes = 16,    ///< types, groups, masses, charges and sizes; always current on the host
   atom_tallies = 32,  ///< the pair styles' per-atom energy and virial; only ever read
   motion = positions | velocities | forces,
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "atom_vec_ellipsoid.h"
 #include "group.h"
 #include "lammps/core/host_box.h"
 #include "neigh_list.h"
@@ -34,6 +35,14 @@ Bounds bounds_of_atoms(LAMMPS* lmp) {
     }
   }
   return bounds;
+}
+
+HostEllipsoids view_ellipsoids(LAMMPS_NS::Atom& atom) {
+  if (atom.ellipsoid_flag == 0) return {};
+  auto* records = dynamic_cast<LAMMPS_NS::AtomVecEllipsoid&>(*atom.style_match("ellipsoid")).bonus;
+  static_assert(sizeof(*records) % sizeof(double) == 0);
+  if (records == nullptr) return {atom.ellipsoid};
+  return {atom.ellipsoid, records->shape, records->quat, sizeof(*records) / sizeof(double)};
 }
 
 std::vector<ExclusionRule> exclusion_rules(LAMMPS* lmp) {
@@ -75,6 +84,12 @@ HostAtoms view_atoms(LAMMPS* lmp, Ghosts ghosts) {
   view.image_words = sizeof(LAMMPS_NS::imageint) > sizeof(int) ? 2 : 1;
   view.molecules = as_ints(atom.molecule);
   view.ids = as_ints(atom.tag);
+  view.torques = flat(atom.torque);
+  view.spins = flat(atom.omega);
+  view.angular_momenta = flat(atom.angmom);
+  view.radii = atom.radius;
+  view.dipoles = flat(atom.mu);
+  view.ellipsoids = view_ellipsoids(*lmp->atom);
   if (atom.molecular == LAMMPS_NS::Atom::MOLECULAR) {
     view.special_counts = flat(atom.nspecial);
     view.special_ids = as_ints(flat(atom.special));

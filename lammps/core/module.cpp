@@ -32,6 +32,7 @@ extern "C" const char* mdaccel_register_CORE(void* handle) {
   add_force_fixes(lmp);
   add_thermostats(lmp);
   add_box_fixes(lmp);
+  add_sphere_styles(lmp);
   add_temperatures(lmp);
   add_atom_tally_computes(lmp);
   add_minimizers(lmp);

@@ -142,6 +142,7 @@ void ResidentRun::run_hooks(int hook, int vflag) {
 void ResidentRun::follow_box() {
   if (lmp_->domain->box_change == 0) return;
   session_.system().sites().move_box(view_box(lmp_));
+  session_.system().sites().set_edge_rates(view_edge_rates(lmp_));
   stepper_.schedule.box_travel = box_travel(lmp_, mirror_.box_at_rebuild());
 }
 

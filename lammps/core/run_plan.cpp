@@ -16,6 +16,13 @@ constexpr int dynamics_hooks = every_step_hooks | rebuild_hooks | END_OF_STEP;
 
 bigint sooner(bigint best, bigint candidate, bigint now) { return candidate > now ? std::min(best, candidate) : best; }
 
+// It changes with the step, which the fused loop does not count.
+bool draws_pair_noise(LAMMPS* lmp) {
+  const std::vector<PairSlot> slots = LAMMPS_NS::FixGPU::pair_slots(lmp);
+  return std::any_of(slots.begin(), slots.end(),
+                     [](const PairSlot& slot) { return device_style(slot) != nullptr && device_style(slot)->noise(); });
+}
+
 }  // namespace
 
 std::string force_obstacle(LAMMPS* lmp) {
@@ -41,7 +48,7 @@ bool has_only_pair_forces(LAMMPS* lmp) {
 RunPlan::RunPlan(LAMMPS* lmp, const std::shared_ptr<Session>& session, std::string obstacle)
     : lmp_(lmp),
       minimizes_(lmp->update->whichflag == 2),
-      has_only_pair_forces_(has_only_pair_forces(lmp)),
+      forces_can_integrate_(has_only_pair_forces(lmp) && !draws_pair_noise(lmp)),
       survey_(lmp),
       thermo_(survey_.of_thermo()),
       dumps_(survey_.of_dumps()),
@@ -104,7 +111,7 @@ Needs RunPlan::needs_of_output(bigint step) const {
 }
 
 std::optional<Integration> RunPlan::fused_integration() const {
-  if (!has_only_pair_forces_) return std::nullopt;
+  if (!forces_can_integrate_) return std::nullopt;
   std::vector<Integration> parts;
   for (const PlacedFix& placed : fixes_) {
     const auto own = placed.on_device != nullptr ? placed.on_device->integration() : std::nullopt;
@@ -172,8 +179,7 @@ void PlannedRun::make_plan(LAMMPS* lmp, bool has_only_plain_forces, const std::s
   plan_.reset();
   session_ = LAMMPS_NS::FixGPU::find_session(lmp);
   if (!session_) return;
-  plan_.emplace(lmp, session_,
-                has_only_plain_forces ? obstacle : "the atom style has torques or other sums beside forces");
+  plan_.emplace(lmp, session_, has_only_plain_forces ? obstacle : "the atom style has other sums beside forces");
 }
 
 }  // namespace mdaccel::lammps

@@ -66,7 +66,7 @@ class RunPlan {
 
   LAMMPS* lmp_;
   bool minimizes_;
-  bool has_only_pair_forces_;
+  bool forces_can_integrate_;
   NeedsSurvey survey_;
   std::vector<PlacedFix> fixes_;
   Needs thermo_;
@@ -85,7 +85,7 @@ class PlannedRun {
   static const RunPlan* present_plan(LAMMPS* lmp);
 
  protected:
-  /// `has_only_plain_forces` is false if the style clears torques or other per-atom sums too.
+  /// `has_only_plain_forces` is false if the style clears per-atom sums that it cannot keep on the device.
   void make_plan(LAMMPS* lmp, bool has_only_plain_forces, const std::string& obstacle = "");
   bool is_resident() const { return plan_ && plan_->is_resident(); }
 

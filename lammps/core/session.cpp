@@ -88,6 +88,7 @@ void Session::send_parameters(const Term& term, PairForce& force) {
   };
   force.list().set_rules(rules_for(*potential));
   force.set_potential(potential);
+  force.set_host(*style);
   if (force.bonds() != nullptr) force.bonds()->list().set_rules(rules_for(*potential->bonds()));
   force.on_field_exchange([style](double* values) { style->exchange_field(values); });
 }
@@ -121,10 +122,12 @@ void Session::prepare_offload(const void* style) {
     load(Ghosts::from_host);
   } else {
     update_parameters();
-    system_.atoms().positions.on_host(Access::overwrite);
-    // Monte Carlo and free-energy code changes these without a rebuild.
-    system_.atoms().types.on_host(Access::overwrite);
-    system_.atoms().charges.on_host(Access::overwrite);
+    Atoms& atoms = system_.atoms();
+    // Monte Carlo and free-energy code changes even types and charges without a rebuild.
+    for (AtomArray* array :
+         {&atoms.positions, &atoms.orientations, &atoms.dipoles, &atoms.types, &atoms.charges, &atoms.radii}) {
+      array->on_host(Access::overwrite);
+    }
     system_.sites().atoms_changed();
   }
   computed_since_load_.insert(style);
@@ -157,6 +160,11 @@ std::vector<PairForce*> Session::compute(DevicePair& style, Tallies tallies) {
   std::vector<PairForce*> parts = parts_of(style);
   for (PairForce* part : parts) {
     while (!system_.add_term_to(flat(lmp_->atom->f), *part, tallies)) widen_after_overflow();
+    if (part->traits().by_product == ByProduct::torque) part->add_by_products_to(flat(lmp_->atom->torque));
+    if (part->traits().by_product != ByProduct::for_host) continue;
+    std::vector<Vec3> sums(lmp_->atom->nlocal);
+    part->add_by_products_to(reinterpret_cast<double*>(sums.data()));
+    for (int i = 0; i < lmp_->atom->nlocal; ++i) style.take_by_product(i, sums[i]);
   }
   return parts;
 }

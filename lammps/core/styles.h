@@ -10,6 +10,7 @@ void add_motion_fixes(LAMMPS* lmp);
 void add_force_fixes(LAMMPS* lmp);
 void add_thermostats(LAMMPS* lmp);
 void add_box_fixes(LAMMPS* lmp);
+void add_sphere_styles(LAMMPS* lmp);
 void add_temperatures(LAMMPS* lmp);
 void add_atom_tally_computes(LAMMPS* lmp);
 void add_minimizers(LAMMPS* lmp);

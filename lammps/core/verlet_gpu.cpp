@@ -27,7 +27,7 @@ void VerletGpu::init() {
 
 void VerletGpu::make_plan() {
   if (LAMMPS_NS::FixGPU::find_session(lmp) != session_) resident_.reset();
-  PlannedRun::make_plan(lmp, torqueflag == 0 && extraflag == 0 && external_force_clear == 0);
+  PlannedRun::make_plan(lmp, extraflag == 0 && external_force_clear == 0);
 }
 
 void VerletGpu::setup(int print_output) {
@@ -114,6 +114,7 @@ void VerletGpu::take_step_with_hooks() {
 
 void VerletGpu::run_pre_force() {
   session_->system().atoms().forces.on_host(Access::overwrite);
+  session_->system().atoms().torques.on_host(Access::overwrite);
   resident_->on_host(plan_->needs_at(PRE_FORCE, update->ntimestep) | Needs{neighbors, forces}, [&] {
     force_clear();
     modify->pre_force(vflag);
@@ -124,8 +125,10 @@ void VerletGpu::run_pre_force() {
 
 void VerletGpu::run_pre_reverse() {
   resident_->on_host(plan_->needs_at(PRE_REVERSE, update->ntimestep) | Needs{neighbors, forces}, [&] {
-    std::fill_n(flat(atom->f) + 3 * static_cast<std::size_t>(atom->nlocal), 3 * static_cast<std::size_t>(atom->nghost),
-                0.0);
+    for (double** rows : {atom->f, atom->torque}) {
+      if (rows != nullptr && atom->nghost > 0)
+        std::fill_n(rows[atom->nlocal], 3 * static_cast<std::size_t>(atom->nghost), 0.0);
+    }
     modify->pre_reverse(eflag, vflag);
     if (force->newton != 0) comm->reverse_comm();
   });

@@ -1,23 +1,140 @@
 // The styles whose base classes are in LAMMPS's EXTRA-PAIR package.
 #include "lammps/core/pairs/charged_pairs.h"
 #include "lammps/core/registry.h"
+#include "pair_beck.h"
+#include "pair_born_coul_wolf.h"
+#include "pair_coul_slater_long.h"
+#include "pair_gauss.h"
+#include "pair_lj96_cut.h"
+#include "pair_lj_cubic.h"
+#include "pair_lj_cubic_const.h"
 #include "pair_lj_cut_coul_debye.h"
 #include "pair_lj_cut_coul_dsf.h"
+#include "pair_lj_expand_coul_long.h"
+#include "pair_lj_gromacs.h"
+#include "pair_lj_smooth.h"
+#include "pair_mie_cut.h"
+#include "pair_ufm.h"
+#include "potentials/beck.cl"
+#include "potentials/coulomb/slater.cl"
+#include "potentials/gauss.cl"
+#include "potentials/lj_expand.cl"
+#include "potentials/lj_powers.cl"
+#include "potentials/lj_tapered.cl"
+#include "potentials/mie.cl"
+#include "potentials/uhlenbeck_ford.cl"
 
 namespace mdaccel::lammps {
 namespace {
+
+struct Beck : PlainPair<Beck, LAMMPS_NS::PairBeck> {
+  using PlainPair::PlainPair;
+  formulas::Beck parameters(int i, int j) const {
+    return {cut[i][j], AA[i][j], BB[i][j], aa[i][j], alpha[i][j], beta[i][j]};
+  }
+};
+
+struct Lj96 : PlainPair<Lj96, LAMMPS_NS::PairLJ96Cut> {
+  using PlainPair::PlainPair;
+  formulas::LjPowers parameters(int i, int j) const {
+    return {cut[i][j], 4 * epsilon[i][j], sigma[i][j], 9, 6, offset[i][j]};
+  }
+};
+
+struct Mie : PlainPair<Mie, LAMMPS_NS::PairMIECut> {
+  using PlainPair::PlainPair;
+  formulas::Mie parameters(int i, int j) const {
+    return {cut[i][j], Cmie[i][j] * epsilon[i][j], sigma[i][j], gamR[i][j], gamA[i][j], offset[i][j]};
+  }
+};
+
+struct Ufm : PlainPair<Ufm, LAMMPS_NS::PairUFM> {
+  using PlainPair::PlainPair;
+  formulas::UhlenbeckFord parameters(int i, int j) const {
+    return {cut[i][j], uf3[i][j], uf2[i][j], scale[i][j], offset[i][j]};
+  }
+};
+
+struct LjGromacs : PlainPair<LjGromacs, LAMMPS_NS::PairLJGromacs> {
+  using PlainPair::PlainPair;
+  formulas::LjTapered parameters(int i, int j) const {
+    return {cut[i][j], epsilon[i][j], sigma[i][j], -ljsw5[i][j], cut_inner_sq[i][j], 1, 0, 0,
+            0,         ljsw3[i][j],   ljsw4[i][j]};
+  }
+};
+
+struct LjSmooth : PlainPair<LjSmooth, LAMMPS_NS::PairLJSmooth> {
+  using PlainPair::PlainPair;
+  formulas::LjTapered parameters(int i, int j) const {
+    return {cut[i][j],   epsilon[i][j], sigma[i][j],      offset[i][j],     cut_inner_sq[i][j], 0,
+            ljsw0[i][j], -ljsw1[i][j],  -ljsw2[i][j] / 2, -ljsw3[i][j] / 3, -ljsw4[i][j] / 4};
+  }
+};
+
+struct LjCubic : PlainPair<LjCubic, LAMMPS_NS::PairLJCubic> {
+  using PlainPair::PlainPair;
+
+  formulas::LjTapered parameters(int i, int j) const {
+    using namespace LAMMPS_NS::PairLJCubicConstants;
+    const double depth = epsilon[i][j], minimum = RT6TWO * sigma[i][j];
+    return {cut[i][j],
+            depth,
+            sigma[i][j],
+            0,
+            cut_inner_sq[i][j],
+            0,
+            depth * PHIS,
+            depth * DPHIDS / minimum,
+            0,
+            -depth * A3 / 6 / std::pow(minimum, 3),
+            0};
+  }
+};
+
+struct Gauss : PlainPair<Gauss, LAMMPS_NS::PairGauss> {
+  using PlainPair::PlainPair;
+  formulas::Gauss parameters(int i, int j) const { return {cut[i][j], a[i][j], b[i][j], offset[i][j]}; }
+
+  // Only the CPU style counts the occupied wells for compute pair.
+  bool device_can_run() const override {
+    return !any_compute(lmp, [](const Compute& compute) { return plain_name(compute.style) == "pair"; });
+  }
+};
+
+struct LjExpandHalf : OnDevice<LAMMPS_NS::PairLJExpandCoulLong> {
+  using OnDevice::OnDevice;
+  formulas::LjExpand dispersion(int i, int j) const {
+    return {cut_lj[i][j] + shift[i][j], epsilon[i][j], sigma[i][j], shift[i][j], offset[i][j]};
+  }
+};
 
 struct LjCutCoulDebye : CoulombHalf<LennardJonesHalf<LAMMPS_NS::PairLJCutCoulDebye>, ScreenedCoulomb> {
   using CoulombHalf::CoulombHalf;
   ScreenedCoulomb coulomb(int i, int j) const override { return {cut_coul[i][j], 1, kappa}; }
 };
 
+struct CoulSlater : CoulombHalf<EmptyHalf<LAMMPS_NS::PairCoulSlaterLong>, formulas::SlaterCoulomb> {
+  using CoulombHalf::CoulombHalf;
+  formulas::SlaterCoulomb coulomb(int i, int j) const override { return {cut_coul, scale[i][j], g_ewald, 1 / lamda}; }
+};
+
 }  // namespace
 
 extern "C" const char* mdaccel_register_EXTRA_PAIR(void* handle) {
   auto* lmp = static_cast<LAMMPS*>(handle);
+  add_pair<Beck>(lmp, "beck");
+  add_pair<PlusWolf<BornHalf<LAMMPS_NS::PairBornCoulWolf>>>(lmp, "born/coul/wolf");
+  add_pair<CoulSlater>(lmp, "coul/slater/long");
+  add_pair<Gauss>(lmp, "gauss");
+  add_pair<LjCubic>(lmp, "lj/cubic");
   add_pair<LjCutCoulDebye>(lmp, "lj/cut/coul/debye");
   add_pair<PlusShiftedForce<LennardJonesHalf<LAMMPS_NS::PairLJCutCoulDSF>>>(lmp, "lj/cut/coul/dsf");
+  add_pair<PlusEwald<LjExpandHalf>>(lmp, "lj/expand/coul/long");
+  add_pair<LjGromacs>(lmp, "lj/gromacs");
+  add_pair<LjSmooth>(lmp, "lj/smooth");
+  add_pair<Lj96>(lmp, "lj96/cut");
+  add_pair<Mie>(lmp, "mie/cut");
+  add_pair<Ufm>(lmp, "ufm");
   return nullptr;
 }
 

@@ -1,6 +1,8 @@
 // The styles whose base classes are in LAMMPS's KSPACE package.
 #include "lammps/core/registry.h"
+#include "lammps/kspace/multilevel_pair.h"
 #include "lammps/kspace/solvers.h"
+#include "pair_born_coul_long.h"
 #include "pair_buck_coul_long.h"
 #include "pair_coul_long.h"
 #include "pair_lj_charmm_coul_long.h"
@@ -28,6 +30,8 @@ extern "C" const char* mdaccel_register_KSPACE(void* handle) {
   add_pair<PlusEwald<BuckinghamHalf<LAMMPS_NS::PairBuckCoulLong>>>(lmp, "buck/coul/long");
   add_pair<PlusEwald<CharmmHalf<LAMMPS_NS::PairLJCharmmCoulLong>>>(lmp, "lj/charmm/coul/long");
   add_pair<PlusEwald<CharmmHalf<LAMMPS_NS::PairLJCharmmfswCoulLong, LjForceSwitchPair>>>(lmp, "lj/charmmfsw/coul/long");
+  add_pair<PlusEwald<BornHalf<LAMMPS_NS::PairBornCoulLong>>>(lmp, "born/coul/long");
+  add_pair<LjCutCoulMsm>(lmp, "lj/cut/coul/msm");
   add_pair<LjCutTip4pLong>(lmp, "lj/cut/tip4p/long");
   add_kspace<Ewald>(lmp, "ewald");
   add_kspace<Pppm<LAMMPS_NS::PPPM>>(lmp, "pppm");

@@ -15,6 +15,7 @@
 #include "lammps/core/registry.h"
 #include "lammps/molecule/charmm_dihedrals.h"
 #include "pair_lj_charmm_coul_charmm.h"
+#include "potentials/coulomb/switched.h"
 
 namespace mdaccel::lammps {
 namespace {

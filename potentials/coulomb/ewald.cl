@@ -1,13 +1,17 @@
 // The real-space part of an Ewald sum with splitting parameter g.
+#pragma once
+
 #include "potentials/coulomb/damped.cl"
 
-SHARED_STRUCT(EwaldParameters) { real cutoff_squared, scale, g; };
+COULOMB_PARAMETERS(EwaldCoulomb) {
+  FORMULA_CUTOFF;
+  real scale;
+  IN_LENGTH(-1) g;
+};
 
 #ifdef DEVICE
-typedef EwaldParameters CoulombParameters;
-
 DEVICE PairTerm coulomb_term(const CoulombParameters p, const Pair pair, const real weight) {
-  const PairTerm term = damped_coulomb(p.g, REAL(1.12837917), pair, weight);
+  const PairTerm term = damped_coulomb(p.g, EWALD_SLOPE, pair, weight);
   return pair_term_of(p.scale * term.energy, p.scale * term.force_over_r);
 }
 #endif

@@ -2,22 +2,10 @@
 #include <numeric>
 
 #include "tests/support/beside_cpu.h"
+#include "tests/support/estimate.h"
 
 namespace mdaccel::test {
 namespace {
-
-struct Estimate {
-  double mean;
-  double error;
-};
-
-Estimate estimate(const std::vector<double>& samples) {
-  const auto count = static_cast<double>(samples.size());
-  const double mean = std::accumulate(samples.begin(), samples.end(), 0.0) / count;
-  double squares = 0;
-  for (const double sample : samples) squares += (sample - mean) * (sample - mean);
-  return {mean, std::sqrt(squares / (count - 1) / count)};
-}
 
 constexpr const char* bath = R"(
   lattice fcc 0.5

@@ -9,10 +9,6 @@ namespace {
 
 using testing::HasSubstr;
 
-std::string part(const std::string& name) {
-  return "variable parts index " + conformance_parts().string() + "\ninclude ${parts}/" + name + ".lmp\n";
-}
-
 // 300 charged beads with every kind of bonded term.
 std::string chains(const std::string& before = "") {
   return before + "\nvariable rows index 5\n" + part("chains") + R"(

@@ -1,6 +1,4 @@
 // LAMMPS's own reference values, for every style that has a device version.
-#include <yaml-cpp/yaml.h>
-
 #include <map>
 #include <regex>
 #include <sstream>
@@ -11,26 +9,15 @@
 #include "improper.h"
 #include "lammps/core/host.h"
 #include "library.h"
-#include "tests/support/lammps_instance.h"
+#include "tests/support/references.h"
 
 namespace mdaccel::test {
 namespace {
-
-std::vector<std::string> split(const std::string& text, char separator) {
-  std::vector<std::string> pieces;
-  std::istringstream stream(text);
-  for (std::string piece; std::getline(stream, piece, separator);) {
-    if (!piece.empty()) pieces.push_back(piece);
-  }
-  return pieces;
-}
 
 std::vector<double> numbers(const YAML::Node& node) {
   std::istringstream stream(node.as<std::string>());
   return {std::istream_iterator<double>(stream), {}};
 }
-
-std::filesystem::path reference_folder() { return lammps_source() / "unittest/force-styles/tests"; }
 
 // The host must have every style that the file needs, and mdaccel one of those of this kind.
 bool applies(const YAML::Node& reference, const std::string& kind, Lammps& probe) {
@@ -44,6 +31,8 @@ bool applies(const YAML::Node& reference, const std::string& kind, Lammps& probe
     is_accelerated = is_accelerated || (words[0] == kind && has(kind, words[1] + "/gpu"));
   }
   if (kind == "kspace") return is_accelerated;
+  // These follow the CPU's random stream.
+  if (kind == "pair" && reference["pair_style"].as<std::string>().rfind("dpd", 0) == 0) return false;
   const std::vector<std::string> words = split(reference[kind + "_style"].as<std::string>(), ' ');
   return std::any_of(words.begin(), words.end(), [&](const std::string& word) { return has(kind, word + "/gpu"); });
 }
@@ -107,18 +96,9 @@ void expect_stage(Comparison& comparison, Lammps& lammps, const YAML::Node& refe
 
 void compare(Comparison& comparison, Lammps& lammps, const YAML::Node& reference, const std::string& kind,
              const std::string& last_settings = "") {
-  const auto text = [&](const std::string& key) { return reference[key].as<std::string>() + "\n"; };
-  lammps.run("variable input_dir index " + reference_folder().string());
-  for (const std::string& line : split(text("pre_commands"), '\n')) {
-    // Such lines work around the GPU package, which needs newton off.
-    if (line.find("is_active(package,gpu)") == std::string::npos) lammps.run(line);
-  }
   // A k-space file is about its pair style too.
   const std::string styled = kind == "kspace" ? "pair" : kind;
-  lammps.run("include ${input_dir}/" + text("input_file") + styled + "_style " + text(styled + "_style"));
-  for (const std::string& line : split(text(styled + "_coeff"), '\n'))
-    lammps.run(fmt::format("{}_coeff {}", styled, line));
-  lammps.run("pair_modify table 0 table/disp 0\n" + text("post_commands") + last_settings + "\nrun 0 post no");
+  lammps.run(reference_input(reference, styled) + last_settings + "\nrun 0 post no");
   expect_stage(comparison, lammps, reference, kind, "init_", 1);
 
   lammps.run("compute pe all pe/atom " + styled + R"(
@@ -165,10 +145,7 @@ double check(const YAML::Node& reference, double epsilon, const std::string& kin
 class LammpsReferences : public OnTarget {
  protected:
   static void check_all(const std::string& kind, int at_least) {
-    // Some references copy their tables into the working folder.
-    const TemporaryFolder scratch;
-    const auto home = std::filesystem::current_path();
-    std::filesystem::current_path(scratch.path());
+    const InScratchFolder scratch;
     Lammps probe;
     int checked = 0;
     for (const auto& file : std::filesystem::directory_iterator(reference_folder())) {
@@ -183,12 +160,11 @@ class LammpsReferences : public OnTarget {
                                      std::to_string(check(reference, epsilon_of(file.path()), kind, GetParam()))));
       ++checked;
     }
-    std::filesystem::current_path(home);
     EXPECT_GE(checked, at_least);
   }
 };
 
-TEST_P(LammpsReferences, HoldForEveryPairStyle) { check_all("pair", 50); }
+TEST_P(LammpsReferences, HoldForEveryPairStyle) { check_all("pair", 90); }
 TEST_P(LammpsReferences, HoldForEveryKspaceStyle) { check_all("kspace", 15); }
 
 TEST_P(LammpsReferences, HoldForEveryBondedStyle) {

@@ -57,7 +57,7 @@ TEST_P(DeviceFunction, ATableGivesValueAndSlopeAndHoldsAtItsEnd) {
 TEST_P(DeviceFunction, LennardJonesHasItsZeroAndItsMinimum) {
   const std::string body = R"(
     if (local_index() >= 2) return;
-    const Pair pair = {in[local_index()], 0, 0, 0, 0, 0};
+    const Pair pair = {in[local_index()]};
     const PairTerm term = pair_term(*(GLOBAL const PairParameters*)blob, pair);
     out[2 * local_index()] = term.energy;
     out[2 * local_index() + 1] = term.force_over_r;)";

@@ -25,14 +25,17 @@ std::vector<Program> programs_of_formula(const std::string& path, const std::str
   std::vector<Program> programs;
   if (mentions(text, " triplet_term("))
     programs.push_back({{"kernels/many_body_formula.h", path, "kernels/many_body_loop.cl"}});
+  geryon::Defines traits{{"READS_STATES", mentions(text, "State::") ? "1" : "0"},
+                         {"READS_VELOCITIES", mentions(text, "with_velocities") ? "1" : "0"},
+                         {"HAS_BY_PRODUCTS", mentions(text, "ByProduct::") ? "1" : "0"}};
   if (mentions(text, " pair_term(")) {
     const char* loop = mentions(text, " field_term(") ? "kernels/pair_field.cl" : "kernels/pair_forces.cl";
-    programs.push_back(
-        {{"kernels/pair_formula.h", path, loop}, {{"HAS_COULOMB", "0"}, {"DISPLACED", "0"}}, mentions(path, "lj_cut")});
-  }
-  if (mentions(text, " coulomb_term(")) {
+    traits.insert({{"HAS_COULOMB", "0"}, {"DISPLACED", "0"}});
+    programs.push_back({{"kernels/pair_formula.h", path, loop}, traits, mentions(path, "lj_cut")});
+  } else if (mentions(text, " coulomb_term(")) {
+    traits["HAS_COULOMB"] = "1";
     programs.push_back({{"kernels/pair_formula.h", "potentials/lj_cut.cl", path, "kernels/pair_forces.cl"},
-                        {{"HAS_COULOMB", "1"}},
+                        traits,
                         mentions(path, "ewald")});
   }
   if (std::smatch corners; std::regex_search(text, corners, std::regex(R"(BONDED_PARAMETERS\(.*, (\d)\))"))) {
@@ -94,8 +97,8 @@ TEST_P(Nvrtc, CompilesEveryKernelWithAllSwitchesOffAndOn) {
       defines.insert({{"MOST_BONDS", "32"},
                       {"VARYING_COUNT", "1"},
                       {"ORDER", on ? "7" : "2"},
-                      {"READS", "511"},
-                      {"WRITES", "7"},
+                      {"READS", "65535"},
+                      {"WRITES", "15879"},
                       {"SUM_COUNT", "9"},
                       {"MAXIMA", on ? "511u" : "0u"},
                       {"TASK_RECORDS", ""}});

@@ -11,6 +11,10 @@ namespace mdaccel::test {
 /// The host's source tree, as the build folder or the bundle has it.
 std::filesystem::path lammps_source();
 std::filesystem::path conformance_parts();
+/// The commands that include one of them.
+inline std::string part(const std::string& name) {
+  return "variable parts index " + conformance_parts().string() + "\ninclude ${parts}/" + name + ".lmp\n";
+}
 std::string text_of(const std::filesystem::path& file);
 
 class Lammps {

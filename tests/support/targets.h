@@ -11,6 +11,7 @@
 #include <string>
 #include <vector>
 
+#include "lib/context.h"
 #include "mdaccel/device.h"
 
 namespace mdaccel::test {
@@ -44,16 +45,25 @@ inline std::vector<Target> targets_in(std::initializer_list<Precision> precision
   return targets;
 }
 
-using OnTarget = testing::TestWithParam<Target>;
+class OnTarget : public testing::TestWithParam<Target> {
+ protected:
+  // PoCL takes a second to load its compiler's library, and drops it with the last context. So one stays open.
+  OnTarget() {
+    if (GetParam().api != Api::opencl) return;
+    [[maybe_unused]] static const auto* const kept = new Context(choose_device(GetParam().request()), {});
+  }
+};
 
-#define MDACCEL_INSTANTIATE(suite, ...) \
-  INSTANTIATE_TEST_SUITE_P(On, suite, testing::ValuesIn(targets_in({__VA_ARGS__})), testing::PrintToStringParamName())
-#define MDACCEL_ON_EVERY_TARGET(suite)                                                        \
-  INSTANTIATE_TEST_SUITE_P(Single, suite, testing::ValuesIn(targets_in({Precision::single})), \
-                           testing::PrintToStringParamName());                                \
-  INSTANTIATE_TEST_SUITE_P(Mixed, suite, testing::ValuesIn(targets_in({Precision::mixed})),   \
-                           testing::PrintToStringParamName());                                \
+#define MDACCEL_INSTANTIATE_AS(name, suite, ...) \
+  INSTANTIATE_TEST_SUITE_P(name, suite, testing::ValuesIn(targets_in({__VA_ARGS__})), testing::PrintToStringParamName())
+#define MDACCEL_INSTANTIATE(suite, ...) MDACCEL_INSTANTIATE_AS(On, suite, __VA_ARGS__)
+// These two run each of their precisions on a CPU device too.
+#define MDACCEL_IN_BOTH_PRECISIONS(suite)                 \
+  MDACCEL_INSTANTIATE_AS(Mixed, suite, Precision::mixed); \
   MDACCEL_INSTANTIATE(suite, Precision::full)
+#define MDACCEL_ON_EVERY_TARGET(suite)                      \
+  MDACCEL_INSTANTIATE_AS(Single, suite, Precision::single); \
+  MDACCEL_IN_BOTH_PRECISIONS(suite)
 #define MDACCEL_ON_EVERY_API(suite) MDACCEL_INSTANTIATE(suite, Precision::single)
 
 inline auto fails_saying(const std::string& words) {

@@ -6,60 +6,14 @@
 #include "compute_temp_partial.h"
 #include "compute_temp_region.h"
 #include "group.h"
-#include "lammps/core/arguments.h"
-#include "lammps/core/device_compute.h"
+#include "lammps/core/computes/temperature.h"
 #include "lammps/core/host_box.h"
 #include "lammps/core/host_regions.h"
-#include "lammps/core/session.h"
 #include "lammps/core/styles.h"
 #include "lib/ops/selection.h"
-#include "lib/ops/sums.h"
 
 namespace mdaccel::lammps {
 namespace {
-
-template <typename CpuStyle>
-class Temperature : public ComputeWithArguments<CpuStyle>, public DeviceTemperature {
- public:
-  using ComputeWithArguments<CpuStyle>::ComputeWithArguments;
-
-  double compute_scalar() override {
-    System* system = system_if_host_is_stale(this->lmp);
-    if (system == nullptr || !can_run_on_device()) return CpuStyle::compute_scalar();
-    this->invoked_scalar = this->update->ntimestep;
-    const double twice_energy = this->force->mvv2e * trace(guarded(this->lmp, [&] { return measure(*system); }));
-    const double atoms = count_freedom();
-    if (this->dof < 0 && atoms > 0) this->error->all(FLERR, "Temperature compute degrees of freedom < 0");
-    return this->scalar = this->dof > 0 ? twice_energy / (this->dof * this->force->boltz) : 0;
-  }
-
-  void compute_vector() override {
-    System* system = system_if_host_is_stale(this->lmp);
-    if (system == nullptr || !can_run_on_device()) return CpuStyle::compute_vector();
-    this->invoked_vector = this->update->ntimestep;
-    const Triangle tensor = guarded(this->lmp, [&] { return measure(*system); });
-    for (int k = 0; k < 6; ++k) this->vector[k] = this->force->mvv2e * tensor[k];
-  }
-
- protected:
-  /// The sum of m v v over the thermal velocities.
-  virtual Triangle measure(System& system) {
-    if (this->tempbias == 0) return system.bulk().kinetic_tensor(group_bits_of(*this));
-    return system
-        .run(group_bits_of(*this),
-             [&](Task& task) {
-               add_bias(task);
-               ops::sum_kinetic_tensor(task);
-             })
-        .triangle(0);
-  }
-
-  /// Brings `dof` up to date, and returns the number of atoms.
-  virtual double count_freedom() {
-    if (this->dynamic != 0) this->setup();
-    return this->natoms_temp;
-  }
-};
 
 class PlainTemperature : public Temperature<LAMMPS_NS::ComputeTemp> {
  public:

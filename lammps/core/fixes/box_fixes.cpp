@@ -5,73 +5,12 @@
 #include "fix_nvt.h"
 #include "fix_nvt_sllod.h"
 #include "fix_press_berendsen.h"
-#include "lammps/core/fixes/coupled_fix.h"
+#include "lammps/core/fixes/integrators.h"
 #include "lammps/core/styles.h"
 #include "lib/couplings.h"
 
 namespace mdaccel::lammps {
 namespace {
-
-constexpr const char* rigid_bodies = "moving rigid bodies with the box";
-
-// The chains are inherited; only the loops over atoms are replaced.
-template <typename CpuStyle>
-class NoseHoover : public CoupledFix<CpuStyle> {
- public:
-  using CoupledFix<CpuStyle>::CoupledFix;
-
-  std::string obstacle(const NeedsSurvey& survey) const override {
-    if (this->pstat_flag != 0 && !this->rfix.empty()) return rigid_bodies;
-    const std::string common = CoupledFix<CpuStyle>::obstacle(survey);
-    // Its computes run in mid-hook, when the host's atoms are stale again.
-    return common.empty() && this->needs(survey).reads != 0 ? "a region whose variables may read atoms" : common;
-  }
-
-  // The CPU style flips at a tilt of 0.6 box lengths.
-  bool flips_box() const override {
-    const Triangle edges = edges_of(this->box());
-    return std::max({std::abs(edges[3]) / edges[0], std::abs(edges[4]) / edges[0], std::abs(edges[5]) / edges[1]}) >
-           0.599;
-  }
-
- protected:
-  std::array<const Compute*, 2> computes() const override {
-    return {this->temperature, this->pstat_flag != 0 ? this->pressure : nullptr};
-  }
-
-  void nve_v() override {
-    if (!this->on_device()) return CpuStyle::nve_v();
-    this->for_each_atom([&](Task& task) { ops::kick(task, this->dtf); });
-  }
-
-  void nve_x() override {
-    if (!this->on_device()) return CpuStyle::nve_x();
-    this->for_each_atom([&](Task& task) { ops::drift(task, this->dtv); });
-  }
-
-  void nh_v_temp() override {
-    // NOLINTNEXTLINE(bugprone-parent-virtual-call): SLLOD's version is private, and its subclass replaces this one
-    this->on_device() ? this->scale_thermal_velocities(this->factor_eta) : LAMMPS_NS::FixNH::nh_v_temp();
-  }
-
-  void nh_v_press() override {
-    if (!this->on_device()) return CpuStyle::nh_v_press();
-    const double* rate = this->omega_dot;
-    const double shears = this->p_flag[3] != 0 || this->p_flag[4] != 0 || this->p_flag[5] != 0 ? 1 : 0;
-    const Triangle map =
-        barostat_velocity_map({rate[0], rate[1], rate[2], shears * rate[5], shears * rate[4], shears * rate[3]},
-                              this->mtk_term2, this->dthalf);
-    this->for_each_thermal_atom([&](Task& task) { ops::map_velocity(task, map); });
-  }
-
-  void remap() override {
-    if (!this->on_device()) return CpuStyle::remap();
-    carry_atoms(this->lmp, this->system(), this->allremap != 0 ? 0 : this->dilate_group_bit, [&] {
-      const Temporarily no_atoms(this->atom->nlocal, 0);
-      CpuStyle::remap();
-    });
-  }
-};
 
 class Sllod : public NoseHoover<LAMMPS_NS::FixNVTSllod> {
  public:

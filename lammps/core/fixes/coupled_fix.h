@@ -47,12 +47,7 @@ class CoupledFix : public FixOnDevice<CpuStyle> {
     for_each_thermal_atom([&](Task& task) { ops::scale_velocity(task, factor); });
   }
 
-  /// From `start` at the beginning of the run to `stop` at its end.
-  double ramp(double start, double stop) const {
-    const LAMMPS_NS::Update& run = *this->update;
-    const auto done = static_cast<double>(run.ntimestep - run.beginstep);
-    return done == 0 ? start : start + done / static_cast<double>(run.endstep - run.beginstep) * (stop - start);
-  }
+  double ramp(double start, double stop) const { return ramp_over_run(this->lmp, start, stop); }
 };
 
 /// Has `change_box` change the host's box, and takes some groups of atoms along; 0 for all.

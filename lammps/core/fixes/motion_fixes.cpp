@@ -7,8 +7,9 @@
 #include "fix_recenter.h"
 #include "fix_wall_reflect.h"
 #include "group.h"
-#include "lammps/core/device_fix.h"
+#include "lammps/core/fixes/integrators.h"
 #include "lammps/core/styles.h"
+#include "lib/ops/rotation.h"
 #include "lib/ops/sums.h"
 #include "lib/ops/walls.h"
 
@@ -16,28 +17,6 @@ namespace mdaccel::lammps {
 namespace {
 
 Vec3 reversed(const Vec3& v) { return {-v[0], -v[1], -v[2]}; }
-
-template <typename CpuStyle>
-class VelocityVerlet : public FixOnDevice<CpuStyle> {
- public:
-  using FixOnDevice<CpuStyle>::FixOnDevice;
-
-  void initial_integrate(int vflag) override {
-    if (!this->on_device()) return CpuStyle::initial_integrate(vflag);
-    this->for_each_atom([&](Task& task) {
-      add_kick(task);
-      ops::drift(task, this->dtv);
-    });
-  }
-
-  void final_integrate() override {
-    if (!this->on_device()) return CpuStyle::final_integrate();
-    this->for_each_atom([&](Task& task) { add_kick(task); });
-  }
-
- protected:
-  virtual void add_kick(Task& task) { ops::kick(task, this->dtf); }
-};
 
 class Nve : public VelocityVerlet<LAMMPS_NS::FixNVE> {
  public:
@@ -136,13 +115,15 @@ class Enforce2d : public FixOnDevice<LAMMPS_NS::FixEnforce2D> {
  public:
   using FixOnDevice::FixOnDevice;
 
-  std::string obstacle(const NeedsSurvey& /*survey*/) const override {
-    return atom->omega_flag != 0 || atom->angmom_flag != 0 ? "the atoms' spin" : "";
-  }
-
   void post_force(int vflag) override {
     if (!on_device()) return FixEnforce2D::post_force(vflag);
-    for_each_atom(ops::flatten);
+    const unsigned turning = (atom->omega_flag != 0 ? ATOM_SPIN : 0) |
+                             (atom->angmom_flag != 0 ? ATOM_ANGULAR_MOMENTUM : 0) |
+                             (atom->torque_flag != 0 ? ATOM_TORQUE : 0);
+    for_each_atom([&](Task& task) {
+      ops::flatten(task);
+      if (turning != 0) ops::flatten_rotation(task, turning);
+    });
   }
 };
 

@@ -3,19 +3,31 @@
 #pragma once
 
 #include "lammps/core/device_pair.h"
-#include "potentials/buckingham.h"
-#include "potentials/coulomb/terms.h"
+#include "potentials/born.cl"
+#include "potentials/buckingham.cl"
+#include "potentials/coulomb/ewald.cl"
+#include "potentials/coulomb/screened.cl"
+#include "potentials/coulomb/shifted_force.cl"
+#include "potentials/coulomb/wolf.cl"
 #include "potentials/lj_charmm.h"
 #include "potentials/lj_cut.h"
-#include "potentials/no_dispersion.h"
+#include "potentials/no_dispersion.cl"
 
 namespace mdaccel::lammps {
 
-template <typename CpuStyle, typename Formula = LjCutPair>
+using formulas::EwaldCoulomb;
+using formulas::NoDispersion;
+using formulas::ScreenedCoulomb;
+using formulas::ShiftedForceCoulomb;
+
+/// What the core-shell styles add to every squared distance.
+constexpr double core_shell_padding = 1e-20;
+
+template <typename CpuStyle>
 struct LennardJonesHalf : OnDevice<CpuStyle> {
   using OnDevice<CpuStyle>::OnDevice;
 
-  Formula dispersion(int i, int j) const {
+  LjCutPair dispersion(int i, int j) const {
     return {{this->epsilon[i][j], this->sigma[i][j], this->cut_lj[i][j], this->offset[i][j]}};
   }
 };
@@ -24,8 +36,20 @@ template <typename CpuStyle>
 struct BuckinghamHalf : OnDevice<CpuStyle> {
   using OnDevice<CpuStyle>::OnDevice;
 
-  BuckinghamPair dispersion(int i, int j) const {
+  formulas::Buckingham dispersion(int i, int j) const {
     return {this->cut_lj[i][j], this->a[i][j], this->rhoinv[i][j], this->c[i][j], this->offset[i][j]};
+  }
+};
+
+template <typename CpuStyle, bool has_shells = false>
+struct BornHalf : OnDevice<CpuStyle> {
+  using OnDevice<CpuStyle>::OnDevice;
+  static constexpr double padding = has_shells ? core_shell_padding : 0;
+
+  formulas::Born dispersion(int i, int j) const {
+    return {this->cut_lj[i][j], this->a[i][j], this->rhoinv[i][j],
+            this->sigma[i][j],  this->c[i][j], this->d[i][j],
+            this->offset[i][j], padding,       0};
   }
 };
 
@@ -69,6 +93,15 @@ struct PlusEwald : CoulombHalf<Half, EwaldCoulomb> {
   using CoulombHalf<Half, EwaldCoulomb>::CoulombHalf;
 
   EwaldCoulomb coulomb(int /*i*/, int /*j*/) const override { return {this->cut_coul, 1, this->g_ewald}; }
+};
+
+template <typename Half>
+struct PlusWolf : CoulombHalf<Half, formulas::WolfCoulomb> {
+  using CoulombHalf<Half, formulas::WolfCoulomb>::CoulombHalf;
+
+  formulas::WolfCoulomb coulomb(int /*i*/, int /*j*/) const override {
+    return formulas::WolfCoulomb::of(this->cut_coul, this->alf, Half::padding);
+  }
 };
 
 template <typename Half>

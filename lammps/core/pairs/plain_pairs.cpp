@@ -1,20 +1,25 @@
 // Pair styles that are a function of distance and charges alone.
 #include "lammps/core/pairs/charged_pairs.h"
 #include "lammps/core/styles.h"
+#include "pair_born.h"
 #include "pair_buck.h"
 #include "pair_buck_coul_cut.h"
 #include "pair_coul_debye.h"
 #include "pair_coul_dsf.h"
 #include "pair_lj_cut.h"
 #include "pair_lj_cut_coul_cut.h"
+#include "pair_lj_expand.h"
 #include "pair_morse.h"
 #include "pair_soft.h"
 #include "pair_table.h"
+#include "pair_yukawa.h"
 #include "pair_zbl.h"
 #include "pair_zbl_const.h"
-#include "potentials/morse.h"
-#include "potentials/soft.h"
+#include "potentials/lj_expand.cl"
+#include "potentials/morse.cl"
+#include "potentials/soft.cl"
 #include "potentials/table.h"
+#include "potentials/yukawa.cl"
 #include "potentials/zbl.h"
 
 namespace mdaccel::lammps {
@@ -30,14 +35,30 @@ struct LjCut : OnDevice<LAMMPS_NS::PairLJCut> {
   }
 };
 
-struct Buckingham : OnDevice<LAMMPS_NS::PairBuck> {
-  using OnDevice::OnDevice;
-
-  Potential potential(const PairSlot& slot) override {
-    return pair_potential(symmetric_matrix(slot, [&](int i, int j) {
-      return BuckinghamPair{cut[i][j], a[i][j], rhoinv[i][j], c[i][j], offset[i][j]};
-    }));
+struct Buckingham : PlainPair<Buckingham, LAMMPS_NS::PairBuck> {
+  using PlainPair::PlainPair;
+  formulas::Buckingham parameters(int i, int j) const {
+    return {cut[i][j], a[i][j], rhoinv[i][j], c[i][j], offset[i][j]};
   }
+};
+
+struct Born : PlainPair<Born, LAMMPS_NS::PairBorn> {
+  using PlainPair::PlainPair;
+  formulas::Born parameters(int i, int j) const {
+    return {cut[i][j], a[i][j], rhoinv[i][j], sigma[i][j], c[i][j], d[i][j], offset[i][j], 0, 0};
+  }
+};
+
+struct LjExpand : PlainPair<LjExpand, LAMMPS_NS::PairLJExpand> {
+  using PlainPair::PlainPair;
+  formulas::LjExpand parameters(int i, int j) const {
+    return {cut[i][j] + shift[i][j], epsilon[i][j], sigma[i][j], shift[i][j], offset[i][j]};
+  }
+};
+
+struct Yukawa : PlainPair<Yukawa, LAMMPS_NS::PairYukawa> {
+  using PlainPair::PlainPair;
+  formulas::Yukawa parameters(int i, int j) const { return {cut[i][j], a[i][j], kappa, offset[i][j]}; }
 };
 
 struct CoulCut : CoulombHalf<EmptyHalf<LAMMPS_NS::PairCoulCut>, ScreenedCoulomb> {
@@ -50,21 +71,15 @@ struct CoulDebye : CoulombHalf<EmptyHalf<LAMMPS_NS::PairCoulDebye>, ScreenedCoul
   ScreenedCoulomb coulomb(int i, int j) const override { return {cut[i][j], scale[i][j], kappa}; }
 };
 
-struct Morse : OnDevice<LAMMPS_NS::PairMorse> {
-  using OnDevice::OnDevice;
-
-  Potential potential(const PairSlot& slot) override {
-    return pair_potential(symmetric_matrix(slot, [&](int i, int j) {
-      return MorsePair{cut[i][j], d0[i][j], alpha[i][j], r0[i][j], offset[i][j]};
-    }));
-  }
+struct Morse : PlainPair<Morse, LAMMPS_NS::PairMorse> {
+  using PlainPair::PlainPair;
+  formulas::Morse parameters(int i, int j) const { return {cut[i][j], d0[i][j], alpha[i][j], r0[i][j], offset[i][j]}; }
 };
 
-struct Soft : OnDevice<LAMMPS_NS::PairSoft> {
-  using OnDevice::OnDevice;
-
-  Potential potential(const PairSlot& slot) override {
-    return pair_potential(symmetric_matrix(slot, [&](int i, int j) { return SoftPair{cut[i][j], prefactor[i][j]}; }));
+struct Soft : PlainPair<Soft, LAMMPS_NS::PairSoft> {
+  using PlainPair::PlainPair;
+  formulas::Soft parameters(int i, int j) const {
+    return {cut[i][j], prefactor[i][j], cut[i][j] > 0 ? 1 / cut[i][j] : 0};
   }
 };
 
@@ -141,6 +156,9 @@ void add_plain_pairs(LAMMPS* lmp) {
   add_pair<PlusShiftedForce<EmptyHalf<LAMMPS_NS::PairCoulDSF>>>(lmp, "coul/dsf");
   add_pair<PlusCutCoulomb<LennardJonesHalf<LAMMPS_NS::PairLJCutCoulCut>>>(lmp, "lj/cut/coul/cut");
   add_pair<PlusCutCoulomb<BuckinghamHalf<LAMMPS_NS::PairBuckCoulCut>>>(lmp, "buck/coul/cut");
+  add_pair<Born>(lmp, "born");
+  add_pair<LjExpand>(lmp, "lj/expand");
+  add_pair<Yukawa>(lmp, "yukawa");
   add_pair<Morse>(lmp, "morse");
   add_pair<Soft>(lmp, "soft");
   add_pair<Zbl>(lmp, "zbl");

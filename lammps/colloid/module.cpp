@@ -1,0 +1,34 @@
+// The styles whose base classes are in LAMMPS's COLLOID package.
+#include "lammps/core/device_pair.h"
+#include "lammps/core/registry.h"
+#include "pair_colloid.h"
+#include "pair_yukawa_colloid.h"
+#include "potentials/colloid.cl"
+#include "potentials/yukawa_colloid.cl"
+
+namespace mdaccel::lammps {
+namespace {
+
+struct Colloid : PlainPair<Colloid, LAMMPS_NS::PairColloid> {
+  using PlainPair::PlainPair;
+  formulas::Colloid parameters(int i, int j) const {
+    return {cut[i][j],   a12[i][j], sigma[i][j], std::max(d1[i][j], d2[i][j]) / 2, std::min(d1[i][j], d2[i][j]) / 2,
+            offset[i][j]};
+  }
+};
+
+struct Yukawa : PlainPair<Yukawa, LAMMPS_NS::PairYukawaColloid> {
+  using PlainPair::PlainPair;
+  formulas::YukawaColloid parameters(int i, int j) const { return {cut[i][j], a[i][j], kappa, offset[i][j]}; }
+};
+
+}  // namespace
+
+extern "C" const char* mdaccel_register_COLLOID(void* handle) {
+  auto* lmp = static_cast<LAMMPS*>(handle);
+  add_pair<Colloid>(lmp, "colloid");
+  add_pair<Yukawa>(lmp, "yukawa/colloid");
+  return nullptr;
+}
+
+}  // namespace mdaccel::lammps

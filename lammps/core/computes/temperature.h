@@ -1,0 +1,75 @@
+// What the temperature computes share.
+#pragma once
+
+#include "lammps/core/arguments.h"
+#include "lammps/core/device_compute.h"
+#include "lammps/core/session.h"
+#include "lib/ops/sums.h"
+
+namespace mdaccel::lammps {
+
+template <typename CpuStyle>
+class Temperature : public ComputeWithArguments<CpuStyle>, public DeviceTemperature {
+ public:
+  using ComputeWithArguments<CpuStyle>::ComputeWithArguments;
+
+  double compute_scalar() override {
+    System* system = system_if_host_is_stale(this->lmp);
+    if (system == nullptr || !can_run_on_device()) return CpuStyle::compute_scalar();
+    this->invoked_scalar = this->update->ntimestep;
+    const double twice_energy = this->force->mvv2e * trace(guarded(this->lmp, [&] { return measure(*system); }));
+    const double atoms = count_freedom();
+    if (this->dof < 0 && atoms > 0) this->error->all(FLERR, "Temperature compute degrees of freedom < 0");
+    return this->scalar = this->dof > 0 ? twice_energy / (this->dof * this->force->boltz) : 0;
+  }
+
+  void compute_vector() override {
+    System* system = system_if_host_is_stale(this->lmp);
+    if (system == nullptr || !can_run_on_device()) return CpuStyle::compute_vector();
+    this->invoked_vector = this->update->ntimestep;
+    const Triangle tensor = guarded(this->lmp, [&] { return measure(*system); });
+    for (int k = 0; k < 6; ++k) this->vector[k] = this->force->mvv2e * tensor[k];
+  }
+
+ protected:
+  /// The sum of m v v over the thermal velocities.
+  virtual Triangle measure(System& system) {
+    if (this->tempbias == 0) return system.bulk().kinetic_tensor(group_bits_of(*this));
+    return system
+        .run(group_bits_of(*this),
+             [&](Task& task) {
+               add_bias(task);
+               ops::sum_kinetic_tensor(task);
+             })
+        .triangle(0);
+  }
+
+  /// Brings `dof` up to date, and returns the number of atoms.
+  virtual double count_freedom() {
+    if (this->dynamic != 0) this->setup();
+    return this->natoms_temp;
+  }
+};
+
+/// Of bodies that turn, whose share `sum_rotation` gives.
+template <typename CpuStyle, void (*sum_rotation)(Task&)>
+class TurningTemperature : public Temperature<CpuStyle> {
+ public:
+  using Temperature<CpuStyle>::Temperature;
+
+  bool can_run_on_device() const override { return !this->has_word("bias"); }
+
+ private:
+  Triangle measure(System& system) override {
+    const Totals sums = system.run(group_bits_of(*this), [](Task& task) {
+      sum_rotation(task);
+      ops::sum_kinetic_tensor(task);
+    });
+    Triangle tensor = sums.triangle(0);
+    if (this->value_of("dof") == "rotate") return tensor;
+    for (int k = 0; k < 6; ++k) tensor[k] += sums[6 + k];
+    return tensor;
+  }
+};
+
+}  // namespace mdaccel::lammps

@@ -1,0 +1,43 @@
+// The integrators and the temperature of spheres that turn.
+#include "compute_temp_sphere.h"
+#include "fix_nph_sphere.h"
+#include "fix_npt_sphere.h"
+#include "fix_nve_sphere.h"
+#include "fix_nvt_sphere.h"
+#include "lammps/core/computes/temperature.h"
+#include "lammps/core/fixes/integrators.h"
+#include "lammps/core/styles.h"
+#include "lib/ops/rotation.h"
+
+namespace mdaccel::lammps {
+namespace {
+
+template <typename Integrator>
+struct Spinning : Integrator {
+  using Integrator::Integrator;
+
+  void add_kick(Task& task) override {
+    Integrator::add_kick(task);
+    ops::kick_sphere(task, this->dtf, this->inertia);
+  }
+
+  void add_drift(Task& task) override {
+    Integrator::add_drift(task);
+    if (this->has_word("update")) ops::turn_dipole(task, this->dtv, this->has_word("dipole/dlm"));
+  }
+};
+
+template <typename CpuStyle>
+using CoupledSpheres = Spinning<TurningNoseHoover<CpuStyle, ops::scale_spin>>;
+
+}  // namespace
+
+void add_sphere_styles(LAMMPS* lmp) {
+  add_fix<Spinning<VelocityVerlet<LAMMPS_NS::FixNVESphere>>>(lmp, "nve/sphere");
+  add_fix<CoupledSpheres<LAMMPS_NS::FixNVTSphere>>(lmp, "nvt/sphere");
+  add_fix<CoupledSpheres<LAMMPS_NS::FixNPTSphere>>(lmp, "npt/sphere");
+  add_fix<CoupledSpheres<LAMMPS_NS::FixNPHSphere>>(lmp, "nph/sphere");
+  add_compute<TurningTemperature<LAMMPS_NS::ComputeTempSphere, ops::sum_sphere_tensor>>(lmp, "temp/sphere");
+}
+
+}  // namespace mdaccel::lammps

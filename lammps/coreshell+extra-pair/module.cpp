@@ -1,0 +1,14 @@
+// The styles whose base classes are in LAMMPS's CORESHELL package, and need EXTRA-PAIR too.
+#include "lammps/core/pairs/charged_pairs.h"
+#include "lammps/core/registry.h"
+#include "pair_born_coul_wolf_cs.h"
+
+namespace mdaccel::lammps {
+
+extern "C" const char* mdaccel_register_CORESHELL_EXTRA_PAIR(void* handle) {
+  auto* lmp = static_cast<LAMMPS*>(handle);
+  add_pair<PlusWolf<BornHalf<LAMMPS_NS::PairBornCoulWolfCS, true>>>(lmp, "born/coul/wolf/cs");
+  return nullptr;
+}
+
+}  // namespace mdaccel::lammps

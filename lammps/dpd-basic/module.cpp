@@ -1,0 +1,31 @@
+// The styles whose base classes are in LAMMPS's DPD-BASIC package.
+#include "lammps/core/pairs/noisy_pairs.h"
+#include "lammps/core/registry.h"
+#include "pair_dpd.h"
+#include "pair_dpd_tstat.h"
+#include "potentials/fluids/dpd.cl"
+
+namespace mdaccel::lammps {
+namespace {
+
+struct Dpd : WithNoise<PlainPair<Dpd, LAMMPS_NS::PairDPD>> {
+  using WithNoise::WithNoise;
+  formulas::Dpd parameters(int i, int j) const { return {cut[i][j], a0[i][j], gamma[i][j], sigma[i][j]}; }
+};
+
+struct Thermostat : WithNoise<PlainPair<Thermostat, LAMMPS_NS::PairDPDTstat>> {
+  using WithNoise::WithNoise;
+  formulas::Dpd parameters(int i, int j) const { return {cut[i][j], 0, gamma[i][j], std::sqrt(2 * gamma[i][j])}; }
+  double thermal_energy() const override { return force->boltz * ramp_over_run(lmp, t_start, t_stop); }
+};
+
+}  // namespace
+
+extern "C" const char* mdaccel_register_DPD_BASIC(void* handle) {
+  auto* lmp = static_cast<LAMMPS*>(handle);
+  add_pair<Dpd>(lmp, "dpd");
+  add_pair<Thermostat>(lmp, "dpd/tstat");
+  return nullptr;
+}
+
+}  // namespace mdaccel::lammps

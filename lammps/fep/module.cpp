@@ -1,0 +1,44 @@
+// The styles whose base classes are in LAMMPS's FEP package.
+#include "lammps/core/pairs/charged_pairs.h"
+#include "lammps/core/registry.h"
+#include "pair_lj_cut_coul_cut_soft.h"
+#include "pair_lj_cut_coul_long_soft.h"
+#include "potentials/coulomb/soft_core.cl"
+#include "potentials/lj_soft_core.cl"
+
+namespace mdaccel::lammps {
+namespace {
+
+using formulas::SoftCoreCoulomb;
+
+// The CPU styles keep lambda's power in lj1, and the two cores in lj3 and lj4.
+template <typename CpuStyle>
+struct SoftHalf : OnDevice<CpuStyle> {
+  using OnDevice<CpuStyle>::OnDevice;
+
+  formulas::LjSoftCore dispersion(int i, int j) const {
+    return {this->cut_lj[i][j], this->lj1[i][j] * this->epsilon[i][j], this->sigma[i][j], this->lj3[i][j],
+            this->offset[i][j]};
+  }
+};
+
+struct Cut : CoulombHalf<SoftHalf<LAMMPS_NS::PairLJCutCoulCutSoft>, SoftCoreCoulomb> {
+  using CoulombHalf::CoulombHalf;
+  SoftCoreCoulomb coulomb(int i, int j) const override { return {cut_coul[i][j], lj1[i][j], lj4[i][j], 0}; }
+};
+
+struct Long : CoulombHalf<SoftHalf<LAMMPS_NS::PairLJCutCoulLongSoft>, SoftCoreCoulomb> {
+  using CoulombHalf::CoulombHalf;
+  SoftCoreCoulomb coulomb(int i, int j) const override { return {cut_coul, lj1[i][j], lj4[i][j], g_ewald}; }
+};
+
+}  // namespace
+
+extern "C" const char* mdaccel_register_FEP(void* handle) {
+  auto* lmp = static_cast<LAMMPS*>(handle);
+  add_pair<Cut>(lmp, "lj/cut/coul/cut/soft");
+  add_pair<Long>(lmp, "lj/cut/coul/long/soft");
+  return nullptr;
+}
+
+}  // namespace mdaccel::lammps

@@ -1,0 +1,29 @@
+// What the terms between atoms with a charge and a dipole share.
+#pragma once
+
+#ifdef DEVICE
+#define OF_MULTIPOLES
+#define LONG_FORMULA
+
+// With d from the neighbor to the center, the energy is a sum of four functions of r, times
+//   q q',   q (m' . d) - q' (m . d),   m . m',   and -(m . d) (m' . d).
+// Each comes as its value and -slope / r. The by-product is the torque on the center.
+DEVICE PairTerm between_multipoles(const PairTerm of_charges, const PairTerm of_mixed, const PairTerm of_dipoles,
+                                   const PairTerm of_projections, const Pair pair) {
+  const Triple d = pair.separation, own = triple_in(pair.center.state), other = triple_in(pair.neighbor.state);
+  const real own_along = triple_dot(own, d), other_along = triple_dot(other, d);
+  const real charges = pair.center.charge * pair.neighbor.charge;
+  const real mixed = pair.center.charge * other_along - pair.neighbor.charge * own_along;
+  const real dipoles = triple_dot(own, other), projections = -own_along * other_along;
+  PairTerm term = pair_term_of(charges * of_charges.energy + mixed * of_mixed.energy + dipoles * of_dipoles.energy +
+                                   projections * of_projections.energy,
+                               charges * of_charges.force_over_r + mixed * of_mixed.force_over_r +
+                                   dipoles * of_dipoles.force_over_r + projections * of_projections.force_over_r);
+  // Minus the energy's slopes in the two projections.
+  const real by_own = pair.neighbor.charge * of_mixed.energy + other_along * of_projections.energy;
+  const real by_other = own_along * of_projections.energy - pair.center.charge * of_mixed.energy;
+  term.side_force = triple_plus(triple_times(by_own, own), by_other, other);
+  term.by_product = triple_cross(own, triple_plus(triple_times(by_own, d), -of_dipoles.energy, other));
+  return term;
+}
+#endif

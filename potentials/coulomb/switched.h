@@ -1,0 +1,22 @@
+#pragma once
+
+#include "lib/charged_potential.h"
+#include "potentials/charmm_switch.h"
+
+namespace mdaccel {
+
+#include "potentials/coulomb/switched.cl"
+
+struct SwitchedCoulomb {
+  static constexpr const char* formula = "potentials/coulomb/switched.cl";
+  double cutoff, inner_cutoff;
+
+  Record record(const NumberFormat& format) const {
+    return format.record<SwitchedParameters>([&](auto& p) {
+      p.cutoff_squared = format.squared(cutoff);
+      store_switch(inner_cutoff, cutoff, format, p.taper);
+    });
+  }
+};
+
+}  // namespace mdaccel

@@ -1,0 +1,126 @@
+// Every pair style that the plugin registers, beside its CPU style. Its input is its file in conformance/pairs, or else
+// one of LAMMPS's references, most of which have five types and fractional special weights.
+#include <regex>
+#include <set>
+
+#include "lammps/core/host.h"
+#include "tests/support/references.h"
+
+namespace mdaccel::test {
+namespace {
+
+LAMMPS_NS::LAMMPS& engine_of(Lammps& lammps) { return *static_cast<LAMMPS_NS::LAMMPS*>(lammps.handle()); }
+
+using PairFactory = LAMMPS_NS::Force::PairCreatorMap;
+
+// Empty if there is none.
+std::string input_for(const std::string& style, const PairFactory& factory) {
+  const std::string own = "../pairs/" + std::regex_replace(style, std::regex("/"), "_");
+  if (exists(conformance_parts() / (own + ".lmp"))) return part(own);
+  static const std::set<std::filesystem::path> files(std::filesystem::directory_iterator(reference_folder()), {});
+  for (const char* family : {"mol-pair-", "atomic-pair-", "manybody-pair-"}) {
+    for (const std::filesystem::path& file : files) {
+      const std::string text = file.filename().string().rfind(family, 0) == 0 ? text_of(file) : "";
+      std::smatch named;
+      if (!std::regex_search(text, named, std::regex(R"(\npair_style: (\S+))"))) continue;
+      // A style may have two names.
+      if (factory.count(named[1]) == 0 || factory.at(named[1]) != factory.at(style)) continue;
+      YAML::Node reference = YAML::Load(text);
+      reference["pair_style"] = style + reference["pair_style"].as<std::string>().substr(named[1].length());
+      return reference_input(reference, "pair") + "pair_modify table 0\n";
+    }
+  }
+  return "";
+}
+
+std::map<std::string, std::vector<double>> pair_results(Lammps& lammps) {
+  const LAMMPS_NS::Atom& atom = *engine_of(lammps).atom;
+  const LAMMPS_NS::Pair& pair = *engine_of(lammps).force->pair;
+  std::map<std::string, std::vector<double>> results{{"forces", lammps.per_atom("f")},
+                                                     {"energies", {pair.eng_vdwl, pair.eng_coul}},
+                                                     {"virial", {pair.virial, pair.virial + 6}},
+                                                     {"per-atom energies", lammps.per_atom("c_energy", 1)},
+                                                     {"per-atom stress", lammps.per_atom("c_stress", 6)}};
+  if (atom.torque_flag != 0) results["torques"] = lammps.per_atom("torque");
+  for (const auto& [name, rates] :
+       {std::pair("drho", atom.drho), std::pair("desph", atom.desph), std::pair("heat", atom.edpd_flux)}) {
+    if (rates == nullptr) continue;
+    results[name].resize(atom.nlocal);
+    for (int i = 0; i < atom.nlocal; ++i) results[name].at(atom.tag[i] - 1) = rates[i];
+  }
+  return results;
+}
+
+// How far the forces' work along some direction is from the fall in energy, over the work's typical size.
+double mismatch_of_slope(Lammps& lammps) {
+  constexpr double step = 2e-6;
+  const std::vector<double> forces = lammps.per_atom("f");
+  const auto direction = [](int id, int axis) { return std::sin(7.0 * id + 2.0 * axis); };
+  const auto energy_after = [&](double distance) {
+    const LAMMPS_NS::Atom& atom = *engine_of(lammps).atom;
+    for (int k = 0; k < 3 * atom.nlocal; ++k) atom.x[k / 3][k % 3] += distance * direction(atom.tag[k / 3], k % 3);
+    lammps.run("run 0 post no");
+    return lammps.thermo("evdwl") + lammps.thermo("ecoul");
+  };
+  const double ahead = energy_after(step);
+  double mismatch = (ahead - energy_after(-2 * step)) / (2 * step);
+  double squares = 0;
+  for (int k = 0; k < static_cast<int>(forces.size()); ++k) {
+    mismatch += forces[k] * direction(k / 3 + 1, k % 3);
+    squares += forces[k] * forces[k];
+  }
+  return squares > 0 ? std::abs(mismatch) / std::sqrt(squares) : 1;
+}
+
+class EveryPairStyle : public OnTarget {
+ protected:
+  /// Returns whether the style is conservative, which shows only in double precision.
+  static bool check(const std::string& style, const std::string& input) {
+    Lammps cpu;
+    Lammps device(GetParam());
+    for (Lammps* lammps : {&cpu, &device}) {
+      lammps->run(input + R"(
+        compute energy all pe/atom pair
+        compute stress all stress/atom NULL pair
+        compute sums all reduce sum c_energy c_stress[1]
+        thermo_style custom step pe press c_sums[*]
+        thermo_modify norm no
+        run 0 post no)");
+    }
+    EXPECT_THAT(device.log(), testing::ContainsRegex("on device: [^\n]*pair " + style + "[,\n]"));
+    const auto found = pair_results(device);
+    for (const auto& [name, expected] : pair_results(cpu)) {
+      const bool is_zero = std::all_of(expected.begin(), expected.end(), [](double value) { return value == 0; });
+      EXPECT_TRUE(is_zero ? found.at(name) == expected
+                          : relative_error(found.at(name), expected) < GetParam().tolerance())
+          << name << " are off by " << relative_error(found.at(name), expected);
+    }
+    constexpr double slope_tolerance = 1e-5;
+    if (GetParam().precision != Precision::full || mismatch_of_slope(cpu) > slope_tolerance / 2) return false;
+    EXPECT_LT(mismatch_of_slope(device), slope_tolerance);
+    return true;
+  }
+};
+
+TEST_P(EveryPairStyle, AgreesWithTheCpuAndWithItsOwnEnergy) {
+  const InScratchFolder scratch;
+  Lammps probe;
+  const PairFactory& factory = *engine_of(probe).force->pair_map;
+  int conservative = 0;
+  for (const auto& entry : factory) {
+    const std::string style = entry.first;
+    if (factory.count(style + "/gpu") == 0) continue;
+    SCOPED_TRACE(style);
+    const std::string input = input_for(style, factory);
+    EXPECT_NE(input, "") << "write an input for it in tests/conformance/pairs";
+    if (!input.empty()) {
+      EXPECT_NO_THROW(conservative += check(style, input) ? 1 : 0);
+    }
+  }
+  EXPECT_GE(conservative, GetParam().precision == Precision::full ? 45 : 0);
+}
+
+MDACCEL_IN_BOTH_PRECISIONS(EveryPairStyle);
+
+}  // namespace
+}  // namespace mdaccel::test
