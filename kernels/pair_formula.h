@@ -56,9 +56,9 @@ DEVICE PairTerm pair_term_of(MEMBER_VALUE(real) energy, MEMBER_VALUE(real) force
   return term;
 }
 
-// Beside a Coulomb term, whose root it shares, this is a little less exact.
+// Beside a term of plain charges, whose root it shares, this is a little less exact.
 DEVICE real inverse_of_square(const real r_squared) {
-#if HAS_COULOMB
+#if HAS_COULOMB && !READS_STATES
   return reciprocal_root(r_squared) * reciprocal_root(r_squared);
 #else
   return reciprocal(r_squared);

@@ -9,18 +9,19 @@ PAIR_PARAMETERS(Born) {
   IN_LENGTH(6) c;
   IN_LENGTH(8) d;
   real energy_shift;
-  // Added to r^2, so that a core may sit on its shell; the second only where it divides a special pair's force.
+  // Added to r^2, so that a core may sit on its shell; the second only to a special pair's powers of 1 / r^2.
   IN_LENGTH(2) padding, special_padding;
 };
 
 #ifdef DEVICE
 DEVICE PairTerm pair_term(const PairParameters p, const Pair pair) {
-  const real r_squared = pair.r_squared + p.padding, inverse_r = reciprocal_root(r_squared), x = reciprocal(r_squared);
-  const real repulsion = p.a * exp((p.sigma - root(r_squared, 0, inverse_r).value) * p.inverse_rho);
+  const real r_squared = pair.r_squared + p.padding,
+             x = reciprocal(r_squared + (pair.weight < 1 ? p.special_padding : 0));
+  const real r = root(r_squared, 0, reciprocal_root(r_squared)).value,
+             repulsion = p.a * exp((p.sigma - r) * p.inverse_rho);
   // In this order a coefficient of 0 gives 0, however small r is.
   const real sixth = p.c * x * x * x, eighth = p.d * x * x * x * x;
-  const real force_over_r = repulsion * p.inverse_rho * inverse_r + (8 * eighth - 6 * sixth) * x;
   return pair_term_of(repulsion - sixth + eighth - p.energy_shift,
-                      pair.weight < 1 ? force_over_r * reciprocal(1 + p.special_padding * x) : force_over_r);
+                      (repulsion * p.inverse_rho * r + 8 * eighth - 6 * sixth) * x);
 }
 #endif

@@ -114,13 +114,14 @@ void compare(Comparison& comparison, Lammps& lammps, const YAML::Node& reference
   comparison.expect_close(lammps.evaluate("c_sum"), energy, 1, "sum of per-atom energies");
 }
 
-// A file with Coulomb tables has a twin without. The device does the same sums for both, so they share a tolerance.
-double epsilon_of(const std::filesystem::path& file) {
+// LAMMPS does not try the files with Coulomb tables on a GPU, so their epsilons were never fitted to floats. The device
+// does the same sums for such a file and for its twin without tables, and in floats they share a tolerance.
+double epsilon_of(const std::filesystem::path& file, Precision precision) {
   const std::string twin = std::regex_replace(file.filename().string(), std::regex("coul_table"), "coul_long");
   const auto read = [](const std::filesystem::path& path) {
     return exists(path) ? YAML::LoadFile(path)["epsilon"].as<double>() : 0;
   };
-  return std::max(read(file), read(file.parent_path() / twin));
+  return precision == Precision::full ? read(file) : std::max(read(file), read(file.parent_path() / twin));
 }
 
 // Returns how much of its tolerance the worst value takes.
@@ -156,8 +157,9 @@ class LammpsReferences : public OnTarget {
       if (!applies(reference, kind, probe)) continue;
       SCOPED_TRACE(name);
       // The margins show in --gtest_output.
-      EXPECT_NO_THROW(RecordProperty(file.path().stem(),
-                                     std::to_string(check(reference, epsilon_of(file.path()), kind, GetParam()))));
+      EXPECT_NO_THROW(RecordProperty(
+          file.path().stem(),
+          std::to_string(check(reference, epsilon_of(file.path(), GetParam().precision), kind, GetParam()))));
       ++checked;
     }
     EXPECT_GE(checked, at_least);
