@@ -33,7 +33,7 @@ KERNEL sum_waves(const Reciprocal cell, GLOBAL const int* waves, GLOBAL const re
   im = lane_sum(im, BLOCK_SIZE, scratch);
   if (local_index() == 0) {
     const Wave k = wave_of(wave[0], wave[1], wave[2], cell);
-    const real response = response_to(k, cell);
+    const accum response = response_to(exact_wave_of(wave[0], wave[1], wave[2], cell), cell);
     const Complex potential = {(real)(response * re), (real)(response * im)};
     potentials[block_index()] = potential;
     real tally[TALLY_COUNT];

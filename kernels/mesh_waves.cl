@@ -50,21 +50,21 @@ KERNEL find_influence(const Reciprocal cell, const Mesh mesh, const int order, G
   const int point = thread_index();
   if (point >= point_count(mesh)) return;
   const MeshWave wave = mesh_wave(point, false, mesh);
-  const Wave k = vector_of(wave, cell);
-  real sum = 0;
+  const Vector k = exact_wave_of(wave.periods[0], wave.periods[1], wave.periods[2], cell);
+  accum sum = 0;
   for (int c = -mesh.aliases[2]; c <= mesh.aliases[2]; ++c) {
     for (int b = -mesh.aliases[1]; b <= mesh.aliases[1]; ++b) {
       for (int a = -mesh.aliases[0]; a <= mesh.aliases[0]; ++a) {
         const int x = wave.periods[0] + a * mesh.size[0], y = wave.periods[1] + b * mesh.size[1];
         const int z = wave.periods[2] + c * mesh.size[2];
-        const Wave q = wave_of(x, y, z, cell);
-        sum += overlap(k, q) * response_to(q, cell) * alias_weight(wave.periods[0], x, order) *
+        const Vector q = exact_wave_of(x, y, z, cell);
+        sum += dot_product(k, q) * response_to(q, cell) * alias_weight(wave.periods[0], x, order) *
                alias_weight(wave.periods[1], y, order) * alias_weight(wave.periods[2], z, order);
       }
     }
   }
   for (int axis = 0; axis < 3; ++axis) sum *= spline_record(wave, axis, mesh, splines).x;
-  influence[point] = point == 0 ? 0 : sum / overlap(k, k);
+  influence[point] = point == 0 ? 0 : sum / squared_length(k);
 }
 
 // For each axis, what the first and the second harmonic of the self force are proportional to.

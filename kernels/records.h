@@ -162,9 +162,9 @@ SHARED_STRUCT(Reciprocal) {
   // The inverse of the matrix of edges: xx, yy, zz, xy, xz, yz.
   accum inverse[6];
   // 4 pi over the volume, times the solver's scale.
-  real strength;
+  accum strength;
   // 1 / (4 g^2), for Gaussians of splitting parameter g.
-  real gaussian_width;
+  accum gaussian_width;
   int atoms, adds_to_forces, pulls_along_z;
 };
 

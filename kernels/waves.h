@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/lanes.h"
+#include "kernels/triples.h"
 #include "kernels/vectors.h"
 
 typedef struct __attribute__((aligned(2 * sizeof(real)))) {
@@ -9,9 +10,7 @@ typedef struct __attribute__((aligned(2 * sizeof(real)))) {
 } Complex;
 
 // In radians for each length unit.
-typedef struct {
-  real x, y, z;
-} Wave;
+typedef Triple Wave;
 
 DEVICE Vector fractions_of(const Point position, const Reciprocal cell) {
   const Vector d = scaled(1 / LENGTH_UNIT, displacement(POINT_OF(cell.origin), position));
@@ -19,24 +18,25 @@ DEVICE Vector fractions_of(const Point position, const Reciprocal cell) {
 }
 
 // The wave with so many periods along each edge.
-DEVICE Wave wave_of(const int a, const int b, const int c, const Reciprocal cell) {
-  const Vector periods = vector(cell.inverse[0] * a, cell.inverse[3] * a + cell.inverse[1] * b,
-                                cell.inverse[4] * a + cell.inverse[5] * b + cell.inverse[2] * c);
-  const Vector radians = scaled(ACCUM(6.28318530717958647692), periods);
-  const Wave k = {(real)radians.x, (real)radians.y, (real)radians.z};
-  return k;
+DEVICE Vector exact_wave_of(const int a, const int b, const int c, const Reciprocal cell) {
+  return scaled(ACCUM(6.28318530717958647692), vector(cell.inverse[0] * a, cell.inverse[3] * a + cell.inverse[1] * b,
+                                                      cell.inverse[4] * a + cell.inverse[5] * b + cell.inverse[2] * c));
 }
 
-DEVICE real overlap(const Wave k, const Wave q) { return k.x * q.x + k.y * q.y + k.z * q.z; }
+DEVICE Wave wave_of(const int a, const int b, const int c, const Reciprocal cell) {
+  const Vector exact = exact_wave_of(a, b, c, cell);
+  return triple(exact.x, exact.y, exact.z);
+}
 
-// The potential of a unit wave of Gaussian charges.
-DEVICE real response_to(const Wave k, const Reciprocal cell) {
-  return cell.strength * exp(-cell.gaussian_width * overlap(k, k)) / overlap(k, k);
+// The potential of a unit wave of Gaussian charges. The exponential would magnify a float's rounding.
+DEVICE accum response_to(const Vector k, const Reciprocal cell) {
+  return cell.strength * exp(-cell.gaussian_width * squared_length(k)) / squared_length(k);
 }
 
 // Fills in the tally of a wave with this energy.
 DEVICE void tally_wave(real* tally, const real energy, const Wave k, const Reciprocal cell) {
-  const real stiffness = overlap(k, k) > 0 ? -2 * energy * (1 / overlap(k, k) + cell.gaussian_width) : 0;
+  const real square = triple_dot(k, k),
+             stiffness = square > 0 ? -2 * energy * (1 / square + (real)cell.gaussian_width) : 0;
   tally[0] = energy;
   tally[1] = energy + stiffness * k.x * k.x, tally[2] = energy + stiffness * k.y * k.y;
   tally[3] = energy + stiffness * k.z * k.z;

@@ -11,7 +11,8 @@ COULOMB_PARAMETERS(SlaterCoulomb) {
 };
 
 #ifdef DEVICE
-// Soft particles come so close that the two terms' poles cancel. These are the same sums, multiplied out.
+// The terms nearly cancel for bonded partners, and for soft particles that come close. These are the same sums,
+// multiplied out.
 DEVICE PairTerm near_slater_term(const real x, const real y, const real weight, const real inverse_r) {
   const real u = ERFC_RATE * x * reciprocal(1 + ERFC_RATE * x), gaussian = exp(-x * x), decay = weight * exp(-2 * y);
   // erfc_polynomial(1 - u) is 1 + linear u + curved. The mismatch is EWALD_SLOPE + ERFC_RATE linear.
@@ -19,10 +20,14 @@ DEVICE PairTerm near_slater_term(const real x, const real y, const real weight, 
   const real curved =
       REAL(-1e-9) +
       u * u * (REAL(5.874886615) + u * (REAL(-6.222859923) + u * (REAL(3.853875118) - u * REAL(1.061405429))));
-  // exp(2 y) from its third power on.
-  real tail = 0;
-  for (int n = 16; n >= 3; --n) tail = 2 * y / n * (1 + tail);
-  const real common = expm1(-x * x) + gaussian * curved + 2 * decay * y * y * tail;
+  real enclosed = weight - decay * (1 + 2 * y * (1 + y));
+  if (y < REAL(0.25)) {
+    // exp(2 y) from its third power on.
+    real tail = 0;
+    for (int n = 16; n >= 3; --n) tail = 2 * y / n * (1 + tail);
+    enclosed = 2 * decay * y * y * tail;
+  }
+  const real common = expm1(-x * x) + gaussian * curved + enclosed;
   return pair_term_of(
       (common + gaussian * linear * u + decay * y * (1 + 2 * y)) * inverse_r,
       (common + gaussian * x * (mismatch * (1 - u) + EWALD_SLOPE * u)) * inverse_r * inverse_r * inverse_r);
@@ -31,7 +36,7 @@ DEVICE PairTerm near_slater_term(const real x, const real y, const real weight, 
 DEVICE PairTerm coulomb_term(const CoulombParameters p, const Pair pair, const real weight) {
   const real inverse_r = reciprocal_root(pair.r_squared), r = sqrt(pair.r_squared), y = r * p.inverse_lambda;
   if (r == 0) return pair_term_of(p.scale * (weight * p.inverse_lambda - EWALD_SLOPE * p.g), 0);
-  if (y < REAL(0.25) && p.g * r < REAL(0.25)) {
+  if (p.g * r < REAL(0.75)) {
     const PairTerm near = near_slater_term(p.g * r, y, weight, inverse_r);
     return pair_term_of(p.scale * near.energy, p.scale * near.force_over_r);
   }

@@ -114,10 +114,12 @@ void compare(Comparison& comparison, Lammps& lammps, const YAML::Node& reference
   comparison.expect_close(lammps.evaluate("c_sum"), energy, 1, "sum of per-atom energies");
 }
 
-// LAMMPS does not try the files with Coulomb tables on a GPU, so their epsilons were never fitted to floats. The device
-// does the same sums for such a file and for its twin without tables, and in floats they share a tolerance.
+// LAMMPS does not try the files with Coulomb tables or shifted dipoles on a GPU, so their epsilons were never fitted to
+// floats: the latter's asks for less than a separation's resolution does to a force. In floats they take the epsilon of
+// their plain twin, which has the same atoms.
 double epsilon_of(const std::filesystem::path& file, Precision precision) {
-  const std::string twin = std::regex_replace(file.filename().string(), std::regex("coul_table"), "coul_long");
+  std::string twin = std::regex_replace(file.filename().string(), std::regex("coul_table"), "coul_long");
+  twin = std::regex_replace(twin, std::regex("sf_dipole_sf"), "cut_dipole_cut");
   const auto read = [](const std::filesystem::path& path) {
     return exists(path) ? YAML::LoadFile(path)["epsilon"].as<double>() : 0;
   };
