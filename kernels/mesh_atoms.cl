@@ -3,10 +3,11 @@
 
 #define FOR_EACH_POINT(k) _Pragma("unroll") for (int k = 0; k < ORDER; ++k)
 
-// An atom's stencil along one axis.
+// An atom's stencil along one axis. Weights in floats would not add up to 1, and so leave neutral molecules charged.
 typedef struct {
   int point[ORDER];
-  real weight[ORDER], slope[ORDER];
+  accum weight[ORDER];
+  real slope[ORDER];
   bool is_on_mesh;
 } Stencil;
 
@@ -20,23 +21,21 @@ DEVICE Stencil stencil_at(const accum steps, const int axis, const Mesh mesh) {
   FOR_EACH_POINT(k) {
     s.point[k] = point;
     point = point + 1 == mesh.size[axis] ? 0 : point + 1;
+    s.weight[k] = k == 0;
   }
-  // Cox and de Boor's recursion. The slope is a difference of the weights one order down. A charge's pull on itself
-  // cancels only as far as the weights are exact, so they are rounded last.
+  // Cox and de Boor's recursion. The slope is a difference of the weights one order down.
   const accum t = start - first;
-  accum weight[ORDER] = {1};
 #pragma unroll
   for (int order = 2; order <= ORDER; ++order) {
 #pragma unroll
     for (int k = ORDER - 1; k >= 0; --k) {
       if (k >= order) continue;
-      const accum below = k > 0 ? weight[k - 1] : 0, here = weight[k];
+      const accum below = k > 0 ? s.weight[k - 1] : 0, here = s.weight[k];
       s.slope[k] = below - here;
       const accum rising = (t + (order - 1 - k)) * below, falling = (k + 1 - t) * here;
-      weight[k] = (k == 0 ? falling : k == order - 1 ? rising : rising + falling) * (ACCUM(1.0) / (order - 1));
+      s.weight[k] = (k == 0 ? falling : k == order - 1 ? rising : rising + falling) * (ACCUM(1.0) / (order - 1));
     }
   }
-  FOR_EACH_POINT(k) s.weight[k] = weight[k];
   return s;
 }
 
@@ -55,7 +54,7 @@ KERNEL spread_charges(const Reciprocal cell, const Mesh mesh, GLOBAL const Point
   const Stencil x = stencil_at(place.x, 0, mesh), y = stencil_at(place.y, 1, mesh), z = stencil_at(place.z, 2, mesh);
   const bool is_on_mesh = x.is_on_mesh && y.is_on_mesh && z.is_on_mesh;
   if (!is_on_mesh) raise_fault(faults, FAULT_OFF_MESH);
-  real charge = charges[i] * mesh.steps_per_charge;
+  accum charge = charges[i] * mesh.steps_per_charge;
   if (!is_on_mesh || charge == 0) return;
   FOR_EACH_POINT(a) {
     if (a == lane) charge *= x.weight[a], density += x.point[a];
@@ -78,22 +77,21 @@ DEVICE Reading read_off(GLOBAL const Complex* fields, const Vector place, const 
   const Stencil x = stencil_at(place.x, 0, mesh), y = stencil_at(place.y, 1, mesh), z = stencil_at(place.z, 2, mesh);
   Reading sum = {0, 0, {0, 0, 0}};
   FOR_EACH_POINT(c) {
-    Complex layer = {0, 0};
     FOR_EACH_POINT(b) {
       GLOBAL const Complex* row = fields + (z.point[c] * mesh.size[1] + y.point[b]) * mesh.size[0];
       Complex value = {0, 0};
       real slope = 0;
       FOR_EACH_POINT(a) {
         const Complex here = row[x.point[a]];
-        value.re += x.weight[a] * here.re, value.im += x.weight[a] * here.im, slope += x.slope[a] * here.im;
+        const real along = x.weight[a];
+        value.re += along * here.re, value.im += along * here.im, slope += x.slope[a] * here.im;
       }
-      layer.re += y.weight[b] * value.re, layer.im += y.weight[b] * value.im;
-      sum.gradient.x += y.weight[b] * z.weight[c] * slope;
-      sum.gradient.y += y.slope[b] * z.weight[c] * value.im;
-      sum.gradient.z += y.weight[b] * z.slope[c] * value.im;
+      const accum weight = y.weight[b] * z.weight[c];
+      sum.first += weight * value.re, sum.second += weight * value.im;
+      const real across = y.weight[b], up = z.weight[c];
+      sum.gradient = triple_plus(
+          sum.gradient, 1, triple(across * up * slope, y.slope[b] * up * value.im, across * z.slope[c] * value.im));
     }
-    // A charge's own field is strong, and opposite in the layers above and below it.
-    sum.first += (accum)z.weight[c] * layer.re, sum.second += (accum)z.weight[c] * layer.im;
   }
   return sum;
 }
