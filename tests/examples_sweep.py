@@ -26,6 +26,7 @@ PRESSURE = re.compile("P[xyz]{2}")
 # After their first run these seed `displace_atoms random` with the last bits of minimized coordinates, so from there on
 # the CPU differs from itself on another number of ranks.
 SEEDED_BY_ROUNDING = {"examples/ELASTIC/in.elastic"}
+WITHOUT_FORCES = {"Step", "Temp", "KinEng", "PotEng", "TotEng", "E_pair", "E_vdwl", "E_coul", "E_long", "E_mol"}
 CLOCKS = {"CPU", "T/CPU", "S/CPU", "CPULeft", "TimeoutLeft"}
 
 
@@ -34,6 +35,9 @@ def shortened(script):
     lines = []
     for line in re.sub(r"&[ \t]*\n", " ", script).splitlines():
         words = line.split("#")[0].split()
+        if words[:1] in (["run"], ["minimize"]) and re.search(r"^\s*kspace_style", script, re.M):
+            # The CPU's Coulomb tables are off by more than the tolerance, and the device has none.
+            lines.append("pair_modify table 0")
         if words[:1] == ["minimize"]:
             line = f"minimize 0 0 {STEPS} {10 * STEPS}"
         if words[:1] == ["run"] and words[1:2] != ["0"]:
@@ -105,6 +109,10 @@ def judge(path, args):
         # The device draws its own random numbers, so the last run agrees only at its start.
         for tables in (expected, found):
             tables[-1] = {name: values[:1] for name, values in tables[-1].items()}
+    if re.search(r"^mdaccel: on device: .*pair [em]?dpd", screen, re.M):
+        # Here the noise is in the first forces too.
+        for tables in (expected, found):
+            tables[:] = [{name: values[:1] for name, values in tables[0].items() if name in WITHOUT_FORCES}]
     if str(path.relative_to(args.source)) in SEEDED_BY_ROUNDING:
         expected, found = expected[:1], found[:1]
     if problem := disagreement(expected, found, args.precision):
