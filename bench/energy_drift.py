@@ -5,7 +5,7 @@ from __future__ import annotations
 
 import statistics
 
-from run_suite import thermo_rows
+from lammps_runs import thermo_rows
 from seeds import SETTLED_WATER, compare_over_seeds, make_parser
 
 MELT = """

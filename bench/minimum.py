@@ -8,7 +8,7 @@ import re
 import sys
 from pathlib import Path
 
-from run_suite import simulate
+from lammps_runs import simulate
 
 CRYSTAL = """
 units metal

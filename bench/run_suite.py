@@ -2,88 +2,156 @@
 """Time benchmark inputs with `-sf gpu`, and check their thermo output at step 100 against the CPU's.
 
 Where the device draws its own random numbers, the mean temperature and pressure are checked instead.
-The inputs come from workloads.py. A figure is atoms * steps / "Loop time" of the last run, in millions.
+Without inputs it runs the sixteen of workloads.py. A figure is atoms * steps / "Loop time" of the last run, in millions.
 """
 
 from __future__ import annotations
 
 import argparse
-import csv
+import hashlib
+import itertools
+import os
 import re
-import shlex
 import statistics
 import subprocess
 import sys
 from pathlib import Path
 
+import charts
+import workloads
+from lammps_runs import Job, command_for, last_loop, run_in_turn, simulate, speed, split_last_run, thermo_rows
+
+HERE = Path(__file__).resolve().parent
 CHECKED_STEP = 100
 TOLERANCES = {"double": 1e-7, "mixed": 2e-3, "single": 2e-2}
 TOLERANCE_OF_MEANS = 0.02
+PEER_RANKS = {"32k": (1, 4, 8), "1m": (8, 16)}
 
 
-def simulate(lmp: Path, flags: list[str], script: str, folder: Path) -> str:
-    command = [str(lmp.absolute()), "-nocite", "-log", "none", *flags]
-    done = subprocess.run(command, input=script, cwd=folder, capture_output=True, text=True, check=False)
-    if done.returncode:
-        sys.exit(f"{shlex.join(command)} failed:\n{done.stdout[-1500:]}{done.stderr[-1500:]}")
-    return done.stdout
+def is_random(script: str) -> bool:
+    return bool(re.search(r"^(fix\s.*langevin|pair_style\s+dpd)", script, re.M))
 
 
-def thermo_rows(screen: str) -> list[dict[str, float]]:
-    """Of all runs, in the one-line style or in `multi`."""
-    rows = []
-    for body in re.findall(r"^Per MPI rank memory[^\n]*\n(.*?)^Loop time", screen, re.S | re.M):
-        if blocks := re.findall(r"^-+ Step +(\d+)[^\n]*\n([^-].*?)(?=^---|\Z)", body, re.S | re.M):
-            pairs = [[("Step", step), *re.findall(r"(\w+) += +(\S+)", block)] for step, block in blocks]
-        else:
-            header = re.findall(r"^ *Step .*", body, re.M)[0].split()
-            pairs = [list(zip(header, line.split())) for line in re.findall(r"^ +\d+ [-0-9.e+ ]+$", body, re.M)]
-        rows += [{name: float(word) for name, word in row} for row in pairs]
-    return rows
-
-
-def checked_values(screen: str, is_random: bool) -> list[float]:
+def checked_values(script: str, screen: str) -> list[float]:
     rows = thermo_rows(screen)
-    if is_random:
+    if is_random(script):
         return [statistics.mean(row[name] for row in rows) for name in ("Temp", "Press")]
     return list(next(row for row in rows if row["Step"] == CHECKED_STEP).values())
 
 
-def thermo_error(lmp: Path, script: str, screen: str, folder: Path, is_random: bool) -> float:
-    cpu_script = script if is_random else script[: script.rindex("\nrun ")] + "\n"
-    expected = checked_values(simulate(lmp, [], cpu_script, folder), is_random)
-    return max(abs(a - b) / (abs(a) or 1) for a, b in zip(expected, checked_values(screen, is_random)))
+def cpu_screen(path: Path, args: argparse.Namespace) -> str:
+    """It takes minutes at a million atoms, so it is kept with the results."""
+    script = path.read_text()
+    kept: Path = (args.out or HERE) / "cpu" / f"{path.name}.{hashlib.sha256(script.encode()).hexdigest()[:12]}"
+    if args.out and kept.exists():
+        return kept.read_text()
+    # The CPU's Coulomb tables are off by more than double precision allows, and the device has none.
+    exact = script.replace("\nrun ", "\npair_modify table 0\nrun ", 1) if "kspace_style" in script else script
+    screen = simulate(args.lmp, [], exact if is_random(script) else split_last_run(exact)[0], path.parent, args.cpu_ranks)
+    if args.out:
+        kept.parent.mkdir(parents=True, exist_ok=True)
+        kept.write_text(screen)
+    return screen
+
+
+def thermo_error(script: str, expected: str, found: str) -> float:
+    pairs = zip(checked_values(script, expected), checked_values(script, found))
+    return max(abs(a - b) / (abs(a) or 1) for a, b in pairs)
+
+
+def best_of_peer(path: Path, lmp: Path) -> float:
+    counts = {min(ranks, os.cpu_count() or 1) for ranks in PEER_RANKS.get(path.suffix[1:], (1,))}
+    return max(speed(simulate(lmp, ["-sf", "gpu"], path.read_text(), path.parent, ranks)) for ranks in counts)
+
+
+def first_line_of(*command: str | Path) -> str:
+    try:
+        return subprocess.run(command, capture_output=True, text=True, check=True).stdout.partition("\n")[0]
+    except (OSError, subprocess.CalledProcessError):
+        return ""
+
+
+def heading(screen: str, lmp: Path) -> str:
+    card = re.findall(r"^mdaccel: (.*), \w+, \w+ precision$", screen, re.M)[-1]
+    devices = subprocess.run([lmp.absolute().with_name("mdaccel-devices")], capture_output=True, text=True, check=False)
+    drivers = re.findall(re.escape(card) + r" \((.*)\)$", devices.stdout, re.M)
+    # A bundle has no repository.
+    stamp = HERE / "commit"
+    commit = stamp.read_text().strip() if stamp.exists() else first_line_of("git", "-C", HERE, "describe", "--always", "--dirty")
+    return f"{card}; {'; '.join(drivers)}; mdaccel {commit}"
+
+
+def write_results(folder: Path, title: str, rows: list[dict[str, str]]) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    lines = ["# " + title, "\t".join(rows[0]), *("\t".join(row.values()) for row in rows)]
+    (folder / "suite.tsv").write_text("\n".join(lines) + "\n")
+    try:
+        charts.draw(folder / "suite.tsv", folder / "suite.svg")
+    except ImportError:
+        print(f"No chart, since Matplotlib is missing. With it: bench/charts.py {folder}/suite.tsv {folder}/suite.svg")
+
+
+def choices_of(names: list[str], text: str) -> list[str]:
+    if unknown := set(text.split(",")) - set(names):
+        raise argparse.ArgumentTypeError(f"{unknown.pop()} is not one of {', '.join(names)}")
+    return text.split(",")
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("inputs", nargs="*", type=Path, help="such as inputs/in.lj.1m")
+    parser.add_argument("--lmp", type=Path, default="build/bin/mdaccel-lmp")
+    parser.add_argument("--api", type=lambda text: choices_of(["cuda", "opencl"], text), default="cuda", help="or cuda,opencl")
+    parser.add_argument("--precision", type=lambda text: choices_of(list(TOLERANCES), text), default="mixed", help="or several")
+    parser.add_argument("--package", default="", help="more keywords for package gpu")
+    parser.add_argument("--ranks", type=int, default=1, help="that share the device")
+    parser.add_argument("--at-once", type=int, default=1, help="runs to set up side by side; each holds its memory")
+    parser.add_argument("--no-check", action="store_true", help="skip the CPU runs, which take minutes at 1m")
+    parser.add_argument("--cpu-ranks", type=int, default=1, help="for the CPU runs")
+    parser.add_argument("--peer-lmp", type=Path, help="a LAMMPS with the GPU package, to measure too")
+    parser.add_argument("--out", type=Path, help="the folder for the table and the chart; without inputs, suite-results")
+    args = parser.parse_args()
+    if not args.inputs:
+        args.out = args.out or Path("suite-results")
+        args.inputs = workloads.suite(args.lmp, args.out / "inputs")
+    return args
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("inputs", nargs="+", type=Path, help="such as inputs/in.lj.1m")
-    parser.add_argument("--lmp", type=Path, default="build/bin/mdaccel-lmp")
-    parser.add_argument("--api", choices=["cuda", "opencl"], default="cuda")
-    parser.add_argument("--precision", choices=TOLERANCES, default="mixed")
-    parser.add_argument("--package", default="", help="more keywords for package gpu")
-    parser.add_argument("--no-check", action="store_true", help="skip the CPU runs, which take minutes at 1m")
-    args = parser.parse_args()
+    args = parse_arguments()
+    peers = {row["workload"]: row for row in charts.read_table(HERE / "peers.tsv")}
+    references = {} if args.no_check else {path: cpu_screen(path, args) for path in args.inputs}
+    measured = {path: f"{best_of_peer(path, args.peer_lmp):.1f}" for path in args.inputs if args.peer_lmp}
 
-    with (Path(__file__).parent / "peers.tsv").open() as table:
-        kokkos = {row["workload"]: float(row["kokkos"]) for row in csv.DictReader(table, delimiter="\t")}
-    flags = f"-sf gpu -pk gpu 1 api {args.api} precision {args.precision} {args.package}".split()
-    all_agree = True
-    for path in args.inputs:
-        name, script = path.name.removeprefix("in."), path.read_text()
-        screen = simulate(args.lmp, flags, script, path.parent)
-        seconds, steps, atoms = re.findall(r"^Loop time of (\S+) .* for (\d+) steps with (\d+) atoms", screen, re.M)[-1]
-        rate = 1e-6 * int(atoms) * int(steps) / float(seconds)
-        held = int(re.findall(r"at most (\d+) held", screen)[-1]) / int(atoms)
-        line = f"{name:14} {args.api:6} {args.precision:6} {rate:8.1f} M atom-steps/s {held:5.0f} bytes/atom"
-        if name in kokkos:
-            line += f" {rate / kokkos[name]:5.2f} x recorded KOKKOS"
-        if not args.no_check:
-            is_random = bool(re.search(r"^mdaccel: on device: .*(fix langevin|pair dpd)", screen, re.M))
-            error = thermo_error(args.lmp, script, screen, path.parent, is_random)
-            all_agree &= error <= (TOLERANCE_OF_MEANS if is_random else TOLERANCES[args.precision])
+    runs = list(itertools.product(args.inputs, args.api, args.precision))
+    jobs = []
+    for path, api, precision in runs:
+        flags = f"-sf gpu -pk gpu 1 api {api} precision {precision} {args.package}".split()
+        jobs.append(Job(command_for(args.lmp, flags, args.ranks), path.parent, *split_last_run(path.read_text())))
+
+    rows, all_agree = [], True
+    for (path, api, precision), screen in zip(runs, run_in_turn(jobs, args.at_once if args.ranks == 1 else 1)):
+        name, rate = path.name.removeprefix("in."), speed(screen)
+        held = int(re.findall(r"at most (\d+) held", screen)[-1]) * args.ranks / last_loop(screen)[2]
+        recorded = peers.get(name, {"kokkos": "", "gpu_package": ""})
+        row = {"workload": name, "api": api, "precision": precision, "speed": f"{rate:.1f}", "bytes_per_atom": f"{held:.0f}"}
+        row |= {"kokkos": recorded["kokkos"], "gpu_package": measured.get(path, recorded["gpu_package"]), "thermo_error": ""}
+        line = f"{name:14} {api:6} {precision:6} {rate:8.1f} M atom-steps/s {held:5.0f} bytes/atom"
+        if row["kokkos"]:
+            line += f" {rate / float(row['kokkos']):5.2f} x recorded KOKKOS"
+        if path in measured:
+            line += f" {rate / float(measured[path]):5.1f} x GPU package"
+        if path in references:
+            script = path.read_text()
+            error = thermo_error(script, references[path], screen)
+            all_agree &= error <= (TOLERANCE_OF_MEANS if is_random(script) else TOLERANCES[precision])
+            row["thermo_error"] = f"{error:.1e}"
             line += f"  thermo off by {error:.1e}"
         print(line, args.package, flush=True)
+        rows.append(row)
+    if args.out:
+        source = "measured in this run" if measured else "recorded"
+        write_results(args.out, f"{heading(screen, args.lmp)}; GPU package {source}", rows)
     return 0 if all_agree else 1
 
 

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from run_suite import simulate
+from lammps_runs import simulate
 
 PARTS = Path(__file__).resolve().parent.parent / "tests/conformance/parts"
 

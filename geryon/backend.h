@@ -74,8 +74,14 @@ class Backend : public Resource {
 
   virtual void enqueue_write(Memory& to, std::size_t offset, const void* from, std::size_t bytes) = 0;
   virtual void enqueue_read(void* to, const Memory& from, std::size_t offset, std::size_t bytes) = 0;
-  virtual void enqueue_fill(Memory& memory, unsigned char value, std::size_t bytes) = 0;
+  virtual void enqueue_fill(Memory& memory, std::size_t offset, unsigned char value, std::size_t bytes) = 0;
+  virtual void enqueue_copy(Memory& to, const Memory& from, std::size_t bytes) = 0;
   virtual void finish() = 0;
+  /// The second waits for what was queued before the first, and for nothing after it.
+  virtual void enqueue_mark() = 0;
+  virtual void wait_for_mark() = 0;
+  /// For libraries that reach device memory themselves. Null where the API hides addresses.
+  virtual std::byte* address(const Memory& memory) = 0;
 
   /// Everything besides the source that decides what compile() gives.
   virtual std::string compiler_identity() = 0;
@@ -86,6 +92,8 @@ class Backend : public Resource {
   virtual void require_fft() = 0;
   virtual std::unique_ptr<FftPlan> plan_fft(const FftShape& shape) = 0;
 
+  /// Tells an outside profiler to start or to stop recording.
+  virtual void cue_profiler(bool /*starts*/) {}
   /// Brackets one launch; the second call waits for it and gives its time on the device in seconds.
   virtual void start_clock() = 0;
   virtual double stop_clock() = 0;

@@ -36,6 +36,7 @@ struct Library {
   GERYON_BIND(cuMemFreeHost);
   GERYON_BIND(cuMemcpyHtoDAsync);
   GERYON_BIND(cuMemcpyDtoHAsync);
+  GERYON_BIND(cuMemcpyDtoDAsync);
   GERYON_BIND(cuMemsetD8Async);
   GERYON_BIND(cuModuleLoadData);
   GERYON_BIND(cuModuleUnload);
@@ -223,7 +224,8 @@ class CudaBackend : public Backend {
         capability_(10 * attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
                     attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)),
         start_(make_event()),
-        stop_(make_event()) {}
+        stop_(make_event()),
+        mark_(make_event(CU_EVENT_DISABLE_TIMING)) {}
 
   std::unique_ptr<Memory> allocate(std::size_t bytes) override {
     queue_->enter();
@@ -255,10 +257,18 @@ class CudaBackend : public Backend {
   void enqueue_read(void* to, const Memory& from, std::size_t offset, std::size_t bytes) override {
     check(cuda().cuMemcpyDtoHAsync(to, address_of(from) + offset, bytes, queue_->enter()), "copy to the host");
   }
-  void enqueue_fill(Memory& memory, unsigned char value, std::size_t bytes) override {
-    check(cuda().cuMemsetD8Async(address_of(memory), value, bytes, queue_->enter()), "fill memory");
+  void enqueue_fill(Memory& memory, std::size_t offset, unsigned char value, std::size_t bytes) override {
+    check(cuda().cuMemsetD8Async(address_of(memory) + offset, value, bytes, queue_->enter()), "fill memory");
+  }
+  void enqueue_copy(Memory& to, const Memory& from, std::size_t bytes) override {
+    check(cuda().cuMemcpyDtoDAsync(address_of(to), address_of(from), bytes, queue_->enter()), "copy memory");
   }
   void finish() override { check(cuda().cuStreamSynchronize(queue_->enter()), "finish its work"); }
+  void enqueue_mark() override { check(cuda().cuEventRecord(mark_.get(), queue_->enter()), "record an event"); }
+  void wait_for_mark() override { check(cuda().cuEventSynchronize(mark_.get()), "finish its work"); }
+  std::byte* address(const Memory& memory) override {
+    return reinterpret_cast<std::byte*>(address_of(memory));  // NOLINT(performance-no-int-to-ptr): CUDA's own type
+  }
 
   std::string compiler_identity() override { return nvrtc::identity() + " sm_" + std::to_string(capability_); }
   std::unique_ptr<Module> compile(const std::string& source) override {
@@ -273,6 +283,10 @@ class CudaBackend : public Backend {
     return std::make_unique<CudaFftPlan>(queue_, shape);
   }
 
+  void cue_profiler(bool starts) override {
+    queue_->enter();
+    check(cuda().file.function<CUresult (*)()>(starts ? "cuProfilerStart" : "cuProfilerStop")(), "cue the profiler");
+  }
   void start_clock() override { check(cuda().cuEventRecord(start_.get(), queue_->enter()), "record an event"); }
   double stop_clock() override {
     float milliseconds = 0;
@@ -283,9 +297,9 @@ class CudaBackend : public Backend {
   }
 
  private:
-  Owned<CUevent> make_event() const {
+  Owned<CUevent> make_event(unsigned flags = CU_EVENT_DEFAULT) const {
     CUevent event = nullptr;
-    check(cuda().cuEventCreate(&event, CU_EVENT_DEFAULT), "create an event");
+    check(cuda().cuEventCreate(&event, flags), "create an event");
     return {queue_, event, cuda().cuEventDestroy};
   }
 
@@ -293,6 +307,7 @@ class CudaBackend : public Backend {
   int capability_;
   Owned<CUevent> start_;
   Owned<CUevent> stop_;
+  Owned<CUevent> mark_;
 };
 
 std::vector<DeviceInfo> list_devices() {

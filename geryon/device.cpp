@@ -101,6 +101,22 @@ void Device::reserve(Buffer& buffer, std::size_t bytes) {
   buffer = allocate(bytes + bytes / 32);
 }
 
+void Device::reserve(HostBuffer& buffer, std::size_t bytes) {
+  if (bytes <= buffer.bytes_) return;
+  finish();
+  buffer = HostBuffer();
+  buffer.memory_ = backend_->allocate_pinned(bytes + bytes / 4);
+  buffer.bytes_ = bytes + bytes / 4;
+}
+
+void Device::grow(Buffer& buffer, std::size_t bytes) {
+  if (bytes <= buffer.bytes()) return;
+  Buffer larger;
+  reserve(larger, bytes);
+  if (buffer.bytes() > 0) backend_->enqueue_copy(*larger.memory_, *buffer.memory_, buffer.bytes());
+  buffer.swap(larger);
+}
+
 void Device::check_range(const Buffer& buffer, std::size_t end) const {
   if (end > buffer.bytes()) {
     throw Error("an access to " + std::to_string(end) + " bytes overruns a buffer of " +
@@ -108,9 +124,25 @@ void Device::check_range(const Buffer& buffer, std::size_t end) const {
   }
 }
 
-void Device::fill(Buffer& buffer, unsigned char value, std::size_t bytes) {
-  check_range(buffer, bytes);
-  if (bytes > 0) backend_->enqueue_fill(*buffer.memory_, value, bytes);
+void Device::fill(Buffer& buffer, unsigned char value, std::size_t bytes, std::size_t start) {
+  if (bytes == 0) return;
+  check_range(buffer, start + bytes);
+  backend_->enqueue_fill(*buffer.memory_, start, value, bytes);
+}
+
+void Device::start_upload(Buffer& to, const HostBuffer& from, std::size_t bytes, std::size_t start) {
+  if (bytes == 0) return;
+  check_range(to, start + bytes);
+  backend_->enqueue_write(*to.memory_, start, from.data(), bytes);
+  counters_.bytes_uploaded += bytes;
+}
+
+void Device::start_download(HostBuffer& to, const Buffer& from, std::size_t bytes) {
+  if (bytes == 0) return;
+  check_range(from, bytes);
+  reserve(to, bytes);
+  backend_->enqueue_read(to.data(), *from.memory_, 0, bytes);
+  counters_.bytes_downloaded += bytes;
 }
 
 std::byte* Device::next_staging_piece() {
@@ -128,15 +160,15 @@ void Device::handle(const PieceHandler& handler, std::byte* piece, std::size_t o
   }
 }
 
-void Device::upload(Buffer& to, std::size_t bytes, const PieceHandler& produce) {
-  check_range(to, bytes);
+void Device::upload(Buffer& to, std::size_t bytes, const PieceHandler& produce, std::size_t start) {
+  check_range(to, start + bytes);
   for (std::size_t offset = 0; offset < bytes; offset += piece_bytes) {
     const std::size_t size = std::min(piece_bytes, bytes - offset);
     std::byte* piece = next_staging_piece();
     handle(produce, piece, offset, size);
     // At most one copy is in flight, and it reads the other piece.
     if (upload_in_flight_) finish();
-    backend_->enqueue_write(*to.memory_, offset, piece, size);
+    backend_->enqueue_write(*to.memory_, start + offset, piece, size);
     upload_in_flight_ = true;
   }
   counters_.bytes_uploaded += bytes;
@@ -159,10 +191,11 @@ void Device::download(const Buffer& from, std::size_t bytes, const PieceHandler&
   counters_.bytes_downloaded += bytes;
 }
 
-void Device::upload(Buffer& to, const void* from, std::size_t bytes) {
-  upload(to, bytes, [from](std::byte* piece, std::size_t offset, std::size_t size) {
+void Device::upload(Buffer& to, const void* from, std::size_t bytes, std::size_t start) {
+  const auto copy = [from](std::byte* piece, std::size_t offset, std::size_t size) {
     std::memcpy(piece, static_cast<const std::byte*>(from) + offset, size);
-  });
+  };
+  upload(to, bytes, copy, start);
 }
 
 void Device::download(void* to, const Buffer& from, std::size_t bytes, std::size_t start) {

@@ -41,6 +41,17 @@ class Buffer {
   std::size_t bytes_ = 0;
 };
 
+/// Page-locked host memory, which transfers reach without a wait.
+class HostBuffer {
+ public:
+  std::byte* data() const { return memory_ ? memory_->data() : nullptr; }
+
+ private:
+  friend class Device;
+  std::unique_ptr<PinnedMemory> memory_;
+  std::size_t bytes_ = 0;
+};
+
 /// The bytes of a struct whose layout is known only at run time.
 using Record = std::vector<std::byte>;
 
@@ -126,14 +137,26 @@ class Device {
   Buffer allocate(std::size_t bytes);
   /// Makes room for `bytes`. Growing drops the contents, and leaves some slack so that it stays rare.
   void reserve(Buffer& buffer, std::size_t bytes);
-  void fill(Buffer& buffer, unsigned char value, std::size_t bytes);
+  void reserve(HostBuffer& buffer, std::size_t bytes);
+  /// The same, but keeps the contents.
+  void grow(Buffer& buffer, std::size_t bytes);
+  void fill(Buffer& buffer, unsigned char value, std::size_t bytes, std::size_t start = 0);
+  /// For libraries that reach device memory themselves. Null under OpenCL, and for an empty buffer.
+  std::byte* address(const Buffer& buffer) { return buffer.memory_ ? backend_->address(*buffer.memory_) : nullptr; }
 
   /// Transfers pass through page-locked memory in pieces, so that the handler's work overlaps the copy. The host's
   /// memory is free again on return.
-  void upload(Buffer& to, std::size_t bytes, const PieceHandler& produce);
+  void upload(Buffer& to, std::size_t bytes, const PieceHandler& produce, std::size_t start = 0);
   void download(const Buffer& from, std::size_t bytes, const PieceHandler& consume, std::size_t start = 0);
-  void upload(Buffer& to, const void* from, std::size_t bytes);
+  void upload(Buffer& to, const void* from, std::size_t bytes, std::size_t start = 0);
   void download(void* to, const Buffer& from, std::size_t bytes, std::size_t start = 0);
+
+  /// These two only queue the transfer. The host's buffer is in use until a later mark has been waited for.
+  void start_upload(Buffer& to, const HostBuffer& from, std::size_t bytes, std::size_t start = 0);
+  void start_download(HostBuffer& to, const Buffer& from, std::size_t bytes);
+  /// The second waits for what was queued before the first, and for nothing after it.
+  void mark() { backend_->enqueue_mark(); }
+  void wait_for_mark() { backend_->wait_for_mark(); }
 
   struct Download {
     void* to;
@@ -171,6 +194,8 @@ class Device {
     profiling_ = on;
     if (on) profile_.clear();
   }
+  /// Tells Nsight to start or to stop recording.
+  void cue_profiler(bool starts) { backend_->cue_profiler(starts); }
   const std::map<std::string, KernelTotals>& profile() const { return profile_; }
 
  private:

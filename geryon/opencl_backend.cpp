@@ -169,14 +169,26 @@ class OpenClBackend : public Backend {
     check(queue_->commands.enqueueReadBuffer(buffer_of(from), CL_FALSE, offset, bytes, to), "copy to the host");
     check(queue_->commands.flush(), "start a copy");
   }
-  void enqueue_fill(Memory& memory, unsigned char value, std::size_t bytes) override {
+  void enqueue_fill(Memory& memory, std::size_t offset, unsigned char value, std::size_t bytes) override {
     // Wide patterns fill several times faster.
     const cl_uint word = 0x01010101U * value;
-    check(bytes % sizeof(word) == 0 ? queue_->commands.enqueueFillBuffer(buffer_of(memory), word, 0, bytes)
-                                    : queue_->commands.enqueueFillBuffer(buffer_of(memory), value, 0, bytes),
+    check((offset | bytes) % sizeof(word) == 0
+              ? queue_->commands.enqueueFillBuffer(buffer_of(memory), word, offset, bytes)
+              : queue_->commands.enqueueFillBuffer(buffer_of(memory), value, offset, bytes),
           "fill memory");
   }
+  void enqueue_copy(Memory& to, const Memory& from, std::size_t bytes) override {
+    check(queue_->commands.enqueueCopyBuffer(buffer_of(from), buffer_of(to), 0, 0, bytes), "copy memory");
+  }
   void finish() override { check(queue_->commands.finish(), "finish its work"); }
+  void enqueue_mark() override {
+    check(queue_->commands.enqueueMarkerWithWaitList(nullptr, &mark_), "record an event");
+  }
+  void wait_for_mark() override {
+    check(queue_->commands.flush(), "start its work");
+    check(mark_.wait(), "finish its work");
+  }
+  std::byte* address(const Memory& /*memory*/) override { return nullptr; }
 
   std::string compiler_identity() override {
     return device_.getInfo<CL_DEVICE_NAME>() + device_.getInfo<CL_DEVICE_VERSION>() +
@@ -229,6 +241,7 @@ class OpenClBackend : public Backend {
   cl::Context context_;
   std::shared_ptr<Queue> queue_;
   std::string options_ = "-cl-std=CL1.2";
+  cl::Event mark_;
   bool profiling_ = false;
 };
 

@@ -10,9 +10,9 @@
 // is -1 gets nothing, and its share is left out of the totals. `tally_shares` is null unless they are wanted.
 KERNEL bonded_terms(const BondedLaunch launch, const Periods periods, GLOBAL const int* terms,
                     GLOBAL const int* device_index, GLOBAL const Point* positions, GLOBAL const int* types,
-                    GLOBAL const real* charges, GLOBAL const BondedParameters* parameters, GLOBAL const accum* table,
-                    GLOBAL Vector* shares, GLOBAL accum* tally_shares, GLOBAL accum* block_tallies,
-                    GLOBAL int* faults) {
+                    GLOBAL const int* ids, GLOBAL const real* charges, GLOBAL const BondedParameters* parameters,
+                    GLOBAL const accum* table, GLOBAL Vector* shares, GLOBAL accum* tally_shares,
+                    GLOBAL accum* block_tallies, GLOBAL int* faults) {
   accum totals[TOTAL_COUNT] = {0, 0, 0, 0, 0, 0, 0, 0};
   if (thread_index() < launch.terms) {
     GLOBAL const int* term = terms + thread_index();
@@ -26,7 +26,7 @@ KERNEL bonded_terms(const BondedLaunch launch, const Periods periods, GLOBAL con
       // What the formula does not look at, the compiler does not load.
       shape.type[k] = types[atom] - 1;
       shape.charge[k] = charges ? charges[i] : 0;
-      if (k < 2) shape.warning.atoms[k] = atom;
+      if (k < 2) shape.warning.ids[k] = ids[atom];
     }
     FOR_EACH_CORNER(k) {
       shape.place[k] =

@@ -75,14 +75,37 @@ typedef struct {
   int first, last;
 } Span;
 
-// The shifts along one edge that leave an atom within the box or its shell.
+// The shifts along one edge that bring an atom within reach. There may be none.
 DEVICE Span image_span(const coord u, const int axis, const BoxGeometry box, const Lattice lattice) {
   Span span = {0, 0};
   if (box.has_images[axis]) {
-    while (u + (span.first - 1) * lattice.length[axis] >= box.low[axis] - box.shell[axis]) --span.first;
-    while (u + (span.last + 1) * lattice.length[axis] <= box.high[axis] + box.shell[axis]) ++span.last;
+    while (u + span.first * lattice.length[axis] < box.reach_low[axis]) ++span.first;
+    while (u + (span.first - 1) * lattice.length[axis] >= box.reach_low[axis]) --span.first;
+    while (u + span.last * lattice.length[axis] > box.reach_high[axis]) --span.last;
+    while (u + (span.last + 1) * lattice.length[axis] <= box.reach_high[axis]) ++span.last;
   }
   return span;
+}
+
+// Brings atom i, which is `host` in the host's order, into the box. False, with nothing changed, if one wrap does not.
+// `groups` is null without a flow.
+DEVICE bool wrap_atom(Point* position, const int i, const int host, const BoxGeometry box, const Lattice lattice,
+                      const Wrapping wrapping, GLOBAL Point* positions, GLOBAL Vector* velocities,
+                      GLOBAL const int* groups, GLOBAL uint* image_flags) {
+  if (is_lost(position->x) || is_lost(position->y) || is_lost(position->z)) return false;
+  const Shift side = side_of_box(*position, box);
+  if (!(side.a | side.b | side.c)) return true;
+  const Shift back = {-side.a * box.periodic[0], -side.b * box.periodic[1], -side.c * box.periodic[2]};
+  const Point wrapped = shifted(*position, back, lattice);
+  const Shift after = side_of_box(wrapped, box);
+  // Rounding can put a wrapped atom a hair beyond the opposite face, which is harmless.
+  if ((after.a && after.a != back.a) || (after.b && after.b != back.b) || (after.c && after.c != back.c)) return false;
+  positions[i] = *position = wrapped;
+  if (image_flags) add_to_image_flags(image_flags, host, wrapping.image_words, side);
+  if (groups && (groups[host] & wrapping.flowing_groups)) {
+    velocities[i] = add_scaled(velocities[i], -1, TRIANGLE_TIMES(wrapping.edge_rates, vector(side.a, side.b, side.c)));
+  }
+  return true;
 }
 
 typedef struct {
@@ -98,12 +121,12 @@ DEVICE Cell cell_of(const Point p, const CellGrid grid) {
   return cell;
 }
 
-// Owned atoms and ghosts have a table of cells each, one after the other.
+// Owned atoms and ghosts have a table of cells each. One entry between the two keeps the foreign atoms' places.
 DEVICE int cell_key(const Cell cell, const bool ghost, const CellGrid grid) {
 #if FOLDED_GRID
   const Cell stored = {cell.x % grid.stored[0], cell.y % grid.stored[1], cell.z % grid.stored[2]};
 #else
   const Cell stored = cell;
 #endif
-  return (ghost ? grid.stored_cells : 0) + (stored.z * grid.stored[1] + stored.y) * grid.stored[0] + stored.x;
+  return (ghost ? grid.stored_cells + 1 : 0) + (stored.z * grid.stored[1] + stored.y) * grid.stored[0] + stored.x;
 }

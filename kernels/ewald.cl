@@ -18,9 +18,8 @@ DEVICE Complex phase_at(const real4 charge, GLOBAL const int* wave) {
   return phase;
 }
 
-// A block for each wave. It leaves the amplitude of the wave's potential, and the wave's tally.
-KERNEL sum_waves(const Reciprocal cell, GLOBAL const int* waves, GLOBAL const real4* located,
-                 GLOBAL Complex* potentials, GLOBAL accum* block_tallies) {
+// A block for each wave. It leaves the two parts of the wave's structure factor.
+KERNEL sum_waves(const Reciprocal cell, GLOBAL const int* waves, GLOBAL const real4* located, GLOBAL accum* factors) {
   LOCAL_ARRAY accum scratch[BLOCK_SIZE];
   GLOBAL const int* wave = waves + 3 * block_index();
   accum re = 0, im = 0;
@@ -31,17 +30,26 @@ KERNEL sum_waves(const Reciprocal cell, GLOBAL const int* waves, GLOBAL const re
   }
   re = lane_sum(re, BLOCK_SIZE, scratch);
   im = lane_sum(im, BLOCK_SIZE, scratch);
-  if (local_index() == 0) {
-    const Wave k = wave_of(wave[0], wave[1], wave[2], cell);
+  if (local_index() == 0) factors[2 * block_index()] = re, factors[2 * block_index() + 1] = im;
+}
+
+// Finds the amplitude of each wave's potential, and the tally.
+KERNEL solve_waves(const Reciprocal cell, const int count, GLOBAL const int* waves, GLOBAL const accum* factors,
+                   GLOBAL Complex* potentials, GLOBAL accum* block_tallies) {
+  LOCAL_ARRAY accum scratch[BLOCK_SIZE];
+  accum sums[TALLY_COUNT] = {0, 0, 0, 0, 0, 0, 0};
+  const int n = thread_index();
+  if (n < count) {
+    GLOBAL const int* wave = waves + 3 * n;
+    const accum re = factors[2 * n], im = factors[2 * n + 1];
     const accum response = response_to(exact_wave_of(wave[0], wave[1], wave[2], cell), cell);
     const Complex potential = {(real)(response * re), (real)(response * im)};
-    potentials[block_index()] = potential;
+    potentials[n] = potential;
     real tally[TALLY_COUNT];
-    tally_wave(tally, potential.re * re + potential.im * im, k, cell);
-    for (int column = 0; column < TALLY_COUNT; ++column) {
-      block_tallies[(int64)column * block_count() + block_index()] = tally[column];
-    }
+    tally_wave(tally, potential.re * re + potential.im * im, wave_of(wave[0], wave[1], wave[2], cell), cell);
+    for (int column = 0; column < TALLY_COUNT; ++column) sums[column] = tally[column];
   }
+  store_block_results(sums, TALLY_COUNT, 0, block_tallies, scratch);
 }
 
 // `atom_tallies` is null unless they are wanted.

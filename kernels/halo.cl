@@ -2,9 +2,9 @@
 #include "kernels/box.h"
 #include "kernels/site.h"
 
-KERNEL pack_sites(const int atoms, GLOBAL const Point* positions, GLOBAL const int* host_index, GLOBAL const int* types,
-                  GLOBAL Site* sites) {
-  const int i = thread_index();
+KERNEL pack_sites(const int first, const int atoms, GLOBAL const Point* positions, GLOBAL const int* host_index,
+                  GLOBAL const int* types, GLOBAL Site* sites) {
+  const int i = first + thread_index();
   if (i < atoms) sites[i] = make_site(positions[i], types[host_index[i]] - 1);
 }
 

@@ -13,6 +13,11 @@ DEVICE int64 first_word_of_thread(const int thread, const int rows) {
 
 DEVICE int words_for(const int entries) { return (entries + ENTRIES_PER_WORD - 1) / ENTRIES_PER_WORD; }
 
+// Whether a launch for this part of the atoms takes atom i.
+DEVICE bool is_in_part(const int i, const int part, GLOBAL const int* borders) {
+  return part == ALL_ATOMS || borders[i / BORDER_TILE] == part;
+}
+
 typedef struct {
   GLOBAL uint4* words;
   uint4 pending;

@@ -91,10 +91,10 @@ KERNEL many_body_forces(const ManyBodyLaunch launch, const ScatterFormat format,
                         GLOBAL const int* elements, GLOBAL const real* reach_squared,
                         GLOBAL const TripletParameters* parameters, GLOBAL int64* forces, GLOBAL int64* atom_tallies,
                         GLOBAL accum* block_tallies, GLOBAL const int* halts, GLOBAL int* faults,
-                        GLOBAL uint4* pair_list, GLOBAL int* pair_counts) {
+                        GLOBAL uint4* pair_list, GLOBAL int* pair_counts, const int part, GLOBAL const int* borders) {
   const int i = thread_index();
   accum totals[TALLY_COUNT] = {0, 0, 0, 0, 0, 0, 0};
-  if (i < launch.atoms && !(halts && halts[launch.slot])) {
+  if (i < launch.atoms && !(halts && halts[launch.slot]) && is_in_part(i, part, borders)) {
     const Center center = {sites[i],     element_of(sites[i], elements), launch.elements, sites, elements, parameters,
                            parameters[0]};
     int partners[MOST_BONDS];

@@ -16,11 +16,11 @@ DEVICE Stencil stencil_at(const accum steps, const int axis, const Mesh mesh) {
   Stencil s;
   const accum start = steps + (1 - ORDER * ACCUM(0.5)), first = floor(start);
   s.is_on_mesh = first >= mesh.lowest[axis] && first + (ORDER - 1) <= mesh.highest[axis];
-  int point = s.is_on_mesh ? (int)first % mesh.size[axis] : 0;
-  if (point < 0) point += mesh.size[axis];
+  int point = s.is_on_mesh ? ((int)first - mesh.first_stored[axis]) % mesh.stored[axis] : 0;
+  if (point < 0) point += mesh.stored[axis];
   FOR_EACH_POINT(k) {
     s.point[k] = point;
-    point = point + 1 == mesh.size[axis] ? 0 : point + 1;
+    point = point + 1 == mesh.stored[axis] ? 0 : point + 1;
     s.weight[k] = k == 0;
   }
   // Cox and de Boor's recursion. The slope is a difference of the weights one order down.
@@ -61,7 +61,7 @@ KERNEL spread_charges(const Reciprocal cell, const Mesh mesh, GLOBAL const Point
   }
   FOR_EACH_POINT(c) {
     FOR_EACH_POINT(b) {
-      atomic_add_wide(density + (z.point[c] * mesh.size[1] + y.point[b]) * mesh.size[0],
+      atomic_add_wide(density + (z.point[c] * mesh.stored[1] + y.point[b]) * mesh.stored[0],
                       (int64)rint(charge * z.weight[c] * y.weight[b]));
     }
   }
@@ -78,7 +78,7 @@ DEVICE Reading read_off(GLOBAL const Complex* fields, const Vector place, const 
   Reading sum = {0, 0, {0, 0, 0}};
   FOR_EACH_POINT(c) {
     FOR_EACH_POINT(b) {
-      GLOBAL const Complex* row = fields + (z.point[c] * mesh.size[1] + y.point[b]) * mesh.size[0];
+      GLOBAL const Complex* row = fields + (z.point[c] * mesh.stored[1] + y.point[b]) * mesh.stored[0];
       Complex value = {0, 0};
       real slope = 0;
       FOR_EACH_POINT(a) {

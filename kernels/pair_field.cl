@@ -6,11 +6,11 @@
 KERNEL pair_field(const PairLaunch launch, const int slot, const PairRecord uniform, GLOBAL const Site* sites,
                   GLOBAL const uint4* list, GLOBAL const int* counts, GLOBAL const VaryingWords* parameters,
                   GLOBAL const TypeParameters* type_parameters, GLOBAL const real4* tables, GLOBAL real* field,
-                  GLOBAL real* own_energies, GLOBAL real* densities, GLOBAL int* out_of_range,
-                  GLOBAL const int* halts) {
+                  GLOBAL real* own_energies, GLOBAL real* densities, GLOBAL int* out_of_range, GLOBAL const int* halts,
+                  const int part, GLOBAL const int* borders) {
   LOCAL_ARRAY accum scratch[BLOCK_SIZE];
   const int i = thread_index() / THREADS_PER_ATOM;
-  const bool active = i < launch.atoms && !(halts && halts[slot]);
+  const bool active = i < launch.atoms && !(halts && halts[slot]) && is_in_part(i, part, borders);
   const PairInputs inputs = {sites, list, counts, parameters, tables, 0, 0, 0, 0, 0, 0};
   const accum density =
       lane_sum(sum_over_neighbors(i, active, uniform, inputs, launch).tally[0], THREADS_PER_ATOM, scratch);

@@ -14,10 +14,11 @@ KERNEL pair_forces(const PairLaunch launch, const VerletStep step, const PairRec
                    GLOBAL const int* host_index, GLOBAL const int* groups, GLOBAL const accum* masses,
                    GLOBAL Site* next_sites, GLOBAL int* halts, GLOBAL int* overflowed, GLOBAL int* faults,
                    const ScatterFormat scattered, GLOBAL int64* bond_forces, GLOBAL int64* bond_tallies,
-                   GLOBAL const real4* states, GLOBAL const Movement* movements, GLOBAL Vector* by_products) {
+                   GLOBAL const real4* states, GLOBAL const Movement* movements, GLOBAL Vector* by_products,
+                   const int part, GLOBAL const int* borders) {
   LOCAL_ARRAY accum scratch[BLOCK_SIZE];
   const int i = thread_index() / THREADS_PER_ATOM;
-  const bool active = !is_halted(step.slot, halts) && i < launch.atoms;
+  const bool active = !is_halted(step.slot, halts) && i < launch.atoms && is_in_part(i, part, borders);
   const bool leads = active && thread_index() % THREADS_PER_ATOM == 0;
   const PairInputs inputs = {sites,  list,    counts,       parameters, tables,   field,
                              faults, charges, charge_sites, states,     movements};

@@ -26,6 +26,7 @@ DEVICE int as_int(const float value) { return __float_as_int(value); }
 DEVICE int popcount(const uint bits) { return __popc(bits); }
 DEVICE void atomic_add_wide(int64* target, const int64 value) { atomicAdd((uint64*)target, (uint64)value); }
 DEVICE int atomic_add(int* target, const int value) { return atomicAdd(target, value); }
+DEVICE int atomic_cmpxchg(int* target, const int old, const int value) { return atomicCAS(target, old, value); }
 DEVICE int atomic_max(int* target, const int value) { return atomicMax(target, value); }
 
 #else

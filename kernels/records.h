@@ -17,6 +17,10 @@ enum {
   // Of kernels that need NVIDIA's votes and shuffles.
   WARP_SIZE = 32,
   SCAN_SPAN = 8,
+  // Of a subset's bits.
+  MARKS_PER_WORD = 32,
+  // Consecutive atoms that wait for the halo together, or not at all.
+  BORDER_TILE = 32,
   // The energy, then the virial as xx, yy, zz, xy, xz, yz.
   TALLY_COUNT = 7,
   // The pair and bonded loops' totals keep the energy of charged pairs apart, after the rest of the tally.
@@ -25,12 +29,16 @@ enum {
   GHOST_ROW = 3 + TALLY_COUNT,
 };
 
+// The atoms that one launch of a force loop takes. Those of the interior have no neighbor on another rank.
+enum { INTERIOR_ATOMS, BORDER_ATOMS, ALL_ATOMS };
+
 enum { EXCLUDE_GROUP_PAIR, EXCLUDE_SAME_MOLECULE, EXCLUDE_OTHER_MOLECULE, EXCLUDE_OUTSIDE_GROUP };
 
 // What a kernel can find wrong; see lib/faults.cpp. The highest is reported, so causes come after their effects.
 enum {
   FAULT_NONE,
   FAULT_OFF_MESH,
+  FAULT_HYDROGEN_MISSING,
   FAULT_FORCE_TOO_LARGE,
   FAULT_INSIDE_WALL,
   FAULT_BELOW_TABLE,
@@ -45,8 +53,7 @@ enum { WARNING_LONG_BOND, WARNING_UNREACHABLE_LENGTH, WARNINGS_KEPT = 100 };
 
 typedef struct {
   int step, kind;
-  // In the host's order.
-  int atoms[2];
+  int ids[2];
   float length;
 } KernelWarning;
 
@@ -93,10 +100,19 @@ SHARED_STRUCT(Periods) {
   accum inverse_length[3];
 };
 
+// In coordinates without the tilts. It holds its low faces, and not its high ones.
+SHARED_STRUCT(Block) { coord low[3], high[3]; };
+
+// Where a table of sums has its numbers.
+SHARED_STRUCT(SumLayout) { int columns, row_stride, column_stride, is_fixed_point; };
+
+// Rows of ints, some of which are atoms' IDs. A negative one stands for no atom.
+SHARED_STRUCT(RowLayout) { int width, holder, first_id, id_count; };
+
 SHARED_STRUCT(BoxGeometry) {
   coord low[3], high[3];
-  // Images are kept this far beyond each face, measured along the box's edge.
-  coord shell[3];
+  // Where images are kept: this rank's part of the box, and a shell around it.
+  coord reach_low[3], reach_high[3];
   accum xy_slope, xz_slope, yz_slope;
   int periodic[3];
   int has_images[3];
@@ -145,7 +161,7 @@ SHARED_STRUCT(ShakeLaunch) {
   // Times force over mass, this is how far the force moves an atom in the next step.
   accum drift_per_acceleration;
   accum tolerance;
-  int clusters, most_iterations, mass_is_per_atom, step;
+  int clusters, owned, most_iterations, mass_is_per_atom, step;
 };
 
 // Atoms that are held at fixed distances from the first. Those that are missing are -1. In a triangle, the third
@@ -178,6 +194,8 @@ SHARED_STRUCT(Mesh) {
   int size[3], aliases[3];
   // The points that an atom's stencil may touch.
   int lowest[3], highest[3];
+  // The mesh in memory: all of it, or just those points, with the index of the first.
+  int stored[3], first_stored[3];
 };
 
 // What each charge q at height z gets beside the sum over waves. The energy is q (a q + b + c z + d z^2), and the force

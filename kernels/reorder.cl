@@ -24,3 +24,10 @@ KERNEL invert_order(const int count, GLOBAL const int* host_index, GLOBAL int* d
   const int i = thread_index();
   if (i < count) device_index[host_index[i]] = i;
 }
+
+// Each move is a row and the one that it replaces. No row is both.
+KERNEL move_rows(const int count, const int width, GLOBAL const int2* moves, GLOBAL uint* rows) {
+  if (thread_index() >= count) return;
+  const int2 move = moves[thread_index()];
+  for (int k = 0; k < width; ++k) rows[(int64)move.y * width + k] = rows[(int64)move.x * width + k];
+}

@@ -71,10 +71,11 @@ DEVICE Vector place_in_cluster(const Cluster cluster, const int corner, const Pe
 }
 
 // `block_tallies` gets the virial, and `atom_tallies`, unless it is null, each atom's equal share of its cluster's.
+// What a foreign atom gets goes to `foreign_pulls`.
 KERNEL shake(const ShakeLaunch launch, const Periods periods, GLOBAL const Cluster* clusters,
              GLOBAL const int* device_index, GLOBAL const Point* positions, GLOBAL const Vector* velocities,
-             GLOBAL const Site* sites, GLOBAL const accum* masses, GLOBAL Vector* forces, GLOBAL accum* atom_tallies,
-             GLOBAL accum* block_tallies, GLOBAL int* faults) {
+             GLOBAL const Site* sites, GLOBAL const accum* masses, GLOBAL Vector* forces, GLOBAL Vector* foreign_pulls,
+             GLOBAL accum* atom_tallies, GLOBAL accum* block_tallies, GLOBAL int* faults) {
   accum tally[TALLY_COUNT] = {0, 0, 0, 0, 0, 0, 0};
   if (thread_index() < launch.clusters) {
     const Cluster cluster = clusters[thread_index()];
@@ -92,6 +93,10 @@ KERNEL shake(const ShakeLaunch launch, const Periods periods, GLOBAL const Clust
                                                           launch.drift_per_acceleration / mass[corner], force[corner]));
     }
 
+    FOR(corner, 4) {
+      if (index[corner] >= launch.owned) force[corner] = vector(0, 0, 0);
+    }
+
     Constraints c;
     FOR(k, 3) {
       c.now[k] = c.next[k] = vector(0, 0, 0);
@@ -107,7 +112,7 @@ KERNEL shake(const ShakeLaunch launch, const Periods periods, GLOBAL const Clust
 
     accum multipliers[3] = {0, 0, 0};
     if (members == 2) {
-      KernelWarning warning = {launch.step, WARNING_UNREACHABLE_LENGTH, {cluster.atom[0], cluster.atom[1]}, 0};
+      const KernelWarning warning = {launch.step, WARNING_UNREACHABLE_LENGTH, {0, 0}, 0};
       bool misses;
       multipliers[0] = solve_single(&c, &misses);
       if (misses) raise_warning(faults, warning);
@@ -123,7 +128,11 @@ KERNEL shake(const ShakeLaunch launch, const Periods periods, GLOBAL const Clust
     }
     FOR(corner, 4) {
       if (corner >= members) continue;
-      forces[index[corner]] = force[corner];
+      if (index[corner] < launch.owned) {
+        forces[index[corner]] = force[corner];
+      } else {
+        foreign_pulls[index[corner] - launch.owned] = force[corner];
+      }
       if (TALLIES && atom_tallies) {
         FOR(k, TALLY_COUNT) atom_tallies[(int64)cluster.atom[corner] * TALLY_COUNT + k] = tally[k] / members;
       }

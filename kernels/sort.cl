@@ -1,4 +1,5 @@
-// A counting sort of atoms and their periodic images by cell: owned atoms first, then ghosts.
+// A counting sort by cell: owned atoms first, then ghosts. Foreign atoms stay between the two, in their order, and are
+// in the cells only as images.
 #include "kernels/box.h"
 #include "kernels/site.h"
 
@@ -6,15 +7,19 @@ typedef struct {
   int atom, image, key;
 } Placement;
 
+DEVICE Span with_zero(const Span span) {
+  const Span wider = {min(span.first, 0), max(span.last, 0)};
+  return wider;
+}
+
 // Counts an atom and its images into their cells or, given `placements`, takes a slot for each. The slots' order within
 // a cell depends on timing; order_sites removes that.
 DEVICE void bin_with_images(const int atom, const Point position, const bool foreign, const BoxGeometry box,
                             const Lattice lattice, const CellGrid grid, GLOBAL int* cell_counts,
                             GLOBAL const int* cell_starts, GLOBAL Placement* placements) {
   const Point u = upright(position, box);
-  const Span a = image_span(u.x, 0, box, lattice);
-  const Span b = image_span(u.y, 1, box, lattice);
-  const Span c = image_span(u.z, 2, box, lattice);
+  Span a = image_span(u.x, 0, box, lattice), b = image_span(u.y, 1, box, lattice), c = image_span(u.z, 2, box, lattice);
+  if (!foreign) a = with_zero(a), b = with_zero(b), c = with_zero(c);
   Shift s;
   for (s.c = c.first; s.c <= c.last; ++s.c) {
     for (s.b = b.first; s.b <= b.last; ++s.b) {
@@ -39,25 +44,11 @@ KERNEL count_sites(const int owned, const int atoms, const int wraps, const BoxG
   const int i = thread_index();
   if (i >= atoms) return;
   Point position = positions[i];
-  if (wraps) {
-    const bool lost = is_lost(position.x) || is_lost(position.y) || is_lost(position.z);
-    const Shift side = side_of_box(position, box);
-    if (lost || (side.a | side.b | side.c)) {
-      const Shift back = {-side.a * box.periodic[0], -side.b * box.periodic[1], -side.c * box.periodic[2]};
-      position = shifted(position, back, lattice);
-      const Shift after = side_of_box(position, box);
-      // Rounding can put a wrapped atom a hair beyond the opposite face, which is harmless.
-      if (lost || (after.a && after.a != back.a) || (after.b && after.b != back.b) || (after.c && after.c != back.c)) {
-        atomic_max(cell_counts + 2 * grid.stored_cells + 1, 1);
-        return;
-      }
-      positions[i] = position;
-      if (image_flags) add_to_image_flags(image_flags, host_index[i], wrapping.image_words, side);
-      if (groups && (groups[host_index[i]] & wrapping.flowing_groups)) {
-        velocities[i] =
-            add_scaled(velocities[i], -1, TRIANGLE_TIMES(wrapping.edge_rates, vector(side.a, side.b, side.c)));
-      }
-    }
+  if (i == 0) cell_counts[grid.stored_cells] = atoms - owned;
+  if (wraps &&
+      !wrap_atom(&position, i, host_index[i], box, lattice, wrapping, positions, velocities, groups, image_flags)) {
+    atomic_max(cell_counts + 2 * grid.stored_cells + 2, 1);
+    return;
   }
   bin_with_images(i, position, i >= owned, box, lattice, grid, cell_counts, 0, 0);
 }
@@ -70,7 +61,7 @@ KERNEL place_sites(const int owned, const int atoms, const BoxGeometry box, cons
 }
 
 // Orders each cell by the atoms' previous indices, and moves the atoms' data there.
-KERNEL order_sites(const int atoms, const int site_count, const Lattice lattice, const CellGrid grid,
+KERNEL order_sites(const int owned, const int atoms, const int site_count, const Lattice lattice, const CellGrid grid,
                    GLOBAL const Placement* placements, GLOBAL const int* cell_starts, GLOBAL const int* types,
                    GLOBAL const Point* old_positions, GLOBAL const Vector* old_velocities,
                    GLOBAL const int* old_host_index, GLOBAL Point* positions, GLOBAL Point* anchors,
@@ -78,8 +69,10 @@ KERNEL order_sites(const int atoms, const int site_count, const Lattice lattice,
                    GLOBAL int2* images, GLOBAL Cell* true_cells) {
   const int slot = thread_index();
   if (slot >= site_count) return;
-  const Placement own = placements[slot];
-  const int begin = cell_starts[own.key], end = cell_starts[own.key + 1];
+  const bool is_foreign = slot >= owned && slot < atoms;
+  Placement own = {slot, 0, 0};
+  if (!is_foreign) own = placements[slot];
+  const int begin = is_foreign ? slot : cell_starts[own.key], end = is_foreign ? slot : cell_starts[own.key + 1];
   int target = begin;
   for (int k = begin; k < end; ++k) {
     const Placement other = placements[k];
@@ -91,7 +84,7 @@ KERNEL order_sites(const int atoms, const int site_count, const Lattice lattice,
   if (target < atoms) {
     const Point position = old_positions[own.atom];
     positions[target] = anchors[target] = position;
-    if (velocities) velocities[target] = old_velocities[own.atom];
+    if (velocities && !is_foreign) velocities[target] = old_velocities[own.atom];
     sites[target] = make_site(position, types[host] - 1);
     new_index[own.atom] = target;
   } else {
@@ -100,7 +93,8 @@ KERNEL order_sites(const int atoms, const int site_count, const Lattice lattice,
     images[target - atoms] = image;
   }
 #if FOLDED_GRID
-  true_cells[target] = cell_of(shifted(old_positions[own.atom], decode_image(own.image), lattice), grid);
+  if (!is_foreign)
+    true_cells[target] = cell_of(shifted(old_positions[own.atom], decode_image(own.image), lattice), grid);
 #endif
 }
 

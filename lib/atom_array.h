@@ -1,12 +1,17 @@
 #pragma once
 
 #include <functional>
+#include <optional>
+#include <vector>
 
 #include "lib/context.h"
 
 namespace mdaccel {
 
 enum class Access { read, modify, overwrite };
+
+class AtomArray;
+class Halo;
 
 /// What the arrays of one set of atoms share.
 struct AtomOrder {
@@ -15,6 +20,11 @@ struct AtomOrder {
   Buffer staging;
   /// Runs the work on atoms that has been held back.
   std::function<void()> settle = [] {};
+  /// Set while other ranks hold the rest of the atoms. Every array then has room for `rows_with_halo`.
+  Halo* halo = nullptr;
+  int rows_with_halo = 0;
+  /// Arrays beside the atoms' own that follow them to other ranks.
+  std::vector<AtomArray*> travellers;
 };
 
 /// One per-atom array, with a copy on each side. It knows which is current, and users declare what they will do.
@@ -29,6 +39,9 @@ class AtomArray {
 
   /// `order` is that of the device's copy.
   AtomArray(Context& context, AtomOrder& shared, Element element, Order order, Locator host);
+  AtomArray(const AtomArray&) = delete;
+  AtomArray& operator=(const AtomArray&) = delete;
+  ~AtomArray();
 
   /// For values that the host keeps apart from each other, so that its copy is a go-between.
   std::function<void()> before_host_is_read = [] {};
@@ -40,6 +53,8 @@ class AtomArray {
   Buffer& on_device(Access access);
   /// The same for work that is held back, and so need not wait for the work before it.
   Buffer& claim(Access access);
+  /// For reading, with the foreign atoms' rows too. All ranks must call it together.
+  Buffer& with_foreign();
   void on_host(Access access);
   /// Grows whenever the values may have changed.
   std::uint64_t version() const { return version_; }
@@ -54,7 +69,20 @@ class AtomArray {
   /// Adds the device's copy to `sums`, which is in the host's order.
   void add_to(double* sums);
 
+  /// Until the atoms are loaded again, it follows them to other ranks. The host's copy must do so too.
+  void travel_with_atoms();
+  /// The three stages of a migration. The first puts the device's copy into the host's order.
+  void unsort();
+  /// Makes these rows current on the host. Both lists are the same.
+  void hand_to_host(const Buffer& device_rows, const std::vector<int>& rows);
+  /// Repeats what the host has done; see Departures. It now has `atoms`.
+  void follow_host(const Buffer& moves, int move_count, int kept, int atoms);
+
  private:
+  std::size_t row_bytes() const { return width_ * element_bytes(); }
+  void upload_rows(Buffer& target, int first);
+  template <typename Store>
+  void download_values(const Buffer& source, std::size_t count, Store store);
   std::size_t values() const { return static_cast<std::size_t>(atoms_) * width_; }
   std::size_t element_bytes() const;
   void upload();
@@ -68,6 +96,7 @@ class AtomArray {
   bool is_sorted_;
   Locator host_;
   std::uint64_t version_ = 0;
+  std::optional<std::uint64_t> version_of_foreign_;
   int atoms_ = 0;
   int width_ = 0;
   Buffer buffer_;

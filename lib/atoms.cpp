@@ -20,7 +20,7 @@ Atoms::Atoms(Context& context, HostAtomsSource source)
     : positions(context, order, Element::coord, Order::device, locate(&HostAtoms::positions)),
       anchors(context, order, Element::coord, Order::device,
               [this] {
-                host_anchors_.resize(3 * static_cast<std::size_t>(total()));
+                host_anchors_.resize(3 * static_cast<std::size_t>(on_host()));
                 return host_anchors_.data();
               }),
       velocities(context, order, Element::accum, Order::device, locate(&HostAtoms::velocities)),
@@ -58,39 +58,84 @@ Atoms::Atoms(Context& context, HostAtomsSource source)
   };
 }
 
+void Atoms::size_ellipsoids() {
+  const bool has_ellipsoids = layout_.ellipsoids.index != nullptr;
+  host_orientations_.resize(has_ellipsoids ? on_host() : 0);
+  host_semiaxes_.resize(has_ellipsoids ? owned() : 0);
+}
+
 void Atoms::forget() {
-  positions.reset(total(), 3);
-  anchors.reset(total(), 3);
+  positions.reset(on_host(), 3);
+  anchors.reset(on_host(), 3);
   velocities.reset(owned(), 3);
   for (AtomArray* array : {&forces, &torques, &spins, &angular_momenta}) array->reset(owned(), 3);
-  const bool has_ellipsoids = layout_.ellipsoids.index != nullptr;
-  host_orientations_.resize(has_ellipsoids ? total() : 0);
-  host_semiaxes_.resize(has_ellipsoids ? owned() : 0);
-  orientations.reset(total(), 4);
-  dipoles.reset(total(), 4);
+  size_ellipsoids();
+  orientations.reset(on_host(), 4);
+  dipoles.reset(on_host(), 4);
   attributes_changed();
-  molecules.reset(total(), 1);
-  ids.reset(total(), 1);
+  molecules.reset(on_host(), 1);
+  ids.reset(on_host(), 1);
   special_counts.reset(owned(), 3);
   special_ids.reset(owned(), special_stride());
   image_flags.reset(owned(), image_words());
+  order.travellers.clear();
   ++generation_;
+  migrations_ = 0;
 }
 
 void Atoms::reload() {
   order.settle();
   layout_ = source_();
+  order.halo = nullptr;
+  order.rows_with_halo = 0;
   forget();
+  number_in_order();
+}
+
+void Atoms::number_in_order() {
   const auto count = static_cast<std::size_t>(total());
   context_.device().reserve(order.host_index, count * sizeof(int));
   context_.integer_kernel("number_in_order", "kernels/reorder.cl")({count}, total(), order.host_index);
 }
 
+void Atoms::add_halo(Halo& halo, int foreign) {
+  order.halo = &halo;
+  order.rows_with_halo = owned() + foreign;
+  number_in_order();
+}
+
+void Atoms::unsort() {
+  positions.unsort();
+  velocities.unsort();
+  number_in_order();
+}
+
+std::vector<AtomArray*> Atoms::travellers() {
+  std::vector<AtomArray*> all{&positions,    &velocities, &image_flags,    &types,       &groups, &charges,
+                              &molecules,    &ids,        &special_counts, &special_ids, &spins,  &angular_momenta,
+                              &orientations, &dipoles,    &radii,          &semiaxes};
+  if (mass_is_per_atom()) all.push_back(&masses);
+  all.insert(all.end(), order.travellers.begin(), order.travellers.end());
+  return all;
+}
+
+void Atoms::follow_host(const Buffer& moves, int move_count, int kept) {
+  const bool knew_charges = version_of_charge_sizes_ == charges.version();
+  layout_ = source_();
+  order.rows_with_halo = owned();
+  size_ellipsoids();
+  for (AtomArray* array : travellers()) array->follow_host(moves, move_count, kept, owned());
+  for (AtomArray* array : {&anchors, &forces, &torques}) array->reset(owned(), 3);
+  if (knew_charges) version_of_charge_sizes_ = charges.version();
+  first_arrival_ = kept;
+  ++migrations_;
+}
+
 void Atoms::attributes_changed() {
-  types.reset(total(), 1);
-  groups.reset(total(), 1);
-  charges.reset(total(), 1);
-  radii.reset(total(), 1);
+  types.reset(on_host(), 1);
+  groups.reset(on_host(), 1);
+  charges.reset(on_host(), 1);
+  radii.reset(on_host(), 1);
   semiaxes.reset(owned(), 3);
   masses.reset(mass_is_per_atom() ? owned() : type_count(), 1);
 }
@@ -98,8 +143,8 @@ void Atoms::attributes_changed() {
 double Atoms::sum_of_charge_sizes() {
   if (std::exchange(version_of_charge_sizes_, charges.version()) != charges.version()) {
     const double* first = source_().charges;
-    sum_of_charge_sizes_ =
-        std::accumulate(first, first + owned(), 0.0, [](double sum, double q) { return sum + std::abs(q); });
+    sum_of_charge_sizes_ = context_.ranks().sum_of(
+        std::accumulate(first, first + owned(), 0.0, [](double sum, double q) { return sum + std::abs(q); }));
   }
   return sum_of_charge_sizes_;
 }

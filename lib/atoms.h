@@ -66,18 +66,31 @@ class Atoms {
   /// The host may have changed types, groups, masses, charges or sizes.
   void attributes_changed();
 
+  /// Takes the foreign atoms from other ranks until the next reload. The owned ones must be in the host's order.
+  void add_halo(Halo& halo, int foreign);
+  /// The stages of a migration; see AtomArray.
+  void unsort();
+  std::vector<AtomArray*> travellers();
+  void follow_host(const Buffer& moves, int move_count, int kept);
+  /// Since the last reload. The atoms from `first_arrival` on came with the last one.
+  std::uint64_t migrations() const { return migrations_; }
+  int first_arrival() const { return first_arrival_; }
+
   int owned() const { return layout_.owned; }
-  int total() const { return layout_.owned + layout_.foreign; }
+  /// With the foreign ones, whether the host supplies them or other ranks do.
+  int total() const { return order.halo != nullptr ? order.rows_with_halo : on_host(); }
+  /// Those that the host has rows for.
+  int on_host() const { return layout_.owned + layout_.foreign; }
   int type_count() const { return layout_.type_count; }
   bool mass_is_per_atom() const { return layout_.mass_is_per_atom; }
   bool has_velocities() const { return layout_.velocities != nullptr; }
   bool has_molecules() const { return layout_.molecules != nullptr; }
   bool has_torques() const { return layout_.torques != nullptr; }
   int image_words() const { return layout_.image_words; }
-  /// Grows whenever the host's atoms, or their order, may have changed.
+  /// Grows whenever the host's atoms, or their order, may have changed other than by migration.
   std::uint64_t generation() const { return generation_; }
   double coulomb_constant() const { return layout_.coulomb_constant; }
-  /// Of the owned atoms, regardless of sign.
+  /// Over all ranks, regardless of sign.
   double sum_of_charge_sizes();
   int special_stride() const { return layout_.special_stride; }
 
@@ -113,6 +126,9 @@ class Atoms {
     return [this, member] { return source_().*member; };
   }
 
+  void number_in_order();
+  void size_ellipsoids();
+
   /// Calls `visit(row, record)` for each ellipsoid, with its row of `rows` and its record's `member`.
   template <typename Row, typename Visit>
   void for_each_ellipsoid(std::vector<Row>& rows, double* HostEllipsoids::*member, const Visit& visit);
@@ -124,8 +140,27 @@ class Atoms {
   std::vector<std::array<double, 4>> host_orientations_;
   std::vector<std::array<double, 3>> host_semiaxes_;
   std::uint64_t generation_ = 0;
+  std::uint64_t migrations_ = 0;
+  int first_arrival_ = 0;
   std::uint64_t version_of_charge_sizes_ = 0;
   double sum_of_charge_sizes_ = 0;
+};
+
+/// The arrays of wrap_atom in kernels/box.h, acquired for what it does to them. Those it does not touch are empty.
+class WrappingBuffers {
+  const Buffer none_;
+
+ public:
+  WrappingBuffers(Atoms& atoms, bool wraps, bool flows)
+      : positions(atoms.positions.on_device(wraps ? Access::modify : Access::read)),
+        velocities(wraps && flows ? atoms.velocities.on_device(Access::modify) : none_),
+        groups(wraps && flows ? atoms.groups.on_device(Access::read) : none_),
+        image_flags(wraps && atoms.image_words() > 0 ? atoms.image_flags.on_device(Access::modify) : none_) {}
+
+  const Buffer& positions;
+  const Buffer& velocities;
+  const Buffer& groups;
+  const Buffer& image_flags;
 };
 
 }  // namespace mdaccel

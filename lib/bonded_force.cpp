@@ -1,7 +1,5 @@
 #include "lib/bonded_force.h"
 
-#include <numeric>
-
 #include "lib/error.h"
 
 namespace mdaccel {
@@ -14,39 +12,55 @@ void BondedForce::set_potential(const BondedPotential& potential) {
   context_.device().assign(table_, context_.format().accums(potential.table));
 }
 
-void BondedForce::set_terms(const BondedTerms& terms) {
-  reaches_ghosts_ = terms.reaches_ghosts;
-  const std::size_t width = 1 + corners_;
-  count_ = terms.rows.size() / width;
-  if (count_ * corners_ >= std::size_t{1} << 31) {
+void BondedForce::check_size(std::size_t terms) const {
+  if (terms * corners_ >= std::size_t{1} << 31) {
     throw Error("a bonded style's terms times their atoms must stay below 2^31; use more MPI ranks");
   }
-  // See bonded_terms in kernels/bonded_loop.cl.
-  std::vector<int> columns((width + corners_) * count_, -1);
-  const auto for_each_share = [&, limit = receivers()](const auto& take) {
-    for (std::size_t term = 0; term < count_; ++term) {
-      for (int corner = 0; corner < corners_; corner += joins_ends_ ? corners_ - 1 : 1) {
-        const int atom = terms.rows[term * width + 1 + corner];
-        if (atom < limit) take(atom, columns[(width + corner) * count_ + term]);
-      }
-    }
+}
+
+void BondedForce::set_terms(const BondedTerms& terms) {
+  reaches_ghosts_ = terms.reaches_ghosts;
+  const std::size_t count = terms.rows.size() / (corners_ + 2);
+  check_size(count);
+  Buffer rows;
+  context_.device().assign(rows, terms.rows);
+  assign_slots(rows, count);
+}
+
+std::vector<int> BondedForce::follow_atoms(const std::vector<int>& added, bool keeps_others) {
+  reaches_ghosts_ = true;
+  check_size((keeps_others ? count_ : 0) + added.size() / (corners_ + 2));
+  held_.update({corners_ + 2, corners_ + 1, 1, corners_}, added, keeps_others);
+  assign_slots(held_.linked(), held_.linked_count());
+  return held_.missing();
+}
+
+void BondedForce::assign_slots(const Buffer& rows, std::size_t terms) {
+  geryon::Device& device = context_.device();
+  count_ = terms;
+  slots_ = count_ * (joins_ends_ ? 2 : corners_);
+  device.reserve(terms_, (1 + 2 * corners_) * count_ * sizeof(int));
+  device.reserve(shares_, slots_ * vector_bytes());
+  device.reserve(counts_, (receivers() + 1) * sizeof(int));
+  device.fill(counts_, 0, (receivers() + 1) * sizeof(int));
+  const auto launch = [&](const char* name, const auto&... arguments) {
+    context_.integer_kernel(name, "kernels/share_slots.cl")(
+        {count_}, static_cast<int>(count_), corners_, joins_ends_ ? corners_ - 1 : 1, receivers(), rows, arguments...);
   };
-  for (std::size_t term = 0; term < count_; ++term) {
-    for (std::size_t column = 0; column < width; ++column)
-      columns[column * count_ + term] = terms.rows[term * width + column];
-  }
-  // A counting sort, which leaves each atom's end where its start is wanted: one place further on.
-  std::vector<int> starts(receivers() + 2);
-  for_each_share([&](int atom, int&) { ++starts[atom + 2]; });
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  for_each_share([&](int atom, int& slot) { slot = starts[atom + 1]++; });
-  slots_ = starts.back();
-  context_.device().assign(terms_, columns);
-  context_.device().assign(starts_, starts);
-  context_.device().reserve(shares_, slots_ * vector_bytes());
+  // The shares are idle until the next compute, and lend their room.
+  const Buffer& placements = shares_;
+  launch("bin_shares", counts_, none_, none_);
+  prefix_sum_(receivers() + 1, counts_, starts_);
+  launch("bin_shares", counts_, starts_, placements);
+  launch("order_shares", starts_, placements, terms_);
 }
 
 void BondedForce::compute(Buffer& forces, bool adds, Tallies tallies) {
+  // A rank without terms takes part in the exchanges too.
+  const Buffer& positions = sites_.positions();
+  const Buffer& types = atoms_.types.with_foreign();
+  const Buffer& ids = atoms_.ids.with_foreign();
+  const Buffer& charges = joins_ends_ ? sites_.charges() : none_;
   const bool per_atom = tallies == Tallies::per_atom;
   // Even with no terms it must not be null, or the atoms' tallies would not be cleared.
   if (per_atom) context_.device().reserve(tally_shares_, (slots_ + 1) * tally_bytes());
@@ -59,8 +73,7 @@ void BondedForce::compute(Buffer& forces, bool adds, Tallies tallies) {
         "bonded_terms", {"kernels/bonded_formula.h", formula_, "kernels/bonded_loop.cl"},
         {{"CORNERS", corners_}, {"SHARERS", joins_ends_ ? 2 : corners_}, {"TALLIES", tallies != Tallies::none}})(
         {count_, share_bytes + static_cast<double>(count_) * (4 + 8 * corners_) + 28.0 * atoms_.total()}, launch,
-        sites_.periods(), terms_, sites_.device_index(), atoms_.positions.on_device(Access::read),
-        atoms_.types.on_device(Access::read), joins_ends_ ? sites_.charges() : none_, parameters_, table_, shares_,
+        sites_.periods(), terms_, sites_.device_index(), positions, types, ids, charges, parameters_, table_, shares_,
         per_atom ? tally_shares_ : none_, room_for_totals(tallies, count_, TOTAL_COUNT), context_.faults().flag());
   } else {
     room_for_totals(tallies, 0, TOTAL_COUNT);

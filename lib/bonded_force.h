@@ -4,11 +4,12 @@
 
 #include "lib/bonded_potential.h"
 #include "lib/force_term.h"
+#include "lib/held_rows.h"
 
 namespace mdaccel {
 
 struct BondedTerms {
-  /// For each term: its type from 0, then its corners' atoms in the host's order.
+  /// For each term: its type from 0, its corners' atoms in the host's order, and a word that means nothing.
   std::vector<int> rows;
   /// Otherwise the host's ghosts get nothing, and a term counts in the totals by its share of owned atoms.
   bool reaches_ghosts = true;
@@ -23,10 +24,19 @@ class BondedForce : public ForceTerm {
   void set_potential(const BondedPotential& potential);
   void set_terms(const BondedTerms& terms);
 
-  int receivers() const override { return reaches_ghosts_ ? atoms_.total() : atoms_.owned(); }
+  /// The same for several ranks, after a load and after each migration. The rows have IDs for the corners, and end in
+  /// their holder's; see HeldRows. The result is the IDs of a term that lacks an atom and is left out, if there is one.
+  std::vector<int> follow_atoms(const std::vector<int>& added, bool keeps_others);
+
+  bool reaches_foreign() const override { return reaches_ghosts_; }
   void compute(Buffer& forces, bool adds, Tallies tallies) override;
 
  private:
+  void check_size(std::size_t terms) const;
+  void assign_slots(const Buffer& rows, std::size_t terms);
+
+  HeldRows held_{context_, atoms_, sites_};
+  PrefixSum prefix_sum_{context_};
   const char* formula_ = nullptr;
   int corners_ = 0;
   bool joins_ends_ = false;
@@ -36,6 +46,7 @@ class BondedForce : public ForceTerm {
   Buffer parameters_;
   Buffer table_;
   Buffer terms_;
+  Buffer counts_;
   Buffer starts_;
   Buffer shares_;
   Buffer tally_shares_;

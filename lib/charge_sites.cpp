@@ -1,5 +1,7 @@
 #include "lib/charge_sites.h"
 
+#include <utility>
+
 namespace mdaccel {
 
 void ChargeSites::set(const std::vector<DisplacedCharge>& charges, double share) {
@@ -11,16 +13,36 @@ void ChargeSites::set(const std::vector<DisplacedCharge>& charges, double share)
     for (const int carrier : charge.carriers) links[carrier] = {-1, charge.atom};
   }
   context_.device().assign(links_, links);
+  set_water(0, share);
+}
+
+void ChargeSites::set_water(int oxygen_type, double share) {
   share_ = context_.format().accums({share});
+  oxygen_type_ = oxygen_type;
+  migrations_at_linking_.reset();
+}
+
+void ChargeSites::link_water() {
+  const auto count = static_cast<std::size_t>(atoms_.total());
+  const Sites::IdMap map = sites_.id_map();
+  const Buffer& types = atoms_.types.with_foreign();
+  context_.device().reserve(links_, 2 * count * sizeof(int));
+  context_.device().fill(links_, 0xff, 2 * count * sizeof(int));
+  context_.integer_kernel("link_water", "kernels/topology.cl")({count}, atoms_.owned(), atoms_.total(), oxygen_type_,
+                                                               map.bits, map.table, map.ids, types, links_,
+                                                               context_.faults().flag());
 }
 
 void ChargeSites::move() {
+  if (oxygen_type_ != 0 && std::exchange(migrations_at_linking_, atoms_.migrations()) != atoms_.migrations())
+    link_water();
+  const Buffer& of_atoms = sites_.positions();
   const auto count = static_cast<std::size_t>(atoms_.total());
   context_.device().reserve(positions_, count * NumberFormat::point_bytes);
   context_.device().reserve(displaced_sites_, sites_.count() * context_.format().site_bytes());
   context_.kernel("displace_charges", {"kernels/shares.cl"})(
       {count, 80.0 * atoms_.total()}, atoms_.total(), share_, sites_.periods(), links_, atoms_.order.host_index,
-      sites_.device_index(), atoms_.positions.on_device(Access::read), positions_, displaced_sites_);
+      sites_.device_index(), of_atoms, positions_, displaced_sites_);
 }
 
 const Buffer& ChargeSites::sites() {

@@ -114,6 +114,13 @@ geryon::Kernel& Context::unitless_kernel(const char* name, const char* file) {
   return kernel({format_.precision, 1}, name, file, [&](geryon::Defines&) { return std::vector<std::string>{file}; });
 }
 
+void Context::gather_rows(int count, std::size_t row_bytes, const Buffer& indices, const Buffer& from, Buffer& to) {
+  device_.reserve(to, count * row_bytes);
+  integer_kernel("to_device_order", "kernels/reorder.cl")(
+      {static_cast<std::size_t>(count), (4 + 2 * static_cast<double>(row_bytes)) * count}, count,
+      static_cast<int>(row_bytes / sizeof(int)), indices, from, to);
+}
+
 std::vector<double> Context::read_numbers(const Buffer& buffer, std::size_t count, bool are_floats) {
   if (!are_floats) return device_.read<double>(buffer, count);
   const std::vector<float> floats = device_.read<float>(buffer, count);

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <initializer_list>
+#include <memory>
 #include <optional>
 #include <string>
 #include <unordered_map>
@@ -10,6 +11,7 @@
 
 #include "geryon/device.h"
 #include "geryon/vendor_profile.h"
+#include "lib/communicator.h"
 #include "lib/device_choice.h"
 #include "lib/faults.h"
 #include "lib/number_format.h"
@@ -36,6 +38,8 @@ class Context {
 
   geryon::Device& device() { return device_; }
   const geryon::Device& device() const { return device_; }
+  Communicator& ranks() { return *ranks_; }
+  void join(std::unique_ptr<Communicator> ranks) { ranks_ = std::move(ranks); }
   Faults& faults() { return faults_; }
   const NumberFormat& format() const { return format_; }
   int block_size() const { return profile_.block_size; }
@@ -65,6 +69,8 @@ class Context {
   geryon::Kernel& generated_kernel(const char* name, const std::string& signature, const Recipe& recipe);
   geryon::Defines defines() const;
 
+  /// Copies the rows that `indices` lists, in that order.
+  void gather_rows(int count, std::size_t row_bytes, const Buffer& indices, const Buffer& from, Buffer& to);
   /// Reads floats or doubles.
   std::vector<double> read_numbers(const Buffer& buffer, std::size_t count, bool are_floats);
 
@@ -73,6 +79,7 @@ class Context {
                          const Recipe& recipe);
 
   geryon::Device device_;
+  std::unique_ptr<Communicator> ranks_ = std::make_unique<Communicator>();
   Faults faults_{device_};
   geryon::VendorProfile profile_;
   NumberFormat format_;

@@ -10,4 +10,10 @@ class Error : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// An error that every rank throws at the same point.
+class SharedError : public Error {
+ public:
+  using Error::Error;
+};
+
 }  // namespace mdaccel

@@ -26,8 +26,16 @@ void EwaldForce::sum_waves(const Buffer& positions, Buffer& forces, bool adds, T
   context_.device().reserve(potentials_, 2 * context_.format().real_bytes() * waves_.size());
   const Record frame = cell(adds);
   kernel("locate_charges")({charges}, frame, positions, sites_.charges(), located_);
-  kernel("sum_waves")({wave_threads}, frame, wave_list_, located_, potentials_,
-                      block_tallies_.prepare(wave_threads, TALLY_COUNT));
+  context_.device().reserve(factors_, 2 * context_.format().accum_bytes() * waves_.size());
+  kernel("sum_waves")({wave_threads}, frame, wave_list_, located_, factors_);
+  if (context_.ranks().size() > 1) {
+    std::vector<double> factors =
+        context_.read_numbers(factors_, 2 * waves_.size(), context_.format().precision == Precision::single);
+    context_.ranks().sum(factors.data(), factors.size());
+    context_.device().assign(factors_, context_.format().accums(factors));
+  }
+  kernel("solve_waves")({waves_.size()}, frame, static_cast<int>(waves_.size()), wave_list_, factors_, potentials_,
+                        block_tallies_.prepare(waves_.size(), TALLY_COUNT));
   kernel("feel_waves")({charges * lanes}, frame, static_cast<int>(waves_.size()), wave_list_, located_, potentials_,
                        atoms_.order.host_index, forces, room_for_atom_tallies(tallies));
 }

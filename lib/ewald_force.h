@@ -23,6 +23,7 @@ class EwaldForce : public LongRangeForce {
   std::vector<Wave> waves_;
   Buffer wave_list_;
   Buffer located_;
+  Buffer factors_;
   Buffer potentials_;
 };
 

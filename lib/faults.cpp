@@ -28,34 +28,40 @@ int Faults::take() {
   std::vector<KernelWarning> warnings(std::min(header[1], int{WARNINGS_KEPT}));
   device_.download(warnings.data(), flag_, warnings.size() * sizeof(KernelWarning), header_bytes);
   const auto step_of = [&](const KernelWarning& warning) { return step - ((step - warning.step) & step_mask); };
-  const auto rank = [&](const KernelWarning& w) { return std::tuple(step_of(w), w.kind, w.atoms[0], w.atoms[1]); };
+  const auto rank = [&](const KernelWarning& w) { return std::tuple(step_of(w), w.kind, w.ids[0], w.ids[1]); };
   std::sort(warnings.begin(), warnings.end(), [&](const auto& a, const auto& b) { return rank(a) < rank(b); });
   for (const KernelWarning& warning : warnings) on_warning(warning, step_of(warning));
   return header[0];
 }
 
 // Where LAMMPS has an error for the same thing, the message starts with its words.
-void Faults::report(int fault) {
+const char* Faults::message(int fault) {
   switch (fault) {
     case FAULT_FORCE_TOO_LARGE:
-      throw Error("a many-body force is too large or not a number; look for atoms on top of each other");
+      return "a many-body force is too large or not a number; look for atoms on top of each other";
     case FAULT_INSIDE_WALL:
-      throw Error("Particle on or inside fix wall surface");
+      return "Particle on or inside fix wall surface";
     case FAULT_BELOW_TABLE:
-      throw Error("Pair distance < table inner cutoff");
+      return "Pair distance < table inner cutoff";
     case FAULT_INSIDE_COLLOID:
-      throw Error("Overlapping small/large in pair colloid");
+      return "Overlapping small/large in pair colloid";
     case FAULT_COLLOIDS_OVERLAP:
-      throw Error("Overlapping large/large in pair colloid");
+      return "Overlapping large/large in pair colloid";
     case FAULT_OFF_MESH:
-      throw Error("Out of range atoms - cannot compute PPPM");
+      return "Out of range atoms - cannot compute PPPM";
+    case FAULT_HYDROGEN_MISSING:
+      return "TIP4P hydrogen is missing";
     case FAULT_SINGULAR_CLUSTER:
-      throw Error("Shake determinant = 0.0");
+      return "Shake determinant = 0.0";
     case FAULT_BROKEN_BOND:
-      throw Error("Bad FENE bond");
+      return "Bad FENE bond";
     default:
-      return;
+      return nullptr;
   }
+}
+
+void Faults::report(int fault) {
+  if (fault != FAULT_NONE) throw Error(message(fault));
 }
 
 }  // namespace mdaccel

@@ -17,6 +17,7 @@ class Faults {
   /// The FAULT_* code raised since the last call. It waits only if a launch may have raised one. The first
   /// WARNINGS_KEPT warnings since then go to `on_warning`, in order.
   int take();
+  static const char* message(int fault);
   /// Throws unless it is FAULT_NONE.
   static void report(int fault);
 

@@ -36,9 +36,14 @@ bool ForceTerm::compute_if_it_fits(Buffer& forces, Tallies tallies) {
   return true;
 }
 
+void ForceTerm::return_atom_tallies() {
+  if (reaches_foreign() && sites_.halo() != nullptr)
+    sites_.halo()->return_sums(atom_tallies_, {TALLY_COUNT, Halo::Order::host});
+}
+
 void ForceTerm::add_atom_tallies(double* energies, double* virials) {
   const auto add = context_.format().precision == Precision::single ? add_tallies<float> : add_tallies<double>;
-  add(context_.device(), atom_tallies_, receivers(), energies, virials);
+  add(context_.device(), atom_tallies_, std::min(receivers(), atoms_.on_host()), energies, virials);
 }
 
 const Buffer& ForceTerm::room_for_atom_tallies(Tallies tallies) {

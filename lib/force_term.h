@@ -24,8 +24,9 @@ class ForceTerm {
   ForceTerm& operator=(const ForceTerm&) = delete;
   virtual ~ForceTerm() = default;
 
-  /// How many atoms get forces and tallies: the owned ones, or the host's ghosts too.
-  virtual int receivers() const { return atoms_.owned(); }
+  /// Whether foreign atoms get forces and tallies too.
+  virtual bool reaches_foreign() const { return false; }
+  int receivers() const { return reaches_foreign() ? atoms_.total() : atoms_.owned(); }
   /// Sets `forces`, or adds to them.
   virtual void compute(Buffer& forces, bool adds, Tallies tallies) = 0;
   /// Sets `forces`, and throws if a kernel finds a fault. False if a force is too large for a float.
@@ -37,6 +38,8 @@ class ForceTerm {
   virtual TermTotals totals();
   /// TALLY_COUNT numbers for each receiver, in the host's order.
   const Buffer& atom_tallies() const { return atom_tallies_; }
+  /// Follows a compute with tallies for each atom: those of other ranks' atoms go to their owners.
+  void return_atom_tallies();
   /// Adds to arrays in the host's order, the second with six values for each atom. Either may be null.
   void add_atom_tallies(double* energies, double* virials);
 

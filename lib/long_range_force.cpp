@@ -54,8 +54,10 @@ void LongRangeForce::measure_slab(const Buffer& positions) {
       {threads}, atoms_.owned(), positions, atoms_.positions.on_device(Access::read), atoms_.order.host_index,
       atoms_.charges.on_device(Access::read), moments_.prepare(threads, 2));
   const double unit = context_.format().length_unit;
-  dipole_ = unit * moments_.read()[0];
-  second_moment_ = unit * unit * moments_.read()[1];
+  std::vector<double> moments = moments_.read();
+  context_.ranks().sum(moments.data(), moments.size());
+  dipole_ = unit * moments[0];
+  second_moment_ = unit * unit * moments[1];
 }
 
 std::array<double, 2> LongRangeForce::self_energy() const {

@@ -27,7 +27,7 @@ struct Electrostatics {
   double volume() const;
 };
 
-/// The part of Coulomb's law that pair terms leave out. The device must hold all atoms of the system.
+/// The part of Coulomb's law that pair terms leave out. Its totals are those of all ranks.
 class LongRangeForce : public ForceTerm {
  public:
   using ForceTerm::ForceTerm;
@@ -35,10 +35,10 @@ class LongRangeForce : public ForceTerm {
   /// Switches to charges off their atoms, which the caller must then set.
   ChargeSites& displace_charges();
 
-  int receivers() const override { return displaced_ ? atoms_.total() : atoms_.owned(); }
+  bool reaches_foreign() const override { return displaced_.has_value(); }
   void compute(Buffer& forces, bool adds, Tallies tallies) final;
   /// Without the energy of a slab's dipole.
-  TermTotals totals() final;
+  TermTotals totals() override;
   double slab_energy() const;
 
   Electrostatics settings;

@@ -72,17 +72,29 @@ void ManyBodyForce::compute(Tallies tallies, const VerletStage& stage, const Nei
     record = {atoms_.owned(), list_.rows(), element_count_, stage.slot};
   });
   const Buffer none;
-  const Buffer& sites = sites_.current();
-  context_.kernel("many_body_forces", {"kernels/many_body_formula.h", formula_, "kernels/many_body_loop.cl"},
-                  {{"THREADS_PER_ATOM", 1},
-                   {"MOST_BONDS", capacity},
-                   {"ONE_ELEMENT", element_count_ == 1},
-                   {"TALLIES", tallies != Tallies::none}})(
-      {list_.threads(), list_.entry_bytes() + 68.0 * atoms_.owned()}, launch, scatter_format(), sites, sites_.images(),
-      list_.words(), list_.counts(), elements_, reach_squared_, parameters_, forces_, per_atom ? atom_tallies_ : none,
-      tallies != Tallies::none ? block_tallies_.prepare(list_.threads(), TALLY_COUNT) : none,
-      stage.halts != nullptr ? *stage.halts : none, context_.faults().flag(), finds_pairs_ ? pairs.words() : none,
-      finds_pairs_ ? pairs.counts() : none);
+  const auto launch_part = [&](int part) {
+    context_.kernel("many_body_forces", {"kernels/many_body_formula.h", formula_, "kernels/many_body_loop.cl"},
+                    {{"THREADS_PER_ATOM", 1},
+                     {"MOST_BONDS", capacity},
+                     {"ONE_ELEMENT", element_count_ == 1},
+                     {"TALLIES", tallies != Tallies::none}})(
+        {list_.threads(), list_.entry_bytes() + 68.0 * atoms_.owned()}, launch, scatter_format(), sites_.as_they_are(),
+        sites_.images(), list_.words(), list_.counts(), elements_, reach_squared_, parameters_, forces_,
+        per_atom ? atom_tallies_ : none,
+        tallies != Tallies::none ? block_tallies_.prepare(list_.threads(), TALLY_COUNT) : none,
+        stage.halts != nullptr ? *stage.halts : none, context_.faults().flag(), finds_pairs_ ? pairs.words() : none,
+        finds_pairs_ ? pairs.counts() : none, part, sites_.borders());
+  };
+  sites_.sweep({std::ref(launch_part), tallies == Tallies::none});
+}
+
+void ManyBodyForce::sweep_with_sums(Tallies tallies, const Sweep& loop) {
+  Halo* halo = sites_.halo();
+  if (halo == nullptr) return loop.launch(ALL_ATOMS);
+  const auto limbs = static_cast<int>(context_.format().real_bytes() / sizeof(float));
+  if (tallies == Tallies::per_atom) halo->return_sums(atom_tallies_, {TALLY_COUNT * limbs, Halo::Order::device, true});
+  halo->return_sums(forces_, {3 * limbs, Halo::Order::device, true}, [&] { loop.begin(); });
+  loop.finish();
 }
 
 std::vector<double> ManyBodyForce::take_ghost_rows(Tallies tallies) {

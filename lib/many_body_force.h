@@ -20,6 +20,8 @@ class ManyBodyForce {
   void rebuild(NeighborList& pairs);
 
   void compute(Tallies tallies, const VerletStage& stage, const NeighborList& pairs);
+  /// Runs the loop that gathers them, once other ranks have added theirs.
+  void sweep_with_sums(Tallies tallies, const Sweep& loop);
   BlockSums& block_tallies() { return block_tallies_; }
   /// What the last compute left on the host's ghosts: GHOST_ROW numbers for each, in the host's order.
   std::vector<double> take_ghost_rows(Tallies tallies);

@@ -58,12 +58,21 @@ geryon::Kernel& MeshForce::atom_kernel(const char* name) {
   return context_.kernel(name, {"kernels/mesh_atoms.cl"}, {{"ORDER", mesh.order}, {"ANALYTIC", mesh.is_analytic}});
 }
 
-Record MeshForce::mesh_record() {
-  const Triangle edges = settings.edges();
+double MeshForce::steps_per_charge() {
   const double all_charge = atoms_.sum_of_charge_sizes() * sites_.charge_scale();
   // A float must hold the step too.
-  const double steps =
-      std::ldexp(1.0, std::min(bits_of_all_charge - (all_charge > 0 ? std::ilogb(all_charge) : 0), 120));
+  return std::ldexp(1.0, std::min(bits_of_all_charge - (all_charge > 0 ? std::ilogb(all_charge) : 0), 120));
+}
+
+std::array<int, 3> MeshForce::stored_size() const {
+  if (distributed == nullptr) return mesh.size;
+  return {mesh.highest[0] - mesh.lowest[0] + 1, mesh.highest[1] - mesh.lowest[1] + 1,
+          mesh.highest[2] - mesh.lowest[2] + 1};
+}
+
+Record MeshForce::mesh_record() {
+  const Triangle edges = settings.edges();
+  const double steps = steps_per_charge();
   return context_.format().record<Mesh>([&](auto& record) {
     for (int axis = 0; axis < 3; ++axis) {
       const double factor = axis == 2 ? mesh.z_slope_factor : 1;
@@ -75,6 +84,8 @@ Record MeshForce::mesh_record() {
       record.aliases[axis] = mesh.aliases[axis];
       record.lowest[axis] = mesh.lowest[axis];
       record.highest[axis] = mesh.highest[axis];
+      record.stored[axis] = stored_size()[axis];
+      record.first_stored[axis] = distributed != nullptr ? mesh.lowest[axis] : 0;
     }
     store(self_force_, record.self_force);
     record.steps_per_charge = steps;
@@ -83,14 +94,16 @@ Record MeshForce::mesh_record() {
 }
 
 void MeshForce::make_room() {
-  if (shape() == allocated_ && mesh.order == order_of_splines_) return;
-  const std::size_t points = shape().points();
+  const std::size_t points = geryon::FftShape{stored_size()}.points();
   if (points >= std::size_t{1} << 31) throw Error("a PPPM mesh on one device must have fewer than 2^31 points");
   geryon::Device& device = context_.device();
+  if (std::exchange(points_cleared_, points) != points) {
+    device.reserve(density_, points * sizeof(std::int64_t));
+    device.fill(density_, 0, points * sizeof(std::int64_t));
+  }
+  if (distributed != nullptr || (shape() == allocated_ && mesh.order == order_of_splines_)) return;
   device.assign(splines_, context_.format().reals(spline_records(mesh)));
   device.reserve(influence_, points * context_.format().real_bytes());
-  device.reserve(density_, points * sizeof(std::int64_t));
-  device.fill(density_, 0, points * sizeof(std::int64_t));
   device.reserve(spectrum_, shape().bytes());
   for (Buffer& field : fields_) device.reserve(field, shape().bytes());
   allocated_ = shape();
@@ -120,15 +133,56 @@ void MeshForce::sum_waves(const Buffer& positions, Buffer& forces, bool adds, Ta
   const auto charges = static_cast<std::size_t>(atoms_.owned());
   if (charges * mesh.order >= std::size_t{1} << 31) throw Error("atoms times PPPM's order must stay below 2^31");
   make_room();
-  update_influence();
-  geryon::Device& device = context_.device();
+  if (distributed == nullptr) {
+    update_influence();
+  } else if (mesh.is_analytic) {
+    self_force_ = distributed->self_force();
+    for (double& amplitude : self_force_) amplitude *= settings.scale * std::pow(context_.format().length_unit, 2);
+  }
   const Record frame = cell(adds);
   const Record grid = mesh_record();
+  const auto mesh_bytes = static_cast<double>(shape().bytes());
+  const Buffer& site_charges = sites_.charges();
+  atom_kernel("spread_charges")({charges * mesh.order, 28.0 * atoms_.owned() + 2 * mesh_bytes}, frame, grid, positions,
+                                site_charges, density_, context_.faults().flag());
+  distributed != nullptr ? solve_distributed(tallies) : solve_whole(frame, grid, tallies);
+  atom_kernel("feel_mesh")({charges, 76.0 * atoms_.owned() + 2 * mesh_bytes}, frame, grid, positions, site_charges,
+                           fields_[0], fields_[1], forces);
+  if (tallies == Tallies::per_atom) tally_atoms(frame, grid, positions);
+}
+
+void MeshForce::send_bricks(Buffer& field, const std::vector<double>& first, const std::vector<double>& second,
+                            double factor) {
+  factor *= settings.scale * sites_.charge_scale() * context_.format().length_unit;
+  std::vector<double> both(2 * std::max(first.size(), second.size()));
+  for (std::size_t k = 0; k < first.size(); ++k) both[2 * k] = factor * first[k];
+  for (std::size_t k = 0; k < second.size(); ++k) both[2 * k + 1] = factor * second[k];
+  context_.device().assign(field, context_.format().reals(both));
+}
+
+void MeshForce::solve_distributed(Tallies tallies) {
+  const std::vector<std::int64_t> steps = context_.device().read<std::int64_t>(density_, points_cleared_);
+  context_.device().fill(density_, 0, steps.size() * sizeof(std::int64_t));
+  std::vector<double> charges(steps.begin(), steps.end());
+  const double step = 1 / (steps_per_charge() * sites_.charge_scale());
+  for (double& charge : charges) charge *= step;
+  distributed_totals_ = distributed->solve(charges, tallies);
+  if (mesh.is_analytic) return send_bricks(fields_[1], {}, distributed->tally_brick(0), 1);
+  const double downhill = -context_.format().length_unit;
+  send_bricks(fields_[0], distributed->gradient_brick(0), distributed->gradient_brick(1), downhill);
+  send_bricks(fields_[1], distributed->gradient_brick(2), {}, downhill);
+}
+
+void MeshForce::solve_whole(const Record& frame, const Record& grid, Tallies tallies) {
+  geryon::Device& device = context_.device();
   const std::size_t points = shape().points();
   const auto mesh_bytes = static_cast<double>(shape().bytes());
-
-  atom_kernel("spread_charges")({charges * mesh.order, 28.0 * atoms_.owned() + 2 * mesh_bytes}, frame, grid, positions,
-                                sites_.charges(), density_, context_.faults().flag());
+  if (context_.ranks().size() > 1) {
+    device.start_download(host_density_, density_, points * sizeof(std::int64_t));
+    device.finish();
+    context_.ranks().sum_exactly(reinterpret_cast<std::int64_t*>(host_density_.data()), points);
+    device.start_upload(density_, host_density_, points * sizeof(std::int64_t));
+  }
   wave_kernel("take_density")({points, 3 * mesh_bytes}, grid, density_, spectrum_);
   device.fft(shape(), spectrum_);
   if (tallies != Tallies::none) {
@@ -140,16 +194,18 @@ void MeshForce::sum_waves(const Buffer& positions, Buffer& forces, bool adds, Ta
                               mesh.is_analytic ? none_ : fields_[0], fields_[1]);
   if (!mesh.is_analytic) device.fft(shape(), fields_[0]);
   device.fft(shape(), fields_[1]);
-  atom_kernel("feel_mesh")({charges, 76.0 * atoms_.owned() + 2 * mesh_bytes}, frame, grid, positions, sites_.charges(),
-                           fields_[0], fields_[1], forces);
-  if (tallies == Tallies::per_atom) tally_atoms(frame, grid, positions);
 }
 
 // One transform yields two columns.
 void MeshForce::tally_atoms(const Record& frame, const Record& grid, const Buffer& positions) {
   for (int column = 0; column < TALLY_COUNT; column += 2) {
-    wave_kernel("solve_tallies")({shape().points()}, frame, grid, column, spectrum_, influence_, fields_[1]);
-    context_.device().fft(shape(), fields_[1]);
+    if (distributed != nullptr) {
+      send_bricks(fields_[1], distributed->tally_brick(column),
+                  column + 1 < TALLY_COUNT ? distributed->tally_brick(column + 1) : std::vector<double>(), 1);
+    } else {
+      wave_kernel("solve_tallies")({shape().points()}, frame, grid, column, spectrum_, influence_, fields_[1]);
+      context_.device().fft(shape(), fields_[1]);
+    }
     atom_kernel("tally_charges")({static_cast<std::size_t>(atoms_.owned())}, frame, grid, column, positions,
                                  sites_.charges(), atoms_.order.host_index, fields_[1],
                                  room_for_atom_tallies(Tallies::per_atom));

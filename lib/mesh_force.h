@@ -1,5 +1,6 @@
 #pragma once
 
+#include "lib/distributed_mesh.h"
 #include "lib/long_range_force.h"
 
 namespace mdaccel {
@@ -26,7 +27,11 @@ class MeshForce : public LongRangeForce {
  public:
   using LongRangeForce::LongRangeForce;
 
+  TermTotals totals() override { return distributed != nullptr ? distributed_totals_ : LongRangeForce::totals(); }
+
   MeshSettings mesh;
+  /// Without it, the ranks add up their charges and each solves the whole mesh.
+  DistributedMesh* distributed = nullptr;
 
  private:
   void sum_waves(const Buffer& positions, Buffer& forces, bool adds, Tallies tallies) override;
@@ -36,9 +41,18 @@ class MeshForce : public LongRangeForce {
   Record mesh_record();
   void make_room();
   void update_influence();
+  std::array<int, 3> stored_size() const;
+  void solve_whole(const Record& frame, const Record& grid, Tallies tallies);
+  void solve_distributed(Tallies tallies);
+  /// Sends two bricks of potentials as one complex field. Either may be empty.
+  void send_bricks(Buffer& field, const std::vector<double>& first, const std::vector<double>& second, double factor);
+  double steps_per_charge();
   void tally_atoms(const Record& frame, const Record& grid, const Buffer& positions);
 
   geryon::FftShape allocated_;
+  std::size_t points_cleared_ = 0;
+  TermTotals distributed_totals_;
+  geryon::HostBuffer host_density_;
   int order_of_splines_ = 0;
   /// What the influence function was worked out from.
   Record influence_source_;

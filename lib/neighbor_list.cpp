@@ -103,11 +103,10 @@ void NeighborList::search() {
   const auto only_if = [&](bool needed, AtomArray& array) -> const Buffer& {
     return needed ? array.on_device(Access::read) : none;
   };
+  const Buffer& groups = has_rules ? atoms_.groups.with_foreign() : none;
+  const Buffer& molecules = has_rules && atoms_.has_molecules() ? atoms_.molecules.with_foreign() : none;
   if (has_special_bonds) {
-    context_.device().reserve(site_ids_, sites_.count() * sizeof(int));
-    context_.integer_kernel("to_device_order", "kernels/reorder.cl")(
-        {static_cast<std::size_t>(sites_.count()), 12.0 * sites_.count()}, sites_.count(), 1, atoms_.order.host_index,
-        atoms_.ids.on_device(Access::read), site_ids_);
+    context_.gather_rows(sites_.count(), sizeof(int), atoms_.order.host_index, atoms_.ids.with_foreign(), site_ids_);
   }
   context_.kernel("build_list", {"kernels/list_build.cl"},
                   {{"THREADS_PER_ATOM", threads_per_atom_},
@@ -118,10 +117,9 @@ void NeighborList::search() {
                    {"HAS_SPECIAL_BONDS", has_special_bonds}})(
       {static_cast<std::size_t>(atoms_.owned()) * (is_long() ? WARP_SIZE : 1), entry_bytes_ + 44.0 * atoms_.owned()},
       settings, sites_.grid().record(format), atoms_.positions.on_device(Access::read), sites_.current(),
-      sites_.cell_starts(), sites_.true_cells(), cutoffs_squared_, atoms_.order.host_index, exclusions_,
-      only_if(has_rules, atoms_.groups), only_if(has_rules && atoms_.has_molecules(), atoms_.molecules), site_ids_,
-      only_if(has_special_bonds, atoms_.special_counts), only_if(has_special_bonds, atoms_.special_ids), words_,
-      counts_, longest_);
+      sites_.cell_starts(), sites_.true_cells(), cutoffs_squared_, atoms_.order.host_index, exclusions_, groups,
+      molecules, site_ids_, only_if(has_special_bonds, atoms_.special_counts),
+      only_if(has_special_bonds, atoms_.special_ids), words_, counts_, longest_);
 }
 
 void NeighborList::import(const HostList& list) {

@@ -48,9 +48,9 @@ void PairForce::set_potential(const Potential& potential) {
   bonds_->set_potential(*potential->bonds());
 }
 
-void PairForce::displace_charges(const std::vector<DisplacedCharge>& charges, double share) {
-  displaced_.set(charges, share);
+ChargeSites& PairForce::displace_charges() {
   generation_of_displaced_ = atoms_.generation();
+  return displaced_;
 }
 
 geryon::Kernel& PairForce::loop_kernel(const char* name, const char* formula, const char* file, bool reads_field,
@@ -115,11 +115,14 @@ void PairForce::compute_field(const Record& launch, Tallies tallies, const Verle
     device.reserve(out_of_range_, sizeof(int));
     device.fill(out_of_range_, 0, sizeof(int));
   }
-  loop_kernel("pair_field", potential_->field_formula(), "kernels/pair_field.cl", false, false)(
-      {list_.threads(), loop_bytes() + 3.0 * static_cast<double>(densities_.device_bytes())}, launch, stage.slot,
-      parameter_table_.uniform, sites_.current(), list_.words(), list_.counts(), parameters_, type_parameters_, tables_,
-      field, own_energies_, densities_.device_only(0), tallies != Tallies::none ? out_of_range_ : none_,
-      stage.halts != nullptr ? *stage.halts : none_);
+  const auto launch_part = [&](int part) {
+    loop_kernel("pair_field", potential_->field_formula(), "kernels/pair_field.cl", false, false)(
+        {list_.threads(), loop_bytes() + 3.0 * static_cast<double>(densities_.device_bytes())}, launch, stage.slot,
+        parameter_table_.uniform, sites_.as_they_are(), list_.words(), list_.counts(), parameters_, type_parameters_,
+        tables_, field, own_energies_, densities_.device_only(0), tallies != Tallies::none ? out_of_range_ : none_,
+        stage.halts != nullptr ? *stage.halts : none_, part, sites_.borders());
+  };
+  sites_.sweep({std::ref(launch_part), true});
   field_.adopt_device_copy();
   densities_.adopt_device_copy();
 
@@ -127,8 +130,6 @@ void PairForce::compute_field(const Record& launch, Tallies tallies, const Verle
     field_.on_host(Access::modify);
     exchange_field_(host_field_.data());
     field_.on_device(Access::read);
-  } else {
-    sites_.copy_to_images(field);
   }
 }
 
@@ -151,18 +152,32 @@ void PairForce::run_loop(Buffer& forces, bool adds, Tallies tallies, const Verle
   if (has_field) compute_field(launch, tallies, stage);
   if (bonds_) bonds_->compute(tallies, stage, list_);
 
-  const Buffer& sites = sites_.current();
+  // Whatever needs an exchange of its own comes before the loop's.
+  const Buffer& charges = has_charges ? sites_.charges() : none_;
+  const Buffer& charge_sites = has_displaced_charges() ? displaced_.sites() : none_;
+  sites_.of_atoms();
   const StageBuffers motion(stage, atoms_);
-  loop_kernel("pair_forces", potential_->formula(), "kernels/pair_forces.cl", has_field, tallies != Tallies::none)(
-      {list_.threads(), loop_bytes() + stage.bytes(format) * atoms_.owned()}, launch, stage.record(format, atoms_),
-      parameter_table_.uniform, sites, list_.words(), list_.counts(), parameters_, tables_, field_.device_only(0),
-      own_energies_, has_charges ? sites_.charges() : none_, has_displaced_charges() ? displaced_.sites() : none_,
-      self_energies_, forces, room_for_totals(tallies, list_.threads(), has_charges ? TOTAL_COUNT : TALLY_COUNT),
-      room_for_atom_tallies(tallies), motion.positions, motion.velocities, motion.anchors, atoms_.order.host_index,
-      motion.groups, motion.masses, sites_.next(), motion.halts, overflowed_,
-      traits().can_fault ? context_.faults().flag() : none_,
-      bonds_ ? bonds_->scatter_format() : format.record<ScatterFormat>([](auto&) {}), bonds_ ? bonds_->forces() : none_,
-      bonds_ ? bonds_->atom_tallies() : none_, site_traits_.states(), site_traits_.movements(), room_for_by_products());
+  const auto launch_part = [&](int part) {
+    loop_kernel("pair_forces", potential_->formula(), "kernels/pair_forces.cl", has_field, tallies != Tallies::none)(
+        {list_.threads(), loop_bytes() + stage.bytes(format) * atoms_.owned()}, launch, stage.record(format, atoms_),
+        parameter_table_.uniform, sites_.as_they_are(), list_.words(), list_.counts(), parameters_, tables_,
+        field_.device_only(0), own_energies_, charges, charge_sites, self_energies_, forces,
+        room_for_totals(tallies, list_.threads(), has_charges ? TOTAL_COUNT : TALLY_COUNT),
+        room_for_atom_tallies(tallies), motion.positions, motion.velocities, motion.anchors, atoms_.order.host_index,
+        motion.groups, motion.masses, sites_.next(), motion.halts, overflowed_,
+        traits().can_fault ? context_.faults().flag() : none_,
+        bonds_ ? bonds_->scatter_format() : format.record<ScatterFormat>([](auto&) {}),
+        bonds_ ? bonds_->forces() : none_, bonds_ ? bonds_->atom_tallies() : none_, site_traits_.states(),
+        site_traits_.movements(), room_for_by_products(), part, sites_.borders());
+  };
+  const Sweep loop{std::ref(launch_part), tallies == Tallies::none};
+  if (has_field) {
+    sites_.sweep_with(field_.device_only(0), loop);
+  } else if (bonds_) {
+    bonds_->sweep_with_sums(tallies, loop);
+  } else {
+    sites_.sweep(loop);
+  }
   if (stage.opens) sites_.flip();
 }
 

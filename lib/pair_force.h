@@ -26,8 +26,9 @@ class PairForce : public ForceTerm {
   void rebuild();
   /// Follows the list's rules, and must be repeated when the context's length unit changes.
   void set_potential(const Potential& potential);
-  /// Holds until the atoms are loaded again. The potential must be a Coulomb term alone, and cannot carry out a stage.
-  void displace_charges(const std::vector<DisplacedCharge>& charges, double share);
+  /// Switches to charges off their atoms, which the caller must then set, until the atoms are loaded again. The
+  /// potential must be a Coulomb term alone, and cannot carry out a stage.
+  ChargeSites& displace_charges();
   /// With ghosts from the host, a field pass hands this the atoms' values, to fill in the ghosts'.
   void on_field_exchange(std::function<void(double*)> exchange) { exchange_field_ = std::move(exchange); }
 
@@ -38,7 +39,7 @@ class PairForce : public ForceTerm {
   /// to the atoms' own.
   void add_by_products_to(double* sums) { by_products_.add_to(sums); }
 
-  int receivers() const override { return has_displaced_charges() ? atoms_.total() : atoms_.owned(); }
+  bool reaches_foreign() const override { return has_displaced_charges(); }
   void compute(Buffer& forces, bool adds, Tallies tallies) override;
   /// The same, and then carries out `stage`. If that opens a step, the forces are not stored.
   void compute(Buffer& forces, bool adds, Tallies tallies, const VerletStage& stage);

@@ -26,28 +26,39 @@ void store_lattice(const Region& region, const NumberFormat& format, Lattice& la
 
 }  // namespace
 
-double Region::shell(int axis) const {
-  if (!has_images(axis)) return 0;
+double Region::shell(int axis, double distance) const {
   // A tilt slants the faces, so the same distance from them is a longer way along the edge.
   const double xy = box.xy / length(1);
   const double yz = box.yz / length(2);
   const Vec3 stretch{std::hypot(1.0, xy, xy * yz - box.xz / length(2)), std::hypot(1.0, yz), 1};
   // Single precision undoes tilts in floats.
   const double rounding = 1e-6 * (cutoff + std::abs(box.xy) + std::abs(box.xz) + std::abs(box.yz));
-  return cutoff * stretch[axis] + rounding;
+  return distance * stretch[axis] + rounding;
+}
+
+Bounds Region::surroundings(int of_rank, double distance) const {
+  const Bounds share = is_split() ? subdomains[of_rank] : Bounds{{0, 0, 0}, {1, 1, 1}};
+  Bounds bounds{};
+  for (int axis = 0; axis < 3; ++axis) {
+    const auto place = [&](double fraction) {
+      return fraction < 1 ? box.low[axis] + length(axis) * fraction : box.high[axis];
+    };
+    const double margin = distance > 0 ? shell(axis, distance) : 0;
+    bounds.low[axis] = place(share.low[axis]) - (has_images(axis) || share.low[axis] > 0 ? margin : 0);
+    bounds.high[axis] = place(share.high[axis]) + (has_images(axis) || share.high[axis] < 1 ? margin : 0);
+  }
+  return bounds;
 }
 
 Bounds Region::bounds() const {
   if (host_bounds) return *host_bounds;
-  Bounds bounds{box.low, box.high};
-  for (int axis = 0; axis < 3; ++axis) {
-    bounds.low[axis] -= shell(axis);
-    bounds.high[axis] += shell(axis);
-  }
+  const Bounds upright = surroundings(rank, cutoff);
+  Bounds bounds = upright;
   const auto lean = [&](int axis, double tilt, int along) {
-    const double overhang = std::abs(tilt) * shell(along) / length(along);
-    bounds.low[axis] += std::min(tilt, 0.0) - overhang;
-    bounds.high[axis] += std::max(tilt, 0.0) + overhang;
+    const double at_low = tilt * (upright.low[along] - box.low[along]) / length(along);
+    const double at_high = tilt * (upright.high[along] - box.low[along]) / length(along);
+    bounds.low[axis] += std::min(at_low, at_high);
+    bounds.high[axis] += std::max(at_low, at_high);
   };
   lean(0, box.xy, 1);
   lean(0, box.xz, 2);
@@ -67,11 +78,11 @@ void Region::check_limits(int atoms, const NumberFormat& format) const {
       throw Error("single precision reaches only 1.6e7 neighbor cutoffs from the origin; use mixed precision");
     }
     if (!has_images(axis)) continue;
-    if (shell(axis) > most_images_each_way * length(axis)) {
+    if (shell(axis, cutoff) > most_images_each_way * length(axis)) {
       throw Error("the neighbor cutoff spans more than " + std::to_string(most_images_each_way) +
                   " box lengths, which is the limit; replicate the box");
     }
-    sites *= 1 + 2 * shell(axis) / length(axis);
+    sites *= 1 + 2 * shell(axis, cutoff) / length(axis);
   }
   if (sites >= most_sites) throw Error("one device takes fewer than 2^30 atoms and ghosts; use more MPI ranks");
 }
@@ -91,16 +102,26 @@ Record Region::geometry(const NumberFormat& format) const {
   const CoordScale scale(format.length_unit);
   return format.record<BoxGeometry>([&](auto& geometry) {
     if (host_bounds) return;
+    const Bounds reach = surroundings(rank, cutoff);
     for (int axis = 0; axis < 3; ++axis) {
       scale.store(box.low[axis], geometry.low[axis]);
       scale.store(box.high[axis], geometry.high[axis]);
-      scale.store(shell(axis), geometry.shell[axis]);
+      scale.store(reach.low[axis], geometry.reach_low[axis]);
+      scale.store(reach.high[axis], geometry.reach_high[axis]);
       geometry.periodic[axis] = box.periodic[axis];
       geometry.has_images[axis] = has_images(axis);
     }
     geometry.xy_slope = box.xy / length(1);
     geometry.xz_slope = box.xz / length(2);
     geometry.yz_slope = box.yz / length(2);
+  });
+}
+
+Record Region::wrapping(const NumberFormat& format, int image_words) const {
+  return format.record<Wrapping>([&](auto& record) {
+    std::copy(edge_rates.begin(), edge_rates.end(), record.edge_rates);
+    record.flowing_groups = flowing_groups;
+    record.image_words = image_words;
   });
 }
 

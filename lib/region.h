@@ -3,6 +3,7 @@
 
 #include <array>
 #include <optional>
+#include <vector>
 
 #include "lib/number_format.h"
 #include "mdaccel/box.h"
@@ -21,14 +22,22 @@ struct Region {
   std::optional<Bounds> host_bounds;
   /// The longest distance that any list spans.
   double cutoff = 0;
+  /// With several ranks, each one's part of the box, in fractions of the edges.
+  std::vector<Bounds> subdomains = {};
+  int rank = 0;
+  /// A rank has copies of the other ranks' atoms up to this distance, which is no less than the cutoff.
+  double halo_cutoff = 0;
   /// An atom of these groups that is wrapped through a face changes its velocity by that edge's rate of change.
   int flowing_groups = 0;
   std::array<double, 6> edge_rates{};
 
   double length(int axis) const { return box.high[axis] - box.low[axis]; }
   bool has_images(int axis) const { return !host_bounds && box.periodic[axis] && axis < dimensions; }
-  /// How far images reach beyond a face, along the box's edge.
-  double shell(int axis) const;
+  bool is_split() const { return !subdomains.empty(); }
+  /// How far along the box's edge one must go to be `distance` from a face.
+  double shell(int axis, double distance) const;
+  /// A rank's part of the box and what lies within `distance` of it, with the tilts undone.
+  Bounds surroundings(int of_rank, double distance) const;
   /// Holds every site.
   Bounds bounds() const;
 
@@ -38,6 +47,7 @@ struct Region {
   Record lattice(const NumberFormat& format) const;
   Record periods(const NumberFormat& format) const;
   Record geometry(const NumberFormat& format) const;
+  Record wrapping(const NumberFormat& format, int image_words) const;
 };
 
 class Grid {

@@ -1,7 +1,6 @@
 #include "lib/site_traits.h"
 
 #include "lib/error.h"
-#include "lib/task.h"
 
 namespace mdaccel {
 
@@ -44,29 +43,28 @@ AtomArray& SiteTraits::states_from_host() {
 }
 
 void SiteTraits::pack_states(AtomArray& values, int width, double scale) {
+  const Buffer& of_atoms = values.with_foreign();
   const auto count = static_cast<std::size_t>(sites_.count());
   context_.device().reserve(states_, count * context_.format().site_bytes());
   context_.unitless_kernel("pack_states", "kernels/site_traits.cl")(
       {count, (20.0 + 8 * width) * sites_.count()}, sites_.count(), width, context_.format().accums({scale}),
-      atoms_.order.host_index, values.on_device(Access::read), states_);
+      atoms_.order.host_index, of_atoms, states_);
 }
 
 void SiteTraits::pack_movements() {
   const Region& region = sites_.region();
   const bool is_resident = !region.host_bounds;
   if (!is_resident) host_velocities_.reset(atoms_.total(), 3);
-  const Record flow = context_.format().record<Wrapping>([&](auto& record) {
-    store(region.edge_rates, record.edge_rates);
-    record.flowing_groups = region.flowing_groups;
-  });
   const auto count = static_cast<std::size_t>(sites_.count());
   const Buffer none;
+  const Buffer& velocities = (is_resident ? atoms_.velocities : host_velocities_).with_foreign();
+  const Buffer& ids = host_->noise() ? atoms_.ids.with_foreign() : none;
+  const Buffer& groups = is_resident && region.flowing_groups != 0 ? atoms_.groups.with_foreign() : none;
   context_.device().reserve(movements_, count * context_.format().site_bytes());
   context_.unitless_kernel("pack_movements", "kernels/site_traits.cl")(
-      {count, 48.0 * sites_.count()}, sites_.count(), is_resident ? atoms_.total() : 0, flow, atoms_.order.host_index,
-      sites_.images(), (is_resident ? atoms_.velocities : host_velocities_).on_device(Access::read),
-      host_->noise() ? atoms_.ids.on_device(Access::read) : none,
-      is_resident && region.flowing_groups != 0 ? atoms_.groups.on_device(Access::read) : none, movements_);
+      {count, 48.0 * sites_.count()}, sites_.count(), is_resident ? atoms_.total() : 0,
+      region.wrapping(context_.format(), 0), atoms_.order.host_index, sites_.images(), velocities, ids, groups,
+      movements_);
 }
 
 }  // namespace mdaccel

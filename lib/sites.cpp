@@ -31,24 +31,16 @@ bool Sites::count_sites(bool wraps) {
   // The two tables of cells are followed by a zero, the flag for a stray atom, and another zero. So the last three
   // prefix sums are the total, the total, and the total plus the flag.
   std::array<int, 3> tail{};
-  const int keys = 2 * grid_.stored_cells();
+  const int keys = 2 * grid_.stored_cells() + 1;
   const int entries = keys + static_cast<int>(tail.size());
   geryon::Device& device = context_.device();
   device.reserve(cell_counts_, entries * sizeof(int));
   device.fill(cell_counts_, 0, entries * sizeof(int));
-  const Buffer none;
-  const bool flows = wraps && region_.flowing_groups != 0;
-  const Record wrapping = context_.format().record<Wrapping>([&](auto& w) {
-    store(region_.edge_rates, w.edge_rates);
-    w.flowing_groups = region_.flowing_groups;
-    w.image_words = atoms_.image_words();
-  });
+  const WrappingBuffers wrapping(atoms_, wraps, region_.flowing_groups != 0);
   sort_kernel("count_sites")(
       {static_cast<std::size_t>(atoms_.total()), 28.0 * atoms_.total()}, atoms_.owned(), atoms_.total(), int{wraps},
-      geometry_, lattice_, grid_record_, wrapping, atoms_.positions.on_device(wraps ? Access::modify : Access::read),
-      flows ? atoms_.velocities.on_device(Access::modify) : none, atoms_.order.host_index,
-      flows ? atoms_.groups.on_device(Access::read) : none,
-      wraps && atoms_.image_words() > 0 ? atoms_.image_flags.on_device(Access::modify) : none, cell_counts_);
+      geometry_, lattice_, grid_record_, region_.wrapping(context_.format(), atoms_.image_words()), wrapping.positions,
+      wrapping.velocities, atoms_.order.host_index, wrapping.groups, wrapping.image_flags, cell_counts_);
   prefix_sum_(entries, cell_counts_, cell_starts_);
   device.download(tail.data(), cell_starts_, sizeof(tail), keys * sizeof(int));
   count_ = tail.front();
@@ -62,6 +54,7 @@ void Sites::move_into_order() {
   const auto sites = static_cast<std::size_t>(count_);
   // Sorting keeps the host's copies current, so the arrays are only read as far as their owners know.
   Buffer& positions = atoms_.positions.on_device(Access::read);
+  const Buffer& types = atoms_.types.with_foreign();
   Buffer none;
   Buffer& velocities = atoms_.has_velocities() ? atoms_.velocities.on_device(Access::read) : none;
   // Two buffers are idle during a sort, and lend their room.
@@ -70,7 +63,7 @@ void Sites::move_into_order() {
 
   device.reserve(placements, sites * format.site_bytes());
   device.reserve(new_positions, atoms * NumberFormat::point_bytes);
-  device.reserve(spare_velocities_, atoms_.has_velocities() ? atoms_.velocities.device_bytes() : 0);
+  device.reserve(spare_velocities_, atoms_.has_velocities() ? atoms * 3 * format.accum_bytes() : 0);
   device.reserve(spare_host_index_, sites * sizeof(int));
   device.reserve(sites_, sites * format.site_bytes());
   device.reserve(new_index_, atoms * sizeof(int));
@@ -79,11 +72,11 @@ void Sites::move_into_order() {
 
   sort_kernel("place_sites")({atoms, 24.0 * atoms_.total() + 20.0 * count_}, atoms_.owned(), atoms_.total(), geometry_,
                              lattice_, grid_record_, positions, cell_counts_, cell_starts_, placements);
-  sort_kernel("order_sites")(
-      {sites, 144.0 * atoms_.total() + 24.0 * count_}, atoms_.total(), count_, lattice_, grid_record_, placements,
-      cell_starts_, atoms_.types.on_device(Access::read), positions, velocities, atoms_.order.host_index, new_positions,
-      atoms_.anchors.on_device(Access::overwrite), atoms_.has_velocities() ? spare_velocities_ : none,
-      spare_host_index_, sites_, new_index_, images_, true_cells_);
+  sort_kernel("order_sites")({sites, 144.0 * atoms_.total() + 24.0 * count_}, atoms_.owned(), atoms_.total(), count_,
+                             lattice_, grid_record_, placements, cell_starts_, types, positions, velocities,
+                             atoms_.order.host_index, new_positions, atoms_.anchors.on_device(Access::overwrite),
+                             atoms_.has_velocities() ? spare_velocities_ : none, spare_host_index_, sites_, new_index_,
+                             images_, true_cells_);
   sort_kernel("link_images")({sites - atoms, 12.0 * image_count()}, image_count(), new_index_, images_);
   positions.swap(new_positions);
   if (atoms_.has_velocities()) velocities.swap(spare_velocities_);
@@ -94,39 +87,85 @@ bool Sites::sort(bool wraps) {
   // Forces are not carried into the new order: the next thing to happen to them is to be computed.
   atoms_.forces.reset(atoms_.owned(), 3);
   atoms_.torques.reset(atoms_.owned(), 3);
+  atoms_packed_ = false;
+  if (region_.is_split()) {
+    if (std::exchange(wraps, false) && !migration_.run(region_)) return false;
+    if (atoms_.migrations() == 0) shares_positions_ = false;
+    atoms_.add_halo(halo_, halo_.plan(region_, atoms_.positions.on_device(Access::read), atoms_.owned()));
+    set_region(Region(region_));
+    halo_.share(atoms_.positions.on_device(Access::read), NumberFormat::point_bytes, Halo::Order::device);
+  }
   if (!count_sites(wraps)) return false;
   move_into_order();
-  atoms_packed_ = true;
+  atoms_packed_ = foreign_current_ = true;
   images_current_ = device_index_current_ = false;
+  id_map_bits_ = 0;
   version_of_charges_.reset();
+  // The atoms were in the host's order, so the sort has left each one's new place.
+  if (region_.is_split()) {
+    device_index_current_ = true;
+    halo_.follow_sort(region_, atoms_.positions.on_device(Access::read), new_index_);
+  }
   return true;
+}
+
+void Sites::pack(int first, int end, const Buffer& types) {
+  context_.kernel("pack_sites", {"kernels/halo.cl"})({static_cast<std::size_t>(end - first), 48.0 * (end - first)},
+                                                     first, end, atoms_.positions.on_device(Access::read),
+                                                     atoms_.order.host_index, types, sites_);
 }
 
 Buffer& Sites::of_atoms() {
   atoms_.order.settle();
   if (!atoms_packed_) {
-    context_.kernel("pack_sites", {"kernels/halo.cl"})(
-        {static_cast<std::size_t>(atoms_.total()), 48.0 * atoms_.total()}, atoms_.total(),
-        atoms_.positions.on_device(Access::read), atoms_.order.host_index, atoms_.types.on_device(Access::read),
-        sites_);
+    pack(0, atoms_.on_host(), atoms_.types.on_device(Access::read));
     atoms_packed_ = true;
-    images_current_ = false;
+    images_current_ = foreign_current_ = false;
   }
   return sites_;
 }
 
 Buffer& Sites::for_moving() {
   of_atoms();
-  images_current_ = false;
+  images_current_ = foreign_current_ = false;
   return sites_;
 }
 
+void Sites::fetch_foreign(const Halo::Work& meanwhile) {
+  foreign_current_ = true;
+  images_current_ = false;
+  if (!shares_positions_) return halo_.share(sites_, context_.format().site_bytes(), Halo::Order::device, meanwhile);
+  const Buffer& types = atoms_.types.with_foreign();
+  halo_.share(atoms_.positions.on_device(Access::read), NumberFormat::point_bytes, Halo::Order::device, meanwhile);
+  pack(atoms_.owned(), atoms_.total(), types);
+}
+
 Buffer& Sites::current() {
-  atoms_.order.settle();
-  if (atoms_packed_ && images_current_) return sites_;
-  move_images_of(for_moving());
-  images_current_ = true;
+  of_atoms();
+  if (halo() != nullptr && !foreign_current_) fetch_foreign({});
+  if (!std::exchange(images_current_, true)) move_images_of(sites_);
   return sites_;
+}
+
+void Sites::sweep(const Sweep& loop) {
+  of_atoms();
+  const bool overlaps = halo() != nullptr && !foreign_current_ && loop.can_split;
+  if (overlaps) {
+    fetch_foreign([&] {
+      move_images_of(sites_);
+      loop.begin();
+    });
+  }
+  current();
+  loop.launch(overlaps ? BORDER_ATOMS : ALL_ATOMS);
+}
+
+const Buffer& Sites::positions() {
+  if (halo() != nullptr) {
+    of_atoms();
+    if (!std::exchange(shares_positions_, true) || !foreign_current_) fetch_foreign({});
+  }
+  return atoms_.positions.on_device(Access::read);
 }
 
 void Sites::move_images_of(const Buffer& sites) {
@@ -137,10 +176,11 @@ void Sites::move_images_of(const Buffer& sites) {
 
 const Buffer& Sites::charges() {
   if (std::exchange(version_of_charges_, atoms_.charges.version()) != atoms_.charges.version()) {
+    const Buffer& of_atoms = atoms_.charges.with_foreign();
     context_.device().reserve(charges_, count_ * context_.format().real_bytes());
-    context_.kernel("pack_charges", {"kernels/halo.cl"})(
-        {static_cast<std::size_t>(count_), 16.0 * count_}, count_, context_.format().accums({charge_scale()}),
-        atoms_.order.host_index, atoms_.charges.on_device(Access::read), charges_);
+    context_.kernel("pack_charges", {"kernels/halo.cl"})({static_cast<std::size_t>(count_), 16.0 * count_}, count_,
+                                                         context_.format().accums({charge_scale()}),
+                                                         atoms_.order.host_index, of_atoms, charges_);
   }
   return charges_;
 }
@@ -155,16 +195,40 @@ const Buffer& Sites::device_index() {
   return new_index_;
 }
 
+Sites::IdMap Sites::id_map() {
+  const Buffer& ids = atoms_.ids.with_foreign();
+  if (id_map_bits_ == 0) {
+    for (id_map_bits_ = 4; std::size_t{1} << id_map_bits_ < 2 * static_cast<std::size_t>(atoms_.total());)
+      ++id_map_bits_;
+    context_.device().reserve(id_table_, sizeof(int) << id_map_bits_);
+    context_.device().fill(id_table_, 0xff, sizeof(int) << id_map_bits_);
+    context_.integer_kernel("map_ids", "kernels/topology.cl")({static_cast<std::size_t>(atoms_.total())},
+                                                              atoms_.total(), id_map_bits_, ids, id_table_);
+  }
+  return {id_map_bits_, id_table_, ids};
+}
+
 Buffer& Sites::next() { return next_sites_; }
 
 void Sites::flip() {
   sites_.swap(next_sites_);
-  images_current_ = false;
+  images_current_ = foreign_current_ = false;
 }
 
-void Sites::copy_to_images(Buffer& values) {
-  context_.kernel("copy_to_images", {"kernels/halo.cl"})(
-      {static_cast<std::size_t>(image_count()), 16.0 * image_count()}, atoms_.total(), image_count(), images_, values);
+void Sites::sweep_with(Buffer& values, const Sweep& loop) {
+  const auto copy_to_images = [&] {
+    context_.kernel("copy_to_images", {"kernels/halo.cl"})(
+        {static_cast<std::size_t>(image_count()), 16.0 * image_count()}, atoms_.total(), image_count(), images_,
+        values);
+  };
+  if (halo() != nullptr) {
+    halo_.share(values, context_.format().real_bytes(), Halo::Order::device, [&] {
+      if (loop.can_split) copy_to_images();
+      loop.begin();
+    });
+  }
+  copy_to_images();
+  halo() != nullptr ? loop.finish() : loop.launch(ALL_ATOMS);
 }
 
 }  // namespace mdaccel

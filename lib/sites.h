@@ -1,16 +1,34 @@
 #pragma once
 
 #include "lib/atoms.h"
+#include "lib/halo.h"
+#include "lib/migration.h"
 #include "lib/prefix_sum.h"
 #include "lib/region.h"
 
 namespace mdaccel {
 
-/// What the force loops read: owned atoms, then ghosts, each sorted by cell. A ghost is a foreign atom that the host
-/// supplies or a periodic image made here, and no loop tells them apart.
+/// A force loop that can take the interior atoms while a halo is on its way, and the rest afterwards.
+struct Sweep {
+  /// Takes INTERIOR_ATOMS, BORDER_ATOMS or ALL_ATOMS.
+  std::function<void(int part)> launch;
+  /// Sums over blocks need one launch.
+  bool can_split;
+
+  void begin() const {
+    if (can_split) launch(INTERIOR_ATOMS);
+  }
+  void finish() const { launch(can_split ? BORDER_ATOMS : ALL_ATOMS); }
+};
+
+/// What the force loops read: the owned atoms, sorted by cell; foreign atoms, which the host or other ranks supply; and
+/// the images of both that lie within reach, sorted by cell. Lists name owned atoms and images only.
+///
+/// With several ranks, all of them must make the same calls.
 class Sites {
  public:
-  Sites(Context& context, Atoms& atoms) : context_(context), atoms_(atoms), prefix_sum_(context) {}
+  Sites(Context& context, Atoms& atoms)
+      : context_(context), atoms_(atoms), prefix_sum_(context), halo_(context), migration_(context, atoms) {}
 
   void set_region(const Region& region);
   /// Between sorts, images follow a box that changes.
@@ -19,14 +37,23 @@ class Sites {
   const Region& region() const { return region_; }
 
   /// Sorts the atoms and makes their images. With `wraps`, atoms are first wrapped into the box; if that leaves one
-  /// outside, nothing is sorted and the result is false.
+  /// outside, nothing is sorted and the result is false. They then also go to the ranks that they belong to.
   bool sort(bool wraps);
+  Migration& migration() { return migration_; }
+  /// Null on one rank, and with ghosts from the host.
+  Halo* halo() { return atoms_.order.halo; }
+  const Buffer& borders() const { return halo_.borders(); }
 
   /// The host changed positions or types.
   void atoms_changed() { atoms_packed_ = false; }
   /// The sites, up to date.
   Buffer& current();
-  /// The same without the images.
+  /// Runs a loop that reads them through `as_they_are`.
+  void sweep(const Sweep& loop);
+  const Buffer& as_they_are() const { return sites_; }
+  /// The owned and the foreign atoms' positions, up to date.
+  const Buffer& positions();
+  /// The sites without the images, and without other ranks' atoms.
   Buffer& of_atoms();
   /// For a kernel that moves the atoms in place.
   Buffer& for_moving();
@@ -34,8 +61,8 @@ class Sites {
   Buffer& next();
   void flip();
 
-  /// Gives each image its atom's value, a `real`.
-  void copy_to_images(Buffer& values);
+  /// Runs a loop that reads a `real` of each site, which so far only the atoms of `of_atoms` have.
+  void sweep_with(Buffer& values, const Sweep& loop);
 
   /// Gives the images their places in another array of sites.
   void move_images_of(const Buffer& sites);
@@ -45,6 +72,13 @@ class Sites {
   double charge_scale() const { return std::sqrt(atoms_.coulomb_constant() / context_.format().length_unit); }
   /// For each atom in the host's order, its place in the device's.
   const Buffer& device_index();
+  /// For atom_with_id in kernels/id_map.h.
+  struct IdMap {
+    int bits;
+    const Buffer& table;
+    const Buffer& ids;
+  };
+  IdMap id_map();
   /// For nearest_displacement in kernels/box.h.
   Record periods() const { return region_.periods(context_.format()); }
 
@@ -59,11 +93,15 @@ class Sites {
   geryon::Kernel& sort_kernel(const char* name);
   bool count_sites(bool wraps);
   void move_into_order();
+  void pack(int first, int end, const Buffer& types);
+  void fetch_foreign(const Halo::Work& meanwhile);
   int image_count() const { return count_ - atoms_.total(); }
 
   Context& context_;
   Atoms& atoms_;
   PrefixSum prefix_sum_;
+  Halo halo_;
+  Migration migration_;
   Region region_;
   Grid grid_;
   Record lattice_;
@@ -71,7 +109,11 @@ class Sites {
   Record grid_record_;
   int count_ = 0;
   bool atoms_packed_ = false;
+  bool foreign_current_ = false;
+  /// Whole positions travel only if something needs more than sites.
+  bool shares_positions_ = false;
   bool images_current_ = false;
+  int id_map_bits_ = 0;  ///< 0 while it is stale
   bool device_index_current_ = false;
   std::optional<std::uint64_t> version_of_charges_;
 
@@ -82,6 +124,7 @@ class Sites {
   Buffer cell_starts_;
   Buffer true_cells_;
   Buffer charges_;
+  Buffer id_table_;
   Buffer new_index_;
   Buffer spare_velocities_;
   Buffer spare_host_index_;

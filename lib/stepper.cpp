@@ -51,7 +51,9 @@ bool Stepper::step_needs_rebuild() {
 
 void Stepper::advance(int steps, const Integration& integration, Tallies tallies, const Rebuild& rebuild) {
   if (steps <= 0) return;
-  if (schedule.settings.check) {
+  if (schedule.settings.check && system_.sites().halo() != nullptr) {
+    advance_in_lockstep(steps, integration, tallies, rebuild);
+  } else if (schedule.settings.check) {
     advance_with_checks(steps, integration, tallies, rebuild);
   } else {
     advance_on_fixed_schedule(steps, integration, tallies, rebuild);
@@ -64,6 +66,25 @@ void Stepper::advance_on_fixed_schedule(int steps, const Integration& integratio
   for (int step = 1; step <= steps; ++step) {
     if (step_needs_rebuild()) rebuild(step);
     system_.compute_forces(step == steps ? tallies : Tallies::none, false, {integration, true, step < steps});
+  }
+}
+
+// With several ranks no step is queued ahead, since all must halt together. The flag after slot 0 only reports.
+void Stepper::advance_in_lockstep(int steps, const Integration& integration, Tallies tallies, const Rebuild& rebuild) {
+  clear_halts();
+  VerletStage stage = guarded_stage(integration, 0, schedule.age + 1);
+  stage.opens = true;
+  system_.integrate(stage);
+  for (int step = 1; step <= steps; ++step) {
+    if (checks_at(++schedule.age) && system_.context().ranks().any(first_halted_slot(1) == 1)) {
+      note_rebuild();
+      rebuild(step);
+      clear_halts();
+    }
+    stage = guarded_stage(integration, 0, schedule.age + 1);
+    stage.closes = true;
+    stage.opens = step < steps;
+    system_.compute_forces(stage.opens ? Tallies::none : tallies, false, stage);
   }
 }
 

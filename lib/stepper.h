@@ -50,6 +50,7 @@ class Stepper {
   int first_halted_slot(int last_slot);
   void note_rebuild();
   void advance_on_fixed_schedule(int steps, const Integration& integration, Tallies tallies, const Rebuild& rebuild);
+  void advance_in_lockstep(int steps, const Integration& integration, Tallies tallies, const Rebuild& rebuild);
   void advance_with_checks(int steps, const Integration& integration, Tallies tallies, const Rebuild& rebuild);
 
   System& system_;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "lib/error.h"
+
 namespace mdaccel {
 
 System::System(Context& context, HostAtomsSource host)
@@ -39,12 +41,28 @@ void System::compute_forces(Tallies tallies, bool adds, const VerletStage& stage
   Buffer& forces = atoms_.forces.on_device(adds ? Access::modify : Access::overwrite);
   if (atoms_.has_torques() && !adds)
     context_.device().fill(atoms_.torques.on_device(Access::overwrite), 0, atoms_.torques.device_bytes());
+  if (sites_.halo() != nullptr && !stage.closes) {
+    const std::size_t row_bytes = 3 * context_.format().accum_bytes();
+    context_.device().fill(forces, 0, (atoms_.total() - atoms_.owned()) * row_bytes, atoms_.owned() * row_bytes);
+  }
   VerletStage only_halts;
   only_halts.halts = stage.halts;
   only_halts.slot = stage.slot;
   for (const auto& term : terms_) {
     term->compute(forces, adds || term != terms_.front(), tallies, term == terms_.back() ? stage : only_halts);
+    if (tallies == Tallies::per_atom) term->return_atom_tallies();
   }
+}
+
+void System::add_forces(ForceTerm& term, Tallies tallies) {
+  term.compute(atoms_.forces.on_device(Access::modify), true, tallies);
+  if (tallies == Tallies::per_atom) term.return_atom_tallies();
+}
+
+void System::return_forces(const std::vector<ForceTerm*>& terms) {
+  if (sites_.halo() == nullptr || std::none_of(terms.begin(), terms.end(), std::mem_fn(&ForceTerm::reaches_foreign)))
+    return;
+  sites_.halo()->return_sums(atoms_.forces.on_device(Access::modify), {3, Halo::Order::device});
 }
 
 bool System::add_term_to(double* host_forces, ForceTerm& term, Tallies tallies) {
@@ -56,7 +74,8 @@ bool System::add_term_to(double* host_forces, ForceTerm& term, Tallies tallies) 
 
 void System::check_faults() {
   if (context_.faults().may_be_raised()) tasks_.flush();
-  Faults::report(context_.faults().take());
+  const auto fault = static_cast<int>(context_.ranks().largest_of(context_.faults().take()));
+  if (fault != FAULT_NONE) throw SharedError(Faults::message(fault));
 }
 
 void System::integrate(const VerletStage& stage) {

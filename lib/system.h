@@ -41,13 +41,14 @@ class System {
   /// Computes all terms into the atoms' forces, or onto them with `adds`. The last term carries out `stage`.
   void compute_forces(Tallies tallies, bool adds = false, const VerletStage& stage = {});
   /// Adds a term that is not one of the system's own to the atoms' forces.
-  void add_forces(ForceTerm& term, Tallies tallies) {
-    term.compute(atoms_.forces.on_device(Access::modify), true, tallies);
-  }
+  void add_forces(ForceTerm& term, Tallies tallies);
+  /// Follows compute_forces and the terms added to it, of which `terms` tells: what other ranks' atoms got goes to
+  /// them.
+  void return_forces(const std::vector<ForceTerm*>& terms);
   /// Computes any term, and adds it to forces in the host's order. False, with nothing added, if a float overflowed.
   bool add_term_to(double* host_forces, ForceTerm& term, Tallies tallies);
 
-  /// Throws if a kernel has raised a fault.
+  /// Throws if a kernel on any rank has raised a fault.
   void check_faults();
 
   /// Carries out `stage` with the stored forces.

@@ -31,9 +31,24 @@ std::size_t place_in(std::vector<Value>& values, const Value& value) {
 
 }  // namespace
 
-double Totals::operator[](int index) const {
+double Totals::on_this_rank(int index) const {
   if (launch_ == queue_->pending_sums_) queue_->flush();
   return launch_->read().at(first_ + index);
+}
+
+double Totals::operator[](int index) const {
+  Communicator& ranks = queue_->context_.ranks();
+  if (ranks.size() == 1) return on_this_rank(index);
+  if (over_ranks_.empty()) {
+    const auto is_maximum = [&](int column) { return (maxima_ >> column & 1) != 0; };
+    for (int column = 0; column < count_; ++column) over_ranks_.push_back(on_this_rank(column));
+    for (int first = 0, end = 0; first < count_; first = end) {
+      while (end < count_ && is_maximum(end) == is_maximum(first)) ++end;
+      is_maximum(first) ? ranks.maximize(&over_ranks_[first], end - first)
+                        : ranks.sum(&over_ranks_[first], end - first);
+    }
+  }
+  return over_ranks_.at(index);
 }
 
 bool TaskQueue::Batch::add(const Task& task) {
@@ -90,7 +105,7 @@ Totals TaskQueue::push(const Task& task) {
   batch_.add(task);
   if (alone.columns == 0) return {};
   if (!pending_sums_) pending_sums_ = unused_sums();
-  return {this, pending_sums_, first_column};
+  return {this, pending_sums_, first_column, alone.columns, alone.maxima};
 }
 
 void TaskQueue::flush() {

@@ -15,7 +15,9 @@ class TaskQueue;
 class Totals {
  public:
   Totals() = default;
+  /// Over all ranks, which must make their first reading together.
   double operator[](int index) const;
+  double on_this_rank(int index) const;
   Triangle triangle(int first) const {
     Triangle result{};
     for (int k = 0; k < 6; ++k) result[k] = (*this)[first + k];
@@ -24,12 +26,15 @@ class Totals {
 
  private:
   friend class TaskQueue;
-  Totals(TaskQueue* queue, std::shared_ptr<BlockSums> launch, int first)
-      : queue_(queue), launch_(std::move(launch)), first_(first) {}
+  Totals(TaskQueue* queue, std::shared_ptr<BlockSums> launch, int first, int count, unsigned maxima)
+      : queue_(queue), launch_(std::move(launch)), first_(first), count_(count), maxima_(maxima) {}
 
   TaskQueue* queue_ = nullptr;
   std::shared_ptr<BlockSums> launch_;
   int first_ = 0;
+  int count_ = 0;
+  unsigned maxima_ = 0;
+  mutable std::vector<double> over_ranks_;
 };
 
 /// Holds tasks back until something needs their results or touches the atoms, and then runs them as one kernel.

@@ -56,6 +56,10 @@ set_target_properties(foreign-loader PROPERTIES OUTPUT_NAME foreignplugin LIBRAR
                                                                            ${CMAKE_CURRENT_BINARY_DIR}/foreign)
 add_check(processes ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/process_test.py ${PROJECT_BINARY_DIR})
 
+if(host_BUILD_MPI)
+  add_check(ranks ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/ranks_test.py ${PROJECT_BINARY_DIR})
+endif()
+
 if(EXISTS ${host_binary}/liblammps.so)
   find_package(yaml-cpp REQUIRED)
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/conformance ${CMAKE_CURRENT_BINARY_DIR}/conformance SYMBOLIC)
@@ -65,14 +69,24 @@ if(EXISTS ${host_binary}/liblammps.so)
   add_dependencies(plugin-tests lammps-plugin)
 endif()
 
-file(GLOB families RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/conformance/cases conformance/cases/*)
-foreach(family IN LISTS families)
-  foreach(precision double mixed single)
-    if(precision STREQUAL "single" AND NOT family STREQUAL "basic")
-      continue()
-    endif()
-    add_check(conformance.${family}.${precision} ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/conformance/compare.py
-              ${CMAKE_CURRENT_SOURCE_DIR}/conformance/cases/${family} --precision ${precision}
-              --lmp ${PROJECT_BINARY_DIR}/bin/mdaccel-lmp --source ${host_source})
-  endforeach()
+# `cases` is a list of files or folders. More arguments go to compare.py.
+function(add_conformance name precision cases)
+  list(TRANSFORM cases PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/conformance/cases/)
+  add_check(conformance.${name}.${precision} ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/conformance/compare.py ${cases}
+            --precision ${precision} --lmp ${PROJECT_BINARY_DIR}/bin/mdaccel-lmp --source ${host_source} ${ARGN})
+endfunction()
+
+foreach(family basic host materials molecular particles)
+  add_conformance(${family} double ${family})
+  add_conformance(${family} mixed ${family})
 endforeach()
+add_conformance(basic single basic)
+
+if(host_BUILD_MPI)
+  add_conformance(ranks double ranks)
+  add_conformance(two-ranks mixed "basic/copper.lmp;materials/npt-triclinic.lmp;molecular/ewald.lmp;particles/dpd-sheared.lmp"
+                  --ranks 2)
+  add_conformance(four-ranks single basic/triclinic.lmp --ranks 4)
+  add_conformance(host-fft double "molecular/pppm-analytic.lmp;molecular/tip4p-npt.lmp" --ranks 2 --accelerate
+                  "-sf gpu -pk gpu 0 fft host")
+endif()

@@ -26,6 +26,8 @@ PRESSURE = re.compile("P[xyz]{2}")
 # After their first run these seed `displace_atoms random` with the last bits of minimized coordinates, so from there on
 # the CPU differs from itself on another number of ranks.
 SEEDED_BY_ROUNDING = {"examples/ELASTIC/in.elastic"}
+# Its cores start on top of their shells. The CPU puts them 1e-10 apart, and takes two terms of 1e11 from each other.
+ROUNDED_BY_THE_CPU = {"examples/coreshell/in.coreshell.wolf"}
 WITHOUT_FORCES = {"Step", "Temp", "KinEng", "PotEng", "TotEng", "E_pair", "E_vdwl", "E_coul", "E_long", "E_mol"}
 CLOCKS = {"CPU", "T/CPU", "S/CPU", "CPULeft", "TimeoutLeft"}
 
@@ -116,6 +118,8 @@ def judge(path, args):
     if str(path.relative_to(args.source)) in SEEDED_BY_ROUNDING:
         expected, found = expected[:1], found[:1]
     if problem := disagreement(expected, found, args.precision):
+        if str(path.relative_to(args.source)) in ROUNDED_BY_THE_CPU:
+            return "differs by the CPU's rounding", problem
         again, _ = simulate(path, [], 2 * args.seconds, args)
         repeats = not disagreement(thermo_tables(reference), thermo_tables(again), args.precision)
         return "DIFFERS" if repeats else "differs from itself on the CPU", problem

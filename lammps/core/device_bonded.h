@@ -32,7 +32,7 @@ class BondedOnDevice : public CpuStyle, public DeviceTerms {
   }
 
   std::vector<ForceTerm*> current_terms() override {
-    if (atoms_are_new()) load_terms();
+    if (const auto fresh = newcomers()) load_terms(*fresh);
     return {&force_.value()};
   }
 
@@ -41,8 +41,9 @@ class BondedOnDevice : public CpuStyle, public DeviceTerms {
 
   virtual BondedPotential potential() = 0;
   virtual void forget_terms() { force_.reset(); }
-  virtual void load_terms() {
-    load(force_, potential(), [](int) { return true; });
+  virtual void load_terms(Newcomers fresh) {
+    load(
+        force_, fresh, [&] { return potential(); }, [](int) { return true; });
   }
   virtual void take_tallies() {
     TallyTargets{this->eflag_global ? &this->energy : nullptr, nullptr, this->vflag_global ? this->virial : nullptr,
@@ -51,12 +52,17 @@ class BondedOnDevice : public CpuStyle, public DeviceTerms {
   }
 
   /// Gives `target` this style's terms of the types that `selects`.
-  template <typename Selects>
-  void load(std::optional<BondedForce>& target, const BondedPotential& formula, const Selects& selects) {
+  template <typename Formula, typename Selects>
+  void load(std::optional<BondedForce>& target, Newcomers fresh, const Formula& formula, const Selects& selects) {
     System& system = session().system();
     if (!target) target.emplace(system.context(), system.atoms(), system.sites());
-    target->set_potential(formula);
-    target->set_terms(view_terms<CpuStyle>(this->lmp, this, system.atoms().total() > system.atoms().owned(), selects));
+    if (!fresh.by_migration) target->set_potential(formula());
+    const std::vector<bool> wanted = types_of<CpuStyle>(this->lmp, this, selects);
+    if (system.sites().halo() == nullptr) {
+      return target->set_terms(view_terms<Kind>(this->lmp, wanted, system.atoms().total() > system.atoms().owned()));
+    }
+    const std::vector<int> rows = view_held_terms<Kind>(this->lmp, fresh.first, wanted);
+    report_missing_atoms(this->lmp, Kind::name, target->follow_atoms(rows, fresh.by_migration));
   }
 
   /// Calls `parameters(type)`, with LAMMPS's types, for each that has coefficients.

@@ -9,6 +9,7 @@
 #include "lammps/core/arguments.h"
 #include "lammps/core/host_box.h"
 #include "lammps/core/host_needs.h"
+#include "lammps/core/newcomers.h"
 #include "lammps/core/session.h"
 
 namespace mdaccel::lammps {
@@ -42,7 +43,9 @@ class DeviceFix {
 
   template <typename Hook>
   void run_on_device(const Hook& hook) {
-    if (std::exchange(generation_, system().atoms().generation()) != system().atoms().generation()) atoms_were_loaded();
+    if (const auto newcomers = watch_.look(system().atoms())) {
+      newcomers->by_migration ? atoms_have_arrived(newcomers->first) : atoms_were_loaded();
+    }
     const Temporarily mode(on_device_, true);
     hook();
   }
@@ -50,6 +53,8 @@ class DeviceFix {
  protected:
   /// Comes before the first hook on the device after each load of the atoms.
   virtual void atoms_were_loaded() {}
+  /// The same after atoms have changed ranks. Those from `first` on are new here.
+  virtual void atoms_have_arrived(int /*first*/) {}
   bool on_device() const { return on_device_; }
   Session& session() { return *session_; }
   System& system() { return session_->system(); }
@@ -72,7 +77,7 @@ class DeviceFix {
 
  private:
   std::shared_ptr<Session> session_;
-  std::uint64_t generation_ = 0;
+  NewcomerWatch watch_;
   bool on_device_ = false;
 };
 

@@ -14,7 +14,7 @@ void DeviceTerms::attach(LAMMPS* lmp, const std::function<void()>& forget_terms)
   const std::shared_ptr<Session> present = LAMMPS_NS::FixGPU::require_session(lmp);
   if (present != session_) forget_terms();
   session_ = present;
-  generation_ = 0;
+  watch_ = {};
   obstacle_.clear();
   keep_on_host_if(has_other_topology(lmp), "this form of topology");
 }
@@ -23,10 +23,7 @@ void DeviceTerms::keep_on_host_if(bool condition, const std::string& obstacle) {
   if (condition) obstacle_ = obstacle;
 }
 
-bool DeviceTerms::atoms_are_new() {
-  const std::uint64_t present = session_->system().atoms().generation();
-  return std::exchange(generation_, present) != present;
-}
+std::optional<Newcomers> DeviceTerms::newcomers() { return watch_.look(session_->system().atoms()); }
 
 TallyTargets TallyTargets::of(Pair& pair) {
   return {pair.eflag_global ? &pair.eng_vdwl : nullptr, pair.eflag_global ? &pair.eng_coul : nullptr,

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "lammps/core/host.h"
+#include "lammps/core/newcomers.h"
 #include "lib/force_term.h"
 
 namespace mdaccel::lammps {
@@ -29,13 +30,13 @@ class DeviceTerms {
   void attach(LAMMPS* lmp, const std::function<void()>& forget_terms);
   void keep_on_host_if(bool condition, const std::string& obstacle);
   Session& session() { return *session_; }
-  /// Whether the atoms have been loaded since the last call.
-  bool atoms_are_new();
+  /// Since the last call.
+  std::optional<Newcomers> newcomers();
 
  private:
   std::shared_ptr<Session> session_;
   std::string obstacle_;
-  std::uint64_t generation_ = 0;
+  NewcomerWatch watch_;
 };
 
 inline Tallies tallies_for(bool any, bool per_atom) {

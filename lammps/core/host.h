@@ -15,6 +15,7 @@
 #include "fix.h"
 #include "force.h"
 #include "lammps.h"
+#include "lib/error.h"
 #include "modify.h"
 #include "neighbor.h"
 #include "output.h"
@@ -41,7 +42,8 @@ auto guarded(LAMMPS* lmp, const Work& work) {
   try {
     return work();
   } catch (const std::runtime_error& failure) {
-    if (lmp->comm->nprocs == 1) lmp->error->all(FLERR, "mdaccel: {}", failure.what());
+    const bool is_shared = lmp->comm->nprocs == 1 || dynamic_cast<const SharedError*>(&failure) != nullptr;
+    if (is_shared) lmp->error->all(FLERR, "mdaccel: {}", failure.what());
     lmp->error->one(FLERR, "mdaccel: {}", failure.what());
   }
 }

@@ -60,14 +60,13 @@ double box_travel(LAMMPS* lmp, const Box& at_rebuild) {
 
 // LAMMPS fits the box to two stand-ins at the corners of what the atoms fill.
 void shrink_wrap(LAMMPS* lmp, System& system) {
-  if (system.atoms().owned() == 0) return;
   const Box box = view_box(lmp);
   const Totals reach = system.run(0, [&](Task& task) { ops::find_extents(task, box); });
   std::array<Vec3, 2> corners{};
   for (int axis = 0; axis < 3; ++axis) {
     for (int side = 0; side < 2; ++side) {
       const double offset = side == 0 ? reach[axis] : -reach[3 + axis];
-      // The rebuild that follows finds such an atom, and leaves it to the host.
+      // There are no atoms, or the rebuild that follows finds a bad one and leaves it to the host.
       if (!std::isfinite(offset)) return;
       corners[side][axis] = lmp->domain->triclinic != 0 ? offset / edges_of(box)[axis] : box.low[axis] + offset;
     }

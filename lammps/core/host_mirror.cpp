@@ -4,6 +4,7 @@
 
 #include "atom_vec.h"
 #include "lammps/core/host_box.h"
+#include "lammps/core/host_migration.h"
 #include "lammps/core/session.h"
 
 namespace mdaccel::lammps {
@@ -25,7 +26,9 @@ void HostMirror::adopt_host_build() {
   const double* at_build = lmp_->neighbor->dist_check != 0 ? flat(lmp_->neighbor->get_xhold()) : x;
   anchors_.assign(at_build, at_build + 3 * static_cast<std::size_t>(lmp_->atom->nlocal));
   box_at_rebuild_ = view_box(lmp_);
-  std::equal(anchors_.begin(), anchors_.end(), x) ? session_.load(Ghosts::on_device) : load_as_at_rebuild();
+  const bool have_moved = session_.context().ranks().any(!std::equal(anchors_.begin(), anchors_.end(), x));
+  have_moved ? load_as_at_rebuild() : session_.load(Ghosts::on_device);
+  map_is_empty_ = false;
   stamp_ = BuildStamp(lmp_);
   host_build_current_ = true;
 }
@@ -76,6 +79,7 @@ void HostMirror::bring(const Needs& needs) {
     bring_array(*array, velocities, all);
   for (AtomArray* array : {&atoms.forces, &atoms.torques}) bring_array(*array, forces, all);
   if (wants_neighbors) refresh_neighbors();
+  if ((needs.reads | needs.writes) != 0 && std::exchange(map_is_empty_, false)) lmp_->atom->map_set();
   if ((needs.writes & attributes) != 0) atoms.attributes_changed();
   if ((needs.writes & (positions | attributes)) != 0) session_.system().sites().atoms_changed();
 }
@@ -86,17 +90,22 @@ void HostMirror::refresh_neighbors() {
   ghosts_current_ = true;
 }
 
-void HostMirror::repeat_last_rebuild() {
+void HostMirror::drop_ghosts() {
   LAMMPS_NS::Atom& atom = *lmp_->atom;
+  if (atom.map_style != LAMMPS_NS::Atom::MAP_NONE && !std::exchange(map_is_empty_, true)) atom.map_clear();
+  atom.nghost = 0;
+  atom.avec->clear_bonus();
+}
+
+void HostMirror::repeat_last_rebuild() {
   LAMMPS_NS::Neighbor& neighbor = *lmp_->neighbor;
   anchors_ = session_.system().atoms().anchors_on_host();
   as_at_rebuild([&] {
     if (lmp_->domain->box_change != 0) fit_host_to_box();
     in_fractional_coordinates(lmp_, [&] {
-      if (atom.map_style != LAMMPS_NS::Atom::MAP_NONE) atom.map_clear();
-      atom.nghost = 0;
-      atom.avec->clear_bonus();
+      drop_ghosts();
       lmp_->comm->borders();
+      map_is_empty_ = false;
     });
     // The device has already counted this build.
     const auto counters = std::make_tuple(neighbor.ago, neighbor.ncalls, neighbor.lastcall);
@@ -112,6 +121,11 @@ bool HostMirror::rebuild_on_device() {
   System& system = session_.system();
   if (lmp_->domain->nonperiodic == 2) shrink_wrap(lmp_, system);
   if (lmp_->domain->box_change != 0) system.sites().set_region(view_region(lmp_, Ghosts::on_device));
+  const Temporarily<std::function<void(const Departures&)>> carrier(
+      system.sites().migration().carry, [&](const auto& departures) {
+        drop_ghosts();
+        carry_departures(lmp_, session_.context().ranks(), departures);
+      });
   if (!system.rebuild(true)) return false;
   box_at_rebuild_ = view_box(lmp_);
   LAMMPS_NS::Neighbor& neighbor = *lmp_->neighbor;

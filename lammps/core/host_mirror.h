@@ -41,6 +41,7 @@ class HostMirror {
   template <typename Work>
   void as_at_rebuild(const Work& work);
   void fit_host_to_box();
+  void drop_ghosts();
 
   LAMMPS* lmp_;
   Session& session_;
@@ -49,6 +50,8 @@ class HostMirror {
   BuildStamp stamp_;
   bool host_build_current_ = true;
   bool ghosts_current_ = true;
+  /// Migration leaves the map from IDs to atoms empty.
+  bool map_is_empty_ = false;
 };
 
 }  // namespace mdaccel::lammps

@@ -1,6 +1,9 @@
 #include "lammps/core/host_topology.h"
 
 #include <algorithm>
+#include <cctype>
+
+#include "thermo.h"
 
 namespace mdaccel::lammps {
 
@@ -21,8 +24,25 @@ BondedTerms view_terms(LAMMPS* lmp, int** rows, int count, int corners, const st
       terms.rows.push_back(ghosts_are_loaded || row[corner] < atom.nlocal ? row[corner]
                                                                           : atom.map(atom.tag[row[corner]]));
     }
+    terms.rows.push_back(0);
   }
   return terms;
+}
+
+// Both are in the CPU's words.
+void stop_for_missing_atoms(LAMMPS* lmp, const std::string& kind, const std::vector<int>& ids) {
+  std::string named;
+  for (const int id : ids) named += id >= 0 ? " " + std::to_string(id) : "";
+  lmp->error->one(FLERR, "{} atoms{} missing on proc {} at step {}", kind, named, lmp->comm->me,
+                  lmp->update->ntimestep);
+}
+
+void report_missing_atoms(LAMMPS* lmp, std::string kind, const std::vector<int>& ids) {
+  const int policy = lmp->output->thermo->lostbond;
+  if (ids.empty() || policy == LAMMPS_NS::Thermo::IGNORE) return;
+  kind.front() = static_cast<char>(std::toupper(kind.front()));
+  if (policy != LAMMPS_NS::Thermo::WARN) stop_for_missing_atoms(lmp, kind, ids);
+  lmp->error->warning(FLERR, "{} atoms missing at step {}", kind, lmp->update->ntimestep);
 }
 
 }  // namespace mdaccel::lammps

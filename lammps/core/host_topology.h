@@ -61,15 +61,58 @@ void for_each_bonded_kind(LAMMPS* lmp, const Visit& visit) {
   visit_kind(ImproperKind{});
 }
 
+/// Calls `take(type, corners...)` with the IDs of each term that atom i stores.
+template <typename Take>
+void for_each_stored_term(BondKind /*kind*/, const LAMMPS_NS::Atom& a, int i, const Take& take) {
+  for (int k = 0; k < a.num_bond[i]; ++k) take(a.bond_type[i][k], a.tag[i], a.bond_atom[i][k]);
+}
+template <typename Take>
+void for_each_stored_term(AngleKind /*kind*/, const LAMMPS_NS::Atom& a, int i, const Take& take) {
+  for (int k = 0; k < a.num_angle[i]; ++k)
+    take(a.angle_type[i][k], a.angle_atom1[i][k], a.angle_atom2[i][k], a.angle_atom3[i][k]);
+}
+template <typename Take>
+void for_each_stored_term(DihedralKind /*kind*/, const LAMMPS_NS::Atom& a, int i, const Take& take) {
+  for (int k = 0; k < a.num_dihedral[i]; ++k) {
+    take(a.dihedral_type[i][k], a.dihedral_atom1[i][k], a.dihedral_atom2[i][k], a.dihedral_atom3[i][k],
+         a.dihedral_atom4[i][k]);
+  }
+}
+template <typename Take>
+void for_each_stored_term(ImproperKind /*kind*/, const LAMMPS_NS::Atom& a, int i, const Take& take) {
+  for (int k = 0; k < a.num_improper[i]; ++k) {
+    take(a.improper_type[i][k], a.improper_atom1[i][k], a.improper_atom2[i][k], a.improper_atom3[i][k],
+         a.improper_atom4[i][k]);
+  }
+}
+
+/// The rows for BondedForce::follow_atoms, of the owned atoms from `first` on and the types from 0 that are `wanted`.
+template <typename Kind>
+std::vector<int> view_held_terms(LAMMPS* lmp, int first, const std::vector<bool>& wanted) {
+  const LAMMPS_NS::Atom& atom = *lmp->atom;
+  std::vector<int> rows;
+  for (int i = first; i < atom.nlocal; ++i) {
+    for_each_stored_term(Kind{}, atom, i, [&](int type, auto... ids) {
+      // With newton off, each of a term's atoms stores it.
+      if (type <= 0 || !wanted[type - 1] || (lmp->force->newton_bond == 0 && atom.tag[i] != std::min({ids...}))) return;
+      rows.insert(rows.end(), {type - 1, static_cast<int>(ids)..., static_cast<int>(atom.tag[i])});
+    });
+  }
+  return rows;
+}
+
+[[noreturn]] void stop_for_missing_atoms(LAMMPS* lmp, const std::string& kind, const std::vector<int>& ids);
+/// Does what `thermo_modify lost/bond` says about a term that lacks an atom. `ids` is empty if there is none.
+void report_missing_atoms(LAMMPS* lmp, std::string kind, const std::vector<int>& ids);
+
 /// Those rows of one of LAMMPS's lists whose type, from 0, is `wanted`. Without `ghosts_are_loaded`, each term comes
 /// once and names owned atoms only.
 BondedTerms view_terms(LAMMPS* lmp, int** rows, int count, int corners, const std::vector<bool>& wanted,
                        bool ghosts_are_loaded);
 
-/// The terms of `style` for the types that `selects`. They come from the whole list: a hybrid's own lists are stale
-/// once the device has rebuilt.
+/// For each type from 0, whether `style` has it and it `selects`.
 template <typename Style, typename Selects>
-BondedTerms view_terms(LAMMPS* lmp, const Style* style, bool ghosts_are_loaded, const Selects& selects) {
+std::vector<bool> types_of(LAMMPS* lmp, const Style* style, const Selects& selects) {
   using Kind = KindOf<Style>;
   const auto* hybrid = dynamic_cast<typename Kind::Hybrid*>(lmp->force->*Kind::style);
   std::vector<bool> wanted;
@@ -77,6 +120,12 @@ BondedTerms view_terms(LAMMPS* lmp, const Style* style, bool ghosts_are_loaded, 
     const int part = hybrid != nullptr ? (hybrid->*HybridMap<typename Kind::Hybrid>::style_of_type)[type] : 0;
     wanted.push_back((hybrid == nullptr || (part >= 0 && hybrid->styles[part] == style)) && selects(type));
   }
+  return wanted;
+}
+
+/// They come from the whole list: a hybrid's own lists are stale once the device has rebuilt.
+template <typename Kind>
+BondedTerms view_terms(LAMMPS* lmp, const std::vector<bool>& wanted, bool ghosts_are_loaded) {
   const LAMMPS_NS::NTopo& built = *(lmp->neighbor->*Kind::builder);
   return view_terms(lmp, built.*Kind::list, built.*Kind::list_length, Kind::corners, wanted, ghosts_are_loaded);
 }

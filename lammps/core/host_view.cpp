@@ -45,6 +45,20 @@ HostEllipsoids view_ellipsoids(LAMMPS_NS::Atom& atom) {
   return {atom.ellipsoid, records->shape, records->quat, sizeof(*records) / sizeof(double)};
 }
 
+std::vector<Bounds> view_subdomains(LAMMPS* lmp) {
+  const LAMMPS_NS::Comm& comm = *lmp->comm;
+  const std::array<const double*, 3> cuts{comm.xsplit, comm.ysplit, comm.zsplit};
+  const bool is_tiled = comm.layout == LAMMPS_NS::Comm::LAYOUT_TILED;
+  Bounds own{};
+  for (int axis = 0; axis < 3; ++axis) {
+    own.low[axis] = is_tiled ? comm.mysplit[axis][0] : cuts[axis][comm.myloc[axis]];
+    own.high[axis] = is_tiled ? comm.mysplit[axis][1] : cuts[axis][comm.myloc[axis] + 1];
+  }
+  std::vector<Bounds> all(comm.nprocs);
+  MPI_Allgather(&own, sizeof(own), MPI_BYTE, all.data(), sizeof(own), MPI_BYTE, lmp->world);
+  return all;
+}
+
 std::vector<ExclusionRule> exclusion_rules(LAMMPS* lmp) {
   const LAMMPS_NS::Neighbor& neighbor = *lmp->neighbor;
   std::vector<ExclusionRule> rules;
@@ -110,6 +124,13 @@ Region view_region(LAMMPS* lmp, Ghosts ghosts) {
   // With every cutoff 0 there are no pairs, and any length of the system's scale serves.
   region.cutoff = lmp->neighbor->cutneighmax > 0 ? lmp->neighbor->cutneighmax : region.length(0) / 16;
   if (ghosts == Ghosts::from_host) region.host_bounds = bounds_of_atoms(lmp);
+  if (ghosts == Ghosts::on_device && lmp->comm->nprocs > 1) {
+    region.subdomains = view_subdomains(lmp);
+    region.rank = lmp->comm->me;
+    // Only topology reaches beyond the lists.
+    region.halo_cutoff =
+        std::max(region.cutoff, lmp->atom->molecular != LAMMPS_NS::Atom::ATOMIC ? lmp->comm->cutghostuser : 0);
+  }
   return region;
 }
 

@@ -164,13 +164,19 @@ class ConjugateGradientStyle : public ResidentMinimizer<LAMMPS_NS::MinCG> {
   // The host's vectors follow their atoms when it reorders them.
   void atoms_were_loaded() override {
     reset_vectors();
-    for (AtomArray* array : vectors_) array->reset(atom->nlocal, 3);
+    for (AtomArray* array : vectors_) {
+      array->reset(atom->nlocal, 3);
+      array->travel_with_atoms();
+    }
   }
 
   int descend(int most_iterations) override {
     const auto mirror_of = [&](double*& host) {
       return AtomArray(system().context(), system().atoms().order, AtomArray::Element::accum, AtomArray::Order::host,
-                       [&host] { return host; });
+                       [this, &host] {
+                         reset_vectors();
+                         return host;
+                       });
     };
     AtomArray direction = mirror_of(h);
     AtomArray old_forces = mirror_of(g);

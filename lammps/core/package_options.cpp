@@ -85,6 +85,14 @@ const std::map<std::string, Setter>& keywords() {
       {"neigh", [](auto& o, const auto& text) { o.builds_lists = text == "hybrid" || logical(text); }},
       {"newton", [](auto& o, const auto& text) { o.newton = logical(text); }},
       {"pair/only", [](auto& o, const auto& text) { o.pair_only = logical(text); }},
+      {"gpu/aware",
+       [](auto& o, const auto& text) { o.gpu_aware = text == "auto" ? std::nullopt : std::optional(logical(text)); }},
+      {"fft",
+       [](auto& o, const auto& text) {
+         if (text != "auto" && text != "device" && text != "host")
+           throw Error("'" + text + "' is not auto, device or host");
+         o.distributes_fft = text == "auto" ? std::nullopt : std::optional(text == "host");
+       }},
       {"omp", [](auto& o, const auto& text) { o.tuning.copy_threads = number<int>(text, 0); }},
       {"split",
        [](auto& o, const auto& text) {

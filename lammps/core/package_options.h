@@ -16,6 +16,9 @@ struct PackageOptions {
   bool builds_lists = true;
   std::optional<bool> newton;
   std::optional<bool> pair_only;
+  std::optional<bool> gpu_aware;
+  /// Whether PPPM on several ranks goes through LAMMPS's parallel FFT.
+  std::optional<bool> distributes_fft;
   /// One line for each setting that has no effect.
   std::vector<std::string> notes;
 };

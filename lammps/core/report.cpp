@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <map>
 #include <utility>
 
 #include "dump.h"
@@ -43,6 +44,11 @@ std::string cadence(const Fix& fix, int hooks, bool minimizing) {
   if ((hooks & every_step_hooks) != 0) return every(1);
   if ((hooks & END_OF_STEP) != 0 || is_dynamic_group(fix)) return every(fix.nevery);
   return (hooks & rebuild_hooks) != 0 ? " (at rebuilds)" : "";
+}
+
+bool profiles_by(std::string_view means) {
+  const char* setting = std::getenv("MDACCEL_PROFILE");
+  return setting != nullptr && setting == means;
 }
 
 bool is_on_device(const Fix* fix, const RunPlan* plan) {
@@ -118,6 +124,51 @@ void Report::print_placement() const {
   for (const RunPlan::PlacedFix& placed : plan->fixes())
     explain("fix " + plain_name(placed.fix->style), placed.obstacle);
   if (!plan->is_resident()) print("atoms stay on the host because " + plan->obstacle());
+  const Fix* cause = plan->is_resident() && lmp_->comm->nprocs > 1 ? plan->fix_that_needs_host_rebuilds() : nullptr;
+  if (cause != nullptr) print("rebuilds take all atoms through the host, for fix " + plain_name(cause->style));
+}
+
+void Report::print_mapping() const {
+  struct Seat {
+    char machine[MPI_MAX_PROCESSOR_NAME];
+    int device;
+  };
+  Seat own{{}, session_.context().device().info().index};
+  int length = 0;
+  MPI_Get_processor_name(own.machine, &length);
+  std::vector<Seat> seats(lmp_->comm->me == 0 ? lmp_->comm->nprocs : 0);
+  MPI_Gather(&own, sizeof(Seat), MPI_BYTE, seats.data(), sizeof(Seat), MPI_BYTE, 0, lmp_->world);
+  std::map<std::string, std::map<int, std::string>> ranks;
+  for (std::size_t rank = 0; rank < seats.size(); ++rank)
+    ranks[seats[rank].machine][seats[rank].device] += " " + std::to_string(rank);
+  for (const auto& [machine, devices] : ranks) {
+    StyleList list;
+    for (const auto& [device, users] : devices) list.add("device " + std::to_string(device) + " has ranks" + users);
+    print("on " + machine + ": " + list.text());
+  }
+  print(session_.context().ranks().takes_device_memory() ? "halos go through GPU-aware MPI"
+                                                         : "halos go through page-locked host memory");
+}
+
+double Report::bytes_so_far() const {
+  const geryon::Counters& counters = session_.context().device().counters();
+  return static_cast<double>(counters.bytes_uploaded + counters.bytes_downloaded);
+}
+
+void Report::start_steps() {
+  bytes_before_steps_ = bytes_so_far();
+  if (profiles_by("nsight")) session_.context().device().cue_profiler(true);
+}
+
+void Report::finish_steps() {
+  if (profiles_by("nsight")) session_.context().device().cue_profiler(false);
+  Communicator& ranks = session_.context().ranks();
+  if (ranks.size() == 1) return;
+  const bigint steps = std::max<bigint>(lmp_->update->ntimestep - lmp_->update->firststep, 1);
+  const double own = (bytes_so_far() - bytes_before_steps_) / static_cast<double>(steps);
+  const double all = ranks.sum_of(own);
+  traffic_line_ = fmt::format("{:.0f} bytes per step between hosts and devices, at most {:.0f} on one rank", all,
+                              ranks.largest_of(own));
 }
 
 void Report::begin() {
@@ -127,9 +178,10 @@ void Report::begin() {
   const Context& context = session_.context();
   print(context.device().info().name + ", " + name_of(context.device().info().api) + ", " +
         name_of(session_.precision()) + " precision");
+  if (lmp_->comm->nprocs > 1) print_mapping();
+  traffic_line_.clear();
   print_placement();
-  const char* profiles = std::getenv("MDACCEL_PROFILE");
-  session_.context().device().set_profiling(profiles != nullptr && std::string_view(profiles) == "1");
+  session_.context().device().set_profiling(profiles_by("1"));
 }
 
 void Report::note_copy() {
@@ -158,6 +210,7 @@ void Report::print_closing_line() {
   print(fmt::format("so far {} bytes to the device, {} to the host, at most {} held, {} programs compiled",
                     counters.bytes_uploaded, counters.bytes_downloaded, counters.peak_bytes_allocated,
                     counters.programs_compiled));
+  if (!traffic_line_.empty()) print(traffic_line_);
   for (const auto& [name, totals] : session_.context().device().profile()) {
     print(fmt::format("kernel {:<22} {:>8} launches {:>10.1f} us per step", name, totals.launches,
                       1e6 * totals.seconds / static_cast<double>(std::max<bigint>(steps, 1))));

@@ -22,17 +22,25 @@ class Report {
   void begin();
   /// The host's per-atom arrays were refreshed on this step.
   void note_copy();
+  /// These two enclose the steps of a resident run, without its set-up and its closing copy.
+  void start_steps();
+  void finish_steps();
   void end();
   /// LAMMPS calls a pair style after "Loop time", so that the line stays out of the thermo table.
   void print_closing_line();
 
  private:
   void print_placement() const;
+  void print_mapping() const;
+  double bytes_so_far() const;
 
   LAMMPS* lmp_;
   Session& session_;
   bool begun_ = false;
   bool closing_line_due_ = false;
+  double bytes_before_steps_ = 0;
+  /// Empty unless the run is resident on several ranks.
+  std::string traffic_line_;
   bigint steps_with_copies_ = 0;
   bigint last_step_with_copy_ = -1;
 };

@@ -68,7 +68,9 @@ void ResidentRun::carry_out(const RunPlan& plan, const std::function<void()>& wo
                        neighbor.ago,
                        neighbor.ndanger};
   try {
+    session_.report().start_steps();
     work();
+    session_.report().finish_steps();
     bring({motion | atom_tallies, 0});
     return_fix_data();
   } catch (...) {

@@ -47,6 +47,7 @@ bool has_only_pair_forces(LAMMPS* lmp) {
 
 RunPlan::RunPlan(LAMMPS* lmp, const std::shared_ptr<Session>& session, std::string obstacle)
     : lmp_(lmp),
+      ranks_(session->context().ranks()),
       minimizes_(lmp->update->whichflag == 2),
       forces_can_integrate_(has_only_pair_forces(lmp) && !draws_pair_noise(lmp)),
       survey_(lmp),
@@ -59,7 +60,6 @@ RunPlan::RunPlan(LAMMPS* lmp, const std::shared_ptr<Session>& session, std::stri
                         [](const PlacedFix& placed) { return is_dynamic_group(*placed.fix); });
   if (lmp->atom->firstgroupname != nullptr) obstacle_ = "atom_modify first keeps a group in front";
   if (!session->options().builds_lists) obstacle_ = "package gpu neigh no builds the lists there";
-  if (lmp->comm->nprocs > 1) obstacle_ = "the run has several MPI ranks";
   if (obstacle_.empty()) obstacle_ = force_obstacle(lmp);
   if (obstacle_.empty()) obstacle_ = fix_obstacle();
 }
@@ -68,6 +68,8 @@ RunPlan::PlacedFix RunPlan::place(Fix& fix, int mask, const std::shared_ptr<Sess
   PlacedFix placed{&fix, mask & (minimizes_ ? minimizer_hooks : dynamics_hooks), 0, nullptr, "", {}};
   placed.rare_hooks = placed.hooks & END_OF_STEP;
   if (is_dynamic_group(fix) && !minimizes_) placed.hooks = placed.rare_hooks = POST_FORCE;
+  // It acts only at the rebuilds that it forces, and those are on the host.
+  if (plain_name(fix.style) == "balance" && fix.force_reneighbor != 0) placed.hooks = 0;
   if (placed.hooks == 0) return placed;
   if (auto* device_fix = dynamic_cast<DeviceFix*>(&fix); device_fix != nullptr && device_fix->attach(session)) {
     placed.obstacle = device_fix->obstacle(survey_);
@@ -85,7 +87,7 @@ std::string RunPlan::fix_obstacle() const {
     if (placed.on_device != nullptr || placed.hooks == 0) continue;
     const std::string name = "fix " + plain_name(placed.fix->style);
     if (name == "fix tune/kspace") return name + " changes the force field there";
-    if (placed.fix->box_change != 0) return name + " changes the box there";
+    if ((placed.fix->box_change & ~Fix::BOX_CHANGE_DOMAIN) != 0) return name + " changes the box there";
     if (minimizes_ && (placed.hooks != MIN_POST_FORCE || (placed.needs.writes & attributes) != 0))
       return name + " runs there";
   }
@@ -130,7 +132,7 @@ std::optional<Integration> RunPlan::fused_integration() const {
     return std::count_if(parts.begin(), parts.end(), moves_it) > 1;
   };
   if (!groups_overlap_)
-    groups_overlap_ = std::any_of(lmp_->atom->mask, lmp_->atom->mask + lmp_->atom->nlocal, is_moved_twice);
+    groups_overlap_ = ranks_.any(std::any_of(lmp_->atom->mask, lmp_->atom->mask + lmp_->atom->nlocal, is_moved_twice));
   if (*groups_overlap_) return std::nullopt;
   Integration fused = parts.front();
   for (const Integration& part : parts) {
@@ -159,13 +161,21 @@ bigint RunPlan::next_forced_rebuild(bigint step) const {
   return next;
 }
 
-bool RunPlan::rebuilds_on_host() const {
-  return std::any_of(fixes_.begin(), fixes_.end(), [](const PlacedFix& placed) {
-    if (placed.on_device != nullptr) return (placed.hooks & rebuild_hooks) != 0 && placed.on_device->flips_box();
+const Fix* RunPlan::fix_that_needs_host_rebuilds() const {
+  const auto found = std::find_if(fixes_.begin(), fixes_.end(), [](const PlacedFix& placed) {
     // If the host needs ghosts on every step, its rebuild cannot be deferred anyway.
-    return (placed.hooks & rebuild_hooks) != 0 ||
-           ((placed.hooks & ~placed.rare_hooks) != 0 && (placed.needs.reads & neighbors) != 0);
+    return placed.on_device == nullptr &&
+           ((placed.hooks & rebuild_hooks) != 0 ||
+            ((placed.hooks & ~placed.rare_hooks) != 0 && (placed.needs.reads & neighbors) != 0));
   });
+  return found != fixes_.end() ? found->fix : nullptr;
+}
+
+bool RunPlan::rebuilds_on_host() const {
+  return fix_that_needs_host_rebuilds() != nullptr ||
+         std::any_of(fixes_.begin(), fixes_.end(), [](const PlacedFix& placed) {
+           return placed.on_device != nullptr && (placed.hooks & rebuild_hooks) != 0 && placed.on_device->flips_box();
+         });
 }
 
 const RunPlan* PlannedRun::present_plan(LAMMPS* lmp) {

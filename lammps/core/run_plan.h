@@ -59,12 +59,15 @@ class RunPlan {
   /// The first step after `step` on which a fix or a restart file forces a rebuild.
   bigint next_forced_rebuild(bigint step) const;
   bool rebuilds_on_host() const;
+  /// The fix on the host for whose sake every rebuild is there, if any.
+  const Fix* fix_that_needs_host_rebuilds() const;
 
  private:
   PlacedFix place(Fix& fix, int mask, const std::shared_ptr<Session>& session) const;
   std::string fix_obstacle() const;
 
   LAMMPS* lmp_;
+  Communicator& ranks_;
   bool minimizes_;
   bool forces_can_integrate_;
   NeedsSurvey survey_;

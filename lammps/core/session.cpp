@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "atom_vec.h"
 #include "kspace.h"
 #include "lammps/core/host_topology.h"
+#include "lammps/core/mpi_ranks.h"
 #include "lammps/core/run_plan.h"
 #include "lib/error.h"
 
@@ -31,14 +33,14 @@ Session::Session(LAMMPS* lmp, PackageOptions options, int process)
       system_(context_, [this] { return view_atoms(lmp_, ghosts_); }),
       report_(lmp, *this) {
   context_.faults().on_warning = [this](const KernelWarning& warning, bigint step) { warn(warning, step); };
+  const bool is_gpu_aware = uses_gpu_aware_mpi(options_.gpu_aware, context_.device().info().api);
+  if (lmp->comm->nprocs > 1) context_.join(std::make_unique<MpiRanks>(lmp, is_gpu_aware));
 }
 
 // In the CPU styles' words.
 void Session::warn(const KernelWarning& warning, bigint step) const {
   if (warning.kind == WARNING_UNREACHABLE_LENGTH) return lmp_->error->warning(FLERR, "Shake determinant < 0.0");
-  const LAMMPS_NS::tagint* ids = lmp_->atom->tag;
-  lmp_->error->warning(FLERR, "FENE bond too long: {} {} {} {}", step, ids[warning.atoms[0]], ids[warning.atoms[1]],
-                       warning.length);
+  lmp_->error->warning(FLERR, "FENE bond too long: {} {} {} {}", step, warning.ids[0], warning.ids[1], warning.length);
 }
 
 void Session::find_styles() {
@@ -55,6 +57,12 @@ void Session::find_styles() {
 }
 
 void Session::load(Ghosts ghosts) {
+  // A rank that never had an atom has no arrays, and must not take that for a lack of fields.
+  if (lmp_->atom->nmax == 0) lmp_->atom->avec->grow(0);
+  // Ranks that exchange halos need one number format.
+  const bool is_wide = context_.format().precision != precision_;
+  if (ghosts == Ghosts::on_device && context_.ranks().any(is_wide) && !is_wide)
+    widen("a pair force on another rank is too large for a float");
   // Coefficients and tables outlast a load, unless the styles or the length unit have changed.
   const bool same_styles = std::exchange(loaded_, std::nullopt).has_value();
   const double old_length_unit = context_.format().length_unit;
@@ -68,10 +76,12 @@ void Session::load(Ghosts ghosts) {
   for (std::size_t index = 0; index < terms_.size(); ++index) {
     DevicePair& style = *terms_[index].style;
     if (!same_styles || context_.format().length_unit != old_length_unit) style.parameters_changed = true;
-    if (terms_[index].part == 1) style.second_part_was_loaded(system_.term(index), system_.atoms());
   }
   update_parameters();
   system_.rebuild(false);
+  for (std::size_t index = 0; index < terms_.size(); ++index) {
+    if (terms_[index].part == 1) terms_[index].style->second_part_was_loaded(system_.term(index), system_.atoms());
+  }
   loaded_ = ghosts;
   loaded_build_ = BuildStamp(lmp_);
 }
@@ -208,14 +218,14 @@ void Session::compute_resident(Tallies tallies, bool adds) {
   context_.faults().step = lmp_->update->ntimestep;
   update_parameters();
   system_.compute_forces(tallies, adds);
-  std::vector<BlockSums*> sums;
-  for (std::size_t index = 0; index < terms_.size(); ++index) system_.term(index).list_sums(sums);
+  std::vector<ForceTerm*> terms;
+  for (std::size_t index = 0; index < terms_.size(); ++index) terms.push_back(&system_.term(index));
   for (DeviceTerms* style : other_styles_) {
-    for (ForceTerm* term : style->current_terms()) {
-      system_.add_forces(*term, tallies);
-      term->list_sums(sums);
-    }
+    for (ForceTerm* term : style->current_terms()) system_.add_forces(*terms.emplace_back(term), tallies);
   }
+  system_.return_forces(terms);
+  std::vector<BlockSums*> sums;
+  for (ForceTerm* term : terms) term->list_sums(sums);
   if (tallies != Tallies::none) BlockSums::read_together(sums);
 }
 

@@ -28,6 +28,12 @@ inline std::vector<DisplacedCharge> view_water(LAMMPS* lmp, const Atoms& loaded,
   return charges;
 }
 
+inline void place_water_charges(LAMMPS* lmp, const Atoms& loaded, ChargeSites& sites, int oxygen_type,
+                                int hydrogen_type, double share) {
+  if (loaded.order.halo != nullptr) return sites.set_water(oxygen_type, share);
+  sites.set(view_water(lmp, loaded, oxygen_type, hydrogen_type), share);
+}
+
 /// Two terms: Lennard-Jones between the atoms, and Coulomb between the charges.
 class LjCutTip4pLong : public LennardJonesHalf<LAMMPS_NS::PairLJCutTIP4PLong> {
  public:
@@ -50,7 +56,7 @@ class LjCutTip4pLong : public LennardJonesHalf<LAMMPS_NS::PairLJCutTIP4PLong> {
   }
 
   void second_part_was_loaded(PairForce& term, const Atoms& loaded) override {
-    term.displace_charges(view_water(lmp, loaded, typeO, typeH), alpha);
+    place_water_charges(lmp, loaded, term.displace_charges(), typeO, typeH, alpha);
   }
 };
 

@@ -7,6 +7,7 @@
 #include "lammps/core/host_box.h"
 #include "lammps/core/session.h"
 #include "lammps/kspace/four_site_water.h"
+#include "lammps/kspace/host_mesh.h"
 #include "lib/ewald_force.h"
 #include "lib/mesh_force.h"
 #include "pppm_tip4p.h"
@@ -20,7 +21,6 @@ class SolverOnDevice : public CpuStyle, public DeviceTerms {
 
   void init() override {
     attach(this->lmp, [this] { solver_.reset(); });
-    keep_on_host_if(this->comm->nprocs > 1, "a sum over several MPI ranks");
     keep_on_host_if(this->update->integrate_style == std::string_view("verlet/split"), "run_style verlet/split");
     if (is_on_device()) guarded(this->lmp, [&] { check_device(); });
     // TIP4P refuses newton off, which makes no difference here. But its flag then has per-atom computes add up ghosts'
@@ -44,7 +44,7 @@ class SolverOnDevice : public CpuStyle, public DeviceTerms {
       targets.take_from(solver_.value());
     });
     // The CPU's TIP4P solver keeps a slab's energy out of the total.
-    if (this->eflag_global) (has_water ? this->energy_1 : this->energy) += solver_->slab_energy();
+    if (targets.energy != nullptr) (has_water ? this->energy_1 : this->energy) += solver_->slab_energy();
   }
 
   // It builds on what the CPU's own sum leaves behind.
@@ -71,7 +71,7 @@ class SolverOnDevice : public CpuStyle, public DeviceTerms {
   }
 
  protected:
-  static constexpr bool has_water = std::is_same_v<CpuStyle, LAMMPS_NS::PPPMTIP4P>;
+  static constexpr bool has_water = std::is_base_of_v<LAMMPS_NS::PPPMTIP4P, CpuStyle>;
 
   virtual void check_device() {}
   virtual void update_solver(Solver& solver) = 0;
@@ -98,16 +98,25 @@ class Ewald : public SolverOnDevice<LAMMPS_NS::Ewald, EwaldForce> {
 };
 
 template <typename CpuStyle>
-class Pppm : public SolverOnDevice<CpuStyle, MeshForce> {
+class Pppm : public SolverOnDevice<WithHostMesh<CpuStyle>, MeshForce> {
  public:
-  using SolverOnDevice<CpuStyle, MeshForce>::SolverOnDevice;
+  using SolverOnDevice<WithHostMesh<CpuStyle>, MeshForce>::SolverOnDevice;
 
   // A barostat calls this on every step, and the device has its own influence function.
   void setup() override {
-    if (!this->is_on_device()) CpuStyle::setup();
+    if (!this->is_on_device() || distributes_fft()) CpuStyle::setup();
   }
 
  private:
+  // Beyond this, a copy of the whole mesh for each device takes too much memory and traffic.
+  static constexpr double most_points_for_each_device = 1 << 26;
+
+  bool distributes_fft() {
+    const double points = static_cast<double>(this->nx_pppm) * this->ny_pppm * this->nz_pppm;
+    return this->comm->nprocs > 1 &&
+           this->session().options().distributes_fft.value_or(points > most_points_for_each_device);
+  }
+
   void check_device() override {
     const std::string missing = this->session().context().device().fft_obstacle();
     this->keep_on_host_if(!missing.empty(), "a Fourier transform without its library (" + missing + ")");
@@ -133,9 +142,10 @@ class Pppm : public SolverOnDevice<CpuStyle, MeshForce> {
     // Two habits of the CPU style: 4 pi has nine digits in ik, and ad measures a slab's mesh steps by the box.
     mesh.strength = mesh.is_analytic ? 1 : 12.5663706 / (4 * M_PI);
     mesh.z_slope_factor = this->slab_volfactor;
-    if (this->has_water && this->atoms_are_new()) {
-      const Atoms& loaded = this->session().system().atoms();
-      solver.displace_charges().set(view_water(this->lmp, loaded, this->typeO, this->typeH), this->alpha);
+    solver.distributed = distributes_fft() ? this : nullptr;
+    if (const auto fresh = this->newcomers(); this->has_water && fresh && !fresh->by_migration) {
+      place_water_charges(this->lmp, this->session().system().atoms(), solver.displace_charges(), this->typeO,
+                          this->typeH, this->alpha);
     }
   }
 };

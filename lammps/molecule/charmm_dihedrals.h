@@ -43,9 +43,14 @@ class CharmmDihedral : public PlainBonded<CharmmDihedral<CpuStyle>, CpuStyle> {
     Base::forget_terms();
   }
 
-  void load_terms() override {
-    Base::load_terms();
-    if (!has_ends()) return;
+  void load_terms(Newcomers fresh) override {
+    Base::load_terms(fresh);
+    if (has_ends())
+      this->load(
+          ends_, fresh, [&] { return ends_potential(); }, [&](int t) { return this->weight[t] > 0; });
+  }
+
+  BondedPotential ends_potential() const {
     double inverse_cutoff = 0;
     if constexpr (switches_force) inverse_cutoff = this->dihedflag != 0 ? 0 : this->cut_coulinv14;
     BondedPotential ends(this->of_each_type([&](int t) {
@@ -53,7 +58,7 @@ class CharmmDihedral : public PlainBonded<CharmmDihedral<CpuStyle>, CpuStyle> {
     }),
                          pair_table());
     ends.joins_ends = true;
-    this->load(ends_, ends, [&](int t) { return this->weight[t] > 0; });
+    return ends;
   }
 
   std::vector<double> pair_table() const {

@@ -3,6 +3,7 @@
 
 #include "fix_shake.h"
 #include "lammps/core/device_fix.h"
+#include "lammps/core/host_topology.h"
 #include "lammps/core/registry.h"
 #include "lib/constraints.h"
 
@@ -47,28 +48,47 @@ class Shake : public FixOnDevice<LAMMPS_NS::FixShake> {
   static constexpr int triangle = 1;
 
   void atoms_were_loaded() override {
+    if (!constraints_) constraints_.emplace(system().context(), system().atoms(), system().sites());
+    std::vector<ConstrainedCluster> clusters = clusters_from(0);
+    if (system().sites().halo() != nullptr) return report_missing(constraints_->follow_atoms(clusters, false));
+    for (ConstrainedCluster& cluster : clusters) {
+      const std::vector<int> ids(cluster.atom, cluster.atom + 4);
+      for (int& member : cluster.atom) {
+        if (member >= 0 && (member = atom->map(member)) < 0) report_missing(ids);
+      }
+    }
+    constraints_->set_clusters(clusters);
+  }
+
+  void atoms_have_arrived(int first) override {
+    report_missing(constraints_.value().follow_atoms(clusters_from(first), true));
+  }
+
+  // With IDs for their atoms.
+  std::vector<ConstrainedCluster> clusters_from(int first) const {
     std::vector<ConstrainedCluster> clusters;
-    centers_.clear();
-    for (int i = 0; i < atom->nlocal; ++i) {
+    for (int i = first; i < atom->nlocal; ++i) {
       if (shake_flag[i] == 0 || shake_atom[i][0] != atom->tag[i]) continue;
-      ConstrainedCluster cluster{{}, {i, -1, -1, -1}, shake_flag[i] == triangle};
+      ConstrainedCluster cluster{{}, {static_cast<int>(atom->tag[i]), -1, -1, -1}, shake_flag[i] == triangle};
       for (int k = 1; k < (shake_flag[i] == triangle ? 3 : shake_flag[i]); ++k) {
-        cluster.atom[k] = atom->map(shake_atom[i][k]);
-        if (cluster.atom[k] < 0) error->one(FLERR, "Shake atoms {} {} missing", atom->tag[i], shake_atom[i][k]);
+        cluster.atom[k] = static_cast<int>(shake_atom[i][k]);
         cluster.distance[k - 1] = bond_distance[shake_type[i][k - 1]];
       }
       if (shake_flag[i] == triangle) cluster.distance[2] = angle_distance[shake_type[i][2]];
       clusters.push_back(cluster);
-      centers_.push_back(i);
     }
-    if (!constraints_) constraints_.emplace(system().context(), system().atoms(), system().sites());
-    constraints_->set_clusters(clusters);
+    return clusters;
+  }
+
+  void report_missing(const std::vector<int>& ids) const {
+    if (!ids.empty()) stop_for_missing_atoms(lmp, "Shake", ids);
   }
 
   // LAMMPS measures and prints stand-ins for the clusters.
   void print_statistics() {
     std::vector<double> places = constraints_.value().outlines();
-    std::vector<int> corners(4 * centers_.size());
+    std::vector<int> centers = constraints_.value().centers();
+    std::vector<int> corners(4 * centers.size());
     std::iota(corners.begin(), corners.end(), 0);
     std::vector<double*> place_rows;
     std::vector<int*> corner_rows;
@@ -78,14 +98,13 @@ class Shake : public FixOnDevice<LAMMPS_NS::FixShake> {
     }
     const Temporarily positions(atom->x, place_rows.data());
     const Temporarily atom_count(atom->nlocal, static_cast<int>(corners.size()));
-    const Temporarily cluster_count(nlist, static_cast<int>(centers_.size()));
-    const Temporarily cluster_centers(list, centers_.data());
+    const Temporarily cluster_count(nlist, static_cast<int>(centers.size()));
+    const Temporarily cluster_centers(list, centers.data());
     const Temporarily cluster_corners(closest_list, corner_rows.data());
     stats();
   }
 
   std::optional<Constraints> constraints_;
-  std::vector<int> centers_;
   bool host_list_is_stale_ = false;
 };
 

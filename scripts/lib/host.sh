@@ -2,10 +2,23 @@
 # interrupted one is repeated or resumed, never mistaken for finished.
 # shellcheck shell=bash
 
-HOST_NAME=lammps-20250204
-HOST_DEBIAN_SUITE=trixie
-HOST_TARBALL=lammps_20250204+dfsg.1.orig.tar.xz
-HOST_SHA256=3671165bd52fad36734e0a9136c5bc5ecb225e03988f8c89aa13366a8b53b1c7
+choose_host() {
+  case $1 in
+    2025)
+      HOST_TITLE="4 Feb 2025" HOST_NAME=lammps-20250204 HOST_DEBIAN_SUITE=trixie HOST_TOP_FOLDERS=1
+      HOST_TARBALL=lammps_20250204+dfsg.1.orig.tar.xz
+      HOST_SHA256=3671165bd52fad36734e0a9136c5bc5ecb225e03988f8c89aa13366a8b53b1c7
+      ;;
+    2026)
+      HOST_TITLE="4 Jul 2026" HOST_NAME=lammps-20260704 HOST_DEBIAN_SUITE=forky HOST_TOP_FOLDERS=0
+      HOST_TARBALL=lammps_20260704+dfsg.orig.tar.gz
+      HOST_SHA256=cddbc45a047416bd48a4a0b87f24a5b61b3446982b74d18cafe619c22b17eb62
+      ;;
+    *) fail "--lammps takes 2025 or 2026, not '$1'" ;;
+  esac
+}
+choose_host 2025
+
 # These hold every style that LAMMPS's GPU package accelerates.
 HOST_PACKAGES=(PLUGIN KSPACE MOLECULE MANYBODY RIGID ASPHERE CLASS2 COLLOID CORESHELL DIPOLE DPD-BASIC DPD-MESO
   EXTRA-PAIR EXTRA-MOLECULE EXTRA-FIX CG-SPICA FEP SPH AMOEBA GRANULAR MC)
@@ -20,7 +33,7 @@ download_host() {
     awk '$2 ~ /^(bookworm|trixie|stable|oldstable)$/ && $3 == "main" { print $1; exit }') || true
   [ -n "$mirror" ] || fail "apt knows no Debian mirror to fetch LAMMPS from. Either set LAMMPS_SOURCE_DIR to your own
 LAMMPS, or save $HOST_TARBALL from Debian's source package lammps as $tarball"
-  progress "Fetching LAMMPS 4 Feb 2025"
+  progress "Fetching LAMMPS $HOST_TITLE"
   rm -rf "$scratch"
   mkdir -p "$scratch"/{lists/partial,cache,parts}
   # The checksum below vouches for the download, so the suite's signing key is not needed.
@@ -39,8 +52,9 @@ unpack_host() {
   progress "Unpacking LAMMPS into $source"
   rm -rf "$source.partial"
   mkdir -p "$source.partial"
-  tar -xf "$tarball" -C "$source.partial" --strip-components=1 --no-same-owner --anchored --no-wildcards-match-slash \
-    --exclude='*/lib/gpu' --exclude='*/src/GPU' --exclude='*/src/KOKKOS' --exclude='*/src/INTEL'
+  local folder left_out=()
+  for folder in lib/gpu src/GPU src/KOKKOS src/INTEL; do left_out+=(--exclude="$folder"); done
+  tar -xf "$tarball" -C "$source.partial" --strip-components="$HOST_TOP_FOLDERS" --no-same-owner "${left_out[@]}"
   mv "$source.partial" "$source"
 }
 

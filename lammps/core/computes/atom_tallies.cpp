@@ -82,7 +82,7 @@ class Reduce : public ComputeWithArguments<LAMMPS_NS::ComputeReduce>, public Dev
       if (system != nullptr && can_run_on_device()) guarded(lmp, [&] { queue_values(*system); });
     }
     if (results_.empty()) return ComputeReduce::compute_one(which, only_atom);
-    const double result = guarded(lmp, [&] { return results_[which][0]; });
+    const double result = guarded(lmp, [&] { return results_[which].on_this_rank(0); });
     // LAMMPS's results for an empty group.
     if (mode == MAXABS) return std::max(result, 0.0);
     if (mode == MAXX) return std::max(result, -1e20);

@@ -211,7 +211,10 @@ class SelfSpring : public ForceFix<LAMMPS_NS::FixSpringSelf> {
   using ForceFix::ForceFix;
 
  private:
-  void atoms_were_loaded() override { mirror(homes_, AtomArray::Element::coord, xoriginal); }
+  void atoms_were_loaded() override {
+    mirror(homes_, AtomArray::Element::coord, xoriginal);
+    homes_->travel_with_atoms();
+  }
 
   void apply(int /*vflag*/) override {
     if (kstyle == EQUAL) k = input->variable->compute_equal(kvar);

@@ -102,7 +102,9 @@ class Langevin : public CoupledFix<LAMMPS_NS::FixLangevin> {
 
   void end_of_step() override {
     if (!on_device()) return FixLangevin::end_of_step();
-    energy_onestep = for_each_atom([&](Task& task) { ops::sum_power(task, bath_forces_->claim(Access::read)); })[0];
+    // LAMMPS adds up the ranks' energies.
+    energy_onestep =
+        for_each_atom([&](Task& task) { ops::sum_power(task, bath_forces_->claim(Access::read)); }).on_this_rank(0);
     energy += energy_onestep * update->dt;
   }
 
@@ -115,6 +117,11 @@ class Langevin : public CoupledFix<LAMMPS_NS::FixLangevin> {
 
   void atoms_were_loaded() override {
     tabulate(couplings_, [&](int type) { return 1 / ratio[type]; });
+    atoms_have_arrived(0);
+  }
+
+  // The bath's forces do not outlast a step.
+  void atoms_have_arrived(int /*first*/) override {
     if (tallyflag == 0) return;
     if (atom->nmax > maxatom1) memory->grow(flangevin, maxatom1 = atom->nmax, 3, "langevin:flangevin");
     mirror(bath_forces_, AtomArray::Element::accum, flangevin);
