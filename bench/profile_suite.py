@@ -55,12 +55,16 @@ def main() -> None:
         timed = f"shell putenv MDACCEL_PROFILE=nsight\nrun {args.steps} pre no\n"
         reports = [Path(scratch) / f"{path.name}.csv" for path in inputs]
         jobs = [
-            Job([*profiler, "--log-file", str(report), *lammps], path.parent, split_last_run(path.read_text())[0], timed)
+            Job(
+                [*profiler, "--log-file", str(report), *lammps], path.parent, split_last_run(path.read_text())[0], timed
+            )
             for path, report in zip(inputs, reports)
         ]
         print("workload\tkernel\ttime\tfloor\tlimit")
         for path, report, _ in zip(inputs, reports, run_in_turn(jobs, args.at_once)):
-            for kernel, times in sorted(kernel_times(report, args.bandwidth).items(), key=lambda item: -item[1]["time"]):
+            for kernel, times in sorted(
+                kernel_times(report, args.bandwidth).items(), key=lambda item: -item[1]["time"]
+            ):
                 limit = max(["DRAM", *SHARES], key=times.__getitem__)
                 figures = [f"{times[key] / 1000 / args.steps:.1f}" for key in ("time", limit)]
                 print(path.name.removeprefix("in."), kernel, *figures, limit, sep="\t", flush=True)

@@ -47,7 +47,9 @@ def cpu_screen(path: Path, args: argparse.Namespace) -> str:
         return kept.read_text()
     # The CPU's Coulomb tables are off by more than double precision allows, and the device has none.
     exact = script.replace("\nrun ", "\npair_modify table 0\nrun ", 1) if "kspace_style" in script else script
-    screen = simulate(args.lmp, [], exact if is_random(script) else split_last_run(exact)[0], path.parent, args.cpu_ranks)
+    screen = simulate(
+        args.lmp, [], exact if is_random(script) else split_last_run(exact)[0], path.parent, args.cpu_ranks
+    )
     if args.out:
         kept.parent.mkdir(parents=True, exist_ok=True)
         kept.write_text(screen)
@@ -77,7 +79,11 @@ def heading(screen: str, lmp: Path) -> str:
     drivers = re.findall(re.escape(card) + r" \((.*)\)$", devices.stdout, re.M)
     # A bundle has no repository.
     stamp = HERE / "commit"
-    commit = stamp.read_text().strip() if stamp.exists() else first_line_of("git", "-C", HERE, "describe", "--always", "--dirty")
+    commit = (
+        stamp.read_text().strip()
+        if stamp.exists()
+        else first_line_of("git", "-C", HERE, "describe", "--always", "--dirty")
+    )
     return f"{card}; {'; '.join(drivers)}; mdaccel {commit}"
 
 
@@ -101,15 +107,21 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("inputs", nargs="*", type=Path, help="such as inputs/in.lj.1m")
     parser.add_argument("--lmp", type=Path, default="build/bin/mdaccel-lmp")
-    parser.add_argument("--api", type=lambda text: choices_of(["cuda", "opencl"], text), default="cuda", help="or cuda,opencl")
-    parser.add_argument("--precision", type=lambda text: choices_of(list(TOLERANCES), text), default="mixed", help="or several")
+    parser.add_argument(
+        "--api", type=lambda text: choices_of(["cuda", "opencl"], text), default="cuda", help="or cuda,opencl"
+    )
+    parser.add_argument(
+        "--precision", type=lambda text: choices_of(list(TOLERANCES), text), default="mixed", help="or several"
+    )
     parser.add_argument("--package", default="", help="more keywords for package gpu")
     parser.add_argument("--ranks", type=int, default=1, help="that share the device")
     parser.add_argument("--at-once", type=int, default=1, help="runs to set up side by side; each holds its memory")
     parser.add_argument("--no-check", action="store_true", help="skip the CPU runs, which take minutes at 1m")
     parser.add_argument("--cpu-ranks", type=int, default=1, help="for the CPU runs")
     parser.add_argument("--peer-lmp", type=Path, help="a LAMMPS with the GPU package, to measure too")
-    parser.add_argument("--out", type=Path, help="the folder for the table and the chart; without inputs, suite-results")
+    parser.add_argument(
+        "--out", type=Path, help="the folder for the table and the chart; without inputs, suite-results"
+    )
     args = parser.parse_args()
     if not args.inputs:
         args.out = args.out or Path("suite-results")
@@ -134,8 +146,18 @@ def main() -> int:
         name, rate = path.name.removeprefix("in."), speed(screen)
         held = int(re.findall(r"at most (\d+) held", screen)[-1]) * args.ranks / last_loop(screen)[2]
         recorded = peers.get(name, {"kokkos": "", "gpu_package": ""})
-        row = {"workload": name, "api": api, "precision": precision, "speed": f"{rate:.1f}", "bytes_per_atom": f"{held:.0f}"}
-        row |= {"kokkos": recorded["kokkos"], "gpu_package": measured.get(path, recorded["gpu_package"]), "thermo_error": ""}
+        row = {
+            "workload": name,
+            "api": api,
+            "precision": precision,
+            "speed": f"{rate:.1f}",
+            "bytes_per_atom": f"{held:.0f}",
+        }
+        row |= {
+            "kokkos": recorded["kokkos"],
+            "gpu_package": measured.get(path, recorded["gpu_package"]),
+            "thermo_error": "",
+        }
         line = f"{name:14} {api:6} {precision:6} {rate:8.1f} M atom-steps/s {held:5.0f} bytes/atom"
         if row["kokkos"]:
             line += f" {rate / float(row['kokkos']):5.2f} x recorded KOKKOS"

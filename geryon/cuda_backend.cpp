@@ -319,6 +319,7 @@ std::vector<DeviceInfo> list_devices() {
   if (count == 0) throw Error("the driver reports no device; check CUDA_VISIBLE_DEVICES");
   // Without the compiler the devices are of no use, and OpenCL should get its turn.
   const std::string compiler = nvrtc::identity();
+  if (const std::string obstacle = nvrtc::driver_obstacle(version); !obstacle.empty()) throw Error(obstacle);
 
   std::vector<DeviceInfo> devices(count);
   for (int index = 0; index < count; ++index) {

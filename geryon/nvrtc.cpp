@@ -72,6 +72,15 @@ std::string identity() {
   return "NVRTC " + std::to_string(major) + "." + std::to_string(minor);
 }
 
+std::string driver_obstacle(int driver_version) {
+  int major = 0;
+  int minor = 0;
+  check(library().nvrtcVersion(&major, &minor));
+  if (driver_version / 1000 >= major) return {};
+  return "the driver is for CUDA " + std::to_string(driver_version / 1000) + ", which is older than " + identity() +
+         "; update the driver, or point CUDA_HOME at an older toolkit";
+}
+
 std::string compile(const std::string& source, int capability) {
   const Library& api = library();
   const int target = newest_target_up_to(capability);

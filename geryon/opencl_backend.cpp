@@ -3,6 +3,8 @@
 #define CL_HPP_MINIMUM_OPENCL_VERSION 120
 #include <CL/opencl.hpp>
 
+#include <cstdlib>
+#include <filesystem>
 #include <utility>
 
 #include "geryon/backend.h"
@@ -257,6 +259,19 @@ std::vector<cl::Device> devices_of(const cl::Platform& platform) {
   return devices;
 }
 
+// The loader finds drivers through small files that name their libraries.
+std::string why_no_device() {
+  const char* chosen = std::getenv("OCL_ICD_VENDORS");
+  const std::filesystem::path folder = chosen != nullptr ? chosen : "/etc/OpenCL/vendors";
+  std::error_code missing;
+  std::string files = std::filesystem::is_regular_file(folder, missing) ? " " + folder.string() : "";
+  for (const auto& entry : std::filesystem::directory_iterator(folder, missing)) {
+    if (entry.path().extension() == ".icd") files += " " + entry.path().string();
+  }
+  if (files.empty()) return "there is no ICD file in " + folder.string();
+  return (all_platforms().empty() ? "no driver loads from" : "no device is reported by") + files;
+}
+
 std::vector<DeviceInfo> list_devices() {
   std::vector<DeviceInfo> found;
   int platform_index = 0;
@@ -279,7 +294,7 @@ std::vector<DeviceInfo> list_devices() {
     ++platform_index;
   }
   if (found.empty()) {
-    throw Error("no driver reports a device; install your GPU's OpenCL driver, or PoCL (pocl-opencl-icd) for the CPU");
+    throw Error(why_no_device() + "; install your GPU's OpenCL driver, or PoCL (pocl-opencl-icd) for the CPU");
   }
   return found;
 }

@@ -7,12 +7,13 @@ namespace {
 
 // Only NVIDIA's shuffles are reachable from OpenCL C 1.2, through inline PTX.
 constexpr VendorProfile generic{"generic", "", 1, false, false, 64, 1};
-constexpr std::array<VendorProfile, 5> profiles{{
+constexpr std::array<VendorProfile, 6> profiles{{
     {"nvidia", "NVIDIA", 32, true, true, 128, 768},
     {"amd", "Advanced Micro Devices", 64, false, false, 256, 768},
     {"intel", "Intel", 1, false, false, 128, 64},
     {"apple", "Apple", 32, false, false, 128, 768},
     generic,
+    {"nofp64", "", 1, false, false, 64, 1, false},
 }};
 
 }  // namespace
@@ -35,6 +36,7 @@ Defines defines_of(const VendorProfile& profile) {
   return {{"SIMD_LANES", std::to_string(profile.simd_lanes)},
           {"HAS_SHUFFLES", profile.has_shuffles ? "1" : "0"},
           {"INLINE_PTX", profile.inline_ptx ? "1" : "0"},
+          {"ALLOWS_64_BITS", profile.allows_64_bits ? "1" : "0"},
           {"BLOCK_SIZE", std::to_string(profile.block_size)}};
 }
 

@@ -17,6 +17,8 @@ struct VendorProfile {
   bool inline_ptx;
   int block_size;
   int threads_per_compute_unit;  ///< how many keep one busy
+  /// Otherwise doubles and 64-bit atomics are off limits, even where the device has them.
+  bool allows_64_bits = true;
 };
 
 VendorProfile profile_for(const DeviceInfo& device);

@@ -1,5 +1,5 @@
 // The one dialect of all kernels, mapped to CUDA or OpenCL C 1.2. The vendor profile defines SIMD_LANES, HAS_SHUFFLES,
-// INLINE_PTX and BLOCK_SIZE.
+// INLINE_PTX, ALLOWS_64_BITS and BLOCK_SIZE.
 #pragma once
 
 #ifdef __CUDACC_RTC__
@@ -31,7 +31,10 @@ DEVICE int atomic_max(int* target, const int value) { return atomicMax(target, v
 
 #else
 
-#ifndef _SINGLE_SINGLE
+#if !ALLOWS_64_BITS
+// As on a device without them, any use fails to compile.
+#define double this_profile_has_no_doubles
+#elif !defined(_SINGLE_SINGLE)
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
 
@@ -50,7 +53,7 @@ DEVICE int block_index(void) { return get_group_id(0); }
 DEVICE int block_count(void) { return get_num_groups(0); }
 DEVICE void block_barrier(void) { barrier(CLK_LOCAL_MEM_FENCE); }
 
-#ifdef cl_khr_int64_base_atomics
+#if ALLOWS_64_BITS && defined(cl_khr_int64_base_atomics)
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 DEVICE void atomic_add_wide(GLOBAL int64* target, const int64 value) { atom_add(target, value); }
 #else

@@ -1,3 +1,8 @@
+function(install_plugin_file target)
+  set_target_properties(${target} PROPERTIES INSTALL_RPATH "$ORIGIN;$ORIGIN/..")
+  install(TARGETS ${target} LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/mdaccel)
+endfunction()
+
 # LAMMPS's symbols stay undefined: the process that loads the plugin has them. One module for each LAMMPS package keeps a
 # missing base class from rejecting the rest. Styles that exist only with two packages have a module named for both.
 function(add_style_module package)
@@ -14,11 +19,25 @@ function(add_style_module package)
     target_include_directories(${module} SYSTEM PRIVATE ${folders})
     target_link_libraries(${module} PRIVATE mdaccel-lammps-CORE)
   endif()
+  install_plugin_file(${module})
 endfunction()
 
 add_custom_target(lammps-plugin)
 set(packages ASPHERE CG-SPICA CLASS2 COLLOID CORESHELL+EXTRA-PAIR CORESHELL+KSPACE DIPOLE DPD-BASIC DPD-BASIC+KSPACE DPD-MESO
              EXTRA-MOLECULE EXTRA-PAIR FEP KSPACE MANYBODY MOLECULE RIGID SPH)
+# A module is built only if the host has its packages, as far as its build folder tells.
+foreach(module IN LISTS packages)
+  string(REPLACE "+" ";" needed ${module})
+  foreach(package IN LISTS needed)
+    set(host_PKG_${package} ON)
+    if(EXISTS ${host_binary}/CMakeCache.txt)
+      load_cache(${host_binary} READ_WITH_PREFIX host_ PKG_${package})
+    endif()
+    if(NOT host_PKG_${package} OR NOT IS_DIRECTORY ${host_source}/src/${package})
+      list(REMOVE_ITEM packages ${module})
+    endif()
+  endforeach()
+endforeach()
 foreach(package CORE ${packages})
   add_style_module(${package})
   add_dependencies(lammps-plugin mdaccel-lammps-${package})
@@ -35,8 +54,17 @@ list(JOIN packages " " package_words)
 target_compile_definitions(lammps-headers INTERFACE MDACCEL_PACKAGES="${package_words}")
 add_loader(mdaccelplugin ${host_version})
 add_dependencies(lammps-plugin mdaccelplugin)
+install_plugin_file(mdaccelplugin)
 
+# The launcher's paths are relative to the folder above its own, unless they are absolute.
+set(plugin_folder lib)
+set(host_folder lammps-host)
 configure_file(mdaccel-lmp ${PROJECT_BINARY_DIR}/bin/mdaccel-lmp @ONLY)
+set(plugin_folder ${CMAKE_INSTALL_LIBDIR}/mdaccel)
+set(host_folder ${host_binary})
+configure_file(mdaccel-lmp installed/mdaccel-lmp @ONLY)
+install(PROGRAMS ${CMAKE_CURRENT_BINARY_DIR}/installed/mdaccel-lmp TYPE BIN)
+
 file(CREATE_LINK ${host_source} ${PROJECT_BINARY_DIR}/lammps-source SYMBOLIC)
 if(host_binary)
   file(CREATE_LINK ${host_binary} ${PROJECT_BINARY_DIR}/lammps-host SYMBOLIC)

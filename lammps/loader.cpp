@@ -29,6 +29,19 @@ std::string mismatch(void* lammps) {
   return {};
 }
 
+// The source tree is the one thing that a running LAMMPS cannot tell.
+std::string command_to_rebuild(void* lammps) {
+  const char* sizes = lammps_extract_setting(lammps, "tagint") == 8   ? "bigbig"
+                      : lammps_extract_setting(lammps, "bigint") == 8 ? "smallbig"
+                                                                      : "smallsmall";
+  std::error_code unknown;
+  const std::filesystem::path folder = std::filesystem::read_symlink("/proc/self/exe", unknown).parent_path();
+  const bool is_in_its_build = std::filesystem::exists(folder / "CMakeCache.txt", unknown);
+  return "cmake -S MDACCEL_SOURCE -B NEW_FOLDER -DLAMMPS_SOURCE_DIR=THIS_LAMMPS_SOURCE -DLAMMPS_BINARY_DIR=" +
+         (is_in_its_build ? folder.string() : "THIS_LAMMPS_BUILD") + " -DLAMMPS_SIZES=" + sizes +
+         " -DLAMMPS_MPI=" + (lammps_config_has_mpi_support() != 0 ? "on" : "off") + " && cmake --build NEW_FOLDER";
+}
+
 // Gives what went wrong, if anything.
 std::string load_module(void* lammps, const std::string& name) {
   Dl_info self{};
@@ -67,15 +80,16 @@ std::string load_modules(void* lammps) {
 extern "C" void lammpsplugin_init(void* lammps, void* /*handle*/, void* /*register_plugin*/) {
   constexpr int error_on_all_ranks = 2;
   if (lammps_config_has_package("GPU") != 0) {
-    lammps_error(lammps, error_on_all_ranks,
-                 "mdaccel: this LAMMPS has its own GPU package, whose styles have the same names. Rebuild LAMMPS with "
-                 "-DPKG_GPU=off, or take mdaccel off LAMMPS_PLUGIN_PATH");
+    lammps_error(
+        lammps, error_on_all_ranks,
+        "mdaccel: this LAMMPS has its own GPU package, whose styles have the same names. Rebuild LAMMPS with "
+        "`cmake -DPKG_GPU=off . && cmake --build .` in its build folder, or take mdaccel off LAMMPS_PLUGIN_PATH");
     return;
   }
   std::string problem = mismatch(lammps);
   if (problem.empty()) problem = load_modules(lammps);
   if (problem.empty()) return;
   const std::string message = "mdaccel: the plugin does not fit this LAMMPS: " + problem +
-                              ". Rebuild mdaccel with LAMMPS_SOURCE_DIR set to this LAMMPS's source tree";
+                              ". Rebuild mdaccel with: " + command_to_rebuild(lammps);
   lammps_error(lammps, error_on_all_ranks, message.c_str());
 }

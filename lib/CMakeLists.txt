@@ -11,7 +11,10 @@ add_custom_command(
   VERBATIM)
 
 add_library(mdaccel SHARED ${sources} ${embedded})
-target_include_directories(mdaccel PUBLIC ${PROJECT_SOURCE_DIR}/include)
+add_library(mdaccel::mdaccel ALIAS mdaccel)
+target_include_directories(mdaccel PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                          $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_compile_features(mdaccel PUBLIC cxx_std_17)
 target_link_libraries(mdaccel PRIVATE geryon)
 set_source_files_properties(${embedded} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(device_choice.cpp PROPERTIES COMPILE_DEFINITIONS MDACCEL_DEFAULT_PRECISION="${GPU_PREC}")

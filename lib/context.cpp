@@ -63,7 +63,12 @@ Context::Context(const ChosenDevice& chosen, const Tuning& tuning)
       format_{chosen.precision, 1},
       threads_per_atom_(std::min({tuning.threads_per_atom, int{LIST_TILE}, profile_.block_size})),
       cell_size_(tuning.cell_size),
-      poisons_(environment("MDACCEL_POISON") == "1") {}
+      poisons_(environment("MDACCEL_POISON") == "1") {
+  if (chosen.precision != Precision::single && !has_double()) {
+    throw Error(std::string("the profile ") + profile_.name +
+                " has no double-precision arithmetic; choose single precision");
+  }
+}
 
 int Context::threads_per_atom(int atoms, bool has_long_list) const {
   if (threads_per_atom_ > 0) return threads_per_atom_;

@@ -46,6 +46,7 @@ class Context {
   std::size_t blocks_for(std::size_t threads) const { return (threads + block_size() - 1) / block_size(); }
   double requested_cell_size() const { return cell_size_; }
   int threads_per_atom(int atoms, bool has_long_list = false) const;
+  bool has_double() const { return device_.info().has_double && profile_.allows_64_bits; }
   /// Whether blocks consist of groups of WARP_SIZE lanes, with votes and shuffles.
   bool has_warps() const {
     return profile_.has_shuffles && profile_.simd_lanes == WARP_SIZE && block_size() % WARP_SIZE == 0;

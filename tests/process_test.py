@@ -78,7 +78,7 @@ class StartUpErrors(unittest.TestCase):
 
     def test_plugin_for_another_lammps(self):
         self.assert_error(
-            "the plugin does not fit.*built for 19990101.*Rebuild mdaccel",
+            "the plugin does not fit.*built for 19990101.*Rebuild mdaccel with: cmake .* -DLAMMPS_SIZES=smallbig",
             "-sf gpu",
             LAMMPS_PLUGIN_PATH=str(BUILD / "tests/foreign"),
         )

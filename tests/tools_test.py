@@ -1,21 +1,38 @@
 """mdaccel-bench and mdaccel-devices, as users call them. The argument is the build folder."""
 
 import json
+import os
 import subprocess
 import sys
+import tempfile
 import unittest
 from pathlib import Path
 
 BIN = Path(sys.argv.pop(1)) / "bin"
 
 
-def call(program, *arguments):
-    return subprocess.run([BIN / program, *arguments], capture_output=True, text=True, check=False)
+def call(program, *arguments, **environment):
+    command = [BIN / program, *arguments]
+    return subprocess.run(command, env={**os.environ, **environment}, capture_output=True, text=True, check=False)
 
 
 class Tools(unittest.TestCase):
     def test_devices_lists_a_device(self):
         self.assertRegex(call("mdaccel-devices").stdout, r"\n(cuda|opencl) +\d+ +\d+ [CG]PU")
+
+    def test_check_tries_each_precision(self):
+        done = call("mdaccel-devices", "--check")
+        self.assertEqual(done.returncode, 0, done.stdout)
+        self.assertRegex(done.stdout, "single precision: ok\n.*mixed precision: .*\n.*double precision: ")
+
+    def test_check_says_why_there_is_no_device(self):
+        with tempfile.TemporaryDirectory() as folder:
+            hidden = {"CUDA_VISIBLE_DEVICES": "", "OCL_ICD_VENDORS": folder, "OCL_ICD_FILENAMES": ""}
+            done = call("mdaccel-devices", "--check", **hidden)
+            self.assertEqual(done.returncode, 1)
+            self.assertRegex(done.stdout, "under cuda: .+\n.*under opencl: there is no ICD file in " + folder)
+            (Path(folder) / "gone.icd").write_text("libgone.so\n")
+            self.assertIn(f"no driver loads from {folder}/gone.icd", call("mdaccel-devices", **hidden).stdout)
 
     def test_bench_gives_json_for_each_workload(self):
         for workload, energy in ("lj", -4.6), ("eam", -3.3):

@@ -11,6 +11,7 @@
 #include "input.h"
 #include "lammps/core/device_compute.h"
 #include "lammps/core/device_fix.h"
+#include "lammps/core/host_differences.h"
 #include "thermo.h"
 #include "variable.h"
 
@@ -171,7 +172,7 @@ NeedsSurvey::NeedsSurvey(LAMMPS* lmp) : lmp_(lmp), sampling_{motion | atom_talli
         known_fixes().count(plain_name(fix->style)) > 0 || dynamic_cast<const DeviceFix*>(fix) != nullptr;
     if (has_output && !is_known) sampling_.reads |= neighbors;
   }
-  for (int k = 0; k < lmp->input->variable->nvar; ++k) {
+  for (int k = 0; k < differences::variable_count(lmp); ++k) {
     if (text_of_variable(lmp, k).style == "python") sampling_ = everything;
   }
 }
@@ -250,7 +251,7 @@ Needs NeedsSurvey::of_variable(int index) const {
 
 Needs NeedsSurvey::of_variables() const {
   Needs needs;
-  for (int k = 0; k < lmp_->input->variable->nvar; ++k) needs |= of_variable(k);
+  for (int k = 0; k < differences::variable_count(lmp_); ++k) needs |= of_variable(k);
   return needs;
 }
 

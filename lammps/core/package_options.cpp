@@ -62,7 +62,7 @@ void set_device_type(PackageOptions& options, const std::string& text) {
   const std::size_t stem = text.size() > 3 && text.substr(text.size() - 3) == "gpu" ? text.size() - 3 : text.size();
   options.tuning.profile = geryon::profile_named(text.substr(0, stem));
   if (!options.tuning.profile) {
-    throw Error("'" + text + "' is not nvidiagpu, amdgpu, intelgpu, applegpu, generic or custom");
+    throw Error("'" + text + "' is not nvidiagpu, amdgpu, intelgpu, applegpu, generic, nofp64 or custom");
   }
 }
 

@@ -127,18 +127,19 @@ void ResidentRun::run_hooks(int hook, int vflag) {
     if (!placed.acts_at(hook, lmp_->update->ntimestep)) continue;
     const auto call = [&] { call_hook(*placed.fix, hook, vflag); };
     if (placed.on_device == nullptr) {
+      session_.stamp(Timer::MODIFY);
       on_host(placed.needs, [&] {
         // LAMMPS's timing breakdown then shows the wait for the atoms apart from the fix's own work.
-        lmp_->timer->stamp(Timer::COMM);
+        session_.stamp(Timer::COMM);
         call();
-        lmp_->timer->stamp(Timer::MODIFY);
+        session_.stamp(Timer::MODIFY);
       });
       continue;
     }
     if (placed.needs.reads != 0) bring({placed.needs.reads, 0});
     placed.on_device->run_on_device(call);
   }
-  lmp_->timer->stamp(Timer::MODIFY);
+  session_.stamp(Timer::MODIFY);
 }
 
 void ResidentRun::follow_box() {
@@ -162,7 +163,7 @@ void ResidentRun::rebuild(bool forced) {
   }
   stepper_.schedule.age = 0;
   stepper_.schedule.box_travel = 0;
-  lmp_->timer->stamp(Timer::NEIGH);
+  session_.stamp(Timer::NEIGH);
 }
 
 void ResidentRun::update_lists() {
@@ -172,6 +173,7 @@ void ResidentRun::update_lists() {
   follow_box();
   const bool forced = plan_->next_forced_rebuild(step - 1) == step;
   if (forced || stepper_.step_needs_rebuild()) rebuild(forced);
+  if (lmp_->timer->has_sync()) session_.stamp(Timer::NEIGH);
   publish_schedule();
 }
 
@@ -187,7 +189,7 @@ void ResidentRun::advance(int steps, const Integration& integration, TallyFlags 
   follow_box();
   stepper_.advance(steps, integration, flags.tallies(), [&](int step) {
     lmp_->update->ntimestep = start + step;
-    lmp_->timer->stamp(Timer::PAIR);
+    session_.stamp(Timer::PAIR);
     rebuild(false);
   });
   lmp_->update->ntimestep = start + steps;
@@ -206,14 +208,14 @@ void ResidentRun::hand_results_to_host(TallyFlags flags, int later_hooks) {
     session_.collect_results(totals.energy, totals.virial, with_ghosts);
   flags_ = flags;
   session_.host_lacks_atom_tallies = flags.tallies() == Tallies::per_atom;
-  lmp_->timer->stamp(Timer::PAIR);
+  session_.stamp(Timer::PAIR);
 }
 
 void ResidentRun::write_output() {
   const bigint step = lmp_->update->ntimestep;
   if (step != lmp_->output->next) return;
   on_host(plan_->needs_of_output(step), [&] { lmp_->output->write(step); });
-  lmp_->timer->stamp(Timer::OUTPUT);
+  session_.stamp(Timer::OUTPUT);
 }
 
 }  // namespace mdaccel::lammps

@@ -113,7 +113,8 @@ Needs RunPlan::needs_of_output(bigint step) const {
 }
 
 std::optional<Integration> RunPlan::fused_integration() const {
-  if (!forces_can_integrate_) return std::nullopt;
+  // `timer sync` asks for the time of each part.
+  if (!forces_can_integrate_ || lmp_->timer->has_sync()) return std::nullopt;
   std::vector<Integration> parts;
   for (const PlacedFix& placed : fixes_) {
     const auto own = placed.on_device != nullptr ? placed.on_device->integration() : std::nullopt;

@@ -12,6 +12,8 @@
 
 namespace mdaccel::lammps {
 
+using LAMMPS_NS::Timer;
+
 DevicePair* device_style(const PairSlot& slot) {
   auto* style = dynamic_cast<DevicePair*>(slot.pair);
   return style != nullptr && style->is_on_device() ? style : nullptr;
@@ -152,7 +154,7 @@ void Session::widen(const std::string& reason) {
 }
 
 void Session::widen_after_overflow() {
-  if (!context_.device().info().has_double) {
+  if (!context_.has_double()) {
     throw Error("a pair force is too large for single precision; separate overlapping atoms with delete_atoms overlap");
   }
   widen("a pair force is too large for a float");
@@ -214,16 +216,28 @@ void Session::prepare_terms() {
   for (DeviceTerms* style : other_styles_) style->current_terms();
 }
 
+void Session::stamp(Timer::ttype section) {
+  if (lmp_->timer->has_sync()) {
+    system_.tasks().flush();
+    context_.device().finish();
+  }
+  lmp_->timer->stamp(section);
+}
+
 void Session::compute_resident(Tallies tallies, bool adds) {
   context_.faults().step = lmp_->update->ntimestep;
   update_parameters();
   system_.compute_forces(tallies, adds);
+  const bool times_each = lmp_->timer->has_sync();
+  if (times_each) stamp(Timer::PAIR);
   std::vector<ForceTerm*> terms;
   for (std::size_t index = 0; index < terms_.size(); ++index) terms.push_back(&system_.term(index));
   for (DeviceTerms* style : other_styles_) {
     for (ForceTerm* term : style->current_terms()) system_.add_forces(*terms.emplace_back(term), tallies);
+    if (times_each) stamp(dynamic_cast<LAMMPS_NS::KSpace*>(style) != nullptr ? Timer::KSPACE : Timer::BOND);
   }
   system_.return_forces(terms);
+  if (times_each) stamp(Timer::COMM);
   std::vector<BlockSums*> sums;
   for (ForceTerm* term : terms) term->list_sums(sums);
   if (tallies != Tallies::none) BlockSums::read_together(sums);

@@ -9,6 +9,7 @@
 #include "lammps/core/package_options.h"
 #include "lammps/core/report.h"
 #include "lib/system.h"
+#include "timer.h"
 
 namespace mdaccel::lammps {
 
@@ -48,6 +49,8 @@ class Session {
   void prepare_terms();
   /// Computes every term into the resident atoms' forces, or onto them.
   void compute_resident(Tallies tallies, bool adds);
+  /// Books the time since the last call. Under `timer sync` that includes the work that has been queued.
+  void stamp(LAMMPS_NS::Timer::ttype section);
   /// Has the styles take their tallies from the forces that a resident step has just computed.
   void collect_results(int eflag, int vflag, bool host_has_ghosts);
   /// Whether a style may use the host's ghosts in the present compute.

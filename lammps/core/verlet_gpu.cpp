@@ -89,9 +89,7 @@ void VerletGpu::take_steps(int steps) {
 
 int VerletGpu::quiet_steps(int done, int steps) {
   const bigint now = update->ntimestep;
-  const int longest = session_->context().ranks().any(timer->get_timeout_remain() > 0)
-                          ? longest_stretch_under_time_limit
-                          : longest_stretch;
+  const int longest = timer->has_timeout() ? longest_stretch_under_time_limit : longest_stretch;
   const auto count = static_cast<int>(std::min<bigint>(
       {steps - done, longest, plan_->next_host_step(now) - now, plan_->next_forced_rebuild(now) - now - 1}));
   // The timer must see every step. Once it has run out it stays so, and the caller's next check ends the run.

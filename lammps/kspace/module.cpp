@@ -1,4 +1,5 @@
 // The styles whose base classes are in LAMMPS's KSPACE package.
+#include "info.h"
 #include "lammps/core/registry.h"
 #include "lammps/kspace/multilevel_pair.h"
 #include "lammps/kspace/solvers.h"
@@ -25,6 +26,10 @@ void add_kspace(LAMMPS* lmp, const std::string& name) {
 
 extern "C" const char* mdaccel_register_KSPACE(void* handle) {
   auto* lmp = static_cast<LAMMPS*>(handle);
+  const bool has_floats = LAMMPS_NS::Info::get_fft_info().find("= single") != std::string::npos;
+  if (has_floats != (sizeof(FFT_SCALAR) == sizeof(float))) {
+    return has_floats ? "its FFTs need -DLAMMPS_FFT_SINGLE=on" : "its FFTs need -DLAMMPS_FFT_SINGLE=off";
+  }
   add_pair<CoulLong>(lmp, "coul/long");
   add_pair<PlusEwald<LennardJonesHalf<LAMMPS_NS::PairLJCutCoulLong>>>(lmp, "lj/cut/coul/long");
   add_pair<PlusEwald<BuckinghamHalf<LAMMPS_NS::PairBuckCoulLong>>>(lmp, "buck/coul/long");

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "lammps/core/device_pair.h"
+#include "lammps/core/host_differences.h"
 #include "lammps/core/host_needs.h"
 #include "lammps/core/session.h"
 #include "memory.h"
@@ -17,8 +18,7 @@ namespace mdaccel::lammps {
 template <typename CpuStyle>
 class PairEamGpu : public OnDevice<CpuStyle> {
  public:
-  // PairEAM is a virtual base of the other two, so it is this class's to construct.
-  explicit PairEamGpu(LAMMPS* lmp) : LAMMPS_NS::PairEAM(lmp), OnDevice<CpuStyle>(lmp) {}
+  explicit PairEamGpu(LAMMPS* lmp) : PairEamGpu(lmp, differences::IsVirtualBase<LAMMPS_NS::PairEAM, CpuStyle>()) {}
 
   void init_style() override {
     OnDevice<CpuStyle>::init_style();
@@ -74,6 +74,9 @@ class PairEamGpu : public OnDevice<CpuStyle> {
 
  private:
   static constexpr int half_list_id = 1;
+
+  PairEamGpu(LAMMPS* lmp, std::true_type /*has_virtual_base*/) : LAMMPS_NS::PairEAM(lmp), OnDevice<CpuStyle>(lmp) {}
+  PairEamGpu(LAMMPS* lmp, std::false_type /*has_virtual_base*/) : OnDevice<CpuStyle>(lmp) {}
 
   // LAMMPS counts samples from 1, and keeps a cubic's coefficients last, highest power first.
   static std::vector<Spline> splines(double*** tables, int count, int samples) {

@@ -17,6 +17,7 @@ class Shake : public FixOnDevice<LAMMPS_NS::FixShake> {
 
   std::string obstacle(const NeedsSurvey& /*survey*/) const override {
     if (update->whichflag == 2) return "the restraint that stands in for it in a minimization";
+    if (value_of("store").value_or("no") != "no") return "store";
     return wants_centroid_stress(lmp) ? "centroid stress" : "";
   }
 

@@ -8,6 +8,17 @@
 # shellcheck source=scripts/lib/host.sh
 . "$MDACCEL_ROOT/scripts/lib/host.sh"
 
+# A script's arguments may start with --lammps YEAR. The rest are left in `arguments`.
+read_arguments() {
+  if [ "${1:-}" = --lammps ]; then
+    choose_host "${2:-}"
+    [ "$2" = 2025 ] || [ "$MDACCEL_BUILD" != "$MDACCEL_ROOT/build" ] || MDACCEL_BUILD+=-$2
+    shift 2
+  fi
+  # shellcheck disable=SC2034
+  arguments=("$@")
+}
+
 # Configures with the given CMake options and builds $1, a target.
 build_mdaccel() {
   local target=$1 options=()

@@ -78,7 +78,7 @@ build_host() {
 provide_host() {
   mkdir -p "$MDACCEL_CACHE"
   local lock default_binary
-  exec {lock}>"$MDACCEL_CACHE/host.lock"
+  exec {lock}>"$MDACCEL_CACHE/$HOST_NAME.lock"
   flock -n "$lock" || { progress "Waiting for another build of LAMMPS" && flock "$lock"; }
   if [ -n "${LAMMPS_SOURCE_DIR:-}" ]; then
     [ "$(basename "$LAMMPS_SOURCE_DIR")" != src ] || LAMMPS_SOURCE_DIR=$(dirname "$LAMMPS_SOURCE_DIR")

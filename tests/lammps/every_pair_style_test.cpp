@@ -120,7 +120,8 @@ TEST_P(EveryPairStyle, AgreesWithTheCpuAndWithItsOwnEnergy) {
   EXPECT_GE(conservative, GetParam().precision == Precision::full ? 45 : 0);
 }
 
-MDACCEL_IN_BOTH_PRECISIONS(EveryPairStyle);
+// On a CPU device, LAMMPS's references take the same formulas through mixed precision.
+MDACCEL_INSTANTIATE(EveryPairStyle, Precision::full, Precision::mixed);
 
 }  // namespace
 }  // namespace mdaccel::test

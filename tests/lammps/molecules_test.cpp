@@ -105,6 +105,14 @@ TEST_P(Molecules, NewtonMayBeOff) {
   EXPECT_LE(steps_with_copies(), 2);
 }
 
+TEST_P(Molecules, TimerSyncBooksEveryPartOfTheStep) {
+  run_and_compare(chains() + "fix move all nve\ntimer full sync");
+  for (const std::string section : {"Pair", "Bond", "Kspace", "Neigh", "Modify"}) {
+    EXPECT_THAT(matches(device_, section + R"( +\| [0-9.]*[1-9])"), testing::SizeIs(1)) << section;
+  }
+  EXPECT_LE(steps_with_copies(), 2);
+}
+
 TEST_P(Molecules, FourSiteWaterTakesNewtonOffThoughTheCpuDoesNot) {
   device_.run("newton off");
   run_and_compare(part("water") + "pair_style lj/cut/tip4p/long 1 2 1 1 0.15 9.0\n" + part("water-coefficients") +

@@ -178,7 +178,7 @@ TEST_P(LammpsReferences, HoldForEveryBondedStyle) {
   check_all("improper", 5);
 }
 
-MDACCEL_INSTANTIATE(LammpsReferences, Precision::full, Precision::mixed, Precision::single);
+MDACCEL_INSTANTIATE(LammpsReferences, Precision::mixed, Precision::full, Precision::single);
 
 }  // namespace
 }  // namespace mdaccel::test

@@ -8,6 +8,7 @@
 #include "group.h"
 #include "lammps/core/computes/temperature.h"
 #include "lammps/core/host_box.h"
+#include "lammps/core/host_differences.h"
 #include "lammps/core/host_regions.h"
 #include "lammps/core/styles.h"
 #include "lib/ops/selection.h"
@@ -63,10 +64,21 @@ class TemperatureInFlow : public Temperature<LAMMPS_NS::ComputeTempDeform> {
  public:
   using Temperature::Temperature;
 
+  bool can_run_on_device() const override {
+    const Compute* inner = differences::inner_temperature(*this);
+    return inner == nullptr || (plain_name(inner->style) == "temp" && inner->igroup == igroup);
+  }
+
   void add_bias(Task& task) override {
     const Box box = view_box(lmp);
     ops::bias_uniformly(task, {domain->h_ratelo[0], domain->h_ratelo[1], domain->h_ratelo[2]});
     ops::bias_by_flow(task, box.low, per_length(view_edge_rates(lmp), box));
+  }
+
+ private:
+  double count_freedom() override {
+    if (Compute* inner = differences::inner_temperature(*this); inner != nullptr && dynamic != 0) inner->setup();
+    return Temperature::count_freedom();
   }
 };
 

@@ -71,7 +71,7 @@ class Langevin : public CoupledFix<LAMMPS_NS::FixLangevin> {
   using CoupledFix::CoupledFix;
 
   std::string obstacle(const NeedsSurvey& survey) const override {
-    if (gjfflag != 0) return "gjf";
+    if (value_of("gjf").value_or("no") != "no") return "gjf";
     if (oflag != 0 || ascale != 0) return "the atoms' spin";
     if (tstr != nullptr && input->variable->equalstyle(tvar) == 0) return "a per-atom temperature";
     if (atom->tag_enable == 0 || sizeof(LAMMPS_NS::tagint) != sizeof(int)) return "noise without 32-bit atom IDs";

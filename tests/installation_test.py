@@ -1,0 +1,50 @@
+"""Installs the build elsewhere, and uses that as another program and as LAMMPS would. The argument is the build folder."""
+
+import re
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+BUILD = Path(sys.argv.pop(1)).absolute()
+
+
+def call(*command, **options):
+    done = subprocess.run(command, capture_output=True, text=True, check=False, **options)
+    if done.returncode:
+        raise AssertionError(f"{command} failed:\n{done.stdout}{done.stderr}")
+    return done.stdout
+
+
+class Installation(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        folder = tempfile.TemporaryDirectory()
+        cls.addClassCleanup(folder.cleanup)
+        cls.top = Path(folder.name)
+        call("cmake", "--install", BUILD, "--prefix", cls.top / "first")
+        cls.prefix = (cls.top / "first").rename(cls.top / "moved")
+
+    def test_example_builds_and_conserves_energy(self):
+        source = self.prefix / "share/doc/mdaccel/examples"
+        call("cmake", "-S", source, "-B", self.top / "example", f"-DCMAKE_PREFIX_PATH={self.prefix}")
+        call("cmake", "--build", self.top / "example")
+        rows = re.findall(r"^ *(\d+) +(\S+) (-\S+)$", call(self.top / "example/argon", "5", "100"), re.M)
+        self.assertEqual([row[0] for row in rows], ["0", "50", "100"])
+        self.assertLess(float(rows[-1][1]), 0.65 * float(rows[0][1]))
+        self.assertAlmostEqual(float(rows[-1][2]), float(rows[0][2]), delta=2e-3)
+
+    def test_nothing_leads_back_to_the_build(self):
+        for library in self.prefix.rglob("*.so"):
+            self.assertNotIn(f"{BUILD}/", call("ldd", library))
+
+    @unittest.skipUnless((BUILD / "lammps-host/lmp").exists(), "the build has no host LAMMPS")
+    def test_plugin_runs_the_melt(self):
+        size = [word for axis in "xyz" for word in ("-var", axis, "0.3")]
+        melt = BUILD / "lammps-source/bench/in.lj"
+        screen = call(self.prefix / "bin/mdaccel-lmp", "-sf", "gpu", "-log", "none", "-in", melt, *size)
+        self.assertIn("mdaccel: on device: pair lj/cut, fix nve", screen)
+
+
+unittest.main()

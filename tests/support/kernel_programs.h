@@ -1,0 +1,108 @@
+// Every kernel of the library as a source that compiles on its own.
+#pragma once
+
+#include <regex>
+
+#include "lib/context.h"
+#include "lib/kernel_files.h"
+
+namespace mdaccel::test {
+
+inline bool mentions(std::string_view text, const char* words) { return text.find(words) != std::string_view::npos; }
+
+struct Program {
+  std::vector<std::string> files;
+  /// What its files fix.
+  geryon::Defines defines = {};
+  /// The switches are tried both ways with one formula of each loop.
+  bool tries_both_ways = true;
+};
+
+// A formula needs the loop that calls it.
+inline std::vector<Program> programs_of_formula(const std::string& path, const std::string& text) {
+  std::vector<Program> programs;
+  if (mentions(text, " triplet_term("))
+    programs.push_back({{"kernels/many_body_formula.h", path, "kernels/many_body_loop.cl"}});
+  geryon::Defines traits{{"READS_STATES", mentions(text, "State::") ? "1" : "0"},
+                         {"READS_VELOCITIES", mentions(text, "with_velocities") ? "1" : "0"},
+                         {"HAS_BY_PRODUCTS", mentions(text, "ByProduct::") ? "1" : "0"}};
+  if (mentions(text, " pair_term(")) {
+    const char* loop = mentions(text, " field_term(") ? "kernels/pair_field.cl" : "kernels/pair_forces.cl";
+    traits.insert({{"HAS_COULOMB", "0"}, {"DISPLACED", "0"}});
+    programs.push_back({{"kernels/pair_formula.h", path, loop}, traits, mentions(path, "lj_cut")});
+  } else if (mentions(text, " coulomb_term(")) {
+    traits["HAS_COULOMB"] = "1";
+    programs.push_back({{"kernels/pair_formula.h", "potentials/lj_cut.cl", path, "kernels/pair_forces.cl"},
+                        traits,
+                        mentions(path, "ewald")});
+  }
+  if (std::smatch corners; std::regex_search(text, corners, std::regex(R"(BONDED_PARAMETERS\(.*, (\d)\))"))) {
+    programs.push_back({{"kernels/bonded_formula.h", path, "kernels/bonded_loop.cl"},
+                        {{"CORNERS", corners[1]}, {"SHARERS", corners[1]}},
+                        mentions(path, "fene")});
+  }
+  return programs;
+}
+
+// A file with kernels is a program. Operations need the kernel that runs them.
+inline std::vector<Program> all_programs() {
+  std::vector<Program> programs;
+  std::vector<std::string> operations{"kernels/atom.h"};
+  for (const auto& [path, text] : kernel_files()) {
+    if (mentions(path, "kernels/ops/")) {
+      operations.push_back(path);
+    } else if (mentions(path, "potentials/")) {
+      for (Program& program : programs_of_formula(path, std::string(text))) programs.push_back(std::move(program));
+    } else if (mentions(path, ".cl") && !mentions(text, "_loop.h\"") && !mentions(path, "_loop") &&
+               !mentions(path, "run_tasks")) {
+      programs.push_back({{path}, {}, mentions(text, "\n#if") || mentions(path, "list_")});
+    }
+  }
+  operations.emplace_back("kernels/run_tasks.cl");
+  programs.push_back({operations});
+  return programs;
+}
+
+// Calls every operation in `source` on parameters from memory, so that none is compiled away.
+inline std::string calls_of_operations(const std::string& source) {
+  static const std::regex operation(R"(DEVICE void (\w+)\((?:const (\w+) p, )?Atom\* atom(, accum\* \w+)?(, GLOBAL)?)");
+  std::string calls = "start_task(&atom);";
+  for (std::sregex_iterator match(source.begin(), source.end(), operation), end; match != end; ++match) {
+    if ((*match)[1] == "start_task") continue;
+    calls += (*match)[1].str() + "(" + ((*match)[2].matched ? "*(" + (*match)[2].str() + "*)data1, " : "") + "&atom" +
+             ((*match)[3].matched ? ", sums" : "") + ((*match)[4].matched ? ", data0" : "") + ");";
+    if ((*match)[3].matched) calls += "for (int k = 0; k < SUM_COUNT; ++k) data2[k] += sums[k];";
+  }
+  return calls;
+}
+
+/// Calls `compile(files, source)` for each program, with its switches all on and for some also all off.
+template <typename Compile>
+void for_each_program(const geryon::VendorProfile& profile, Precision precision, const Compile& compile) {
+  for (const auto& [files, fixed, tries_both_ways] : all_programs()) {
+    for (const bool on : {false, true}) {
+      if (!on && !tries_both_ways) continue;
+      geryon::Defines defines = defines_for(profile, {precision, 2});
+      for (const char* name :
+           {"FOLDED_GRID", "UNIFORM_CUTOFF", "HAS_RULES", "HAS_SPECIAL_BONDS", "VARYING_WORDS", "IN_WARPS", "DISPLACED",
+            "ANALYTIC", "HAS_SPECIAL_WEIGHTS", "READS_FIELD", "TALLIES", "GATHERS", "ONE_ELEMENT"}) {
+        defines[name] = on ? "1" : "0";
+      }
+      if (!profile.has_shuffles) defines["IN_WARPS"] = "0";
+      defines["THREADS_PER_ATOM"] = on ? "4" : "1";
+      for (const auto& [name, value] : fixed) defines[name] = value;
+      defines.insert({{"MOST_BONDS", "32"},
+                      {"VARYING_COUNT", "1"},
+                      {"ORDER", on ? "7" : "2"},
+                      {"READS", "65535"},
+                      {"WRITES", "15879"},
+                      {"SUM_COUNT", "9"},
+                      {"MAXIMA", on ? "511u" : "0u"},
+                      {"TASK_RECORDS", ""}});
+      defines["TASK_CALLS"] = calls_of_operations(kernel_source({}, files));
+      compile(files, kernel_source(defines, files));
+    }
+  }
+}
+
+}  // namespace mdaccel::test
