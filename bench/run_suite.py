@@ -2,7 +2,8 @@
 """Time benchmark inputs with `-sf gpu`, and check their thermo output at step 100 against the CPU's.
 
 Where the device draws its own random numbers, the mean temperature and pressure are checked instead.
-Without inputs it runs the sixteen of workloads.py. A figure is atoms * steps / "Loop time" of the last run, in millions.
+Without inputs it runs the sixteen of workloads.py.
+A figure is atoms * steps / "Loop time" of the last run, in millions.
 """
 
 from __future__ import annotations

@@ -1,4 +1,7 @@
-"""Installs the build elsewhere, and uses that as another program and as LAMMPS would. The argument is the build folder."""
+"""Installs the build elsewhere, and uses that as another program and as LAMMPS would.
+
+The argument is the build folder.
+"""
 
 import re
 import subprocess

@@ -19,6 +19,12 @@ SHARED_STRUCT(Strain) {
   accum matrix[6];
 };
 
+// Position and velocity, six numbers, each change by a row of this times the old six and 1.
+SHARED_STRUCT(MapPhase) {
+  coord origin[3];
+  accum change[6][7];
+};
+
 SHARED_STRUCT(AddRotation) {
   coord center[3];
   accum angular_velocity[3];
@@ -56,6 +62,18 @@ DEVICE void map_velocity(const MapVelocity p, Atom* atom) {
 
 DEVICE void add_mapped_bias(const AddMappedBias p, Atom* atom) {
   atom->velocity = add_scaled(atom->velocity, 1, TRIANGLE_TIMES(p.matrix, atom->bias));
+}
+
+DEVICE void map_phase(const MapPhase p, Atom* atom) {
+  const Vector x = displacement(POINT_OF(p.origin), atom->position), v = atom->velocity;
+  accum by[6];
+#pragma unroll
+  for (int k = 0; k < 6; ++k) {
+    by[k] = dot_product(VECTOR_OF(p.change[k]), x) +
+            dot_product(vector(p.change[k][3], p.change[k][4], p.change[k][5]), v) + p.change[k][6];
+  }
+  atom->position = moved_by(atom->position, 1, vector(by[0], by[1], by[2]));
+  atom->velocity = add_scaled(v, 1, vector(by[3], by[4], by[5]));
 }
 
 DEVICE void add_velocity(const AddVelocity p, Atom* atom) {

@@ -43,7 +43,7 @@ std::shared_ptr<Session> open_session(LAMMPS* lmp, const std::vector<std::string
   } catch (const std::runtime_error& error) {
     failure = error.what();
   }
-  const int own = session ? lmp->comm->nprocs : lmp->comm->me;
+  int own = session ? lmp->comm->nprocs : lmp->comm->me;
   int first = 0;
   MPI_Allreduce(&own, &first, 1, MPI_INT, MPI_MIN, lmp->world);
   if (first == lmp->comm->nprocs) return session;

@@ -78,6 +78,26 @@ inline void follow_box(Task& task, const Box& from, const Box& to) {
   translate(task, {to.low[0] - from.low[0], to.low[1] - from.low[1], to.low[2] - from.low[2]});
 }
 
+/// A position, measured from some origin, and a velocity.
+using Phase = std::array<double, 6>;
+
+/// Repeats an affine `map` on every atom. `sizes` are typical values, at which it is probed.
+template <typename Map>
+void map_phase(Task& task, const Vec3& origin, const Phase& sizes, const Map& map) {
+  const Phase at_origin = map(Phase{});
+  task.add<MapPhase>({motion_file, "map_phase", 0, ATOM_POSITION | ATOM_VELOCITY}, [&](auto& p) {
+    task.store_point(origin, p.origin);
+    for (int column = 0; column < 6; ++column) {
+      Phase probe{};
+      probe[column] = sizes[column];
+      const Phase image = map(probe);
+      for (int row = 0; row < 6; ++row)
+        p.change[row][column] = (image[row] - at_origin[row] - probe[row]) / sizes[column];
+      p.change[column][6] = at_origin[column];
+    }
+  });
+}
+
 inline void flatten(Task& task) { task.add({motion_file, "flatten", 0, ATOM_VELOCITY | ATOM_FORCE}); }
 
 }  // namespace mdaccel::ops
