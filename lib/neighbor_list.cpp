@@ -31,13 +31,8 @@ bool NeighborList::has_special_weights() const {
                                                                          std::mem_fn(&SpecialRule::is_weighted)));
 }
 
-bool NeighborList::is_long() const { return capacity_ >= shortest_long_list && is_built_in_warps(); }
-
-// With few atoms, a thread for each leaves most of the device idle.
-bool NeighborList::is_built_in_warps() const {
-  return (capacity_ >= shortest_long_list ||
-          (std::getenv("TRY") && (atoi(std::getenv("TRY")) == 2 || context_.threads_per_atom(atoms_.owned()) > 2))) &&
-         fixed_threads_ == 0 && context_.has_warps() && !sites_.grid().is_folded();
+bool NeighborList::is_long() const {
+  return capacity_ >= shortest_long_list && fixed_threads_ == 0 && context_.has_warps() && !sites_.grid().is_folded();
 }
 
 void NeighborList::build() {
@@ -117,11 +112,10 @@ void NeighborList::search() {
                   {{"THREADS_PER_ATOM", threads_per_atom_},
                    {"FOLDED_GRID", sites_.grid().is_folded()},
                    {"UNIFORM_CUTOFF", cutoff_is_uniform_},
-                   {"IN_WARPS", is_built_in_warps()},
+                   {"IN_WARPS", is_long()},
                    {"HAS_RULES", has_rules},
                    {"HAS_SPECIAL_BONDS", has_special_bonds}})(
-      {static_cast<std::size_t>(atoms_.owned()) * (is_built_in_warps() ? WARP_SIZE : 1),
-       entry_bytes_ + 44.0 * atoms_.owned()},
+      {static_cast<std::size_t>(atoms_.owned()) * (is_long() ? WARP_SIZE : 1), entry_bytes_ + 44.0 * atoms_.owned()},
       settings, sites_.grid().record(format), atoms_.positions.on_device(Access::read), sites_.current(),
       sites_.cell_starts(), sites_.true_cells(), cutoffs_squared_, atoms_.order.host_index, exclusions_, groups,
       molecules, site_ids_, only_if(has_special_bonds, atoms_.special_counts),

@@ -69,8 +69,7 @@ class NeighborList {
   double entry_bytes() const { return entry_bytes_; }
 
  private:
-  /// See kernels/list_lanes.h.
-  bool is_built_in_warps() const;
+  /// Whether a warp builds each list; see kernels/list_lanes.h.
   bool is_long() const;
   void fill_until_it_fits(const std::function<void()>& fill);
   void make_room();

@@ -137,11 +137,23 @@ TEST_P(DeviceFixes, FlowsKeepTheirProfileThroughTheFaces) {
                   {"c_1_temp", "c_1_temp[4]", "f_1"});
 }
 
+// Releases add and drop keywords.
+bool host_takes(const std::string& commands) {
+  try {
+    Lammps().run(commands);
+    return true;
+  } catch (const std::runtime_error&) {
+    return false;
+  }
+}
+
 TEST_P(DeviceFixes, SllodOnTheHostIsStillTheCpus) {
+  const std::string sllod = "\nfix 1 all nvt/sllod temp 2 2 0.3 psllod yes";
+  const std::string older = sllod + " integrator legacy kick no";
   both(sheared_liquid + R"(
     fix strain all deform 1 xy erate 0.5 remap v
-    compute profile all temp/profile 1 0 0 y 3
-    fix 1 all nvt/sllod temp 2 2 0.3 psllod yes
+    compute profile all temp/profile 1 0 0 y 3)" +
+       (host_takes(sheared_liquid + older) ? older : sllod) + R"(
     fix_modify 1 temp profile
     run 20)");
   expect_same_atoms();
@@ -176,9 +188,10 @@ TEST_P(DeviceFixes, AColdBathTalliesItsFriction) {
 }
 
 TEST_P(DeviceFixes, AKeywordWithoutADeviceVersionSendsOneFixToTheHost) {
-  both(liquid + R"(
+  const std::string gjf = "\nfix bath all langevin 0 0 0.3 77 gjf vhalf";
+  const bool has_gjf = host_takes(liquid + gjf);
+  both(liquid + (has_gjf ? gjf : "\nvariable cold atom 0*x\nfix bath all langevin v_cold 0 0.3 77") + R"(
     variable push atom 0.1*x
-    fix bath all langevin 0 0 0.3 77 gjf vhalf
     fix 1 all nve
     fix push all addforce v_push 0 0
     fix pin one setforce 0 NULL NULL
@@ -186,7 +199,8 @@ TEST_P(DeviceFixes, AKeywordWithoutADeviceVersionSendsOneFixToTheHost) {
   expect_same_atoms();
   EXPECT_THAT(device_.log(), HasSubstr("on device: pair lj/cut, fix nve, fix setforce\n"));
   EXPECT_THAT(device_.log(), HasSubstr("on host: fix langevin (every step), fix addforce (every step)\n"));
-  EXPECT_THAT(device_.log(), HasSubstr("note: fix langevin is on the host because gjf has no device version"));
+  EXPECT_THAT(device_.log(), HasSubstr(std::string("note: fix langevin is on the host because ") +
+                                       (has_gjf ? "gjf" : "a per-atom temperature") + " has no device version"));
 }
 
 TEST_P(DeviceFixes, AFixNamedWithItsSuffixCanBeReplaced) {
