@@ -38,7 +38,8 @@ DEVICE void add_entries(PartialSums* sums, const uint4 word, const bool has_leve
 DEVICE void add_word(PartialSums* sums, const uint4 word, const uint i, const PairEnd center, const PairRecord uniform,
                      const PairInputs in, const PairLaunch launch) {
   // Few words hold weighted pairs. Where warps build the lists, those are all at the end.
-  if (HAS_SPECIAL_WEIGHTS && (!HAS_SHUFFLES || (word.x | word.y | word.z | word.w) >> SPECIAL_SHIFT)) {
+  const bool may_be_weighted = !HAS_SHUFFLES || (word.x | word.y | word.z | word.w) >> SPECIAL_SHIFT;
+  if (HAS_SPECIAL_WEIGHTS && may_be_weighted) {
     add_entries(sums, word, true, i, center, uniform, in, launch);
   } else {
     add_entries(sums, word, false, i, center, uniform, in, launch);

@@ -69,8 +69,8 @@ inline std::string calls_of_operations(const std::string& source) {
   std::string calls = "start_task(&atom);";
   for (std::sregex_iterator match(source.begin(), source.end(), operation), end; match != end; ++match) {
     if ((*match)[1] == "start_task") continue;
-    calls += (*match)[1].str() + "(" + ((*match)[2].matched ? "*(" + (*match)[2].str() + "*)data1, " : "") + "&atom" +
-             ((*match)[3].matched ? ", sums" : "") + ((*match)[4].matched ? ", data0" : "") + ");";
+    calls += (*match)[1].str() + "(" + ((*match)[2].matched ? "*(GLOBAL " + (*match)[2].str() + "*)data1, " : "") +
+             "&atom" + ((*match)[3].matched ? ", sums" : "") + ((*match)[4].matched ? ", data0" : "") + ");";
     if ((*match)[3].matched) calls += "for (int k = 0; k < SUM_COUNT; ++k) data2[k] += sums[k];";
   }
   return calls;
