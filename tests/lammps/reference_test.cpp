@@ -101,8 +101,9 @@ void compare(Comparison& comparison, Lammps& lammps, const YAML::Node& reference
   lammps.run(reference_input(reference, styled) + last_settings + "\nrun 0 post no");
   expect_stage(comparison, lammps, reference, kind, "init_", 1);
 
+  const bool turns = reference["tags"].as<std::string>("").find("ellipsoid") != std::string::npos;
+  lammps.run(turns ? "fix 1 all nve/asphere" : "fix 1 all nve");
   lammps.run("compute pe all pe/atom " + styled + R"(
-    fix 1 all nve
     compute sum all reduce sum c_pe
     thermo_style custom step pe press c_sum
     thermo_modify norm no
