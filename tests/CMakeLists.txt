@@ -56,6 +56,7 @@ if(OCLGRIND AND TARGET geryon-opencl AND NOT MDACCEL_SANITIZE)
   foreach(precision single mixed double)
     add_check(oclgrind.${precision} ${CMAKE_CURRENT_SOURCE_DIR}/under-oclgrind ${PROJECT_BINARY_DIR} ${precision})
   endforeach()
+  set_tests_properties(oclgrind.double PROPERTIES LABELS repeat)
 endif()
 
 if(NOT host_binary)
@@ -91,6 +92,8 @@ foreach(family basic host materials molecular particles)
   add_conformance(${family} double ${family})
   add_conformance(${family} mixed ${family})
 endforeach()
+# These repeat other tests in a second precision, and CI has no time for them.
+set_tests_properties(conformance.host.mixed conformance.materials.mixed conformance.molecular.mixed PROPERTIES LABELS repeat)
 
 # Other vendors' profiles, with every kind of kernel.
 set(sample basic/alloy.lmp basic/triclinic.lmp materials/stillinger-weber.lmp molecular/spce.lmp)

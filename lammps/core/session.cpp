@@ -75,9 +75,8 @@ void Session::load(Ghosts ghosts) {
   ghosts_ = ghosts;
   system_.load(view_region(lmp_, ghosts));
   computed_since_load_.clear();
-  for (std::size_t index = 0; index < terms_.size(); ++index) {
-    DevicePair& style = *terms_[index].style;
-    if (!same_styles || context_.format().length_unit != old_length_unit) style.parameters_changed = true;
+  if (!same_styles || context_.format().length_unit != old_length_unit) {
+    for (const Term& term : terms_) term.style->parameters_changed = true;
   }
   update_parameters();
   system_.rebuild(false);
