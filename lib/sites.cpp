@@ -8,11 +8,15 @@
 namespace mdaccel {
 
 void Sites::set_region(const Region& region) {
-  region.check_limits(atoms_.total(), context_.format());
+  lay_out_grid(region);
   region_ = region;
-  grid_ = Grid(region.bounds(), region.cutoff, atoms_.total(), context_.requested_cell_size());
   lattice_ = region.lattice(context_.format());
   geometry_ = region.geometry(context_.format());
+}
+
+void Sites::lay_out_grid(const Region& region) {
+  region.check_limits(atoms_.total(), context_.format());
+  grid_ = Grid(region.bounds(), region.cutoff, atoms_.total(), context_.requested_cell_size());
   grid_record_ = grid_.record(context_.format());
 }
 
@@ -92,7 +96,7 @@ bool Sites::sort(bool wraps) {
     if (std::exchange(wraps, false) && !migration_.run(region_)) return false;
     if (atoms_.migrations() == 0) shares_positions_ = false;
     atoms_.add_halo(halo_, halo_.plan(region_, atoms_.positions.on_device(Access::read), atoms_.owned()));
-    set_region(Region(region_));
+    lay_out_grid(region_);
     halo_.share(atoms_.positions.on_device(Access::read), NumberFormat::point_bytes, Halo::Order::device);
   }
   if (!count_sites(wraps)) return false;

@@ -91,6 +91,8 @@ class Sites {
 
  private:
   geryon::Kernel& sort_kernel(const char* name);
+  /// For the present number of atoms.
+  void lay_out_grid(const Region& region);
   bool count_sites(bool wraps);
   void move_into_order();
   void pack(int first, int end, const Buffer& types);

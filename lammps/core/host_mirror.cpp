@@ -120,7 +120,7 @@ void HostMirror::repeat_last_rebuild() {
 bool HostMirror::rebuild_on_device() {
   System& system = session_.system();
   if (lmp_->domain->nonperiodic == 2) shrink_wrap(lmp_, system);
-  if (lmp_->domain->box_change != 0) system.sites().set_region(view_region(lmp_, Ghosts::on_device));
+  if (lmp_->domain->box_change != 0) system.sites().set_region(view_region(lmp_, system.sites().region().subdomains));
   const Temporarily<std::function<void(const Departures&)>> carrier(
       system.sites().migration().carry, [&](const auto& departures) {
         drop_ghosts();

@@ -112,7 +112,7 @@ HostAtoms view_atoms(LAMMPS* lmp, Ghosts ghosts) {
   return view;
 }
 
-Region view_region(LAMMPS* lmp, Ghosts ghosts) {
+Region view_region(LAMMPS* lmp, std::vector<Bounds> subdomains) {
   const LAMMPS_NS::Domain& domain = *lmp->domain;
   Region region;
   region.box = view_box(lmp);
@@ -123,14 +123,20 @@ Region view_region(LAMMPS* lmp, Ghosts ghosts) {
   region.dimensions = domain.dimension;
   // With every cutoff 0 there are no pairs, and any length of the system's scale serves.
   region.cutoff = lmp->neighbor->cutneighmax > 0 ? lmp->neighbor->cutneighmax : region.length(0) / 16;
-  if (ghosts == Ghosts::from_host) region.host_bounds = bounds_of_atoms(lmp);
-  if (ghosts == Ghosts::on_device && lmp->comm->nprocs > 1) {
-    region.subdomains = view_subdomains(lmp);
+  region.subdomains = std::move(subdomains);
+  if (region.is_split()) {
     region.rank = lmp->comm->me;
     // Only topology reaches beyond the lists.
     region.halo_cutoff =
         std::max(region.cutoff, lmp->atom->molecular != LAMMPS_NS::Atom::ATOMIC ? lmp->comm->cutghostuser : 0);
   }
+  return region;
+}
+
+Region view_region(LAMMPS* lmp, Ghosts ghosts) {
+  const bool is_split = ghosts == Ghosts::on_device && lmp->comm->nprocs > 1;
+  Region region = view_region(lmp, is_split ? view_subdomains(lmp) : std::vector<Bounds>());
+  if (ghosts == Ghosts::from_host) region.host_bounds = bounds_of_atoms(lmp);
   return region;
 }
 

@@ -10,7 +10,10 @@ namespace mdaccel::lammps {
 enum class Ghosts { from_host, on_device };
 
 HostAtoms view_atoms(LAMMPS* lmp, Ghosts ghosts);
+/// With ghosts on the device, all ranks must call it together.
 Region view_region(LAMMPS* lmp, Ghosts ghosts);
+/// The same for ghosts on the device and known subdomains, which change only with a load.
+Region view_region(LAMMPS* lmp, std::vector<Bounds> subdomains);
 /// The rules by which LAMMPS would build this style's list. `cutoff_of` takes types from 0.
 ListRules view_list_rules(LAMMPS* lmp, const PairSlot& slot, const std::function<double(int, int)>& cutoff_of,
                           bool weighs_special_bonds, bool has_charges);

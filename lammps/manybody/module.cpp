@@ -5,19 +5,10 @@
 #include "pair_eam_alloy.h"
 #include "pair_eam_fs.h"
 
-namespace {
-
-// Gives the plain style the same virtual base as the other two.
-struct FuncflEam : virtual LAMMPS_NS::PairEAM {
-  explicit FuncflEam(LAMMPS_NS::LAMMPS* lmp) : PairEAM(lmp) {}
-};
-
-}  // namespace
-
 extern "C" const char* mdaccel_register_MANYBODY(void* handle) {
   using namespace mdaccel::lammps;
   auto* lmp = static_cast<LAMMPS*>(handle);
-  add_pair<PairEamGpu<FuncflEam>>(lmp, "eam");
+  add_pair<PairEamGpu<LAMMPS_NS::PairEAM>>(lmp, "eam");
   add_pair<PairEamGpu<LAMMPS_NS::PairEAMAlloy>>(lmp, "eam/alloy");
   add_pair<PairEamGpu<LAMMPS_NS::PairEAMFS>>(lmp, "eam/fs");
   add_pair<StillingerWeber>(lmp, "sw");

@@ -53,9 +53,9 @@ class Shake : public FixOnDevice<LAMMPS_NS::FixShake> {
     std::vector<ConstrainedCluster> clusters = clusters_from(0);
     if (system().sites().halo() != nullptr) return report_missing(constraints_->follow_atoms(clusters, false));
     for (ConstrainedCluster& cluster : clusters) {
-      const std::vector<int> ids(cluster.atom, cluster.atom + 4);
+      const ConstrainedCluster named = cluster;
       for (int& member : cluster.atom) {
-        if (member >= 0 && (member = atom->map(member)) < 0) report_missing(ids);
+        if (member >= 0 && (member = atom->map(member)) < 0) report_missing({named.atom, named.atom + 4});
       }
     }
     constraints_->set_clusters(clusters);

@@ -1,6 +1,4 @@
 // The device draws other random numbers than the CPU, so only statistics can agree.
-#include <numeric>
-
 #include "tests/support/beside_cpu.h"
 #include "tests/support/estimate.h"
 

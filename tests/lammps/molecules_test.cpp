@@ -185,16 +185,7 @@ TEST_P(Molecules, ShakePrintsTheCpusStatisticsWithoutTheAtoms) {
     fix move all nve
     run 12)");
   const std::string lines = "SHAKE stats.*|(Bond|Angle): .*";
-  // With floats in the forces, the sixth digit may round the other way.
-  const auto shown = [&](Lammps& lammps) {
-    const std::regex sixth_digit(R"((\d\.\d{4})\d?(e-\d+) *)");
-    std::vector<std::string> rows = matches(lammps, lines);
-    for (std::string& row : rows) {
-      if (GetParam().precision != Precision::full) row = std::regex_replace(row, sixth_digit, "$1$2");
-    }
-    return rows;
-  };
-  EXPECT_EQ(shown(device_), shown(cpu_));
+  EXPECT_EQ(matches(device_, lines), matches(cpu_, lines));
   EXPECT_EQ(matches(device_, lines).size(), 12U);
   EXPECT_EQ(steps_with_copies(), 1);
 }

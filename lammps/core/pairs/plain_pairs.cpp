@@ -83,19 +83,17 @@ struct Soft : PlainPair<Soft, LAMMPS_NS::PairSoft> {
   }
 };
 
-struct Zbl : OnDevice<LAMMPS_NS::PairZBL> {
-  using OnDevice::OnDevice;
+struct Zbl : PlainPair<Zbl, LAMMPS_NS::PairZBL> {
+  using PlainPair::PlainPair;
 
   bool weighs_special_bonds() const override { return false; }
 
-  Potential potential(const PairSlot& slot) override {
-    return pair_potential(symmetric_matrix(slot, [&](int i, int j) {
-      using namespace LAMMPS_NS::PairZBLConstants;
-      const double charges = zze[i][j];
-      const ScreenedNuclei nuclei{{c1 * charges, c2 * charges, c3 * charges, c4 * charges},
-                                  {d1a[i][j], d2a[i][j], d3a[i][j], d4a[i][j]}};
-      return ZblPair{cut_global, cut_inner, sw3[i][j], sw4[i][j], sw5[i][j], nuclei};
-    }));
+  ZblPair parameters(int i, int j) const {
+    using namespace LAMMPS_NS::PairZBLConstants;
+    const double charges = zze[i][j];
+    const ScreenedNuclei nuclei{{c1 * charges, c2 * charges, c3 * charges, c4 * charges},
+                                {d1a[i][j], d2a[i][j], d3a[i][j], d4a[i][j]}};
+    return {cut_global, cut_inner, sw3[i][j], sw4[i][j], sw5[i][j], nuclei};
   }
 };
 
