@@ -118,6 +118,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--ranks", type=int, default=1, help="that share the device")
     parser.add_argument("--at-once", type=int, default=1, help="runs to set up side by side; each holds its memory")
     parser.add_argument("--no-check", action="store_true", help="skip the CPU runs, which take minutes at 1m")
+    parser.add_argument("--cpu-only", action="store_true", help="just keep the CPU runs in --out, which needs no GPU")
     parser.add_argument("--cpu-ranks", type=int, default=1, help="for the CPU runs")
     parser.add_argument("--peer-lmp", type=Path, help="a LAMMPS with the GPU package, to measure too")
     parser.add_argument(
@@ -127,6 +128,10 @@ def parse_arguments() -> argparse.Namespace:
     if not args.inputs:
         args.out = args.out or Path("suite-results")
         args.inputs = workloads.suite(args.lmp, args.out / "inputs")
+    if missing := [path for path in args.inputs if not path.is_file()]:
+        parser.error(f"there is no input {missing[0]}; workloads.py writes the suite's")
+    if args.cpu_only and (args.no_check or not args.out):
+        parser.error("--cpu-only needs --out, and cannot go with --no-check")
     return args
 
 
@@ -134,6 +139,8 @@ def main() -> int:
     args = parse_arguments()
     peers = {row["workload"]: row for row in charts.read_table(HERE / "peers.tsv")}
     references = {} if args.no_check else {path: cpu_screen(path, args) for path in args.inputs}
+    if args.cpu_only:
+        return 0
     measured = {path: f"{best_of_peer(path, args.peer_lmp):.1f}" for path in args.inputs if args.peer_lmp}
 
     runs = list(itertools.product(args.inputs, args.api, args.precision))
