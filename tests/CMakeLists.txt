@@ -70,6 +70,10 @@ add_check(processes ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/process_te
 
 if(host_BUILD_MPI)
   add_check(ranks ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/ranks_test.py ${PROJECT_BINARY_DIR})
+  if(TEST oclgrind.mixed)
+    add_check(oclgrind.two-ranks ${CMAKE_CURRENT_SOURCE_DIR}/under-oclgrind ${PROJECT_BINARY_DIR} mixed 2)
+    set_tests_properties(oclgrind.two-ranks PROPERTIES LABELS repeat)
+  endif()
 endif()
 
 if(EXISTS ${host_binary}/liblammps.so)
