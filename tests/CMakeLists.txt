@@ -56,7 +56,7 @@ if(OCLGRIND AND TARGET geryon-opencl AND NOT MDACCEL_SANITIZE)
   foreach(precision single mixed double)
     add_check(oclgrind.${precision} ${CMAKE_CURRENT_SOURCE_DIR}/under-oclgrind ${PROJECT_BINARY_DIR} ${precision})
   endforeach()
-  set_tests_properties(oclgrind.double PROPERTIES LABELS repeat)
+  set_tests_properties(oclgrind.mixed oclgrind.double PROPERTIES LABELS repeat)
 endif()
 
 if(NOT host_binary)
@@ -102,14 +102,16 @@ set_tests_properties(conformance.host.mixed conformance.materials.mixed conforma
 # Other vendors' profiles, with every kind of kernel.
 set(sample basic/alloy.lmp basic/triclinic.lmp materials/stillinger-weber.lmp molecular/spce.lmp)
 add_conformance(amd mixed "${sample}" --accelerate "-sf gpu -pk gpu 0 api opencl device_type amdgpu")
-list(FILTER sample EXCLUDE REGEX ^basic)
-add_conformance(nofp64 single "basic;${sample}" --accelerate "-sf gpu -pk gpu 0 device_type nofp64")
+set(without_fp64 --accelerate "-sf gpu -pk gpu 0 device_type nofp64")
+add_conformance(nofp64 single "${sample}" ${without_fp64})
+add_conformance(nofp64-basic single basic ${without_fp64})
+set_tests_properties(conformance.nofp64-basic.single PROPERTIES LABELS repeat)
 
 if(host_BUILD_MPI)
   add_conformance(ranks double ranks)
   add_conformance(two-ranks mixed "basic/copper.lmp;materials/npt-triclinic.lmp;molecular/ewald.lmp;particles/dpd-sheared.lmp"
                   --ranks 2)
-  add_conformance(four-ranks single basic/triclinic.lmp --ranks 4 --accelerate "-sf gpu -pk gpu 0 device_type nofp64")
+  add_conformance(four-ranks single basic/triclinic.lmp --ranks 4 ${without_fp64})
   add_conformance(host-fft double "molecular/pppm-analytic.lmp;molecular/tip4p-npt.lmp" --ranks 2 --accelerate
                   "-sf gpu -pk gpu 0 fft host")
 endif()
