@@ -2,6 +2,22 @@
 #include "kernels/list_lanes.h"
 #include "kernels/list_search.h"
 
+#define SITES_AT_ONCE 8
+
+// A bit for each of the next sites that is near. Their loads are all in flight together.
+DEVICE uint near_among(const Search search, const int first, const int end, const ListSettings settings,
+                       const SearchInputs in) {
+  uint near = 0;
+#pragma unroll
+  for (int k = 0; k < SITES_AT_ONCE; ++k) {
+    const int j = first + k;
+    near |=
+        (uint)(is_near(search, in.sites[k == 0 ? j : min(j, end - 1)], settings, in) & (j < end) & (j != search.atom))
+        << k;
+  }
+  return near;
+}
+
 DEVICE void list_alone(const Search search, const ListSettings settings, const CellGrid grid, const SearchInputs in,
                        GLOBAL const int* cell_starts, GLOBAL const Cell* true_cells, GLOBAL uint4* list,
                        GLOBAL int* counts, GLOBAL int* longest) {
@@ -13,17 +29,24 @@ DEVICE void list_alone(const Search search, const ListSettings settings, const C
       // A folded row is not contiguous in memory, so it goes cell by cell.
       const int cells_at_once = FOLDED_GRID ? 1 : stretch.last - stretch.first + 1;
       for (cell.x = stretch.first; cell.x <= stretch.last; cell.x += cells_at_once) {
+        int begins[2], ends[2];
+#pragma unroll
         for (int ghost = 0; ghost < 2; ++ghost) {
           const int key = cell_key(cell, ghost, grid);
-          const int end = cell_starts[key + cells_at_once];
-          for (int j = cell_starts[key]; j < end; ++j) {
-            if (!is_near(search, in.sites[j], settings, in) || j == search.atom) continue;
+          begins[ghost] = cell_starts[key], ends[ghost] = cell_starts[key + cells_at_once];
+        }
+        for (int ghost = 0; ghost < 2; ++ghost) {
+          const int end = ghost ? ends[1] : ends[0];
+          for (int first = ghost ? begins[1] : begins[0]; first < end; first += SITES_AT_ONCE) {
+            for (uint near = near_among(search, first, end, settings, in); near != 0; near &= near - 1) {
+              const int j = first + first_of(near);
 #if FOLDED_GRID
-            const Cell found = true_cells[j];
-            if (found.x != cell.x || found.y != cell.y || found.z != cell.z) continue;
+              const Cell found = true_cells[j];
+              if (found.x != cell.x || found.y != cell.y || found.z != cell.z) continue;
 #endif
-            const int level = level_of(search, j, settings, in);
-            if (level >= 0) append(&writer, j | (uint)level << SPECIAL_SHIFT);
+              const int level = level_of(search, j, settings, in);
+              if (level >= 0) append(&writer, j | (uint)level << SPECIAL_SHIFT);
+            }
           }
         }
       }

@@ -74,6 +74,7 @@ DEVICE void atomic_add_wide(GLOBAL int64* target, const int64 value) {
 #define MEMBER(name) name
 
 DEVICE int thread_index(void) { return block_index() * BLOCK_SIZE + local_index(); }
+DEVICE int first_of(const uint bits) { return popcount(~bits & (bits - 1)); }
 
 // `fault` is one of the FAULT_* codes, which the host looks for before it shows any result.
 DEVICE void raise_fault(GLOBAL int* faults, const int fault) { atomic_max(faults, fault); }

@@ -17,7 +17,6 @@ DEVICE uint lanes_where(const bool holds) {
 }
 
 DEVICE int count_of(const uint lanes) { return popcount(lanes); }
-DEVICE int first_of(const uint lanes) { return count_of(~lanes & (lanes - 1)); }
 DEVICE int rank_among(const uint lanes) { return count_of(lanes & ((1u << lane_index()) - 1)); }
 
 DEVICE int value_in_lane(const int value, const int lane) {
