@@ -1,4 +1,4 @@
-// What CUDA and OpenCL each implement. Everything runs in order on one queue.
+// What CUDA and OpenCL each implement. Everything runs in order on one queue, except between a fork and its join.
 #pragma once
 
 #include <array>
@@ -80,6 +80,11 @@ class Backend : public Resource {
   /// The second waits for what was queued before the first, and for nothing after it.
   virtual void enqueue_mark() = 0;
   virtual void wait_for_mark() = 0;
+  /// What is queued between the last two need not wait for what was queued since the first. A back end with
+  /// one queue ignores all three.
+  virtual void fork() {}
+  virtual void enter_branch() {}
+  virtual void join() {}
   /// For libraries that reach device memory themselves. Null where the API hides addresses.
   virtual std::byte* address(const Memory& memory) = 0;
 

@@ -26,7 +26,9 @@ struct Library {
   GERYON_BIND(cuDevicePrimaryCtxRetain);
   GERYON_BIND(cuDevicePrimaryCtxRelease);
   GERYON_BIND(cuCtxSetCurrent);
-  GERYON_BIND(cuStreamCreate);
+  GERYON_BIND(cuCtxGetStreamPriorityRange);
+  GERYON_BIND(cuStreamCreateWithPriority);
+  GERYON_BIND(cuStreamWaitEvent);
   GERYON_BIND(cuStreamDestroy);
   GERYON_BIND(cuStreamSynchronize);
   GERYON_BIND(cuMemAlloc);
@@ -77,31 +79,47 @@ CUdevice device_at(int index) {
   return device;
 }
 
-/// A device's primary context and one stream. Everything made on it shares ownership.
+/// A device's primary context and two streams. Everything made on it shares ownership.
 class Queue : public Resource {
  public:
   explicit Queue(CUdevice device) : device_(device) {
     check(cuda().cuDevicePrimaryCtxRetain(&context_, device), "open the device");
     enter();
-    const CUresult created = cuda().cuStreamCreate(&stream_, CU_STREAM_NON_BLOCKING);
-    if (created != CUDA_SUCCESS) cuda().cuDevicePrimaryCtxRelease(device_);
-    check(created, "create a stream");
+    try {
+      // The branch goes first: its many short launches would otherwise each wait for all blocks of a long one.
+      int least = 0;
+      int greatest = 0;
+      check(cuda().cuCtxGetStreamPriorityRange(&least, &greatest), "create a stream");
+      check(cuda().cuStreamCreateWithPriority(&trunk_, CU_STREAM_NON_BLOCKING, least), "create a stream");
+      check(cuda().cuStreamCreateWithPriority(&branch_, CU_STREAM_NON_BLOCKING, greatest), "create a stream");
+    } catch (const Error&) {
+      close();
+      throw;
+    }
   }
-  ~Queue() override {
-    cuda().cuStreamDestroy(enter());
+  ~Queue() override { close(); }
+
+  /// Makes the context current, as another instance or thread may have changed that. Returns the stream in use.
+  CUstream enter() const {
+    cuda().cuCtxSetCurrent(context_);
+    return is_on_branch ? branch_ : trunk_;
+  }
+
+  bool is_on_branch = false;
+
+ private:
+  void close() {
+    enter();
+    for (CUstream stream : {trunk_, branch_}) {
+      if (stream != nullptr) cuda().cuStreamDestroy(stream);
+    }
     cuda().cuDevicePrimaryCtxRelease(device_);
   }
 
-  /// Makes the context current, as another instance or thread may have changed that.
-  CUstream enter() const {
-    cuda().cuCtxSetCurrent(context_);
-    return stream_;
-  }
-
- private:
   CUdevice device_;
   CUcontext context_ = nullptr;
-  CUstream stream_ = nullptr;
+  CUstream trunk_ = nullptr;
+  CUstream branch_ = nullptr;
 };
 
 /// Owns a handle, and releases it once the queue has no more use for it.
@@ -203,14 +221,10 @@ class CudaModule : public Module {
 
 class CudaFftPlan : public FftPlan {
  public:
-  CudaFftPlan(std::shared_ptr<Queue> queue, const FftShape& shape)
-      : queue_(std::move(queue)), fft_(queue_->enter(), shape) {}
+  CudaFftPlan(std::shared_ptr<Queue> queue, const FftShape& shape) : queue_(std::move(queue)), fft_(shape) {}
   ~CudaFftPlan() override { cuda().cuStreamSynchronize(queue_->enter()); }
 
-  void enqueue(Memory& data) override {
-    queue_->enter();
-    fft_.run(address_of(data));
-  }
+  void enqueue(Memory& data) override { fft_.run(queue_->enter(), address_of(data)); }
 
  private:
   std::shared_ptr<Queue> queue_;
@@ -225,7 +239,9 @@ class CudaBackend : public Backend {
                     attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)),
         start_(make_event()),
         stop_(make_event()),
-        mark_(make_event(CU_EVENT_DISABLE_TIMING)) {}
+        mark_(make_event(CU_EVENT_DISABLE_TIMING)),
+        fork_(make_event(CU_EVENT_DISABLE_TIMING)),
+        join_(make_event(CU_EVENT_DISABLE_TIMING)) {}
 
   std::unique_ptr<Memory> allocate(std::size_t bytes) override {
     queue_->enter();
@@ -264,8 +280,14 @@ class CudaBackend : public Backend {
     check(cuda().cuMemcpyDtoDAsync(address_of(to), address_of(from), bytes, queue_->enter()), "copy memory");
   }
   void finish() override { check(cuda().cuStreamSynchronize(queue_->enter()), "finish its work"); }
-  void enqueue_mark() override { check(cuda().cuEventRecord(mark_.get(), queue_->enter()), "record an event"); }
+  void enqueue_mark() override { record(mark_); }
   void wait_for_mark() override { check(cuda().cuEventSynchronize(mark_.get()), "finish its work"); }
+  void fork() override { record(fork_); }
+  void enter_branch() override { continue_after(fork_, true); }
+  void join() override {
+    record(join_);
+    continue_after(join_, false);
+  }
   std::byte* address(const Memory& memory) override {
     return reinterpret_cast<std::byte*>(address_of(memory));  // NOLINT(performance-no-int-to-ptr): CUDA's own type
   }
@@ -280,6 +302,7 @@ class CudaBackend : public Backend {
 
   void require_fft() override { CudaFft::require(); }
   std::unique_ptr<FftPlan> plan_fft(const FftShape& shape) override {
+    queue_->enter();
     return std::make_unique<CudaFftPlan>(queue_, shape);
   }
 
@@ -287,16 +310,24 @@ class CudaBackend : public Backend {
     queue_->enter();
     check(cuda().file.function<CUresult (*)()>(starts ? "cuProfilerStart" : "cuProfilerStop")(), "cue the profiler");
   }
-  void start_clock() override { check(cuda().cuEventRecord(start_.get(), queue_->enter()), "record an event"); }
+  void start_clock() override { record(start_); }
   double stop_clock() override {
     float milliseconds = 0;
-    check(cuda().cuEventRecord(stop_.get(), queue_->enter()), "record an event");
+    record(stop_);
     check(cuda().cuEventSynchronize(stop_.get()), "finish its work");
     check(cuda().elapsed_time(&milliseconds, start_.get(), stop_.get()), "read an event");
     return 1e-3 * milliseconds;
   }
 
  private:
+  void record(const Owned<CUevent>& event) {
+    check(cuda().cuEventRecord(event.get(), queue_->enter()), "record an event");
+  }
+  void continue_after(const Owned<CUevent>& event, bool on_branch) {
+    queue_->is_on_branch = on_branch;
+    check(cuda().cuStreamWaitEvent(queue_->enter(), event.get(), 0), "wait for an event");
+  }
+
   Owned<CUevent> make_event(unsigned flags = CU_EVENT_DEFAULT) const {
     CUevent event = nullptr;
     check(cuda().cuEventCreate(&event, flags), "create an event");
@@ -308,6 +339,8 @@ class CudaBackend : public Backend {
   Owned<CUevent> start_;
   Owned<CUevent> stop_;
   Owned<CUevent> mark_;
+  Owned<CUevent> fork_;
+  Owned<CUevent> join_;
 };
 
 std::vector<DeviceInfo> list_devices() {

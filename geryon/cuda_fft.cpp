@@ -39,17 +39,15 @@ void run_in_place(Execute execute, cufftHandle plan, CUdeviceptr data) {
 
 void CudaFft::require() { cufft(); }
 
-CudaFft::CudaFft(CUstream stream, const FftShape& shape) : in_double_(shape.in_double) {
+CudaFft::CudaFft(const FftShape& shape) : in_double_(shape.in_double) {
   check(cufft().cufftPlan3d(&plan_, shape.size[2], shape.size[1], shape.size[0], in_double_ ? CUFFT_Z2Z : CUFFT_C2C),
         "make a plan");
-  const cufftResult result = cufft().cufftSetStream(plan_, stream);
-  if (result != CUFFT_SUCCESS) cufft().cufftDestroy(plan_);
-  check(result, "take the stream");
 }
 
 CudaFft::~CudaFft() { cufft().cufftDestroy(plan_); }
 
-void CudaFft::run(CUdeviceptr data) const {
+void CudaFft::run(CUstream stream, CUdeviceptr data) const {
+  check(cufft().cufftSetStream(plan_, stream), "take the stream");
   in_double_ ? run_in_place<cufftDoubleComplex>(cufft().cufftExecZ2Z, plan_, data)
              : run_in_place<cufftComplex>(cufft().cufftExecC2C, plan_, data);
 }
@@ -61,9 +59,9 @@ void CudaFft::run(CUdeviceptr data) const {
 namespace geryon {
 
 void CudaFft::require() { throw Error("this build had no cufft.h; install cuFFT's headers and build again"); }
-CudaFft::CudaFft(CUstream /*stream*/, const FftShape& shape) : in_double_(shape.in_double) { require(); }
+CudaFft::CudaFft(const FftShape& shape) : in_double_(shape.in_double) { require(); }
 CudaFft::~CudaFft() = default;
-void CudaFft::run(CUdeviceptr /*data*/) const { require(); }
+void CudaFft::run(CUstream /*stream*/, CUdeviceptr /*data*/) const { require(); }
 
 }  // namespace geryon
 

@@ -13,9 +13,9 @@ class CudaFft : public Resource {
   /// Throws if cuFFT is missing.
   static void require();
 
-  CudaFft(CUstream stream, const FftShape& shape);
+  explicit CudaFft(const FftShape& shape);
   ~CudaFft() override;
-  void run(CUdeviceptr data) const;
+  void run(CUstream stream, CUdeviceptr data) const;
 
  private:
   int plan_ = 0;

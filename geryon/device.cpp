@@ -205,27 +205,6 @@ void Device::download(void* to, const Buffer& from, std::size_t bytes, std::size
   download(from, bytes, copy, start);
 }
 
-void Device::download(const std::vector<Download>& all) {
-  std::size_t total = 0;
-  for (const Download& one : all) total += one.bytes;
-  if (total > piece_bytes) {
-    for (const Download& one : all) download(one.to, *one.from, one.bytes);
-    return;
-  }
-  std::byte* const piece = next_staging_piece();
-  std::size_t offset = 0;
-  for (const Download& one : all) {
-    check_range(*one.from, one.bytes);
-    if (one.bytes > 0) backend_->enqueue_read(piece + offset, *one.from->memory_, 0, one.bytes);
-    offset += one.bytes;
-  }
-  finish();
-  offset = 0;
-  for (const Download& one : all)
-    std::copy_n(piece + std::exchange(offset, offset + one.bytes), one.bytes, static_cast<std::byte*>(one.to));
-  counters_.bytes_downloaded += total;
-}
-
 void Device::finish() {
   try {
     backend_->finish();
@@ -233,6 +212,21 @@ void Device::finish() {
     throw Error(label() + ": " + error.what());
   }
   upload_in_flight_ = false;
+}
+
+void Device::side_by_side(const std::function<void()>& first, const std::function<void()>& second) {
+  backend_->fork();
+  first();
+  // A profile times each launch alone.
+  if (profiling_) return second();
+  backend_->enter_branch();
+  try {
+    second();
+  } catch (...) {
+    backend_->join();
+    throw;
+  }
+  backend_->join();
 }
 
 std::string Device::fft_obstacle() {

@@ -158,13 +158,9 @@ class Device {
   void mark() { backend_->enqueue_mark(); }
   void wait_for_mark() { backend_->wait_for_mark(); }
 
-  struct Download {
-    void* to;
-    const Buffer* from;
-    std::size_t bytes;
-  };
-  /// Waits only once, if they are small.
-  void download(const std::vector<Download>& all);
+  /// Queues the work of both, in this order, and lets the device overlap them. Neither may write what the other uses,
+  /// and the second may only launch kernels and transforms. What is queued later waits for both.
+  void side_by_side(const std::function<void()>& first, const std::function<void()>& second);
 
   /// Makes room for the values and uploads them.
   template <typename Value>

@@ -1,8 +1,8 @@
 // The second stage of a reduction: `slices` blocks for each column of what store_block_results left.
 #include "kernels/lanes.h"
 
-KERNEL combine_blocks(const int blocks, const int slices, const uint maxima, GLOBAL const accum* block_sums,
-                      GLOBAL accum* results) {
+KERNEL combine_blocks(const int blocks, const int slices, const uint maxima, const int start,
+                      GLOBAL const accum* block_sums, GLOBAL accum* results) {
   LOCAL_ARRAY accum scratch[BLOCK_SIZE];
   const int index = block_index() / slices;
   const bool is_maximum = maxima >> index & 1;
@@ -13,5 +13,5 @@ KERNEL combine_blocks(const int blocks, const int slices, const uint maxima, GLO
     value = combined(value, column[k], is_maximum);
   }
   value = lane_result(value, is_maximum, BLOCK_SIZE, scratch);
-  if (local_index() == 0) results[block_index()] = value;
+  if (local_index() == 0) results[start + block_index()] = value;
 }

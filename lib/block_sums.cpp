@@ -29,37 +29,39 @@ const std::vector<double>& BlockSums::read() {
 }
 
 void BlockSums::read_together(const std::vector<BlockSums*>& all) {
-  std::vector<geryon::Device::Download> downloads(all.size());
-  std::transform(all.begin(), all.end(), downloads.begin(), [](BlockSums* sums) { return sums->request(); });
-  if (!all.empty()) all.front()->context_.device().download(downloads);
-  for (BlockSums* sums : all) sums->finish_on_host();
-}
-
-geryon::Device::Download BlockSums::request() {
-  const bool on_device = blocks_ * columns_ > most_values_for_the_host;
-  const std::size_t rows = on_device ? std::clamp<std::size_t>(blocks_ / blocks_per_slice, 1, most_slices) : blocks_;
-  if (on_device) {
-    context_.device().reserve(combined_, rows * columns_ * sizeof(double));
-    context_.unitless_kernel("combine_blocks", "kernels/combine_blocks.cl")(
-        {rows * columns_ * context_.block_size()}, static_cast<int>(blocks_), static_cast<int>(rows), maxima_,
-        by_block_, combined_);
+  if (all.empty()) return;
+  BlockSums& first = *all.front();
+  Context& context = first.context_;
+  if (all.size() == 1 && first.blocks_ * first.columns_ <= most_values_for_the_host) {
+    return first.finish_on_host(
+        context.read_numbers(first.by_block_, first.blocks_ * first.columns_, first.is_float_).data(), first.blocks_);
   }
-  const Buffer* source = on_device ? &combined_ : &by_block_;
-  doubles_.resize(rows * columns_);
-  floats_.resize(is_float_ ? doubles_.size() : 0);
-  if (is_float_) return {floats_.data(), source, floats_.size() * sizeof(float)};
-  return {doubles_.data(), source, doubles_.size() * sizeof(double)};
+  // All go through one buffer, since a copy costs more than a launch.
+  std::vector<std::size_t> starts{0};
+  for (const BlockSums* sums : all) starts.push_back(starts.back() + sums->slices() * sums->columns_);
+  context.device().reserve(first.combined_, starts.back() * sizeof(double));
+  for (std::size_t k = 0; k < all.size(); ++k) all[k]->combine(first.combined_, starts[k]);
+  const std::vector<double> values = context.read_numbers(first.combined_, starts.back(), first.is_float_);
+  for (std::size_t k = 0; k < all.size(); ++k) all[k]->finish_on_host(values.data() + starts[k], all[k]->slices());
 }
 
-void BlockSums::finish_on_host() {
-  std::copy(floats_.begin(), floats_.end(), doubles_.begin());
-  const std::size_t rows = doubles_.size() / std::max(columns_, 1);
+std::size_t BlockSums::slices() const {
+  return blocks_ == 0 ? 0 : std::clamp<std::size_t>(blocks_ / blocks_per_slice, 1, most_slices);
+}
+
+void BlockSums::combine(Buffer& results, std::size_t start) {
+  context_.unitless_kernel("combine_blocks", "kernels/combine_blocks.cl")(
+      {slices() * columns_ * context_.block_size()}, static_cast<int>(blocks_), static_cast<int>(slices()), maxima_,
+      static_cast<int>(start), by_block_, results);
+}
+
+void BlockSums::finish_on_host(const double* values, std::size_t rows) {
   results_.clear();
   for (int column = 0; column < columns_; ++column) {
     const bool is_maximum = (maxima_ >> column & 1) != 0;
     double result = is_maximum ? -std::numeric_limits<double>::infinity() : 0;
     for (std::size_t k = column * rows; k < (column + 1) * rows; ++k) {
-      result = is_maximum ? std::max(result, doubles_[k]) : result + doubles_[k];
+      result = is_maximum ? std::max(result, values[k]) : result + values[k];
     }
     results_.push_back(result);
   }

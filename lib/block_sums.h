@@ -19,8 +19,10 @@ class BlockSums {
   static void read_together(const std::vector<BlockSums*>& all);
 
  private:
-  geryon::Device::Download request();
-  void finish_on_host();
+  std::size_t slices() const;
+  void combine(Buffer& results, std::size_t start);
+  /// `values` holds `rows` numbers for each column.
+  void finish_on_host(const double* values, std::size_t rows);
 
   Context& context_;
   Buffer by_block_;
@@ -29,8 +31,6 @@ class BlockSums {
   int columns_ = 0;
   unsigned maxima_ = 0;
   bool is_float_ = false;
-  std::vector<double> doubles_;
-  std::vector<float> floats_;
   std::vector<double> results_;
 };
 

@@ -15,7 +15,8 @@ void EwaldForce::set_waves(std::vector<Wave> waves) {
   context_.device().assign(wave_list_, waves_);
 }
 
-void EwaldForce::sum_waves(const Buffer& positions, Buffer& forces, bool adds, Tallies tallies) {
+void EwaldForce::sum_waves(const Work& earlier, const Buffer& positions, Buffer& forces, bool adds, Tallies tallies) {
+  if (earlier) earlier();
   const int lanes = context_.threads_per_atom(atoms_.owned());
   const auto kernel = [&](const char* name) -> geryon::Kernel& {
     return context_.kernel(name, {"kernels/ewald.cl"}, {{"THREADS_PER_ATOM", lanes}});

@@ -18,7 +18,7 @@ class EwaldForce : public LongRangeForce {
   void set_waves(std::vector<Wave> waves);
 
  private:
-  void sum_waves(const Buffer& positions, Buffer& forces, bool adds, Tallies tallies) override;
+  void sum_waves(const Work& earlier, const Buffer& positions, Buffer& forces, bool adds, Tallies tallies) override;
 
   std::vector<Wave> waves_;
   Buffer wave_list_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 
 #include "lib/block_sums.h"
 #include "lib/sites.h"
@@ -19,6 +20,8 @@ struct TermTotals {
 /// One part of the force field.
 class ForceTerm {
  public:
+  using Work = std::function<void()>;
+
   ForceTerm(Context& context, Atoms& atoms, Sites& sites) : context_(context), atoms_(atoms), sites_(sites) {}
   ForceTerm(const ForceTerm&) = delete;
   ForceTerm& operator=(const ForceTerm&) = delete;
@@ -29,6 +32,11 @@ class ForceTerm {
   int receivers() const { return reaches_foreign() ? atoms_.total() : atoms_.owned(); }
   /// Sets `forces`, or adds to them.
   virtual void compute(Buffer& forces, bool adds, Tallies tallies) = 0;
+  /// Adds to the forces that `earlier` queues. Part of the term may run beside that, so it must not change the atoms.
+  virtual void add_after(const Work& earlier, Buffer& forces, Tallies tallies) {
+    earlier();
+    compute(forces, true, tallies);
+  }
   /// Sets `forces`, and throws if a kernel finds a fault. False if a force is too large for a float.
   virtual bool compute_if_it_fits(Buffer& forces, Tallies tallies);
 

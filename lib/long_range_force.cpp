@@ -34,12 +34,12 @@ Record LongRangeForce::cell(bool adds, double strength) const {
   });
 }
 
-void LongRangeForce::compute(Buffer& forces, bool adds, Tallies tallies) {
+void LongRangeForce::compute_after(const Work& earlier, Buffer& forces, bool adds, Tallies tallies) {
   if (displaced_) displaced_->move();
   const Buffer& positions = displaced_ ? displaced_->positions() : atoms_.positions.on_device(Access::read);
   Buffer& pulls = displaced_ ? displaced_->pulls() : forces;
   if (settings.removes_slab_dipole) measure_slab(positions);
-  sum_waves(positions, pulls, adds && !displaced_, tallies);
+  sum_waves(earlier, positions, pulls, adds && !displaced_, tallies);
   const bool per_atom = tallies == Tallies::per_atom;
   if (displaced_ && per_atom) displaced_->share_tallies(atom_tallies_);
   if (settings.removes_slab_dipole || per_atom) {

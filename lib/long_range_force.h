@@ -36,7 +36,10 @@ class LongRangeForce : public ForceTerm {
   ChargeSites& displace_charges();
 
   bool reaches_foreign() const override { return displaced_.has_value(); }
-  void compute(Buffer& forces, bool adds, Tallies tallies) final;
+  void compute(Buffer& forces, bool adds, Tallies tallies) final { compute_after({}, forces, adds, tallies); }
+  void add_after(const Work& earlier, Buffer& forces, Tallies tallies) final {
+    compute_after(earlier, forces, true, tallies);
+  }
   /// Without the energy of a slab's dipole.
   TermTotals totals() override;
   double slab_energy() const;
@@ -44,12 +47,14 @@ class LongRangeForce : public ForceTerm {
   Electrostatics settings;
 
  protected:
-  /// Does the sum over waves, for the owned atoms' charges at `positions`.
-  virtual void sum_waves(const Buffer& positions, Buffer& forces, bool adds, Tallies tallies) = 0;
+  /// Does the sum over waves, for the owned atoms' charges at `positions`. `earlier`, if there is any, must be called
+  /// before `forces` are touched.
+  virtual void sum_waves(const Work& earlier, const Buffer& positions, Buffer& forces, bool adds, Tallies tallies) = 0;
   /// `strength` is a factor on the potential.
   Record cell(bool adds, double strength = 1) const;
 
  private:
+  void compute_after(const Work& earlier, Buffer& forces, bool adds, Tallies tallies);
   void measure_slab(const Buffer& positions);
   void correct(const Buffer& forces, const Buffer& atom_tallies);
   double coulomb_constant() const { return settings.scale * atoms_.coulomb_constant(); }

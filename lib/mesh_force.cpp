@@ -12,6 +12,8 @@ namespace {
 constexpr int bits_of_all_charge = 61;
 // Each thread of the energy's sum takes several points, since a block's reduction costs more than a point.
 constexpr std::size_t points_per_thread = 8;
+// A block spreads as many charges as keep its threads busy so many times. More would seldom fit into its tile.
+constexpr int spreading_rounds = 3;
 
 // The transform of a B-spline, at so many periods for each mesh step.
 double spline_spectrum(double frequency, int order) {
@@ -129,9 +131,7 @@ void MeshForce::update_influence() {
   }
 }
 
-void MeshForce::sum_waves(const Buffer& positions, Buffer& forces, bool adds, Tallies tallies) {
-  const auto charges = static_cast<std::size_t>(atoms_.owned());
-  if (charges * mesh.order >= std::size_t{1} << 31) throw Error("atoms times PPPM's order must stay below 2^31");
+void MeshForce::prepare() {
   make_room();
   if (distributed == nullptr) {
     update_influence();
@@ -139,15 +139,33 @@ void MeshForce::sum_waves(const Buffer& positions, Buffer& forces, bool adds, Ta
     self_force_ = distributed->self_force();
     for (double& amplitude : self_force_) amplitude *= settings.scale * std::pow(context_.format().length_unit, 2);
   }
+}
+
+void MeshForce::spread(const Record& frame, const Record& grid, const Buffer& positions, const Buffer& charges,
+                       Buffer& faults) {
+  const auto count = static_cast<std::size_t>(atoms_.owned());
+  const double bytes = 28.0 * atoms_.owned() + 2 * static_cast<double>(shape().bytes());
+  const int per_block = std::max(spreading_rounds * context_.block_size() / mesh.order, 1);
+  context_.kernel("spread_charges", {"kernels/mesh_spread.cl"}, {{"ORDER", mesh.order}})(
+      {(count + per_block - 1) / per_block * context_.block_size(), bytes}, frame, grid, per_block, positions, charges,
+      density_, faults);
+}
+
+void MeshForce::sum_waves(const Work& earlier, const Buffer& positions, Buffer& forces, bool adds, Tallies tallies) {
+  prepare();
   const Record frame = cell(adds);
   const Record grid = mesh_record();
-  const auto mesh_bytes = static_cast<double>(shape().bytes());
-  const Buffer& site_charges = sites_.charges();
-  atom_kernel("spread_charges")({charges * mesh.order, 28.0 * atoms_.owned() + 2 * mesh_bytes}, frame, grid, positions,
-                                site_charges, density_, context_.faults().flag());
-  distributed != nullptr ? solve_distributed(tallies) : solve_whole(frame, grid, tallies);
-  atom_kernel("feel_mesh")({charges, 76.0 * atoms_.owned() + 2 * mesh_bytes}, frame, grid, positions, site_charges,
-                           fields_[0], fields_[1], forces);
+  // These two may queue work of their own, which the spreading must follow.
+  const Buffer& charges = sites_.charges();
+  Buffer& faults = context_.faults().flag();
+  const auto solve = [&] {
+    spread(frame, grid, positions, charges, faults);
+    distributed != nullptr ? solve_distributed(tallies) : solve_whole(frame, grid, tallies);
+  };
+  earlier ? context_.device().side_by_side(earlier, solve) : solve();
+  atom_kernel("feel_mesh")(
+      {static_cast<std::size_t>(atoms_.owned()), 76.0 * atoms_.owned() + 2 * static_cast<double>(shape().bytes())},
+      frame, grid, positions, charges, fields_[0], fields_[1], forces);
   if (tallies == Tallies::per_atom) tally_atoms(frame, grid, positions);
 }
 

@@ -34,12 +34,14 @@ class MeshForce : public LongRangeForce {
   DistributedMesh* distributed = nullptr;
 
  private:
-  void sum_waves(const Buffer& positions, Buffer& forces, bool adds, Tallies tallies) override;
+  void sum_waves(const Work& earlier, const Buffer& positions, Buffer& forces, bool adds, Tallies tallies) override;
   geryon::FftShape shape() const { return {mesh.size, context_.format().precision == Precision::full}; }
   geryon::Kernel& atom_kernel(const char* name);
   geryon::Kernel& wave_kernel(const char* name) { return context_.unitless_kernel(name, "kernels/mesh_waves.cl"); }
   Record mesh_record();
+  void prepare();
   void make_room();
+  void spread(const Record& frame, const Record& grid, const Buffer& positions, const Buffer& charges, Buffer& faults);
   void update_influence();
   std::array<int, 3> stored_size() const;
   void solve_whole(const Record& frame, const Record& grid, Tallies tallies);

@@ -59,6 +59,16 @@ void System::add_forces(ForceTerm& term, Tallies tallies) {
   if (tallies == Tallies::per_atom) term.return_atom_tallies();
 }
 
+void System::compute_forces_with(const std::vector<ForceTerm*>& others, Tallies tallies, bool adds) {
+  if (others.empty()) return compute_forces(tallies, adds);
+  const auto compute_all_but_last = [&] {
+    compute_forces(tallies, adds);
+    std::for_each(others.begin(), others.end() - 1, [&](ForceTerm* term) { add_forces(*term, tallies); });
+  };
+  others.back()->add_after(compute_all_but_last, atoms_.forces.on_device(adds ? Access::modify : Access::overwrite),
+                           tallies);
+}
+
 void System::return_forces(const std::vector<ForceTerm*>& terms) {
   if (sites_.halo() == nullptr || std::none_of(terms.begin(), terms.end(), std::mem_fn(&ForceTerm::reaches_foreign)))
     return;

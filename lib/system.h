@@ -42,6 +42,8 @@ class System {
   void compute_forces(Tallies tallies, bool adds = false, const VerletStage& stage = {});
   /// Adds a term that is not one of the system's own to the atoms' forces.
   void add_forces(ForceTerm& term, Tallies tallies);
+  /// Both of the above, for one rank. The last term may overlap the rest on the device.
+  void compute_forces_with(const std::vector<ForceTerm*>& others, Tallies tallies, bool adds);
   /// Follows compute_forces and the terms added to it, of which `terms` tells: what other ranks' atoms got goes to
   /// them.
   void return_forces(const std::vector<ForceTerm*>& terms);

@@ -226,14 +226,23 @@ void Session::stamp(Timer::ttype section) {
 void Session::compute_resident(Tallies tallies, bool adds) {
   context_.faults().step = lmp_->update->ntimestep;
   update_parameters();
-  system_.compute_forces(tallies, adds);
   const bool times_each = lmp_->timer->has_sync();
-  if (times_each) stamp(Timer::PAIR);
   std::vector<ForceTerm*> terms;
   for (std::size_t index = 0; index < terms_.size(); ++index) terms.push_back(&system_.term(index));
-  for (DeviceTerms* style : other_styles_) {
-    for (ForceTerm* term : style->current_terms()) system_.add_forces(*terms.emplace_back(term), tallies);
-    if (times_each) stamp(dynamic_cast<LAMMPS_NS::KSpace*>(style) != nullptr ? Timer::KSPACE : Timer::BOND);
+  // On several ranks the terms wait for exchanges, and the pair loop overlaps those instead.
+  if (!times_each && context_.ranks().size() == 1) {
+    std::vector<ForceTerm*> others;
+    for (DeviceTerms* style : other_styles_) {
+      for (ForceTerm* term : style->current_terms()) others.push_back(terms.emplace_back(term));
+    }
+    system_.compute_forces_with(others, tallies, adds);
+  } else {
+    system_.compute_forces(tallies, adds);
+    if (times_each) stamp(Timer::PAIR);
+    for (DeviceTerms* style : other_styles_) {
+      for (ForceTerm* term : style->current_terms()) system_.add_forces(*terms.emplace_back(term), tallies);
+      if (times_each) stamp(dynamic_cast<LAMMPS_NS::KSpace*>(style) != nullptr ? Timer::KSPACE : Timer::BOND);
+    }
   }
   system_.return_forces(terms);
   if (times_each) stamp(Timer::COMM);

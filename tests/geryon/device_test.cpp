@@ -73,6 +73,27 @@ TEST_P(Device, CopiesManyPiecesBothWaysAndCountsThem) {
   EXPECT_EQ(device.counters().bytes_allocated, 0U);
 }
 
+TEST_P(Device, WorkSideBySideFollowsWhatCameBeforeAndPrecedesTheRest) {
+  geryon::Device device = open();
+  geryon::Kernel scale = compile(device);
+  // Long enough for launches to overtake each other, if they may.
+  constexpr int count = 1 << 22;
+  std::array<Buffer, 2> buffers;
+  for (Buffer& buffer : buffers) device.assign(buffer, std::vector<float>(count, 1));
+  const auto times = [&](int which, float factor) {
+    return [&, which, factor] {
+      for (int launch = 0; launch < 3; ++launch) scale({count}, count, factor, buffers.at(which));
+    };
+  };
+  for (const int which : {0, 1}) times(which, 2)();
+  device.side_by_side(times(0, 3), times(1, 3));
+  for (const int which : {1, 0}) times(which, 5)();
+  for (const Buffer& buffer : buffers) {
+    const std::vector<float> values = device.read<float>(buffer, count);
+    EXPECT_EQ(std::count(values.begin(), values.end(), 30.0F * 30 * 30), count);
+  }
+}
+
 TEST_P(Device, RefusesACopyPastTheEnd) {
   geryon::Device device = open();
   const Buffer buffer = device.allocate(16);
