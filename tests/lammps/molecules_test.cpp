@@ -181,16 +181,34 @@ TEST_P(Molecules, RunsRepeatBitForBitAndRestartWithoutThePlugin) {
   EXPECT_THAT(text_of(file), testing::Not(HasSubstr("/gpu")));
 }
 
+constexpr const char* loosely_shaken = "fix rigid all shake 1e-3 1 4 b 1 a 1\nfix move all nve\nrun 12";
+constexpr const char* statistics = "SHAKE stats.*|(Bond|Angle): .*";
+
 TEST_P(Molecules, ShakePrintsTheCpusStatisticsWithoutTheAtoms) {
-  both(part("water") + "pair_style lj/cut/coul/long 9.0\n" + part("water-coefficients") + R"(
-    kspace_style pppm 1e-4
-    fix rigid all shake 1e-3 1 4 b 1 a 1
-    fix move all nve
-    run 12)");
-  const std::string lines = "SHAKE stats.*|(Bond|Angle): .*";
-  EXPECT_EQ(matches(device_, lines), matches(cpu_, lines));
-  EXPECT_EQ(matches(device_, lines).size(), 12U);
+  both(part("water") + "pair_style lj/cut 9.0\npair_coeff * * 0.0 1.0\n" + loosely_shaken);
+  EXPECT_EQ(matches(device_, statistics), matches(cpu_, statistics));
+  EXPECT_EQ(matches(device_, statistics).size(), 12U);
   EXPECT_EQ(steps_with_copies(), 1);
+}
+
+TEST_P(Molecules, ShakesStatisticsUnderForcesAreAsGoodAsTheForces) {
+  both(part("water") + "pair_style lj/cut/coul/long 9.0\n" + part("water-coefficients") + "kspace_style pppm 1e-4\n" +
+       loosely_shaken);
+  const auto numbers_of = [](Lammps& lammps) {
+    std::vector<double> numbers;
+    for (const std::string& line : matches(lammps, "(Bond|Angle): .*")) {
+      std::istringstream words(line.substr(line.find(' ')));
+      numbers.insert(numbers.end(), std::istream_iterator<double>(words), {});
+    }
+    return numbers;
+  };
+  const std::vector<double> expected = numbers_of(cpu_);
+  const std::vector<double> found = numbers_of(device_);
+  ASSERT_EQ(expected.size(), 32U);
+  ASSERT_EQ(found.size(), 32U);
+  // On the CPU alone, forces that are off by a millionth change the last of the six digits.
+  for (std::size_t k = 0; k < found.size(); ++k)
+    EXPECT_NEAR(found[k], expected[k], GetParam().tolerance() * expected[k]);
 }
 
 // The first bead of a chain is shot away from the second.
