@@ -12,7 +12,7 @@ namespace {
 constexpr int bits_of_all_charge = 61;
 // Each thread of the energy's sum takes several points, since a block's reduction costs more than a point.
 constexpr std::size_t points_per_thread = 8;
-// A block spreads as many charges as keep its threads busy so many times. More would seldom fit into its tile.
+// A block spreads as many charges as keep its threads busy so many times. More leave small systems too few blocks.
 constexpr int spreading_rounds = 3;
 
 // The transform of a B-spline, at so many periods for each mesh step.
@@ -132,6 +132,9 @@ void MeshForce::update_influence() {
 }
 
 void MeshForce::prepare() {
+  if (static_cast<std::size_t>(atoms_.owned()) * mesh.order >= std::size_t{1} << 31) {
+    throw Error("atoms times PPPM's order must stay below 2^31");
+  }
   make_room();
   if (distributed == nullptr) {
     update_influence();
