@@ -75,7 +75,11 @@ TEST_P(Device, CopiesManyPiecesBothWaysAndCountsThem) {
 
 TEST_P(Device, WorkSideBySideFollowsWhatCameBeforeAndPrecedesTheRest) {
   geryon::Device device = open();
-  geryon::Kernel scale = compile(device);
+  // With the addition, the result depends on the order of the launches.
+  geryon::Kernel scale = compile(device, R"(
+KERNEL scale(const int count, const float factor, GLOBAL float* values) {
+  if (thread_index() < count) values[thread_index()] = values[thread_index()] * factor + 1;
+})");
   // Long enough for launches to overtake each other, if they may.
   constexpr int count = 1 << 22;
   std::array<Buffer, 2> buffers;
@@ -88,9 +92,11 @@ TEST_P(Device, WorkSideBySideFollowsWhatCameBeforeAndPrecedesTheRest) {
   for (const int which : {0, 1}) times(which, 2)();
   device.side_by_side(times(0, 3), times(1, 3));
   for (const int which : {1, 0}) times(which, 5)();
+  float expected = 1;
+  for (const int factor : {2, 2, 2, 3, 3, 3, 5, 5, 5}) expected = expected * static_cast<float>(factor) + 1;
   for (const Buffer& buffer : buffers) {
     const std::vector<float> values = device.read<float>(buffer, count);
-    EXPECT_EQ(std::count(values.begin(), values.end(), 30.0F * 30 * 30), count);
+    EXPECT_EQ(std::count(values.begin(), values.end(), expected), count);
   }
 }
 
