@@ -8,7 +8,8 @@ typedef struct {
 } Reading;
 
 DEVICE Reading read_off(GLOBAL const Complex* fields, const Vector place, const Mesh mesh) {
-  const Stencil x = stencil_at(place.x, 0, mesh), y = stencil_at(place.y, 1, mesh), z = stencil_at(place.z, 2, mesh);
+  const Stencils s = stencils_at(place, mesh);
+  const Stencil x = s.along[0], y = s.along[1], z = s.along[2];
   Reading sum = {0, 0, {0, 0, 0}};
   FOR_EACH_POINT(c) {
     FOR_EACH_POINT(b) {

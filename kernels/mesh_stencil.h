@@ -50,8 +50,7 @@ typedef struct {
   Stencil along[3];
 } Stencils;
 
-DEVICE Stencils stencils_at(const Point position, const Reciprocal cell, const Mesh mesh) {
-  const Vector place = mesh_place(position, cell, mesh);
+DEVICE Stencils stencils_at(const Vector place, const Mesh mesh) {
   Stencils s;
   s.along[0] = stencil_at(place.x, 0, mesh);
   s.along[1] = stencil_at(place.y, 1, mesh);

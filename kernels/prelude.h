@@ -24,7 +24,6 @@ DEVICE int block_count() { return gridDim.x; }
 DEVICE void block_barrier() { __syncthreads(); }
 DEVICE int as_int(const float value) { return __float_as_int(value); }
 DEVICE int popcount(const uint bits) { return __popc(bits); }
-DEVICE void atomic_add_wide(int64* target, const int64 value) { atomicAdd((uint64*)target, (uint64)value); }
 DEVICE int atomic_add(int* target, const int value) { return atomicAdd(target, value); }
 DEVICE int atomic_cmpxchg(int* target, const int old, const int value) { return atomicCAS(target, old, value); }
 DEVICE int atomic_max(int* target, const int value) { return atomicMax(target, value); }
@@ -53,17 +52,24 @@ DEVICE int block_index(void) { return get_group_id(0); }
 DEVICE int block_count(void) { return get_num_groups(0); }
 DEVICE void block_barrier(void) { barrier(CLK_LOCAL_MEM_FENCE); }
 
-#if ALLOWS_64_BITS && defined(cl_khr_int64_base_atomics)
+#endif
+
+// For a sum that is kept in two words: what its high word gains from `value`, if its low word held `before`.
+DEVICE uint high_word_with_carry(const int64 value, const uint before) {
+  return (uint)(value >> 32) + (before + (uint)value < before);
+}
+
+#ifdef __CUDACC_RTC__
+DEVICE void atomic_add_wide(int64* target, const int64 value) { atomicAdd((uint64*)target, (uint64)value); }
+#elif ALLOWS_64_BITS && defined(cl_khr_int64_base_atomics)
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 DEVICE void atomic_add_wide(GLOBAL int64* target, const int64 value) { atom_add(target, value); }
 #else
 // The sum is whole once every thread has added both its halves.
 DEVICE void atomic_add_wide(GLOBAL int64* target, const int64 value) {
-  const uint low = (uint)value, before = atomic_add((GLOBAL uint*)target, low);
-  atomic_add((GLOBAL uint*)target + 1, (uint)(value >> 32) + (before + low < before));
+  const uint before = atomic_add((GLOBAL uint*)target, (uint)value);
+  atomic_add((GLOBAL uint*)target + 1, high_word_with_carry(value, before));
 }
-#endif
-
 #endif
 
 // A struct that the host sees too. There it is a template over real, accum and coord.
