@@ -11,9 +11,7 @@ DEVICE uint near_among(const Search search, const int first, const int end, cons
 #pragma unroll
   for (int k = 0; k < SITES_AT_ONCE; ++k) {
     const int j = first + k;
-    near |=
-        (uint)(is_near(search, in.sites[k == 0 ? j : min(j, end - 1)], settings, in) & (j < end) & (j != search.atom))
-        << k;
+    near |= (uint)(is_near(search, in.sites[min(j, end - 1)], settings, in) & (j < end) & (j != search.atom)) << k;
   }
   return near;
 }
