@@ -28,6 +28,19 @@ int default_copy_threads([[maybe_unused]] const DeviceInfo& info) {
 
 std::string megabytes(std::size_t bytes) { return std::to_string((bytes + 999'999) / 1'000'000) + " MB"; }
 
+// When ranks build one program at the same moment, they race in PoCL's own cache, and the loser's build fails.
+template <typename Build>
+auto build_with_retries(const Build& build) {
+  constexpr int most_attempts = 3;
+  for (int attempt = 1;; ++attempt) {
+    try {
+      return build();
+    } catch (const Error&) {
+      if (attempt == most_attempts) throw;
+    }
+  }
+}
+
 }  // namespace
 
 Buffer::~Buffer() {
@@ -242,7 +255,7 @@ void Device::fft(const FftShape& shape, Buffer& data) {
   check_range(data, shape.bytes());
   if (!fft_plan_ || !(shape == fft_shape_)) {
     fft_plan_.reset();
-    fft_plan_ = backend_->plan_fft(shape);
+    fft_plan_ = build_with_retries([&] { return backend_->plan_fft(shape); });
     fft_shape_ = shape;
   }
   if (!profiling_) return fft_plan_->enqueue(*data.memory_);
@@ -267,7 +280,7 @@ std::unique_ptr<Module> Device::load_or_compile(const std::string& source, const
     }
   }
   try {
-    auto module = backend_->compile(source);
+    auto module = build_with_retries([&] { return backend_->compile(source); });
     ++counters_.programs_compiled;
     cache_.store(key, module->binary());
     return module;
