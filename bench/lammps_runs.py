@@ -76,6 +76,17 @@ def run_in_turn(jobs: Sequence[Job], at_once: int) -> Iterator[str]:
                 yield waiting.finish()
 
 
+def compiled_in_last_run(screen: str) -> bool:
+    counts = re.findall(r"(\d+) programs compiled", screen)
+    return len(set(counts[-2:])) > 1
+
+
+def run_warm(jobs: Sequence[Job], at_once: int) -> Iterator[str]:
+    """A warm-up may not meet every kernel. If the timed run had to compile one, it is made again."""
+    for job, screen in zip(jobs, run_in_turn(jobs, at_once)):
+        yield list(run_in_turn([job], 1))[0] if compiled_in_last_run(screen) else screen
+
+
 def last_loop(screen: str) -> tuple[float, int, int]:
     """The seconds, steps and atoms of the last run."""
     seconds, steps, atoms = re.findall(r"^Loop time of (\S+) .* for (\d+) steps with (\d+) atoms", screen, re.M)[-1]

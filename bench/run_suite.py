@@ -16,12 +16,11 @@ import re
 import statistics
 import subprocess
 import sys
-from collections.abc import Iterator
 from pathlib import Path
 
 import charts
 import workloads
-from lammps_runs import Job, command_for, last_loop, run_in_turn, simulate, speed, split_last_run, thermo_rows
+from lammps_runs import Job, command_for, last_loop, run_warm, simulate, speed, split_last_run, thermo_rows
 
 HERE = Path(__file__).resolve().parent
 CHECKED_STEP = 100
@@ -61,17 +60,6 @@ def cpu_screen(path: Path, args: argparse.Namespace) -> str:
 def thermo_error(script: str, expected: str, found: str) -> float:
     pairs = zip(checked_values(script, expected), checked_values(script, found))
     return max(abs(a - b) / (abs(a) or 1) for a, b in pairs)
-
-
-def compiled_in_last_run(screen: str) -> bool:
-    counts = re.findall(r"(\d+) programs compiled", screen)
-    return len(set(counts[-2:])) > 1
-
-
-def screens_of(jobs: list[Job], at_once: int) -> Iterator[str]:
-    """A warm-up may not meet every kernel. If the timed run had to compile one, it is made again."""
-    for job, screen in zip(jobs, run_in_turn(jobs, at_once)):
-        yield list(run_in_turn([job], 1))[0] if compiled_in_last_run(screen) else screen
 
 
 def best_of_peer(path: Path, lmp: Path) -> float:
@@ -162,7 +150,7 @@ def main() -> int:
         jobs.append(Job(command_for(args.lmp, flags, args.ranks), path.parent, *split_last_run(path.read_text())))
 
     rows, all_agree = [], True
-    for (path, api, precision), screen in zip(runs, screens_of(jobs, args.at_once if args.ranks == 1 else 1)):
+    for (path, api, precision), screen in zip(runs, run_warm(jobs, args.at_once if args.ranks == 1 else 1)):
         name, rate = path.name.removeprefix("in."), speed(screen)
         held = int(re.findall(r"at most (\d+) held", screen)[-1]) * args.ranks / last_loop(screen)[2]
         recorded = peers.get(name, {"kokkos": "", "gpu_package": ""})
