@@ -4,6 +4,8 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 # Stale copies of per-atom arrays hold NaN in every test.
 set(environment MDACCEL_POISON=1 MDACCEL_KERNEL_CACHE=${PROJECT_BINARY_DIR}/kernel-cache OMPI_ALLOW_RUN_AS_ROOT=1
                 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1)
+# Else mpirun may hide the GPU's OpenCL driver from its ranks; see docs/ranks.md.
+list(APPEND environment HWLOC_COMPONENTS=-opencl)
 # PoCL would compile every kernel twice: for the cache, and for its block size.
 list(APPEND environment POCL_WORK_GROUP_SPECIALIZATION=0)
 # Compiling takes longer than running, and a quarter less without vectors.
