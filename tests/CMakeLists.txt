@@ -73,10 +73,7 @@ if(NOT host_binary)
   return()
 endif()
 
-add_loader(foreign-loader 19990101)
-set_target_properties(foreign-loader PROPERTIES OUTPUT_NAME foreignplugin LIBRARY_OUTPUT_DIRECTORY
-                                                                           ${CMAKE_CURRENT_BINARY_DIR}/foreign)
-add_check(processes ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/process_test.py ${PROJECT_BINARY_DIR})
+include(stand_ins.cmake)
 
 if(host_BUILD_MPI)
   add_check(ranks ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/ranks_test.py ${PROJECT_BINARY_DIR})
