@@ -26,9 +26,12 @@ constexpr const char* copper = R"(
 class HostCode : public BesideCpu {
  protected:
   void expect_resident_and_same(const std::string& commands) {
+    const std::size_t earlier = device_.log().size();
     both(commands);
     expect_same_atoms();
-    EXPECT_THAT(device_.log(), testing::ContainsRegex("on device: [^\n]*fix nve"));
+    const std::string log = device_.log().substr(earlier);
+    EXPECT_THAT(log, testing::ContainsRegex("on device: [^\n]*fix nve"));
+    EXPECT_THAT(log, testing::Not(HasSubstr("atoms stay on the host")));
   }
 };
 

@@ -3,6 +3,7 @@
 namespace mdaccel::test {
 namespace {
 
+using namespace std::string_literals;
 using testing::HasSubstr;
 
 constexpr const char* copper_with_vacancies = R"(
@@ -27,6 +28,18 @@ class Minimize : public BesideCpu {
     EXPECT_NEAR(device_.evaluate("pe/atoms"), cpu_.evaluate("pe/atoms"), 1e-9) << commands;
     EXPECT_LT(device_.thermo("fnorm"), 1e-5) << commands;
   }
+
+  /// From `words` on.
+  static std::string last_line(Lammps& lammps, const std::string& words) {
+    const std::string log = lammps.log();
+    const std::size_t start = log.rfind(words);
+    return start == std::string::npos ? "" : log.substr(start, log.find('\n', start) - start);
+  }
+
+  void minimize_on_the_device(const std::string& commands, const std::string& style) {
+    both("clear\n"s + copper_with_vacancies + commands);
+    EXPECT_EQ(last_line(device_, "on device:"), "on device: pair eam, minimize " + style);
+  }
 };
 
 TEST_P(Minimize, ConjugateGradientsAndFireReachTheCpusMinimum) {
@@ -45,24 +58,38 @@ TEST_P(Minimize, AMinimizerOnTheHostDoesNotStall) {
 }
 
 TEST_P(Minimize, EveryVariantTakesTheCpusFirstSteps) {
-  for (const char* settings :
-       {"min_modify line quadratic", "min_modify line backtrack dmax 0.05", "min_style fire\ntimestep 0.01",
-        "min_style fire\nmin_modify integrator verlet halfstepback no delaystep 2",
-        "min_style fire\nmin_modify integrator leapfrog", "min_style fire\nmin_modify integrator eulerexplicit"}) {
+  const std::string fire = "min_style fire\ntimestep 0.01\nmin_modify delaystep 2 ";
+  const double tolerance = GetParam().precision == Precision::full ? 1e-9 : 1e-4;
+  std::vector<std::vector<double>> earlier_forces;
+  for (const std::string& settings :
+       {"min_modify line quadratic"s, "min_modify line backtrack"s, "min_modify dmax 0.05"s, fire, fire + "delaystep 5",
+        fire + "halfstepback no", fire + "integrator verlet", fire + "integrator leapfrog",
+        fire + "integrator eulerexplicit"}) {
     SCOPED_TRACE(settings);
-    both(std::string("clear\n") + copper_with_vacancies + settings + "\nminimize 0 0 8 1000");
-    EXPECT_LT(relative_error(device_.per_atom("x"), cpu_.per_atom("x")), drift_tolerance());
-    expect_same_value("pe");
-    expect_same_value("fnorm");
+    const bool is_fire = settings.rfind(fire, 0) == 0;
+    minimize_on_the_device(settings + "\nminimize 0 0 " + (is_fire ? "16" : "8") + " 1000", is_fire ? "fire" : "cg");
+    // Forces show how far the descent has come. Positions are mostly the lattice.
+    const std::vector<double> forces = cpu_.per_atom("f");
+    EXPECT_LT(relative_error(device_.per_atom("f"), forces), tolerance);
+    EXPECT_LT(relative_error(device_.per_atom("x"), cpu_.per_atom("x")), tolerance / 100);
+    EXPECT_NEAR(device_.thermo("pe") / cpu_.thermo("pe"), 1, tolerance / 100);
     EXPECT_EQ(device_.last_numbers("force evaluations = (\\d+) (\\d+)"),
               cpu_.last_numbers("force evaluations = (\\d+) (\\d+)"));
+    for (const std::vector<double>& other : earlier_forces)
+      EXPECT_GT(relative_error(other, forces), 100 * tolerance) << "this variant could be ignored unnoticed";
+    earlier_forces.push_back(forces);
   }
 }
 
 TEST_P(Minimize, StopsForTheCpusReason) {
-  for (const char* limits : {"1e-4 0 100 1000", "0 0.5 100 1000", "0 0 100 7"}) {
-    both(std::string("clear\n") + copper_with_vacancies + "min_modify norm inf\nminimize " + limits);
-    EXPECT_EQ(device_.thermo("step"), cpu_.thermo("step")) << limits;
+  for (const auto& [limits, reason] :
+       {std::pair{"1e-4 0 100 1000", "energy tolerance"}, std::pair{"0 0.5 100 1000", "force tolerance"},
+        std::pair{"0 0 100 7", "max force evaluations"}, std::pair{"0 0 3 1000", "max iterations"}}) {
+    SCOPED_TRACE(limits);
+    minimize_on_the_device("min_modify norm inf\nminimize "s + limits, "cg");
+    for (Lammps* lammps : {&cpu_, &device_})
+      EXPECT_EQ(last_line(*lammps, "Stopping criterion"), "Stopping criterion = "s + reason);
+    EXPECT_EQ(device_.thermo("step"), cpu_.thermo("step"));
   }
 }
 

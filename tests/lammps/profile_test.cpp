@@ -1,0 +1,55 @@
+// MDACCEL_PROFILE.
+#include <optional>
+
+#include "tests/support/lammps_instance.h"
+
+namespace mdaccel::test {
+namespace {
+
+class Profile : public OnTarget {
+ protected:
+  Profile() {
+    if (const char* setting = std::getenv(variable)) outside_ = setting;
+  }
+  ~Profile() override { outside_ ? setenv(variable, outside_->c_str(), 1) : unsetenv(variable); }
+
+  /// What the run adds to the log.
+  static std::string run_with(const char* setting, Lammps& lammps, const std::string& commands) {
+    setenv(variable, setting, 1);
+    const std::size_t earlier = lammps.log().size();
+    lammps.run(commands);
+    return lammps.log().substr(earlier);
+  }
+
+ private:
+  static constexpr const char* variable = "MDACCEL_PROFILE";
+  std::optional<std::string> outside_;
+};
+
+TEST_P(Profile, CountsEachKernelsLaunchesInThatRunAlone) {
+  Lammps lammps(GetParam());
+  lammps.run(melt + "neigh_modify every 5 delay 0 check no");
+  for (const long rebuilds : {4, 2}) {
+    EXPECT_THAT(run_with("1", lammps, "run " + std::to_string(5 * rebuilds)),
+                testing::ContainsRegex("mdaccel: kernel pair_forces +[0-9]+ launches +[0-9.]+ us per step\n"));
+    // Set-up may sort too.
+    EXPECT_THAT(lammps.last_numbers("kernel count_sites +(\\d+) launches"),
+                testing::ElementsAre(testing::AllOf(testing::Ge(rebuilds), testing::Le(rebuilds + 2))));
+  }
+}
+
+TEST_P(Profile, ChangesNoBitAndOnlyOnePrintsTimes) {
+  Lammps plain(GetParam());
+  run_with("", plain, melt + "run 20");
+  for (const std::string setting : {"1", "nsight"}) {
+    Lammps profiled(GetParam());
+    const std::string log = run_with(setting.c_str(), profiled, melt + "run 20");
+    EXPECT_EQ(log.find("mdaccel: kernel") != std::string::npos, setting == "1") << setting;
+    EXPECT_EQ(profiled.per_atom("v"), plain.per_atom("v")) << setting;
+  }
+}
+
+MDACCEL_INSTANTIATE(Profile, Precision::mixed);
+
+}  // namespace
+}  // namespace mdaccel::test
