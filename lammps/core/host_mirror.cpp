@@ -5,6 +5,7 @@
 #include "atom_vec.h"
 #include "lammps/core/host_box.h"
 #include "lammps/core/host_migration.h"
+#include "lammps/core/run_plan.h"
 #include "lammps/core/session.h"
 
 namespace mdaccel::lammps {
@@ -126,7 +127,10 @@ bool HostMirror::rebuild_on_device() {
         drop_ghosts();
         carry_departures(lmp_, session_.context().ranks(), departures);
       });
-  if (!system.rebuild(true)) return false;
+  if (!system.rebuild(true)) {
+    session_.report().note_host_rebuild("an atom that left its part of the box");
+    return false;
+  }
   box_at_rebuild_ = view_box(lmp_);
   LAMMPS_NS::Neighbor& neighbor = *lmp_->neighbor;
   ++neighbor.ncalls;
@@ -139,6 +143,9 @@ bool HostMirror::rebuild_on_device() {
 void HostMirror::rebuild_on_host() {
   LAMMPS_NS::Modify& modify = *lmp_->modify;
   LAMMPS_NS::Atom& atom = *lmp_->atom;
+  const RunPlan* plan = PlannedRun::present_plan(lmp_);
+  if (const Fix* flipper = plan != nullptr ? plan->fix_that_flips_box() : nullptr)
+    session_.report().note_host_rebuild("a flip of the box by " + Reader::of(*flipper).name);
   bring({0, positions | velocities});
   // A minimization whose fixes have such hooks is not resident.
   const bool has_hooks = lmp_->update->whichflag != 2;

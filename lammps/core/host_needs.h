@@ -1,38 +1,16 @@
 // What host code beside a resident run must find in the host's arrays. Code that is not known here gets everything.
 #pragma once
 
-#include <map>
+#include <functional>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "lammps/core/host.h"
+#include "lammps/core/needs.h"
 
 namespace mdaccel::lammps {
-
-enum Data : unsigned {
-  positions = 1,      ///< with image flags, orientations and dipoles
-  velocities = 2,     ///< with spins and angular momenta
-  forces = 4,         ///< with torques
-  neighbors = 8,      ///< ghosts and the host's lists; only ever read
-  attributes = 16,    ///< types, groups, masses, charges and sizes; always current on the host
-  atom_tallies = 32,  ///< the pair styles' per-atom energy and virial; only ever read
-  motion = positions | velocities | forces,
-};
-
-struct Needs {
-  unsigned reads = 0;
-  unsigned writes = 0;
-
-  Needs& operator|=(const Needs& other) {
-    reads |= other.reads;
-    writes |= other.writes;
-    return *this;
-  }
-  friend Needs operator|(Needs a, const Needs& b) { return a |= b; }
-};
-
-constexpr Needs everything{motion | neighbors | atom_tallies, motion | attributes};
 
 constexpr int every_step_hooks = LAMMPS_NS::FixConst::INITIAL_INTEGRATE | LAMMPS_NS::FixConst::POST_INTEGRATE |
                                  LAMMPS_NS::FixConst::PRE_FORCE | LAMMPS_NS::FixConst::PRE_REVERSE |
@@ -48,6 +26,22 @@ constexpr int minimizer_hooks = LAMMPS_NS::FixConst::MIN_PRE_EXCHANGE | LAMMPS_N
 /// Such a fix declares no hook, but LAMMPS calls it before every other post_force.
 inline bool is_dynamic_group(const Fix& fix) { return std::string_view(fix.style) == "GROUP"; }
 
+struct Word;
+
+/// Something that reads atoms, or has another do so.
+struct Reader {
+  /// Such as `compute msd`. It is empty for a word of a formula.
+  std::string style;
+  /// Such as `compute m (msd)`.
+  std::string name;
+
+  static Reader with_id(const std::string& kind, const char* id, const char* style);
+  static Reader of(const Fix& fix) { return with_id("fix", fix.id, fix.style); }
+};
+
+/// Each reads the next, and the last reads atoms.
+using Chain = std::vector<Reader>;
+
 /// Works out what each consumer needs, from the input's computes, fixes and variables.
 class NeedsSurvey {
  public:
@@ -57,29 +51,39 @@ class NeedsSurvey {
   Needs of_fix(const Fix& fix) const;
   Needs of_thermo() const;
   Needs of_dumps() const;
-  Needs of_compute(const Compute& compute) const { return needs_on_device(compute).value_or(sampling_); }
+  Needs of_compute(const Compute& compute) const;
   /// Null for a compute that reads the host's atoms.
   std::optional<Needs> needs_on_device(const Compute& compute) const;
   /// Of the computes, fixes and variables that some of a command's words refer to.
   Needs of_references(const std::vector<std::string>& words) const;
-  /// Of evaluating any of the input's variables.
+  /// Of evaluating the variables of the regions that the device can test.
   Needs of_variables() const;
   /// Of invoking any compute, or reading any fix's output.
   Needs of_sampling() const { return sampling_; }
 
+  /// Runs `question`, which asks this survey for needs, and returns the ways by which those come to copy atoms.
+  std::vector<Chain> chains_behind(const std::function<void()>& question) const;
+
  private:
-  Needs of_output_of(const Fix* fix) const;
+  Needs of_observer(const std::string& style, const std::vector<std::string>& words) const;
+  Needs of_output_of(const Fix& fix) const;
   Needs of_variable(int index) const;
-  Needs of_formula(const std::string& formula) const;
-  /// A thermo keyword, or a word of a formula.
-  Needs of_word(const std::string& word) const;
-  Needs of_thermo_computes() const;
-  /// Of the substitutions that `fix print` makes.
-  Needs of_text(const std::string& text) const;
+  Needs of_every_variable() const;
+  Needs of_words(const std::vector<Word>& words) const;
+  Needs of_reference(const std::string& word) const;
+  Needs of_thermo_keyword(const std::string& keyword, unsigned sources) const;
+
+  /// Asks `question` on behalf of a compute, fix or variable, unless the outermost such question has met it before.
+  Needs through(const Reader& reader, const std::function<Needs()>& question) const;
+  /// Returns `needs`, which are the innermost reader's own, or those of its `word`.
+  Needs blame(const Needs& needs, const std::string& word = "") const;
 
   LAMMPS* lmp_;
   Needs sampling_;
-  mutable std::map<int, Needs> variables_;
+  mutable Chain trail_;
+  mutable std::set<std::string> met_;
+  /// Null unless chains are being collected.
+  mutable std::vector<Chain>* chains_ = nullptr;
 };
 
 }  // namespace mdaccel::lammps

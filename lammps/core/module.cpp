@@ -5,9 +5,15 @@
 #include "fix_print.h"
 #include "lammps/core/arguments.h"
 #include "lammps/core/fix_gpu.h"
+#include "lammps/core/region_arguments.h"
 #include "lammps/core/styles.h"
 #include "lammps/core/verlet_gpu.h"
 #include "library.h"
+#include "region_block.h"
+#include "region_cylinder.h"
+#include "region_intersect.h"
+#include "region_sphere.h"
+#include "region_union.h"
 
 namespace {
 
@@ -17,6 +23,12 @@ bool has_expected_layout(LAMMPS_NS::LAMMPS* lmp) {
   return finds("dt", &lmp->update->dt) && finds("ntimestep", &lmp->update->ntimestep) &&
          finds("nghost", &lmp->atom->nghost) && finds("q_flag", &lmp->atom->q_flag) &&
          finds("boxlo", lmp->domain->boxlo) && finds("qqrd2e", &lmp->force->qqrd2e);
+}
+
+template <typename CpuStyle>
+void add_region(LAMMPS_NS::LAMMPS* lmp, const std::string& name) {
+  using namespace mdaccel::lammps;
+  (*lmp->domain->region_map)[name + "/gpu"] = create_style<RegionWithArguments<CpuStyle>, LAMMPS_NS::Region>;
 }
 
 }  // namespace
@@ -41,5 +53,10 @@ extern "C" const char* mdaccel_register_CORE(void* handle) {
   add_fix<FixWithArguments<LAMMPS_NS::FixAveTime>>(lmp, "ave/time");
   add_fix<FixWithArguments<LAMMPS_NS::FixHalt>>(lmp, "halt");
   add_fix<FixWithArguments<LAMMPS_NS::FixPrint>>(lmp, "print");
+  add_region<LAMMPS_NS::RegBlock>(lmp, "block");
+  add_region<LAMMPS_NS::RegCylinder>(lmp, "cylinder");
+  add_region<LAMMPS_NS::RegIntersect>(lmp, "intersect");
+  add_region<LAMMPS_NS::RegSphere>(lmp, "sphere");
+  add_region<LAMMPS_NS::RegUnion>(lmp, "union");
   return nullptr;
 }

@@ -5,20 +5,23 @@
 #include <map>
 #include <utility>
 
-#include "dump.h"
 #include "integrate.h"
-#include "lammps/core/host_needs.h"
+#include "lammps/core/host_work.h"
 #include "lammps/core/run_plan.h"
 #include "lammps/core/session.h"
+#include "min.h"
 
 namespace mdaccel::lammps {
 namespace {
+
+constexpr const char* stay_on_host = "atoms stay on the host because ";
 
 class StyleList {
  public:
   void add(const std::string& entry) {
     if (std::find(entries_.begin(), entries_.end(), entry) == entries_.end()) entries_.push_back(entry);
   }
+  const std::vector<std::string>& entries() const { return entries_; }
   std::string text() const {
     std::string joined;
     for (const std::string& entry : entries_) joined += (joined.empty() ? "" : ", ") + entry;
@@ -29,32 +32,25 @@ class StyleList {
   std::vector<std::string> entries_;
 };
 
-std::string every(int steps) {
-  if (steps <= 0) return " (at varying intervals)";
-  return steps == 1 ? " (every step)" : " (every " + std::to_string(steps) + " steps)";
-}
-
-// Empty for a fix that takes no part in this kind of run.
-std::string cadence(const Fix& fix, int hooks, bool minimizing) {
-  using namespace LAMMPS_NS::FixConst;
-  if (minimizing) {
-    if ((hooks & (MIN_PRE_FORCE | MIN_PRE_REVERSE | MIN_POST_FORCE | MIN_ENERGY)) != 0) return every(1);
-    return (hooks & minimizer_hooks) != 0 ? " (at rebuilds)" : "";
-  }
-  if ((hooks & every_step_hooks) != 0) return every(1);
-  if ((hooks & END_OF_STEP) != 0 || is_dynamic_group(fix)) return every(fix.nevery);
-  return (hooks & rebuild_hooks) != 0 ? " (at rebuilds)" : "";
-}
-
 bool profiles_by(std::string_view means) {
   const char* setting = std::getenv("MDACCEL_PROFILE");
   return setting != nullptr && setting == means;
 }
 
-bool is_on_device(const Fix* fix, const RunPlan* plan) {
-  return plan != nullptr && plan->is_resident() &&
-         std::any_of(plan->fixes().begin(), plan->fixes().end(),
-                     [&](const auto& placed) { return placed.fix == fix && placed.on_device != nullptr; });
+std::string in_words(const Chain& chain) {
+  std::string words = chain.front().name;
+  for (std::size_t k = 1; k < chain.size(); ++k) words += (k == 1 ? " reads " : ", which reads ") + chain[k].name;
+  return words;
+}
+
+// For a run whose steps no run style or minimizer of mdaccel's takes.
+std::string driver_obstacle(LAMMPS* lmp) {
+  const LAMMPS_NS::Update& update = *lmp->update;
+  if (update.whichflag == 2 && dynamic_cast<PlannedRun*>(update.minimize) == nullptr)
+    return "min_style " + plain_name(update.minimize_style) + " runs there";
+  if (update.whichflag != 2 && dynamic_cast<PlannedRun*>(update.integrate) == nullptr)
+    return "run_style " + plain_name(update.integrate_style) + " runs there";
+  return "rerun, or a command like it, asks for each step's forces there";
 }
 
 }  // namespace
@@ -67,64 +63,68 @@ void Report::print_notes() const {
   const PackageOptions& options = session_.options();
   const geryon::DeviceInfo& device = session_.context().device().info();
   for (const std::string& note : options.notes) print("note: " + note);
-  if (device.api == geryon::Api::cuda) {
-    if (options.request.platform) print("note: platform has no effect under CUDA; add api opencl");
-    if (!options.tuning.opencl_flags.empty()) print("note: ocl_args has no effect under CUDA; add api opencl");
-  }
+  if (device.api == geryon::Api::cuda && !options.tuning.opencl_flags.empty())
+    print("note: ocl_args has no effect under CUDA; add api opencl");
   if (!device.is_gpu && !options.request.id && !options.request.platform && lmp_->comm->me == 0) {
     lmp_->error->warning(
         FLERR, "mdaccel found no GPU and uses the CPU device {}, which is slow; mdaccel-devices says why", device.name);
   }
 }
 
-void Report::print_placement() const {
-  const bool minimizing = lmp_->update->whichflag == 2;
+void Report::print_placement() {
   const RunPlan* plan = PlannedRun::present_plan(lmp_);
+  const bool is_resident = plan != nullptr && plan->is_resident();
   StyleList device;
   StyleList host;
   for (const PairSlot& slot : LAMMPS_NS::FixGPU::pair_slots(lmp_)) {
     if (device_style(slot) != nullptr) {
       device.add("pair " + slot.name);
     } else {
-      host.add("pair " + slot.name + every(1));
+      host.add("pair " + slot.name + " (every step)");
     }
   }
   const std::vector<TermSlot> terms = term_slots(lmp_);
   for (const TermSlot& slot : terms) {
     if (slot.is_on_device()) {
       device.add(slot.name);
-    } else if (!slot.is_idle || plan == nullptr || !plan->is_resident()) {
-      host.add(slot.name + every(1));
+    } else if (!slot.is_idle || !is_resident) {
+      host.add(slot.name + " (every step)");
     }
   }
-  const LAMMPS_NS::Modify& modify = *lmp_->modify;
-  for (int k = 0; k < modify.nfix; ++k) {
-    const std::string name = "fix " + plain_name(modify.fix[k]->style);
-    if (is_on_device(modify.fix[k], plan)) {
-      device.add(name);
-    } else if (const std::string when = cadence(*modify.fix[k], modify.fmask[k], minimizing); !when.empty()) {
-      host.add(name + when);
+  if (is_resident) {
+    for (const RunPlan::PlacedFix& placed : plan->fixes()) {
+      if (placed.on_device != nullptr) device.add("fix " + plain_name(placed.fix->style));
     }
+    if (lmp_->update->whichflag == 2) device.add("minimize " + plain_name(lmp_->update->minimize_style));
   }
-  if (minimizing && plan != nullptr && plan->is_resident())
-    device.add("minimize " + plain_name(lmp_->update->minimize_style));
-  const LAMMPS_NS::Output& output = *lmp_->output;
-  for (int k = 0; k < output.ndump; ++k) {
-    host.add(std::string("dump ") + output.dump[k]->style + every(output.mode_dump[k] == 0 ? output.every_dump[k] : 0));
+  StyleList copies;
+  for (const HostWork& work : list_host_work(lmp_, is_resident ? plan : nullptr)) {
+    for (const std::string& style : work.styles) host.add(style + " (" + work.when + ")");
+    if (is_resident) copies.add("copies " + work.when + ": " + in_words(work.chain));
   }
   print("on device: " + device.text());
   print("on host: " + host.text());
+  for (const std::string& line : copies.entries()) print(line);
+  print_obstacles(terms, plan);
+  course_ = is_resident                ? Course::planned_as_resident
+            : device.entries().empty() ? Course::nothing_on_device
+                                       : Course::offloaded;
+  if (course_ == Course::nothing_on_device && lmp_->comm->me == 0)
+    lmp_->error->warning(FLERR, "mdaccel has nothing to run on the device, so this run uses the CPU alone");
+}
+
+void Report::print_obstacles(const std::vector<TermSlot>& terms, const RunPlan* plan) const {
   const auto explain = [&](const std::string& name, const std::string& obstacle) {
     if (!obstacle.empty()) print("note: " + name + " is on the host because " + obstacle + " has no device version");
   };
   for (const TermSlot& slot : terms) {
     if (slot.style != nullptr) explain(slot.name, slot.style->obstacle());
   }
-  if (plan == nullptr) return;
+  if (plan == nullptr) return print(stay_on_host + driver_obstacle(lmp_));
   for (const RunPlan::PlacedFix& placed : plan->fixes())
     explain("fix " + plain_name(placed.fix->style), placed.obstacle);
-  if (!plan->is_resident()) print("atoms stay on the host because " + plan->obstacle());
-  const Fix* cause = plan->is_resident() && lmp_->comm->nprocs > 1 ? plan->fix_that_needs_host_rebuilds() : nullptr;
+  if (!plan->is_resident()) return print(stay_on_host + plan->obstacle());
+  const Fix* cause = lmp_->comm->nprocs > 1 ? plan->fix_that_needs_host_rebuilds() : nullptr;
   if (cause != nullptr) print("rebuilds take all atoms through the host, for fix " + plain_name(cause->style));
 }
 
@@ -156,6 +156,7 @@ double Report::bytes_so_far() const {
 }
 
 void Report::start_steps() {
+  course_ = Course::resident;
   bytes_before_steps_ = bytes_so_far();
   if (profiles_by("nsight")) session_.context().device().cue_profiler(true);
 }
@@ -180,6 +181,7 @@ void Report::begin() {
         name_of(session_.precision()) + " precision");
   if (lmp_->comm->nprocs > 1) print_mapping();
   traffic_line_.clear();
+  host_rebuilds_.clear();
   print_placement();
   session_.context().device().set_profiling(profiles_by("1"));
 }
@@ -201,11 +203,14 @@ void Report::end() {
 void Report::print_closing_line() {
   if (!std::exchange(closing_line_due_, false)) return;
   const bigint steps = lmp_->update->nsteps;
-  // A rerun's first frame is a step too, though it comes before the report begins.
-  const bool is_rerun = lmp_->update->whichflag == 1 && dynamic_cast<PlannedRun*>(lmp_->update->integrate) != nullptr &&
-                        PlannedRun::present_plan(lmp_) == nullptr;
-  const bigint copies = std::min(steps, steps_with_copies_ + (is_rerun ? 1 : 0));
+  if (course_ == Course::planned_as_resident)
+    print(std::string(stay_on_host) + "this run had no set-up, and no resident run to continue");
+  // Unless a run is resident, the host has the atoms on every step.
+  const bigint copies = course_ == Course::resident ? std::min(steps, steps_with_copies_) : steps;
   print(std::to_string(steps) + " steps, " + std::to_string(copies) + " with atom data copied to the host");
+  if (course_ == Course::nothing_on_device) print("nothing ran on the device, so every step counts as a copy");
+  for (const auto& [cause, count] : host_rebuilds_)
+    print(fmt::format("copies at {} of the rebuilds: {}", count, cause));
   const geryon::Counters& counters = session_.context().device().counters();
   print(fmt::format("so far {} bytes to the device, {} to the host, at most {} held, {} programs compiled",
                     counters.bytes_uploaded, counters.bytes_downloaded, counters.peak_bytes_allocated,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -7,7 +8,9 @@
 
 namespace mdaccel::lammps {
 
+class RunPlan;
 class Session;
+struct TermSlot;
 
 /// The `mdaccel:` lines of the screen and the log.
 class Report {
@@ -22,6 +25,8 @@ class Report {
   void begin();
   /// The host's per-atom arrays were refreshed on this step.
   void note_copy();
+  /// A rebuild took the atoms through the host, for a cause that was not known when the run began.
+  void note_host_rebuild(const std::string& cause) { ++host_rebuilds_[cause]; }
   /// These two enclose the steps of a resident run, without its set-up and its closing copy.
   void start_steps();
   void finish_steps();
@@ -30,7 +35,8 @@ class Report {
   void print_closing_line();
 
  private:
-  void print_placement() const;
+  void print_placement();
+  void print_obstacles(const std::vector<TermSlot>& terms, const RunPlan* plan) const;
   void print_mapping() const;
   double bytes_so_far() const;
 
@@ -38,6 +44,9 @@ class Report {
   Session& session_;
   bool begun_ = false;
   bool closing_line_due_ = false;
+  enum class Course { nothing_on_device, offloaded, planned_as_resident, resident };
+  Course course_ = Course::offloaded;
+  std::map<std::string, bigint> host_rebuilds_;
   double bytes_before_steps_ = 0;
   /// Empty unless the run is resident on several ranks.
   std::string traffic_line_;

@@ -68,6 +68,7 @@ RunPlan::PlacedFix RunPlan::place(Fix& fix, int mask, const std::shared_ptr<Sess
   PlacedFix placed{&fix, mask & (minimizes_ ? minimizer_hooks : dynamics_hooks), 0, nullptr, "", {}};
   placed.rare_hooks = placed.hooks & END_OF_STEP;
   if (is_dynamic_group(fix) && !minimizes_) placed.hooks = placed.rare_hooks = POST_FORCE;
+  if (plain_name(fix.style) == "halt") placed.rare_hooks = placed.hooks;
   // It acts only at the rebuilds that it forces, and those are on the host.
   if (plain_name(fix.style) == "balance" && fix.force_reneighbor != 0) placed.hooks = 0;
   if (placed.hooks == 0) return placed;
@@ -82,16 +83,20 @@ RunPlan::PlacedFix RunPlan::place(Fix& fix, int mask, const std::shared_ptr<Sess
 
 std::string RunPlan::fix_obstacle() const {
   bool integrates = minimizes_;
+  std::string host_integrators;
   for (const PlacedFix& placed : fixes_) {
     integrates = integrates || (placed.on_device != nullptr && placed.fix->time_integrate != 0);
     if (placed.on_device != nullptr || placed.hooks == 0) continue;
-    const std::string name = "fix " + plain_name(placed.fix->style);
-    if (name == "fix tune/kspace") return name + " changes the force field there";
-    if ((placed.fix->box_change & ~Fix::BOX_CHANGE_DOMAIN) != 0) return name + " changes the box there";
-    if (minimizes_ && (placed.hooks != MIN_POST_FORCE || (placed.needs.writes & attributes) != 0))
-      return name + " runs there";
+    const std::string style = plain_name(placed.fix->style);
+    const auto it = [&](const char* acts) {
+      return fmt::format("fix {} {} there (ID {})", style, acts, placed.fix->id);
+    };
+    if (style == "tune/kspace") return it("changes the force field");
+    if ((placed.fix->box_change & ~Fix::BOX_CHANGE_DOMAIN) != 0) return it("changes the box");
+    if (minimizes_ && (placed.hooks != MIN_POST_FORCE || (placed.needs.writes & attributes) != 0)) return it("runs");
+    if (placed.fix->time_integrate != 0) host_integrators += "; " + it("runs");
   }
-  return integrates ? "" : "no integrator runs on the device";
+  return integrates ? "" : "no integrator runs on the device" + host_integrators;
 }
 
 Needs RunPlan::needs_at(int hooks, bigint step) const {
@@ -108,7 +113,7 @@ Needs RunPlan::needs_of_output(bigint step) const {
   if (step != output.next) return needs;
   if (step == output.next_thermo) needs |= thermo_;
   if (step == output.next_dump_any) needs |= dumps_;
-  if (step == output.next_restart) needs |= Needs{everything.reads, 0};
+  if (step == output.next_restart) needs |= Needs{everything.reads, 0} | survey_.of_sampling();
   return needs;
 }
 
@@ -172,11 +177,15 @@ const Fix* RunPlan::fix_that_needs_host_rebuilds() const {
   return found != fixes_.end() ? found->fix : nullptr;
 }
 
+const Fix* RunPlan::fix_that_flips_box() const {
+  const auto found = std::find_if(fixes_.begin(), fixes_.end(), [](const PlacedFix& placed) {
+    return placed.on_device != nullptr && (placed.hooks & rebuild_hooks) != 0 && placed.on_device->flips_box();
+  });
+  return found != fixes_.end() ? found->fix : nullptr;
+}
+
 bool RunPlan::rebuilds_on_host() const {
-  return fix_that_needs_host_rebuilds() != nullptr ||
-         std::any_of(fixes_.begin(), fixes_.end(), [](const PlacedFix& placed) {
-           return placed.on_device != nullptr && (placed.hooks & rebuild_hooks) != 0 && placed.on_device->flips_box();
-         });
+  return fix_that_needs_host_rebuilds() != nullptr || fix_that_flips_box() != nullptr;
 }
 
 const RunPlan* PlannedRun::present_plan(LAMMPS* lmp) {

@@ -61,6 +61,8 @@ class RunPlan {
   bool rebuilds_on_host() const;
   /// The fix on the host for whose sake every rebuild is there, if any.
   const Fix* fix_that_needs_host_rebuilds() const;
+  /// The fix on the device for whose sake a rebuild on this step is on the host, if any.
+  const Fix* fix_that_flips_box() const;
 
  private:
   PlacedFix place(Fix& fix, int mask, const std::shared_ptr<Session>& session) const;
