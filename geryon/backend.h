@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstddef>
+#include <limits>
 #include <memory>
 #include <string>
 #include <vector>
@@ -70,7 +71,10 @@ class Backend : public Resource {
   /// Null if the device is out of memory.
   virtual std::unique_ptr<Memory> allocate(std::size_t bytes) = 0;
   virtual std::unique_ptr<PinnedMemory> allocate_pinned(std::size_t bytes) = 0;
+  /// The most that one allocation could get at present, as far as the API tells.
   virtual std::size_t largest_allocation() = 0;
+  /// The most that the API promises to put into one buffer, however much is free.
+  virtual std::size_t buffer_limit() { return std::numeric_limits<std::size_t>::max(); }
 
   virtual void enqueue_write(Memory& to, std::size_t offset, const void* from, std::size_t bytes) = 0;
   virtual void enqueue_read(void* to, const Memory& from, std::size_t offset, std::size_t bytes) = 0;

@@ -1,8 +1,15 @@
 #include "geryon/device.h"
 
+#include <sys/mman.h>
+
 #include <algorithm>
+#include <charconv>
 #include <chrono>
+#include <cstdint>
+#include <cstdlib>
 #include <cstring>
+#include <limits>
+#include <string_view>
 #include <utility>
 
 #ifdef _OPENMP
@@ -27,6 +34,32 @@ int default_copy_threads([[maybe_unused]] const DeviceInfo& info) {
 }
 
 std::string megabytes(std::size_t bytes) { return std::to_string((bytes + 999'999) / 1'000'000) + " MB"; }
+
+// NaN as a float and as either half of a double, and far beyond any array as an index or a count.
+constexpr std::uint32_t poison_word = 0x7ff77ff7;
+
+std::string_view setting(const char* variable) {
+  const char* value = std::getenv(variable);
+  return value != nullptr ? value : "";
+}
+
+std::size_t chosen_buffer_limit() {
+  const std::string_view text = setting("MDACCEL_BUFFER_LIMIT");
+  if (text.empty()) return std::numeric_limits<std::size_t>::max();
+  std::size_t bytes = 0;
+  if (std::from_chars(text.data(), text.data() + text.size(), bytes).ptr != text.data() + text.size() || bytes == 0) {
+    throw Error("MDACCEL_BUFFER_LIMIT must be a positive number of bytes, not " + std::string(text));
+  }
+  return bytes;
+}
+
+// Compilers and drivers abort when they run out of the host's memory, so this much is kept free for them.
+constexpr std::size_t headroom_bytes = 200'000'000;
+
+bool host_has_headroom() {
+  void* trial = mmap(nullptr, headroom_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  return trial != MAP_FAILED && munmap(trial, headroom_bytes) == 0;
+}
 
 // When ranks build one program at the same moment, they race in PoCL's own cache, and the loser's build fails.
 template <typename Build>
@@ -80,10 +113,16 @@ Device::Device(DeviceInfo info, const DeviceOptions& options)
     : info_(std::move(info)),
       cache_(options.cache_folder),
       copy_threads_(
-          std::min(most_copy_threads, options.copy_threads > 0 ? options.copy_threads : default_copy_threads(info_))) {
+          std::min(most_copy_threads, options.copy_threads > 0 ? options.copy_threads : default_copy_threads(info_))),
+      chosen_buffer_limit_(chosen_buffer_limit()) {
   try {
     backend_ = driver_for(info_.api).open(info_, options.opencl_flags);
     staging_ = backend_->allocate_pinned(2 * piece_bytes);
+    buffer_limit_ = std::min(backend_->buffer_limit(), chosen_buffer_limit_);
+    if (setting("MDACCEL_POISON") == "1") {
+      poison_ = backend_->allocate_pinned(piece_bytes);
+      std::fill_n(reinterpret_cast<std::uint32_t*>(poison_->data()), piece_bytes / sizeof(poison_word), poison_word);
+    }
   } catch (const Error& error) {
     throw Error("cannot use " + label() + ": " + error.what() + "; is another process holding it?");
   }
@@ -91,35 +130,74 @@ Device::Device(DeviceInfo info, const DeviceOptions& options)
 
 std::string Device::label() const { return info_.name + " (" + name_of(info_.api) + ")"; }
 
-Buffer Device::allocate(std::size_t bytes) {
-  Buffer buffer;
-  if (bytes == 0) return buffer;
-  if (counters_.bytes_allocated + bytes <= info_.memory_bytes) buffer.memory_ = backend_->allocate(bytes);
-  if (!buffer.memory_) {
-    throw Error("out of memory on " + label() + ": needed " + megabytes(bytes) + " more beside the " +
-                megabytes(counters_.bytes_allocated) + " in use; the device has " + megabytes(info_.memory_bytes) +
-                " and can give " + megabytes(backend_->largest_allocation()) +
-                " in one piece. Use a smaller system or more devices");
+Error Device::out_of_memory(std::size_t bytes, const std::string& purpose) {
+  std::string text = "out of memory on " + label() + ": needed " + megabytes(bytes) + " more" + purpose +
+                     " beside the " + megabytes(counters_.bytes_allocated) + " in use; the device has " +
+                     megabytes(info_.memory_bytes);
+  if (has_room(bytes)) {
+    const std::size_t largest = backend_->largest_allocation();
+    text += largest < bytes ? ", but can give only " + megabytes(largest) + " at present"
+                            : ", but other programs or a limit on this process keep the rest from it";
   }
+  return Error{text + ". Use a smaller system or more devices"};
+}
+
+void Device::require_room(std::size_t bytes, const char* purpose) {
+  if (!has_room(bytes)) throw out_of_memory(bytes, std::string(" for ") + purpose);
+}
+
+void Device::require_headroom() const {
+  if (host_has_headroom()) return;
+  throw Error("out of memory on the host: needed " + megabytes(headroom_bytes) + " more to compile for " + label() +
+              ", where " + megabytes(counters_.bytes_allocated) + " are in use; the device has " +
+              megabytes(info_.memory_bytes) + ". Use a smaller system, or raise this process's limit");
+}
+
+void Device::poison(Memory& memory, std::size_t bytes) {
+  for (std::size_t offset = 0; offset < bytes; offset += piece_bytes) {
+    backend_->enqueue_write(memory, offset, poison_->data(), std::min(piece_bytes, bytes - offset));
+  }
+}
+
+Buffer Device::try_to_allocate(std::size_t bytes) {
+  Buffer buffer;
+  if (has_room(bytes) && bytes <= chosen_buffer_limit_) buffer.memory_ = backend_->allocate(bytes);
+  // A CPU device may compile at any launch, in the memory that its buffers leave.
+  if (!buffer.memory_ || (!info_.is_gpu && !host_has_headroom())) return {};
   buffer.device_ = this;
   buffer.bytes_ = bytes;
   counters_.bytes_allocated += bytes;
   counters_.peak_bytes_allocated = std::max(counters_.peak_bytes_allocated, counters_.bytes_allocated);
+  if (poison_) poison(*buffer.memory_, bytes);
   return buffer;
+}
+
+Buffer Device::allocate(std::size_t bytes) {
+  if (bytes == 0) return {};
+  Buffer buffer = try_to_allocate(bytes);
+  if (buffer.memory_) return buffer;
+  if (!has_room(bytes) || bytes <= buffer_limit_) throw out_of_memory(bytes);
+  throw Error("an array of " + megabytes(bytes) + " exceeds the limit of " + megabytes(buffer_limit_) +
+              " for one buffer on " + label() + " (" +
+              (buffer_limit_ == chosen_buffer_limit_ ? "MDACCEL_BUFFER_LIMIT" : "CL_DEVICE_MAX_MEM_ALLOC_SIZE") +
+              "). Use a smaller system or more MPI ranks, which may share the device");
 }
 
 void Device::reserve(Buffer& buffer, std::size_t bytes) {
   if (bytes <= buffer.bytes()) return;
   buffer = Buffer();
-  buffer = allocate(bytes + bytes / 32);
+  // The slack must not be what fails.
+  buffer = try_to_allocate(std::max(bytes, std::min(bytes + bytes / 32, buffer_limit_)));
+  if (buffer.bytes() == 0) buffer = allocate(bytes);
 }
 
 void Device::reserve(HostBuffer& buffer, std::size_t bytes) {
   if (bytes <= buffer.bytes_) return;
   finish();
   buffer = HostBuffer();
-  buffer.memory_ = backend_->allocate_pinned(bytes + bytes / 4);
-  buffer.bytes_ = bytes + bytes / 4;
+  const std::size_t with_slack = std::max(bytes, std::min(bytes + bytes / 4, buffer_limit_));
+  buffer.memory_ = backend_->allocate_pinned(with_slack);
+  buffer.bytes_ = with_slack;
 }
 
 void Device::grow(Buffer& buffer, std::size_t bytes) {
@@ -255,6 +333,7 @@ void Device::fft(const FftShape& shape, Buffer& data) {
   check_range(data, shape.bytes());
   if (!fft_plan_ || !(shape == fft_shape_)) {
     fft_plan_.reset();
+    require_headroom();
     fft_plan_ = build_with_retries([&] { return backend_->plan_fft(shape); });
     fft_shape_ = shape;
   }
@@ -294,6 +373,7 @@ std::unique_ptr<Module> Device::load_or_compile(const std::string& source, const
 Kernel Device::kernel(const std::string& source, const std::string& name, int block_size) {
   Kernel kernel;
   kernel.parameters_ = parameters_of(source, name);
+  require_headroom();
   std::unique_ptr<Module>& module = modules_[source];
   if (!module) module = load_or_compile(source, name);
   kernel.device_ = this;

@@ -134,6 +134,14 @@ class Device {
   const DeviceInfo& info() const { return info_; }
   const Counters& counters() const { return counters_; }
 
+  /// The most bytes that one buffer is sure to take. MDACCEL_BUFFER_LIMIT in the environment lowers it.
+  std::size_t buffer_limit() const { return buffer_limit_; }
+  /// Whether so many more bytes stay within the device's total. Other processes may still hold them.
+  bool has_room(std::size_t bytes) const { return bytes <= info_.memory_bytes - counters_.bytes_allocated; }
+  /// Throws unless they do.
+  void require_room(std::size_t bytes, const char* purpose);
+
+  /// The contents are undefined. With MDACCEL_POISON=1 they are NaN as floats and doubles, and huge as integers.
   Buffer allocate(std::size_t bytes);
   /// Makes room for `bytes`. Growing drops the contents, and leaves some slack so that it stays rare.
   void reserve(Buffer& buffer, std::size_t bytes);
@@ -199,6 +207,11 @@ class Device {
   friend class Kernel;
 
   std::unique_ptr<Module> load_or_compile(const std::string& source, const std::string& name);
+  /// Empty if it cannot be had.
+  Buffer try_to_allocate(std::size_t bytes);
+  void require_headroom() const;
+  void poison(Memory& memory, std::size_t bytes);
+  Error out_of_memory(std::size_t bytes, const std::string& purpose = "");
   std::byte* next_staging_piece();
   void handle(const PieceHandler& handler, std::byte* piece, std::size_t offset, std::size_t bytes) const;
   void check_range(const Buffer& buffer, std::size_t end) const;
@@ -208,7 +221,11 @@ class Device {
   std::unique_ptr<Backend> backend_;
   DiskCache cache_;
   int copy_threads_;
+  std::size_t buffer_limit_ = 0;
+  /// Unlike the API's limit, which some drivers let pass, this one is enforced.
+  std::size_t chosen_buffer_limit_;
   std::unique_ptr<PinnedMemory> staging_;
+  std::unique_ptr<PinnedMemory> poison_;
   bool second_piece_ = false;
   bool upload_in_flight_ = false;
   std::map<std::string, std::unique_ptr<Module>> modules_;

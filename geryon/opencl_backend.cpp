@@ -21,6 +21,8 @@ std::string describe(cl_int status) {
       return "out of resources";
     case CL_OUT_OF_HOST_MEMORY:
       return "out of host memory";
+    case CL_INVALID_BUFFER_SIZE:
+      return "it exceeds the limit for one buffer (CL_DEVICE_MAX_MEM_ALLOC_SIZE)";
     case CL_DEVICE_NOT_AVAILABLE:
       return "the device is not available";
     case CL_INVALID_BUILD_OPTIONS:
@@ -146,22 +148,27 @@ class OpenClBackend : public Backend {
         context_(create<cl::Context>("open the device", device_, nullptr, nullptr, nullptr)),
         queue_(std::make_shared<Queue>()) {
     open_queue(0);
+    // Otherwise PoCL allocates at a buffer's first use, and aborts if that fails.
+    if ((device_.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) != 0) buffer_flags_ |= CL_MEM_ALLOC_HOST_PTR;
     for (const std::string& flag : flags) options_ += " " + flag;
   }
 
   std::unique_ptr<Memory> allocate(std::size_t bytes) override {
     cl_int status = CL_SUCCESS;
-    auto memory = std::make_unique<OpenClMemory>(cl::Buffer(context_, CL_MEM_READ_WRITE, bytes, nullptr, &status));
+    auto memory = std::make_unique<OpenClMemory>(cl::Buffer(context_, buffer_flags_, bytes, nullptr, &status));
     // Drivers commit memory at its first use, which should be here and not in the middle of a step.
     if (status == CL_SUCCESS) status = queue_->commands.enqueueFillBuffer(memory->buffer, cl_uchar{0}, 0, 1);
-    if (status == CL_INVALID_BUFFER_SIZE || status == CL_MEM_OBJECT_ALLOCATION_FAILURE) return nullptr;
+    if (status == CL_INVALID_BUFFER_SIZE || status == CL_MEM_OBJECT_ALLOCATION_FAILURE ||
+        status == CL_OUT_OF_HOST_MEMORY)
+      return nullptr;
     check(status, "allocate memory");
     return memory;
   }
   std::unique_ptr<PinnedMemory> allocate_pinned(std::size_t bytes) override {
     return std::make_unique<OpenClPinnedMemory>(context_, queue_->commands, bytes);
   }
-  std::size_t largest_allocation() override { return device_.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(); }
+  std::size_t largest_allocation() override { return buffer_limit(); }
+  std::size_t buffer_limit() override { return device_.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(); }
 
   void enqueue_write(Memory& to, std::size_t offset, const void* from, std::size_t bytes) override {
     check(queue_->commands.enqueueWriteBuffer(buffer_of(to), CL_FALSE, offset, bytes, from), "copy to the device");
@@ -243,6 +250,7 @@ class OpenClBackend : public Backend {
   cl::Context context_;
   std::shared_ptr<Queue> queue_;
   std::string options_ = "-cl-std=CL1.2";
+  cl_mem_flags buffer_flags_ = CL_MEM_READ_WRITE;
   cl::Event mark_;
   bool profiling_ = false;
 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <new>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -36,15 +37,22 @@ inline std::string plain_name(std::string_view style) {
   return std::string(has_suffix ? style.substr(0, style.size() - suffix.size()) : style);
 }
 
+[[noreturn]] inline void fail_on_this_rank(LAMMPS* lmp, const char* cause) {
+  if (lmp->comm->nprocs == 1) lmp->error->all(FLERR, "mdaccel: {}", cause);
+  lmp->error->one(FLERR, "mdaccel: {}", cause);
+}
+
 /// Runs `work`, and turns a failure of the library, which may be on this rank alone, into a LAMMPS error.
 template <typename Work>
 auto guarded(LAMMPS* lmp, const Work& work) {
   try {
     return work();
+  } catch (const SharedError& failure) {
+    lmp->error->all(FLERR, "mdaccel: {}", failure.what());
   } catch (const std::runtime_error& failure) {
-    const bool is_shared = lmp->comm->nprocs == 1 || dynamic_cast<const SharedError*>(&failure) != nullptr;
-    if (is_shared) lmp->error->all(FLERR, "mdaccel: {}", failure.what());
-    lmp->error->one(FLERR, "mdaccel: {}", failure.what());
+    fail_on_this_rank(lmp, failure.what());
+  } catch (const std::bad_alloc&) {
+    fail_on_this_rank(lmp, "out of memory on the host. Use a smaller system or more machines");
   }
 }
 
