@@ -53,18 +53,21 @@ DEVICE void list_alone(const Search search, const ListSettings settings, const C
   finish_list(&writer, search.atom, counts, longest);
 }
 
+// It takes so many atoms as the settings say, `stride` apart.
 KERNEL build_list(const ListSettings settings, const CellGrid grid, GLOBAL const Point* positions,
                   GLOBAL const Site* sites, GLOBAL const int* cell_starts, GLOBAL const Cell* true_cells,
                   GLOBAL const real* cutoffs_squared, GLOBAL const int* host_index, GLOBAL const int* rules,
                   GLOBAL const int* groups, GLOBAL const int* molecules, GLOBAL const int* site_ids,
                   GLOBAL const int* special_counts, GLOBAL const int* special_ids, GLOBAL uint4* list,
-                  GLOBAL int* counts, GLOBAL int* longest) {
+                  GLOBAL int* counts, GLOBAL int* longest, const int stride, const int piece) {
 #if IN_WARPS
-  const int i = warp_index();
+  const int turn = warp_index();
 #else
-  const int i = thread_index();
+  const int turn = thread_index();
 #endif
-  if (i >= settings.atoms) return;
+  if (turn >= settings.atoms) return;
+  const int i = turn * stride;
+  if (!is_in_piece(i * THREADS_PER_ATOM, piece)) return;
   const SearchInputs in = {sites,     cutoffs_squared, host_index,     rules,      groups,
                            molecules, site_ids,        special_counts, special_ids};
   const Search search = start_search(i, positions[i], settings, grid, in);

@@ -3,12 +3,25 @@
 // Four entries make a word. An atom's words are dealt in turn to its THREADS_PER_ATOM threads, and each thread has
 // `rows` of them. The words of LIST_TILE threads are interleaved, so that a row is one contiguous read. The last word
 // is padded with the atom's own index.
+//
+// A list that is too large for one buffer is cut into pieces of PIECE_THREADS threads, a multiple of the block size;
+// otherwise that is 0. A kernel is then launched in full for each piece, and the other pieces' threads leave at once.
 #pragma once
 
 #include "kernels/precision.h"
 
+#if PIECE_THREADS
+DEVICE bool is_in_piece(const int thread, const int piece) { return thread / PIECE_THREADS == piece; }
+DEVICE int place_in_piece(const int thread) { return thread % PIECE_THREADS; }
+#else
+DEVICE bool is_in_piece(const int thread, const int piece) { return true; }
+DEVICE int place_in_piece(const int thread) { return thread; }
+#endif
+
+DEVICE bool block_is_in_piece(const int piece) { return is_in_piece(block_index() * BLOCK_SIZE, piece); }
+
 DEVICE int64 first_word_of_thread(const int thread, const int rows) {
-  return (int64)(thread / LIST_TILE) * rows * LIST_TILE + thread % LIST_TILE;
+  return (int64)(place_in_piece(thread) / LIST_TILE) * rows * LIST_TILE + thread % LIST_TILE;
 }
 
 DEVICE int words_for(const int entries) { return (entries + ENTRIES_PER_WORD - 1) / ENTRIES_PER_WORD; }

@@ -84,14 +84,17 @@ DEVICE int find_partners(int* partners, const int i, const Center center, GLOBAL
   return found;
 }
 
-// `pair_list`, unless it is null, gets the partners for the pair loop. `atom_tallies` is null unless they are wanted.
-// A triplet's tally is split in thirds, and a bond's in halves.
+// Unless `pair_counts` is null, it and `pair_list` get the partners for the pair loop. That list is null too where no
+// atom has a neighbor. `atom_tallies` is null unless they are wanted. A triplet's tally is split in thirds, and a
+// bond's in halves.
 KERNEL many_body_forces(const ManyBodyLaunch launch, const ScatterFormat format, GLOBAL const Site* sites,
                         GLOBAL const int2* images, GLOBAL const uint4* list, GLOBAL const int* counts,
                         GLOBAL const int* elements, GLOBAL const real* reach_squared,
                         GLOBAL const TripletParameters* parameters, GLOBAL int64* forces, GLOBAL int64* atom_tallies,
                         GLOBAL accum* block_tallies, GLOBAL const int* halts, GLOBAL int* faults,
-                        GLOBAL uint4* pair_list, GLOBAL int* pair_counts, const int part, GLOBAL const int* borders) {
+                        GLOBAL uint4* pair_list, GLOBAL int* pair_counts, const int part, GLOBAL const int* borders,
+                        const int piece) {
+  if (!block_is_in_piece(piece)) return;
   const int i = thread_index();
   accum totals[TALLY_COUNT] = {0, 0, 0, 0, 0, 0, 0};
   if (i < launch.atoms && !(halts && halts[launch.slot]) && is_in_part(i, part, borders)) {
@@ -100,7 +103,7 @@ KERNEL many_body_forces(const ManyBodyLaunch launch, const ScatterFormat format,
     int partners[MOST_BONDS];
     const int count =
         find_partners(partners, i, center, list + first_word_of_thread(i, launch.rows), counts[i], reach_squared);
-    if (pair_list) {
+    if (pair_counts) {
       ListWriter writer = start_list(pair_list, i, launch.rows);
       for (int a = 0; a < count; ++a) append(&writer, partners[a]);
       finish_list(&writer, i, pair_counts, 0);

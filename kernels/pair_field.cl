@@ -7,8 +7,9 @@ KERNEL pair_field(const PairLaunch launch, const int slot, const PairRecord unif
                   GLOBAL const uint4* list, GLOBAL const int* counts, GLOBAL const VaryingWords* parameters,
                   GLOBAL const TypeParameters* type_parameters, GLOBAL const real4* tables, GLOBAL real* field,
                   GLOBAL real* own_energies, GLOBAL real* densities, GLOBAL int* out_of_range, GLOBAL const int* halts,
-                  const int part, GLOBAL const int* borders) {
+                  const int part, GLOBAL const int* borders, const int piece) {
   LOCAL_ARRAY accum scratch[BLOCK_SIZE];
+  if (!block_is_in_piece(piece)) return;
   const int i = thread_index() / THREADS_PER_ATOM;
   const bool active = i < launch.atoms && !(halts && halts[slot]) && is_in_part(i, part, borders);
   const PairInputs inputs = {sites, list, counts, parameters, tables, 0, 0, 0, 0, 0, 0};

@@ -15,8 +15,9 @@ KERNEL pair_forces(const PairLaunch launch, const VerletStep step, const PairRec
                    GLOBAL Site* next_sites, GLOBAL int* halts, GLOBAL int* overflowed, GLOBAL int* faults,
                    const ScatterFormat scattered, GLOBAL int64* bond_forces, GLOBAL int64* bond_tallies,
                    GLOBAL const real4* states, GLOBAL const Movement* movements, GLOBAL Vector* by_products,
-                   const int part, GLOBAL const int* borders) {
+                   const int part, GLOBAL const int* borders, const int piece) {
   LOCAL_ARRAY accum scratch[BLOCK_SIZE];
+  if (!block_is_in_piece(piece)) return;
   const int i = thread_index() / THREADS_PER_ATOM;
   const bool active = !is_halted(step.slot, halts) && i < launch.atoms && is_in_part(i, part, borders);
   const bool leads = active && thread_index() % THREADS_PER_ATOM == 0;

@@ -46,11 +46,11 @@ void ManyBodyForce::clear(Buffer& sums, int columns) {
 
 void ManyBodyForce::rebuild(NeighborList& pairs) {
   list_.build();
-  finds_pairs_ ? pairs.shape_like(list_) : pairs.build();
   if (list_.capacity() > most_bonds) {
     throw Error("a many-body potential takes at most " + std::to_string(most_bonds) +
                 " neighbors of an atom within its cutoff and the skin; use a smaller skin");
   }
+  finds_pairs_ ? pairs.shape_like(list_) : pairs.build();
   clear(forces_, 3);
   atom_tallies_are_clear_ = false;
 }
@@ -72,19 +72,20 @@ void ManyBodyForce::compute(Tallies tallies, const VerletStage& stage, const Nei
     record = {atoms_.owned(), list_.rows(), element_count_, stage.slot};
   });
   const Buffer none;
-  const auto launch_part = [&](int part) {
+  const auto launch_part = list_.for_each_piece([&](int part, int piece) {
     context_.kernel("many_body_forces", {"kernels/many_body_formula.h", formula_, "kernels/many_body_loop.cl"},
                     {{"THREADS_PER_ATOM", 1},
+                     {"PIECE_THREADS", list_.piece_threads()},
                      {"MOST_BONDS", capacity},
                      {"ONE_ELEMENT", element_count_ == 1},
                      {"TALLIES", tallies != Tallies::none}})(
-        {list_.threads(), list_.entry_bytes() + 68.0 * atoms_.owned()}, launch, scatter_format(), sites_.as_they_are(),
-        sites_.images(), list_.words(), list_.counts(), elements_, reach_squared_, parameters_, forces_,
+        list_.launch(list_.entry_bytes() + 68.0 * atoms_.owned()), launch, scatter_format(), sites_.as_they_are(),
+        sites_.images(), list_.words(piece), list_.counts(), elements_, reach_squared_, parameters_, forces_,
         per_atom ? atom_tallies_ : none,
         tallies != Tallies::none ? block_tallies_.prepare(list_.threads(), TALLY_COUNT) : none,
-        stage.halts != nullptr ? *stage.halts : none, context_.faults().flag(), finds_pairs_ ? pairs.words() : none,
-        finds_pairs_ ? pairs.counts() : none, part, sites_.borders());
-  };
+        stage.halts != nullptr ? *stage.halts : none, context_.faults().flag(),
+        finds_pairs_ ? pairs.words(piece) : none, finds_pairs_ ? pairs.counts() : none, part, sites_.borders(), piece);
+  });
   sites_.sweep({std::ref(launch_part), tallies == Tallies::none});
 }
 

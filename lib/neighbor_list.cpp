@@ -1,6 +1,7 @@
 #include "lib/neighbor_list.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <utility>
 
@@ -12,18 +13,64 @@ namespace {
 // From here on, a row of cells holds enough sites to keep a warp busy.
 constexpr int shortest_long_list = 256;
 
+// So many atoms' neighbors are counted first, if they are a small share of all.
+constexpr int sample_size = 256;
+constexpr int least_sample_stride = 16;
+
+constexpr std::size_t most_import_bytes = std::size_t{1} << 28;
+
+constexpr const char* purpose = "a neighbor list";
+
+// The share of this rank's atoms that lies within `cutoff` of one of them, if they are spread evenly. It counts their
+// images, and so may exceed 1. Where there are none, the atoms are thought spread over the cutoff's margin as well.
+double share_within(double cutoff, const Region& region) {
+  double share = 4 * M_PI / 3;
+  for (int axis = 0; axis < 3; ++axis) {
+    const double fraction =
+        region.is_split() ? region.subdomains[region.rank].high[axis] - region.subdomains[region.rank].low[axis] : 1;
+    const bool repeats = region.box.periodic[axis] && axis < region.dimensions && fraction == 1;
+    share *= cutoff / (fraction * region.length(axis) + (repeats ? 0 : 2 * cutoff));
+  }
+  return share;
+}
+
 }  // namespace
 
 void NeighborList::set_rules(ListRules rules) {
   rules_ = std::move(rules);
   const auto [shortest, longest] = std::minmax_element(rules_.cutoffs.begin(), rules_.cutoffs.end());
-  longest_cutoff_ = *longest;
+  // What other cutoffs needed says nothing of these.
+  if (std::exchange(longest_cutoff_, *longest) != *longest) capacity_ = 0;
   cutoff_is_uniform_ = *shortest == *longest && *longest > 0;
   std::vector<double> squared(rules_.cutoffs.size());
   std::transform(rules_.cutoffs.begin(), rules_.cutoffs.end(), squared.begin(),
                  [&](double cutoff) { return cutoff > 0 ? std::pow(cutoff / context_.format().length_unit, 2) : -1; });
   context_.device().assign(cutoffs_squared_, context_.format().reals(squared));
   context_.device().assign(exclusions_, rules_.exclusions);
+  if (!rules_.host_list && rules_.exclusions.empty()) refuse_by_density();
+}
+
+std::size_t NeighborList::shortfall(double entries) const {
+  double bytes = entries * sizeof(int) * atoms_.owned();
+  for (const Buffer& piece : pieces_) bytes -= static_cast<double>(piece.bytes());
+  return bytes > 0 ? static_cast<std::size_t>(std::min(bytes, 0x1p62)) : 0;
+}
+
+void NeighborList::refuse_by_density() {
+  geryon::Device& device = context_.device();
+  const auto neighbors = [&](int atoms, double cutoff) { return atoms * share_within(cutoff, sites_.region()); };
+  double longest = neighbors(atoms_.owned(), longest_cutoff_);
+  if (!cutoff_is_uniform_ && !device.has_room(shortfall(longest))) {
+    // Atoms of different types may keep apart, so only those of the same type are counted on.
+    const std::size_t types = atoms_.type_count();
+    std::vector<int> members(types);
+    for (const int type : device.read<int>(atoms_.types.on_device(Access::read), atoms_.owned())) ++members[type - 1];
+    longest = 0;
+    for (std::size_t type = 0; type < types; ++type) {
+      longest = std::max(longest, neighbors(members[type], rules_.cutoffs[type * (types + 1)]));
+    }
+  }
+  device.require_room(shortfall(longest), purpose);
 }
 
 bool NeighborList::has_special_weights() const {
@@ -36,10 +83,15 @@ bool NeighborList::is_long() const {
 }
 
 void NeighborList::build() {
-  if (rules_.host_list) {
-    import(rules_.host_list());
-  } else {
-    fill_until_it_fits([this] { search(); });
+  // The capacity may come from an earlier and smaller system.
+  if (!context_.device().has_room(shortfall(capacity_))) capacity_ = 0;
+  try {
+    rules_.host_list ? import(rules_.host_list()) : search_until_it_fits();
+  } catch (...) {
+    // The caller may go on with a smaller one.
+    capacity_ = 0;
+    pieces_ = std::vector<Buffer>(1);
+    throw;
   }
 }
 
@@ -49,10 +101,38 @@ void NeighborList::shape_like(const NeighborList& source) {
   make_room();
 }
 
+void NeighborList::grow_capacity(int longest) {
+  // Room for the spread of counts that appears when a crystal warms up or melts, unless that crowds out all else.
+  const int ample = longest + longest / 8 + 4;
+  capacity_ = context_.device().has_room(shortfall(1.125 * ample)) ? ample : longest;
+}
+
+void NeighborList::lay_out() {
+  threads_per_atom_ = fixed_threads_ > 0 ? fixed_threads_ : context_.threads_per_atom(atoms_.owned(), is_long());
+  if (threads() >= std::size_t{1} << 31) throw Error("atoms times threads per atom must stay below 2^31");
+  const int entries_per_row = threads_per_atom_ * ENTRIES_PER_WORD;
+  rows_ = (capacity_ + entries_per_row - 1) / entries_per_row;
+  make_room();
+}
+
 void NeighborList::make_room() {
-  const std::size_t tiles = (threads() + LIST_TILE - 1) / LIST_TILE;
-  context_.device().reserve(counts_, atoms_.owned() * sizeof(int));
-  context_.device().reserve(words_, tiles * LIST_TILE * rows_ * ENTRIES_PER_WORD * sizeof(int));
+  geryon::Device& device = context_.device();
+  device.reserve(counts_, atoms_.owned() * sizeof(int));
+  device.require_room(shortfall(capacity()), purpose);
+  const std::size_t all_threads = (threads() + LIST_TILE - 1) / LIST_TILE * LIST_TILE;
+  const std::size_t thread_bytes = sizeof(int) * ENTRIES_PER_WORD * rows_;
+  // Pieces come in few sizes, since each size has kernels of its own.
+  std::size_t each = 0;
+  if (all_threads * thread_bytes > device.buffer_limit()) {
+    each = std::lcm(context_.block_size(), int{LIST_TILE});
+    while (2 * each * thread_bytes <= device.buffer_limit()) each *= 2;
+  }
+  if (std::exchange(piece_threads_, static_cast<int>(each)) != static_cast<int>(each)) pieces_.clear();
+  pieces_.resize(each == 0 ? 1 : (all_threads + each - 1) / each);
+  for (std::size_t piece = 0; piece < pieces_.size(); ++piece) {
+    device.reserve(pieces_[piece],
+                   (each == 0 ? all_threads : std::min(each, all_threads - piece * each)) * thread_bytes);
+  }
 }
 
 void NeighborList::measure() {
@@ -60,25 +140,26 @@ void NeighborList::measure() {
   entry_bytes_ = sizeof(int) * std::accumulate(counts.begin(), counts.end(), 0.0);
 }
 
-void NeighborList::fill_until_it_fits(const std::function<void()>& fill) {
-  geryon::Device& device = context_.device();
-  device.reserve(longest_, sizeof(int));
+void NeighborList::search_until_it_fits() {
+  if (capacity_ == 0) pieces_.clear();
+  if (const int stride = atoms_.owned() / sample_size; capacity_ == 0 && stride >= least_sample_stride) {
+    // If there is no room for what a few atoms need, it shows before all the others' neighbors have been counted.
+    lay_out();
+    capacity_ = search(stride);
+    lay_out();
+    capacity_ = 0;
+  }
   while (true) {
-    threads_per_atom_ = fixed_threads_ > 0 ? fixed_threads_ : context_.threads_per_atom(atoms_.owned(), is_long());
-    if (threads() >= std::size_t{1} << 31) throw Error("atoms times threads per atom must stay below 2^31");
-    const int entries_per_row = threads_per_atom_ * ENTRIES_PER_WORD;
-    rows_ = (capacity_ + entries_per_row - 1) / entries_per_row;
-    make_room();
-    device.fill(longest_, 0, sizeof(int));
-    fill();
-    const int longest = device.read<int>(longest_, 1).front();
+    lay_out();
+    const int longest = search(1);
     if (longest == 0) return;
-    // Room for the spread of counts that appears when a crystal warms up or melts.
-    capacity_ = longest + longest / 8 + 4;
+    grow_capacity(longest);
   }
 }
 
-void NeighborList::search() {
+int NeighborList::search(int stride) {
+  geryon::Device& device = context_.device();
+  const int atoms = atoms_.owned() / stride;
   const NumberFormat& format = context_.format();
   const Region& region = sites_.region();
   const auto& special = rules_.special;
@@ -89,7 +170,7 @@ void NeighborList::search() {
       });
   const Record settings = format.record<ListSettings>([&](auto& s) {
     s.cutoff_squared = std::pow(longest_cutoff_ / format.length_unit, 2);
-    s.atoms = atoms_.owned();
+    s.atoms = atoms;
     s.types = atoms_.type_count();
     s.rows = rows_;
     s.rule_count = static_cast<int>(rules_.exclusions.size());
@@ -108,31 +189,54 @@ void NeighborList::search() {
   if (has_special_bonds) {
     context_.gather_rows(sites_.count(), sizeof(int), atoms_.order.host_index, atoms_.ids.with_foreign(), site_ids_);
   }
-  context_.kernel("build_list", {"kernels/list_build.cl"},
-                  {{"THREADS_PER_ATOM", threads_per_atom_},
-                   {"FOLDED_GRID", sites_.grid().is_folded()},
-                   {"UNIFORM_CUTOFF", cutoff_is_uniform_},
-                   {"IN_WARPS", is_long()},
-                   {"HAS_RULES", has_rules},
-                   {"HAS_SPECIAL_BONDS", has_special_bonds}})(
-      {static_cast<std::size_t>(atoms_.owned()) * (is_long() ? WARP_SIZE : 1), entry_bytes_ + 44.0 * atoms_.owned()},
-      settings, sites_.grid().record(format), atoms_.positions.on_device(Access::read), sites_.current(),
-      sites_.cell_starts(), sites_.true_cells(), cutoffs_squared_, atoms_.order.host_index, exclusions_, groups,
-      molecules, site_ids_, only_if(has_special_bonds, atoms_.special_counts),
-      only_if(has_special_bonds, atoms_.special_ids), words_, counts_, longest_);
+  device.reserve(longest_, sizeof(int));
+  device.fill(longest_, 0, sizeof(int));
+  geryon::Kernel& kernel = context_.kernel("build_list", {"kernels/list_build.cl"},
+                                           {{"THREADS_PER_ATOM", threads_per_atom_},
+                                            {"PIECE_THREADS", piece_threads_},
+                                            {"FOLDED_GRID", sites_.grid().is_folded()},
+                                            {"UNIFORM_CUTOFF", cutoff_is_uniform_},
+                                            {"IN_WARPS", is_long()},
+                                            {"HAS_RULES", has_rules},
+                                            {"HAS_SPECIAL_BONDS", has_special_bonds}});
+  const geryon::Launch launch{static_cast<std::size_t>(atoms) * (is_long() ? WARP_SIZE : 1),
+                              (entry_bytes_ + 44.0 * atoms) / piece_count()};
+  for (int piece = 0; piece < piece_count(); ++piece) {
+    kernel(launch, settings, sites_.grid().record(format), atoms_.positions.on_device(Access::read), sites_.current(),
+           sites_.cell_starts(), sites_.true_cells(), cutoffs_squared_, atoms_.order.host_index, exclusions_, groups,
+           molecules, site_ids_, only_if(has_special_bonds, atoms_.special_counts),
+           only_if(has_special_bonds, atoms_.special_ids), pieces_[piece], counts_, longest_, stride, piece);
+  }
+  return device.read<int>(longest_, 1).front();
 }
 
 void NeighborList::import(const HostList& list) {
   geryon::Device& device = context_.device();
+  const int atoms = atoms_.owned();
+  std::int64_t longest = 0;
+  for (int atom = 0; atom < atoms; ++atom) longest = std::max(longest, list.starts[atom + 1] - list.starts[atom]);
+  if (longest > capacity_) grow_capacity(static_cast<int>(longest));
+  lay_out();
+
   Buffer starts;
   Buffer entries;
   device.assign(starts, list.starts);
-  device.assign(entries, list.entries);
-  fill_until_it_fits([&] {
-    context_.kernel("import_list", {"kernels/list_import.cl"}, {{"THREADS_PER_ATOM", threads_per_atom_}})(
-        {static_cast<std::size_t>(atoms_.owned())}, atoms_.owned(), rows_, atoms_.order.host_index,
-        sites_.device_index(), starts, entries, words_, counts_, longest_);
-  });
+  geryon::Kernel& kernel =
+      context_.kernel("import_list", {"kernels/list_import.cl"},
+                      {{"THREADS_PER_ATOM", threads_per_atom_}, {"PIECE_THREADS", piece_threads_}});
+  // The host's lists pass through a buffer of bounded size, so many whole ones at a time as it holds.
+  const auto most_entries =
+      std::max(static_cast<std::int64_t>(std::min(device.buffer_limit(), most_import_bytes) / sizeof(int)), longest);
+  for (int first = 0, end = 0; first < atoms; first = end) {
+    while (end < atoms && list.starts[end + 1] - list.starts[first] <= most_entries) ++end;
+    const std::size_t bytes = (list.starts[end] - list.starts[first]) * sizeof(int);
+    device.reserve(entries, bytes);
+    device.upload(entries, list.entries.data() + list.starts[first], bytes);
+    for (int piece = 0; piece < piece_count(); ++piece) {
+      kernel({static_cast<std::size_t>(atoms)}, atoms, rows_, first, end, atoms_.order.host_index,
+             sites_.device_index(), starts, entries, pieces_[piece], counts_, piece);
+    }
+  }
 }
 
 }  // namespace mdaccel

@@ -48,6 +48,7 @@ class NeighborList {
   NeighborList(Context& context, Atoms& atoms, Sites& sites, int fixed_threads = 0)
       : context_(context), atoms_(atoms), sites_(sites), fixed_threads_(fixed_threads) {}
 
+  /// Follows a load. Throws if the atoms' density shows that the list cannot fit, since even the sort takes long then.
   void set_rules(ListRules rules);
   /// Follows a sort, before the atoms move. Grows the list as needed.
   void build();
@@ -56,7 +57,18 @@ class NeighborList {
   void shape_like(const NeighborList& source);
 
   const ListRules& rules() const { return rules_; }
-  const Buffer& words() const { return words_; }
+  const Buffer& words(int piece) const { return pieces_[piece]; }
+  /// 0 if the list is in one piece.
+  int piece_threads() const { return piece_threads_; }
+  /// Makes a Sweep's launch from one that takes a part of the atoms and a piece of the list.
+  template <typename LaunchPiece>
+  auto for_each_piece(LaunchPiece launch_piece) const {
+    return [this, launch_piece](int part) {
+      for (int piece = 0; piece < piece_count(); ++piece) launch_piece(part, piece);
+    };
+  }
+  /// Of one piece, for a loop that moves so many bytes in all.
+  geryon::Launch launch(double bytes) const { return {threads(), bytes / piece_count()}; }
   const Buffer& counts() const { return counts_; }
   int rows() const { return rows_; }
   /// No atom has more entries.
@@ -71,9 +83,17 @@ class NeighborList {
  private:
   /// Whether a warp builds each list; see kernels/list_lanes.h.
   bool is_long() const;
-  void fill_until_it_fits(const std::function<void()>& fill);
+  int piece_count() const { return static_cast<int>(pieces_.size()); }
+  /// How much more memory than it holds the list needs for so many entries of each atom.
+  std::size_t shortfall(double entries) const;
+  void refuse_by_density();
+  void grow_capacity(int longest);
+  /// Follows the capacity.
+  void lay_out();
   void make_room();
-  void search();
+  void search_until_it_fits();
+  /// Lists the neighbors of every `stride`th atom. Returns the length of the longest list that did not fit, or 0.
+  int search(int stride);
   void import(const HostList& list);
 
   Context& context_;
@@ -86,12 +106,13 @@ class NeighborList {
   int threads_per_atom_ = 1;
   int capacity_ = 0;  ///< entries for each atom
   int rows_ = 0;
+  int piece_threads_ = 0;
   double entry_bytes_ = 0;
 
   Buffer cutoffs_squared_;
   Buffer exclusions_;
   Buffer site_ids_;
-  Buffer words_;
+  std::vector<Buffer> pieces_{1};
   Buffer counts_;
   Buffer longest_;
 };

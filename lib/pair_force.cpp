@@ -58,6 +58,7 @@ geryon::Kernel& PairForce::loop_kernel(const char* name, const char* formula, co
   const char* coulomb = potential_->coulomb_formula();
   return context_.kernel(name, {"kernels/pair_formula.h", formula, coulomb != nullptr ? coulomb : formula, file},
                          {{"THREADS_PER_ATOM", list_.threads_per_atom()},
+                          {"PIECE_THREADS", list_.piece_threads()},
                           {"VARYING_WORDS", static_cast<int>(parameter_table_.varying_words)},
                           {"VARYING_COUNT", parameter_table_.row_words},
                           {"HAS_COULOMB", coulomb != nullptr},
@@ -115,13 +116,14 @@ void PairForce::compute_field(const Record& launch, Tallies tallies, const Verle
     device.reserve(out_of_range_, sizeof(int));
     device.fill(out_of_range_, 0, sizeof(int));
   }
-  const auto launch_part = [&](int part) {
+  const auto launch_part = list_.for_each_piece([&](int part, int piece) {
     loop_kernel("pair_field", potential_->field_formula(), "kernels/pair_field.cl", false, false)(
-        {list_.threads(), loop_bytes() + 3.0 * static_cast<double>(densities_.device_bytes())}, launch, stage.slot,
-        parameter_table_.uniform, sites_.as_they_are(), list_.words(), list_.counts(), parameters_, type_parameters_,
-        tables_, field, own_energies_, densities_.device_only(0), tallies != Tallies::none ? out_of_range_ : none_,
-        stage.halts != nullptr ? *stage.halts : none_, part, sites_.borders());
-  };
+        list_.launch(loop_bytes() + 3.0 * static_cast<double>(densities_.device_bytes())), launch, stage.slot,
+        parameter_table_.uniform, sites_.as_they_are(), list_.words(piece), list_.counts(), parameters_,
+        type_parameters_, tables_, field, own_energies_, densities_.device_only(0),
+        tallies != Tallies::none ? out_of_range_ : none_, stage.halts != nullptr ? *stage.halts : none_, part,
+        sites_.borders(), piece);
+  });
   sites_.sweep({std::ref(launch_part), true});
   field_.adopt_device_copy();
   densities_.adopt_device_copy();
@@ -157,10 +159,10 @@ void PairForce::run_loop(Buffer& forces, bool adds, Tallies tallies, const Verle
   const Buffer& charge_sites = has_displaced_charges() ? displaced_.sites() : none_;
   sites_.of_atoms();
   const StageBuffers motion(stage, atoms_);
-  const auto launch_part = [&](int part) {
+  const auto launch_part = list_.for_each_piece([&](int part, int piece) {
     loop_kernel("pair_forces", potential_->formula(), "kernels/pair_forces.cl", has_field, tallies != Tallies::none)(
-        {list_.threads(), loop_bytes() + stage.bytes(format) * atoms_.owned()}, launch, stage.record(format, atoms_),
-        parameter_table_.uniform, sites_.as_they_are(), list_.words(), list_.counts(), parameters_, tables_,
+        list_.launch(loop_bytes() + stage.bytes(format) * atoms_.owned()), launch, stage.record(format, atoms_),
+        parameter_table_.uniform, sites_.as_they_are(), list_.words(piece), list_.counts(), parameters_, tables_,
         field_.device_only(0), own_energies_, charges, charge_sites, self_energies_, forces,
         room_for_totals(tallies, list_.threads(), has_charges ? TOTAL_COUNT : TALLY_COUNT),
         room_for_atom_tallies(tallies), motion.positions, motion.velocities, motion.anchors, atoms_.order.host_index,
@@ -168,8 +170,8 @@ void PairForce::run_loop(Buffer& forces, bool adds, Tallies tallies, const Verle
         traits().can_fault ? context_.faults().flag() : none_,
         bonds_ ? bonds_->scatter_format() : format.record<ScatterFormat>([](auto&) {}),
         bonds_ ? bonds_->forces() : none_, bonds_ ? bonds_->atom_tallies() : none_, site_traits_.states(),
-        site_traits_.movements(), room_for_by_products(), part, sites_.borders());
-  };
+        site_traits_.movements(), room_for_by_products(), part, sites_.borders(), piece);
+  });
   const Sweep loop{std::ref(launch_part), tallies == Tallies::none};
   if (has_field) {
     sites_.sweep_with(field_.device_only(0), loop);

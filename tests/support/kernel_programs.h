@@ -90,6 +90,7 @@ void for_each_program(const geryon::VendorProfile& profile, Precision precision,
       }
       if (!profile.has_shuffles) defines["IN_WARPS"] = "0";
       defines["THREADS_PER_ATOM"] = on ? "4" : "1";
+      defines["PIECE_THREADS"] = on ? "1024" : "0";
       for (const auto& [name, value] : fixed) defines[name] = value;
       defines.insert({{"MOST_BONDS", "32"},
                       {"VARYING_COUNT", "1"},
