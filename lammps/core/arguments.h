@@ -6,11 +6,11 @@
 #include <string>
 #include <vector>
 
-#include "lammps/core/host.h"
+#include "lammps/core/style_names.h"
 
 namespace mdaccel::lammps {
 
-class Arguments {
+class Arguments : public SuffixedStyle {
  public:
   Arguments(int count, char** words) : words_(words + 3, words + count) {}
   // LAMMPS's destructors may throw.
@@ -32,9 +32,6 @@ class Arguments {
   std::vector<std::string> words_;
 };
 
-/// Other styles and restart files know a style by its exact name, so the suffix comes off again.
-inline void drop_suffix(char* style) { style[plain_name(style).size()] = '\0'; }
-
 /// Of a fix or compute, as tasks take them: 0 for all atoms.
 template <typename Style>
 int group_bits_of(const Style& style) {
@@ -44,19 +41,29 @@ int group_bits_of(const Style& style) {
 template <typename CpuStyle>
 class FixWithArguments : public CpuStyle, public Arguments {
  public:
-  FixWithArguments(LAMMPS* lmp, int count, char** words)
-      : CpuStyle(lmp, count, words),
-        Arguments(count, words),
-        was_named_with_suffix_(plain_name(words[2]) != words[2]) {}
+  FixWithArguments(LAMMPS* lmp, int count, char** words) : CpuStyle(lmp, count, words), Arguments(count, words) {}
 
+  // Only a fix that was named in full has a suffix between commands, so that the same words can replace it.
   void post_constructor() override {
-    // A fix can be replaced only under the name that it has.
-    if (!was_named_with_suffix_ || this->restart_peratom != 0) drop_suffix(this->style);
+    drop_suffix(this->style);
     CpuStyle::post_constructor();
   }
 
- private:
-  bool was_named_with_suffix_;
+  // By now LAMMPS has matched the fix with its state in a restart file.
+  int setmask() override {
+    restore_suffix(*this, this->style);
+    return CpuStyle::setmask();
+  }
+
+  void init() override {
+    use_plain_names_in_run(this->lmp);
+    CpuStyle::init();
+  }
+
+  void post_run() override {
+    CpuStyle::post_run();
+    restore_suffixes(this->lmp);
+  }
 };
 
 template <typename CpuStyle>
@@ -65,7 +72,7 @@ class ComputeWithArguments : public CpuStyle, public Arguments {
   ComputeWithArguments(LAMMPS* lmp, int count, char** words) : CpuStyle(lmp, count, words), Arguments(count, words) {}
 
   void init() override {
-    drop_suffix(this->style);
+    use_plain_names_in_run(this->lmp);
     CpuStyle::init();
   }
 };

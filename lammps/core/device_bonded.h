@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "lammps/core/host_topology.h"
+#include "lammps/core/registry.h"
 #include "lammps/core/session.h"
 #include "potentials/bonded/formulas.h"
 
@@ -97,7 +98,7 @@ struct PlainBonded : BondedOnDevice<CpuStyle> {
 template <typename Style>
 void add_bonded(LAMMPS* lmp, const std::string& name) {
   using Base = std::remove_reference_t<decltype(*(lmp->force->*KindOf<Style>::style))>;
-  (*(lmp->force->*KindOf<Style>::factories))[name + "/gpu"] = [](LAMMPS* owner) -> Base* { return new Style(owner); };
+  (*(lmp->force->*KindOf<Style>::factories))[name + "/gpu"] = create_force_style<Style, Base>;
 }
 
 }  // namespace mdaccel::lammps

@@ -19,6 +19,7 @@ bool run_needs_cpu_pairs(LAMMPS* lmp) {
 }  // namespace
 
 void DevicePair::choose_placement(LAMMPS* lmp, bool device_can) {
+  use_plain_names_in_run(lmp);
   session_ = LAMMPS_NS::FixGPU::require_session(lmp);
   session_->styles_changed();
   on_device_ = device_can && !run_needs_cpu_pairs(lmp);
@@ -28,8 +29,12 @@ void DevicePair::withdraw_list_request(LAMMPS* lmp, Pair& pair) {
   LAMMPS_NS::Neighbor& neighbor = *lmp->neighbor;
   delete neighbor.requests[--neighbor.nrequest];
   neighbor.requests[neighbor.nrequest] = nullptr;
-  pair.list = nullptr;
-  if (!session_->options().builds_lists) lmp->neighbor->add_request(&pair, LAMMPS_NS::NeighConst::REQ_FULL);
+  if (session_->options().builds_lists) {
+    pair.list = nullptr;
+  } else {
+    // LAMMPS hands out the lists again only if the requests have changed, so the style keeps the one that it has.
+    neighbor.add_request(&pair, LAMMPS_NS::NeighConst::REQ_FULL);
+  }
 }
 
 PairForce& DevicePair::compute_on_device(Pair& pair, Tallies tallies) {

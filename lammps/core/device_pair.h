@@ -7,13 +7,14 @@
 
 #include "lammps/core/device_terms.h"
 #include "lammps/core/fix_gpu.h"
+#include "lammps/core/style_names.h"
 #include "lib/formula.h"
 #include "lib/pair_force.h"
 
 namespace mdaccel::lammps {
 
 /// The session's view of a pair style.
-class DevicePair : public PairHost {
+class DevicePair : public PairHost, public SuffixedStyle {
  public:
   /// False in a run that needs something which only the CPU style has.
   bool is_on_device() const { return session_ && on_device_; }
@@ -99,6 +100,7 @@ class OnDevice : public CpuStyle, public DevicePair {
   void finish() override {
     CpuStyle::finish();
     finish_run();
+    restore_suffixes(this->lmp);
   }
 
  protected:

@@ -11,6 +11,7 @@ DeviceTerms::~DeviceTerms() noexcept(false) {
 }
 
 void DeviceTerms::attach(LAMMPS* lmp, const std::function<void()>& forget_terms) {
+  use_plain_names_in_run(lmp);
   const std::shared_ptr<Session> present = LAMMPS_NS::FixGPU::require_session(lmp);
   if (present != session_) forget_terms();
   session_ = present;

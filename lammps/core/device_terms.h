@@ -7,6 +7,7 @@
 
 #include "lammps/core/host.h"
 #include "lammps/core/newcomers.h"
+#include "lammps/core/style_names.h"
 #include "lib/force_term.h"
 
 namespace mdaccel::lammps {
@@ -14,7 +15,7 @@ namespace mdaccel::lammps {
 class Session;
 
 /// The session's view of such a style.
-class DeviceTerms {
+class DeviceTerms : public SuffixedStyle {
  public:
   // LAMMPS's destructors may throw.
   virtual ~DeviceTerms() noexcept(false);

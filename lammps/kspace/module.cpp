@@ -19,7 +19,7 @@ struct CoulLong : CoulombHalf<EmptyHalf<LAMMPS_NS::PairCoulLong>, EwaldCoulomb> 
 
 template <typename Style>
 void add_kspace(LAMMPS* lmp, const std::string& name) {
-  (*lmp->force->kspace_map)[name + "/gpu"] = [](LAMMPS* owner) -> LAMMPS_NS::KSpace* { return new Style(owner); };
+  (*lmp->force->kspace_map)[name + "/gpu"] = create_force_style<Style, LAMMPS_NS::KSpace>;
 }
 
 }  // namespace
