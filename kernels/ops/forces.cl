@@ -16,7 +16,7 @@ SHARED_STRUCT(Tether) {
 SHARED_STRUCT(DrawNoise) {
   // Times the root of the mass, this is the width of the range of forces.
   accum amplitude;
-  int seed, stream, step_low, step_high;
+  int seed, count_low, count_high;
   int spares_biased_axes;
 };
 
@@ -62,7 +62,7 @@ DEVICE void tether(const Tether p, Atom* atom, accum* sums, GLOBAL accum* homes)
 DEVICE accum centered_uniform(const uint word) { return ((accum)(int)word + 0.5f) * 0x1p-32f; }
 
 DEVICE void draw_noise(const DrawNoise p, Atom* atom, GLOBAL accum* coupling_of_type) {
-  const RandomWords counter = {(uint)atom->id, (uint)p.step_low, (uint)p.step_high, (uint)p.stream};
+  const RandomWords counter = {(uint)atom->id, (uint)p.count_low, (uint)p.count_high, 0};
   const RandomWords words = philox(counter, p.seed, 0);
   const Vector noise = scaled(p.amplitude * sqrt(atom->mass * coupling_of_type[atom->type]),
                               vector(centered_uniform(words.a), centered_uniform(words.b), centered_uniform(words.c)));

@@ -54,8 +54,7 @@ struct HeatBath {
   const Buffer& coupling_of_type;
   /// With the atom's ID, these choose the random numbers.
   int seed;
-  int stream;
-  std::int64_t step;
+  std::int64_t count;
   /// No noise where the thermal velocity is exactly 0.
   bool spares_biased_axes;
 };
@@ -67,9 +66,8 @@ inline void draw_noise(Task& task, const HeatBath& bath) {
         p.amplitude =
             std::sqrt(24 * bath.thermal_energy / (bath.damping_time * bath.timestep)) / bath.acceleration_unit;
         p.seed = bath.seed;
-        p.stream = bath.stream;
-        p.step_low = static_cast<int>(bath.step);
-        p.step_high = static_cast<int>(bath.step >> 32);
+        p.count_low = static_cast<int>(bath.count);
+        p.count_high = static_cast<int>(bath.count >> 32);
         p.spares_biased_axes = bath.spares_biased_axes;
       });
 }

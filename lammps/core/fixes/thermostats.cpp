@@ -4,6 +4,7 @@
 #include "fix_temp_rescale.h"
 #include "input.h"
 #include "lammps/core/fixes/coupled_fix.h"
+#include "lammps/core/noise_counter.h"
 #include "lammps/core/styles.h"
 #include "lib/couplings.h"
 #include "lib/ops/forces.h"
@@ -78,21 +79,19 @@ class Langevin : public CoupledFix<LAMMPS_NS::FixLangevin> {
     return CoupledFix::obstacle(survey);
   }
 
+  void setup(int vflag) override {
+    if (atom->tag_enable != 0 && !std::exchange(has_started_, true)) counter_.start(lmp);
+    FixLangevin::setup(vflag);
+  }
+
   void post_force(int vflag) override {
     if (!on_device()) return FixLangevin::post_force(vflag);
     compute_target();
     if (has_bias()) temperature->compute_scalar();
-    // After reset_timestep, the same steps must not bring the same noise.
-    if (std::exchange(last_step_, update->ntimestep) >= update->ntimestep) ++stream_;
-    const ops::HeatBath bath{force->boltz * t_target / force->mvv2e,
-                             t_period,
-                             update->dt,
-                             force->ftm2v,
-                             couplings_,
-                             seed,
-                             stream_,
-                             update->ntimestep,
-                             has_bias()};
+    counter_.go_to(update->ntimestep);
+    const ops::HeatBath bath{
+        force->boltz * t_target / force->mvv2e, t_period,  update->dt, force->ftm2v, couplings_, seed,
+        counter_.at(update->ntimestep),         has_bias()};
     const Vec3 mean = zeroflag != 0 ? mean_noise(bath) : Vec3{};
     for_each_thermal_atom([&](Task& task) {
       ops::langevin(task, bath, mean);
@@ -138,8 +137,8 @@ class Langevin : public CoupledFix<LAMMPS_NS::FixLangevin> {
 
   Buffer couplings_;
   std::optional<AtomArray> bath_forces_;
-  bigint last_step_ = -1;
-  int stream_ = 0;
+  NoiseCounter counter_;
+  bool has_started_ = false;
 };
 
 }  // namespace

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "lammps/core/device_pair.h"
+#include "lammps/core/noise_counter.h"
+#include "lammps/core/session.h"
 #include "respa.h"
 
 namespace mdaccel::lammps {
@@ -12,7 +14,27 @@ struct WithNoise : Style {
   explicit WithNoise(LAMMPS* lmp) : Style(lmp) {}
 
   std::optional<Noise> noise() const override {
-    return Noise{this->seed, this->update->ntimestep, std::sqrt(thermal_energy() / this->update->dt)};
+    return Noise{shared_seed_, counter_.at(this->update->ntimestep), std::sqrt(thermal_energy() / this->update->dt)};
+  }
+
+  void settings(int count, char** words) override {
+    Style::settings(count, words);
+    is_newly_seeded_ = true;
+  }
+
+  void compute(int eflag, int vflag) override {
+    if (!this->is_on_device()) return Style::compute(eflag, vflag);
+    // A resident run comes here after its draw, and only if it wants tallies, as a minimizer always does.
+    const bool has_drawn = this->session().holds_resident_atoms() && this->update->setupflag == 0;
+    if (!has_drawn) prepare_draw();
+    Style::compute(eflag, vflag);
+    if (this->update->whichflag == 2) counter_.jump();
+  }
+
+  // The next run may go over the same steps, and need not have a set-up.
+  void finish() override {
+    Style::finish();
+    counter_.jump();
   }
 
   /// Unless the formula's amplitudes hold it.
@@ -24,6 +46,23 @@ struct WithNoise : Style {
     const bool has_substeps = respa != nullptr && (respa->level_pair < respa->nlevels - 1 || respa->nhybrid_styles > 0);
     return this->atom->tag_enable != 0 && sizeof(LAMMPS_NS::tagint) == sizeof(int) && !has_substeps;
   }
+
+ private:
+  void prepare_draw() {
+    if (std::exchange(is_newly_seeded_, false)) {
+      counter_.start(this->lmp);
+      // Without a positive seed, each rank of mdpd takes one from its own clock.
+      shared_seed_ = this->seed;
+      MPI_Bcast(&shared_seed_, 1, MPI_INT, 0, this->world);
+    }
+    // Commands such as prd set up again and again in one run.
+    if (this->update->setupflag != 0) counter_.jump();
+    counter_.go_to(this->update->ntimestep);
+  }
+
+  NoiseCounter counter_;
+  int shared_seed_ = 0;
+  bool is_newly_seeded_ = true;
 };
 
 }  // namespace mdaccel::lammps
