@@ -90,9 +90,6 @@ Needs needs_of_region(const HostRegion& region, const NeedsSurvey& survey) {
   return region.dynamic != 0 || region.varshape != 0 ? survey.of_variables() : Needs{};
 }
 
-void add_region_test(Task& task, HostRegion& region) {
-  region.prematch();
-  add_test(task, region, {});
-}
+void add_region_test(Task& task, HostRegion& region) { add_test(task, region, {}); }
 
 }  // namespace mdaccel::lammps

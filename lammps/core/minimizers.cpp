@@ -247,8 +247,13 @@ class FireStyle : public ResidentMinimizer<LAMMPS_NS::MinFire> {
 
   int descend(int most_iterations) override {
     alpha_final = 0;
-    Fire method(
-        system(), [&] { return evaluate(); }, settings());
+    std::optional<Fire> started;
+    // The forces may depend on the time step, or on the time.
+    const auto evaluate_at_timestep = [&] {
+      if (started) update->dt = started->timestep();
+      return evaluate();
+    };
+    Fire& method = started.emplace(system(), evaluate_at_timestep, settings());
     return repeat(most_iterations, [&]() -> std::optional<int> {
       const Obstacle obstacle = method.step(ecurrent);
       update->dt = method.timestep();

@@ -18,6 +18,8 @@ class Shake : public FixOnDevice<LAMMPS_NS::FixShake> {
   std::string obstacle(const NeedsSurvey& /*survey*/) const override {
     if (update->whichflag == 2) return "the restraint that stands in for it in a minimization";
     if (value_of("store").value_or("no") != "no") return "store";
+    // With `constrain`, it goes through the host's list of clusters, which only a rebuild on the host renews.
+    if (!modify->get_fix_by_style("^ehex").empty()) return "sharing its clusters with fix ehex";
     return wants_centroid_stress(lmp) ? "centroid stress" : "";
   }
 

@@ -34,12 +34,14 @@ std::optional<TallyParts> parts_of(LAMMPS* lmp, const Compute* compute) {
   if (LAMMPS_NS::FixGPU::pair_slots(lmp).size() > TaskQueue::data_slots) return std::nullopt;
   if (style == "pe/atom") return TallyParts{given->words().empty() || given->has_word("pair") ? bit : 0, 0, 0, 0};
   if (style != "stress/atom") return std::nullopt;
-  const bool has_all = given->words().size() == 1;
-  const bool has_kinetic = has_all || given->has_word("ke");
+  // The first word is a temperature's ID, which may be one of the keywords.
+  const auto includes = [&words = given->words()](const char* keyword) {
+    return words.size() == 1 || std::find(words.begin() + 1, words.end(), keyword) != words.end();
+  };
+  const bool has_kinetic = includes("ke");
   const Compute* temperature = lmp->modify->get_compute_by_id(given->words().front());
   if (has_kinetic && temperature != nullptr && temperature->tempbias != 0) return std::nullopt;
-  return TallyParts{0, 0, has_all || given->has_word("pair") || given->has_word("virial") ? bit : 0,
-                    has_kinetic ? bit : 0};
+  return TallyParts{0, 0, includes("pair") || includes("virial") ? bit : 0, has_kinetic ? bit : 0};
 }
 
 // LAMMPS schedules the next tally for computes that have been invoked. Any bit but the per-atom one tells it so,

@@ -96,6 +96,7 @@ class TemperatureInRegion : public Temperature<LAMMPS_NS::ComputeTempRegion> {
 
  private:
   Triangle measure(System& system) override {
+    region->prematch();
     const Totals sums = system.run(group_bits_of(*this), [&](Task& task) {
       add_region_test(task, *region);
       ops::select_inside(task);

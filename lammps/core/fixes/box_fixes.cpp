@@ -5,6 +5,7 @@
 #include "fix_nvt.h"
 #include "fix_nvt_sllod.h"
 #include "fix_press_berendsen.h"
+#include "kspace.h"
 #include "lammps/core/fixes/integrators.h"
 #include "lammps/core/fixes/sllod.h"
 #include "lammps/core/styles.h"
@@ -37,6 +38,7 @@ class BerendsenBarostat : public CoupledFix<LAMMPS_NS::FixPressBerendsen> {
       const Temporarily no_atoms(atom->nlocal, 0);
       remap();
     });
+    if (kspace_flag != 0) force->kspace->setup();
   }
 
  private:

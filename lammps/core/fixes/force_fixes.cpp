@@ -82,6 +82,11 @@ class VectorForceFix : public ForceFix<CpuStyle> {
     return ForceFix<CpuStyle>::needs(survey) | (zone() != nullptr ? needs_of_region(*zone(), survey) : Needs{});
   }
 
+  void post_force(int vflag) override {
+    if (this->on_device() && this->acts_now() && zone() != nullptr) zone()->prematch();
+    ForceFix<CpuStyle>::post_force(vflag);
+  }
+
  protected:
   int axes() const { return axis_bits(is_given(0), is_given(1), is_given(2)); }
   bool has_variables() const { return is_variable(0) || is_variable(1) || is_variable(2); }
