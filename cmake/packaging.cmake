@@ -10,6 +10,14 @@ install(FILES ${PROJECT_BINARY_DIR}/mdaccelConfigVersion.cmake DESTINATION ${pac
 install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/examples TYPE DOC)
 
+# All that `cmake --install` copies, without the tests.
+add_custom_target(mdaccel-product)
+foreach(part mdaccel mdaccel-devices mdaccel-bench lammps-plugin)
+  if(TARGET ${part})
+    add_dependencies(mdaccel-product ${part})
+  endif()
+endforeach()
+
 if(NOT PROJECT_IS_TOP_LEVEL)
   return()
 endif()

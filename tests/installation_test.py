@@ -42,6 +42,15 @@ class Installation(unittest.TestCase):
         for library in self.prefix.rglob("*.so"):
             self.assertNotIn(f"{BUILD}/", call("ldd", library))
 
+    @unittest.skipUnless((BUILD / "build.ninja").exists(), "the scripts build with Ninja")
+    def test_the_demo_builds_all_that_is_installed(self):
+        demo = (Path(__file__).parent.parent / "scripts/demo").read_text()
+        target = re.findall(r"^build_mdaccel (\S+)", demo, re.M)[0]
+        built = set(re.findall(r" -o (?:bin|lib)/(\S+)", call("ninja", "-C", BUILD, "-t", "commands", target)))
+        installed = {path.name for path in [*self.prefix.rglob("*.so"), *self.prefix.glob("bin/*")]}
+        self.assertIn("mdaccel-devices", installed)
+        self.assertEqual(installed - built - {"mdaccel-lmp"}, set())
+
     @unittest.skipUnless((BUILD / "lammps-host/lmp").exists(), "the build has no host LAMMPS")
     def test_plugin_runs_the_melt(self):
         size = [word for axis in "xyz" for word in ("-var", axis, "0.3")]

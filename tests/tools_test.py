@@ -20,6 +20,13 @@ class Tools(unittest.TestCase):
     def test_devices_lists_a_device(self):
         self.assertRegex(call("mdaccel-devices").stdout, r"\n(cuda|opencl) +\d+ +\d+ [CG]PU")
 
+    def test_devices_explains_its_arguments(self):
+        self.assertIn("--check", call("mdaccel-devices", "--help").stdout)
+        for argument in "--chalk", "water":
+            done = call("mdaccel-devices", argument)
+            self.assertNotEqual(done.returncode, 0)
+            self.assertIn(argument, done.stderr)
+
     def test_check_tries_each_precision(self):
         done = call("mdaccel-devices", "--check")
         self.assertEqual(done.returncode, 0, done.stdout)
