@@ -8,12 +8,11 @@ endif()
 
 # Only headers are needed for CUDA: its libraries are opened at run time.
 if(NOT GPU_API STREQUAL "opencl")
-  find_path(CUDA_HEADERS nvrtc.h HINTS ${CUDAToolkit_ROOT} ENV CUDA_HOME ENV CUDA_PATH PATHS /usr/local/cuda /opt/cuda
-            PATH_SUFFIXES include)
+  include(${PROJECT_SOURCE_DIR}/cmake/cuda_headers.cmake)
   if(CUDA_HEADERS)
-    target_sources(geryon PRIVATE cuda_backend.cpp cuda_fft.cpp nvrtc.cpp)
-    target_include_directories(geryon SYSTEM PRIVATE ${CUDA_HEADERS})
-    target_compile_definitions(geryon PUBLIC GERYON_WITH_CUDA PRIVATE GERYON_CUDA_LIBRARY_DIR="${CUDA_HEADERS}/../lib64")
+    target_sources(geryon PRIVATE cuda_backend.cpp cuda_fft.cpp cuda_toolkit.cpp nvrtc.cpp)
+    target_include_directories(geryon SYSTEM PRIVATE ${CUDA_HEADERS} ${CUDA_DRIVER_HEADERS})
+    target_compile_definitions(geryon PUBLIC GERYON_WITH_CUDA PRIVATE GERYON_CUDA_TOOLKIT="${CUDA_HEADERS}/..")
     list(APPEND back_ends cuda)
   endif()
 endif()

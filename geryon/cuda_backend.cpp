@@ -73,6 +73,11 @@ int attribute(CUdevice device, CUdevice_attribute which) {
   return value;
 }
 
+int capability_of(CUdevice device) {
+  return 10 * attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
+         attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+}
+
 CUdevice device_at(int index) {
   CUdevice device = 0;
   check(cuda().cuDeviceGet(&device, index), "find a device");
@@ -235,8 +240,7 @@ class CudaBackend : public Backend {
  public:
   explicit CudaBackend(CUdevice device)
       : queue_(std::make_shared<Queue>(device)),
-        capability_(10 * attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
-                    attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)),
+        capability_(capability_of(device)),
         start_(make_event()),
         stop_(make_event()),
         mark_(make_event(CU_EVENT_DISABLE_TIMING)),
@@ -350,9 +354,6 @@ std::vector<DeviceInfo> list_devices() {
   check(cuda().cuDeviceGetCount(&count), "count devices");
   check(cuda().cuDriverGetVersion(&version), "query the driver");
   if (count == 0) throw Error("the driver reports no device; check CUDA_VISIBLE_DEVICES");
-  // Without the compiler the devices are of no use, and OpenCL should get its turn.
-  const std::string compiler = nvrtc::identity();
-  if (const std::string obstacle = nvrtc::driver_obstacle(version); !obstacle.empty()) throw Error(obstacle);
 
   std::vector<DeviceInfo> devices(count);
   for (int index = 0; index < count; ++index) {
@@ -365,8 +366,10 @@ std::vector<DeviceInfo> list_devices() {
     info.index = index;
     info.name = name.data();
     info.vendor = "NVIDIA";
-    info.driver =
-        "CUDA " + std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10) + ", " + compiler;
+    info.driver = "CUDA " + std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
+    // Without a compiler that suits it a device is of no use, and the others or OpenCL should get their turn.
+    info.obstacle = nvrtc::obstacle(version, capability_of(device));
+    if (info.obstacle.empty()) info.driver += ", " + nvrtc::identity();
     info.is_gpu = true;
     info.has_double = true;
     info.compute_units = attribute(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);

@@ -1,21 +1,26 @@
 #include "geryon/cuda_fft.h"
 
-#if __has_include(<cufft.h>)
-#include <cufft.h>
-
 #include "geryon/cuda_toolkit.h"
 
 namespace geryon {
 namespace {
 
+// The little that is needed of cufft.h is declared here. Toolkits keep that header and those that it includes in
+// several places or packages, and a build that missed one would never run PPPM on the device.
 struct Cufft {
-  SharedLibrary file = open_toolkit_library("cufft", {"", ".12", ".11", ".10"}, "cuFFT");
+  enum Status { success = 0, allocation_failed = 2 };
+  enum { complex_float = 0x29, complex_double = 0x69, forward = -1 };
+  using Plan3d = int (*)(int* plan, int slowest, int middle, int fastest, int type);
+  using SetStream = int (*)(int plan, CUstream stream);
+  using Execute = int (*)(int plan, void* from, void* to, int direction);
+  using Destroy = int (*)(int plan);
 
-  GERYON_BIND(cufftPlan3d);
-  GERYON_BIND(cufftSetStream);
-  GERYON_BIND(cufftExecC2C);
-  GERYON_BIND(cufftExecZ2Z);
-  GERYON_BIND(cufftDestroy);
+  SharedLibrary file = open_toolkit_library("cufft", {".12", ".11", ".10"}, "cuFFT");
+  Plan3d plan_3d = file.function<Plan3d>("cufftPlan3d");
+  SetStream set_stream = file.function<SetStream>("cufftSetStream");
+  Execute execute_in_float = file.function<Execute>("cufftExecC2C");
+  Execute execute_in_double = file.function<Execute>("cufftExecZ2Z");
+  Destroy destroy = file.function<Destroy>("cufftDestroy");
 };
 
 const Cufft& cufft() {
@@ -23,16 +28,11 @@ const Cufft& cufft() {
   return loaded;
 }
 
-void check(cufftResult result, const char* action) {
-  if (result == CUFFT_SUCCESS) return;
-  throw Error(std::string("cuFFT failed to ") + action + ": " +
-              (result == CUFFT_ALLOC_FAILED ? "out of memory" : "status " + std::to_string(result) + " in cufft.h"));
-}
-
-template <typename Complex, typename Execute>
-void run_in_place(Execute execute, cufftHandle plan, CUdeviceptr data) {
-  auto* values = reinterpret_cast<Complex*>(data);  // NOLINT(performance-no-int-to-ptr): a device address
-  check(execute(plan, values, values, CUFFT_FORWARD), "transform");
+void check(int status, const char* action) {
+  if (status == Cufft::success) return;
+  throw Error(
+      std::string("cuFFT failed to ") + action + ": " +
+      (status == Cufft::allocation_failed ? "out of memory" : "status " + std::to_string(status) + " in cufft.h"));
 }
 
 }  // namespace
@@ -40,29 +40,17 @@ void run_in_place(Execute execute, cufftHandle plan, CUdeviceptr data) {
 void CudaFft::require() { cufft(); }
 
 CudaFft::CudaFft(const FftShape& shape) : in_double_(shape.in_double) {
-  check(cufft().cufftPlan3d(&plan_, shape.size[2], shape.size[1], shape.size[0], in_double_ ? CUFFT_Z2Z : CUFFT_C2C),
-        "make a plan");
+  const int type = in_double_ ? Cufft::complex_double : Cufft::complex_float;
+  check(cufft().plan_3d(&plan_, shape.size[2], shape.size[1], shape.size[0], type), "make a plan");
 }
 
-CudaFft::~CudaFft() { cufft().cufftDestroy(plan_); }
+CudaFft::~CudaFft() { cufft().destroy(plan_); }
 
 void CudaFft::run(CUstream stream, CUdeviceptr data) const {
-  check(cufft().cufftSetStream(plan_, stream), "take the stream");
-  in_double_ ? run_in_place<cufftDoubleComplex>(cufft().cufftExecZ2Z, plan_, data)
-             : run_in_place<cufftComplex>(cufft().cufftExecC2C, plan_, data);
+  check(cufft().set_stream(plan_, stream), "take the stream");
+  void* values = reinterpret_cast<void*>(data);  // NOLINT(performance-no-int-to-ptr): a device address
+  const Cufft::Execute execute = in_double_ ? cufft().execute_in_double : cufft().execute_in_float;
+  check(execute(plan_, values, values, Cufft::forward), "transform");
 }
 
 }  // namespace geryon
-
-#else
-
-namespace geryon {
-
-void CudaFft::require() { throw Error("this build had no cufft.h; install cuFFT's headers and build again"); }
-CudaFft::CudaFft(const FftShape& shape) : in_double_(shape.in_double) { require(); }
-CudaFft::~CudaFft() = default;
-void CudaFft::run(CUstream /*stream*/, CUdeviceptr /*data*/) const { require(); }
-
-}  // namespace geryon
-
-#endif

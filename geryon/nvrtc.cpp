@@ -15,7 +15,7 @@ namespace {
 constexpr const char* language_option = "--std=c++17";
 
 struct Library {
-  SharedLibrary file = open_toolkit_library("nvrtc", {"", ".13", ".12", ".11.2"}, "NVRTC");
+  SharedLibrary file = open_toolkit_library("nvrtc", {".13", ".12", ".11.2"}, "NVRTC");
 
   GERYON_BIND(nvrtcVersion);
   GERYON_BIND(nvrtcGetErrorString);
@@ -30,6 +30,37 @@ struct Library {
   GERYON_BIND(nvrtcGetCUBIN);
   GERYON_BIND(nvrtcGetPTXSize);
   GERYON_BIND(nvrtcGetPTX);
+
+  Library() {
+    if (!open_builtins() && !compiles()) {
+      throw Error(file.path().string() + " does not find its libnvrtc-builtins; point CUDA_HOME at a whole toolkit");
+    }
+  }
+
+ private:
+  // NVRTC asks the system's loader for this library by its bare name, which finds one that is open already.
+  bool open_builtins() const {
+    int major = 0;
+    int minor = 0;
+    nvrtcVersion(&major, &minor);
+    const std::string name = "libnvrtc-builtins.so." + std::to_string(major) + "." + std::to_string(minor);
+    std::error_code unknown;
+    const std::filesystem::path behind_links = std::filesystem::canonical(file.path(), unknown);
+    try {
+      const SharedLibrary builtins({file.path().parent_path() / name, behind_links.parent_path() / name, name}, "");
+      return true;
+    } catch (const Error&) {
+      return false;
+    }
+  }
+
+  bool compiles() const {
+    nvrtcProgram program = nullptr;
+    if (nvrtcCreateProgram(&program, "", "empty.cu", 0, nullptr, nullptr) != NVRTC_SUCCESS) return false;
+    const nvrtcResult result = nvrtcCompileProgram(program, 0, nullptr);
+    nvrtcDestroyProgram(&program);
+    return result == NVRTC_SUCCESS;
+  }
 };
 
 const Library& library() {
@@ -79,6 +110,15 @@ std::string driver_obstacle(int driver_version) {
   if (driver_version / 1000 >= major) return {};
   return "the driver is for CUDA " + std::to_string(driver_version / 1000) + ", which is older than " + identity() +
          "; update the driver, or point CUDA_HOME at an older toolkit";
+}
+
+std::string obstacle(int driver_version, int capability) {
+  try {
+    newest_target_up_to(capability);
+    return driver_obstacle(driver_version);
+  } catch (const Error& error) {
+    return error.what();
+  }
 }
 
 std::string compile(const std::string& source, int capability) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -10,6 +11,9 @@ class SharedLibrary {
  public:
   /// Opens the first candidate that loads. `advice` ends the error if none does.
   SharedLibrary(const std::vector<std::string>& candidates, const std::string& advice);
+
+  /// Where the system's loader found it.
+  const std::filesystem::path& path() const { return path_; }
 
   template <typename Pointer>
   Pointer function(const char* name) const {
@@ -27,7 +31,7 @@ class SharedLibrary {
   void* require(const char* name) const;
 
   void* handle_ = nullptr;
-  std::string path_;
+  std::filesystem::path path_;
 };
 
 }  // namespace geryon

@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 
 #include <filesystem>
+#include <utility>
 
 #include "geryon/backend.h"
 #include "geryon/shared_library.h"
@@ -35,11 +36,22 @@ const Driver& driver_for(Api api) {
 }
 
 Survey survey(Api api) {
+  Survey found;
+  found.claim = [](const DeviceInfo& device) { return Claim(driver_for(device.api).open(device, {})); };
   try {
-    return {driver_for(api).list_devices(), ""};
+    std::string last_obstacle;
+    for (const DeviceInfo& device : driver_for(api).list_devices()) {
+      if (device.obstacle.empty()) {
+        found.devices.push_back(device);
+      } else if (std::exchange(last_obstacle, device.obstacle) != device.obstacle) {
+        found.problem += (found.problem.empty() ? "for " : "; for ") + device.name + ", " + device.obstacle;
+        found.leaves_out_devices = true;
+      }
+    }
   } catch (const Error& error) {
-    return {{}, error.what()};
+    found.problem = error.what();
   }
+  return found;
 }
 
 }  // namespace geryon

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -23,11 +25,18 @@ struct DeviceInfo {
   int compute_units = 0;
   int max_block_size = 0;
   std::size_t memory_bytes = 0;
+  std::string obstacle{};  ///< why no kernel can be compiled for it, if so
 };
+
+/// Keeps a device open, so that no other process takes it if it serves only one at a time.
+using Claim = std::shared_ptr<void>;
 
 struct Survey {
   std::vector<DeviceInfo> devices;
-  std::string problem;  ///< why there are none
+  std::string problem;  ///< why there are none, or why some are left out
+  bool leaves_out_devices = false;
+  /// Throws if the device does not open.
+  std::function<Claim(const DeviceInfo&)> claim = [](const DeviceInfo&) { return Claim(); };
 };
 
 /// Never throws for a missing library or driver: the result says so.

@@ -7,9 +7,10 @@ namespace {
 
 // Only NVIDIA's shuffles are reachable from OpenCL C 1.2, through inline PTX.
 constexpr VendorProfile generic{"generic", "", 1, false, false, 64, 1};
-constexpr std::array<VendorProfile, 6> profiles{{
+constexpr std::array<VendorProfile, 7> profiles{{
     {"nvidia", "NVIDIA", 32, true, true, 128, 768},
     {"amd", "Advanced Micro Devices", 64, false, false, 256, 768},
+    {"amd", "AMD", 64, false, false, 256, 768},  // as Mesa spells it
     {"intel", "Intel", 1, false, false, 128, 64},
     {"apple", "Apple", 32, false, false, 128, 768},
     generic,

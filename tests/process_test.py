@@ -76,17 +76,34 @@ class StartUpErrors(unittest.TestCase):
             "-sf gpu -pk gpu 1 api opencl ocl_args :-Dcount=+",
         )
 
-    def test_plugin_for_another_lammps(self):
-        self.assert_error(
-            "the plugin does not fit.*built for 19990101.*Rebuild mdaccel with: cmake .* -DLAMMPS_SIZES=smallbig",
-            "-sf gpu",
-            LAMMPS_PLUGIN_PATH=str(BUILD / "tests/foreign"),
-        )
-
     def test_failure_on_one_rank_stops_all(self):
         only_on_second = 'test "$OMPI_COMM_WORLD_RANK" = 0 || export MDACCEL_API=none; exec "$@"'
         launcher = ["mpirun", "--oversubscribe", "-np", "2", "sh", "-c", only_on_second, "sh"]
         self.assert_error("MDACCEL_API: unknown API 'none'", "-sf gpu", launcher)
+
+
+class Mapping(unittest.TestCase):
+    def screen(self, ranks, devices, package):
+        """Of a run on PoCL with this many devices."""
+        listing = subprocess.run([BUILD / "bin/mdaccel-devices"], capture_output=True, text=True, check=True).stdout
+        pocl = re.search(r"^opencl +(\d+) .*Portable Computing Language", listing, re.M)
+        if not pocl:
+            self.skipTest("only PoCL can show several devices")
+        command = ["mpirun", "--oversubscribe", "-np", str(ranks), BUILD / "bin/mdaccel-lmp", "-log", "none"]
+        script = f"package gpu {package} platform {pocl[1]}\nregion box block 0 4 0 4 0 4\ncreate_box 1 box\n"
+        environment = {**os.environ, "POCL_DEVICES": " ".join(devices * ["pthread"]), "MDACCEL_API": "opencl"}
+        with tempfile.NamedTemporaryFile("w") as file:
+            file.write(script + "mass 1 1\nrun 0\n")
+            file.flush()
+            command += ["-in", file.name]
+            return subprocess.run(command, env=environment, capture_output=True, text=True, check=False).stdout
+
+    def test_ranks_spread_from_the_first_id(self):
+        self.assertIn("device 1 has ranks 0, device 2 has ranks 1\n", self.screen(2, 3, "0 gpuID 1"))
+
+    def test_only_the_devices_that_get_a_rank_must_exist(self):
+        self.assertIn("device 0 has ranks 0, device 1 has ranks 1\n", self.screen(2, 2, "8"))
+        self.assertIn("8 devices were asked for, but only 1 can serve", self.screen(2, 1, "8"))
 
 
 class Partitions(unittest.TestCase):

@@ -17,29 +17,33 @@ namespace {
 constexpr const char* fix_id = "package_gpu";
 
 // Partitions take turns too, or every partition would start on the first device.
-int process_on_this_machine(LAMMPS* lmp) {
+mdaccel::DeviceSharing among_this_machines_ranks(LAMMPS* lmp) {
+  mdaccel::DeviceSharing sharing;
 #if MDACCEL_HOST_HAS_MPI
   MPI_Comm machine = MPI_COMM_NULL;
-  int rank = 0;
   MPI_Comm_split_type(lmp->world, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
-  MPI_Comm_rank(machine, &rank);
+  MPI_Comm_rank(machine, &sharing.process);
+  MPI_Comm_size(machine, &sharing.processes);
   MPI_Comm_free(&machine);
-  return rank + lmp->universe->root_proc[lmp->universe->iworld];
-#else
-  return lmp->comm->me;
 #endif
+  sharing.process += lmp->universe->root_proc[lmp->universe->iworld];
+  return sharing;
 }
 
 // A failure on any rank stops all of them, with the first failing rank's message.
 std::shared_ptr<Session> open_session(LAMMPS* lmp, const std::vector<std::string>& words) {
-  const int process = process_on_this_machine(lmp);
+  mdaccel::DeviceSharing sharing = among_this_machines_ranks(lmp);
   std::shared_ptr<Session> session;
   std::string failure;
   try {
     PackageOptions options = parse_package_options(words);
     // Other ranks may be using the other cores.
     if (options.tuning.copy_threads == 0 && lmp->universe->nprocs > 1) options.tuning.copy_threads = 1;
-    session = std::make_shared<Session>(lmp, std::move(options), process);
+    sharing.devices = options.device_count;
+    sharing.vendor = options.vendor;
+    const mdaccel::ChosenDevice device = choose_device(options.request, sharing);
+    options.notes.insert(options.notes.end(), device.notes.begin(), device.notes.end());
+    session = std::make_shared<Session>(lmp, std::move(options), device);
   } catch (const std::runtime_error& error) {
     failure = error.what();
   }
@@ -63,7 +67,7 @@ FixGPU::FixGPU(LAMMPS* lmp, int count, char** arguments)
     force->newton_pair = *options.newton;
     force->newton = force->newton_pair || force->newton_bond;
   }
-  if (options.pair_only) lmp->pair_only_flag = *options.pair_only;
+  lmp->pair_only_flag = options.pair_only;
   session_->report().print_notes();
   use_resident_run_style();
   // Once there is a box, these two may be in use.

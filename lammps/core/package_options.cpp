@@ -19,21 +19,40 @@ std::vector<std::string> split(const std::string& text, char separator) {
 }
 
 template <typename Number>
-Number number(const std::string& text, int least) {
+Number number(const std::string& text, std::optional<int> least = std::nullopt) {
   Number value{};
   const char* end = text.data() + text.size();
-  const auto [stop, status] = std::from_chars(text.data(), end, value);
-  if (status != std::errc() || stop != end || !std::isfinite(static_cast<double>(value)) || value < least) {
-    throw Error("'" + text + "' is not a " + (std::is_integral_v<Number> ? "whole " : "") + "number of at least " +
-                std::to_string(least));
+  // LAMMPS's numbers may have a plus sign, which from_chars does not take.
+  const bool has_plus = text.size() > 1 && text[0] == '+' && text[1] != '-';
+  const auto [stop, status] = std::from_chars(text.data() + (has_plus ? 1 : 0), end, value);
+  if (status != std::errc() || stop != end || !std::isfinite(static_cast<double>(value)) || (least && value < *least)) {
+    throw Error("'" + text + "' is not a " + (std::is_integral_v<Number> ? "whole " : "") + "number" +
+                (least ? " of at least " + std::to_string(*least) : ""));
   }
   return value;
 }
 
-int power_of_two(const std::string& text, int least) {
-  const int value = number<int>(text, least);
+// -1 leaves the choice open.
+std::optional<int> optional_id(const std::string& text) {
+  const int id = number<int>(text, -1);
+  return id >= 0 ? std::optional(id) : std::nullopt;
+}
+
+int power_of_two(const std::string& text) {
+  const int value = number<int>(text, 1);
   if ((value & (value - 1)) != 0) throw Error("'" + text + "' is not a power of two");
   return value;
+}
+
+// The kernels' reductions halve a block until one thread is left.
+void set_block_size(PackageOptions& options, const std::string& text) {
+  const int wanted = number<int>(text, 1);
+  int size = 32;
+  while (size <= wanted / 2) size *= 2;
+  options.tuning.block_size = size;
+  if (size == wanted) return;
+  options.notes.push_back("blocks have " + std::to_string(size) + " threads in place of " + std::to_string(wanted) +
+                          ", since the kernels need a power of two of at least 32");
 }
 
 bool logical(const std::string& text) {
@@ -48,22 +67,24 @@ void set_custom_profile(PackageOptions& options, const std::vector<std::string>&
   if (values.size() != count) throw Error("custom takes 19 values, separated by commas");
   for (std::size_t k = 1; k < values.size(); ++k) number<int>(values[k], 0);
   geryon::VendorProfile profile = geryon::profile_named("nvidia").value();
-  profile.simd_lanes = power_of_two(values[simd_size], 1);
+  profile.simd_lanes = power_of_two(values[simd_size]);
   profile.has_shuffles = number<int>(values[shuffle_avail], 0) != 0;
   options.tuning.profile = profile;
-  options.tuning.threads_per_atom = power_of_two(values[threads_per_atom], 1);
-  options.tuning.block_size = power_of_two(values[block_pair], 32);
+  options.tuning.threads_per_atom = power_of_two(values[threads_per_atom]);
+  set_block_size(options, values[block_pair]);
   options.notes.emplace_back(
       "of device_type custom, only SIMD_SIZE, SHUFFLE_AVAIL, THREADS_PER_ATOM and BLOCK_PAIR act");
 }
 
 void set_device_type(PackageOptions& options, const std::string& text) {
+  options.vendor.clear();
   if (text.rfind("custom", 0) == 0) return set_custom_profile(options, split(text, ','));
   const std::size_t stem = text.size() > 3 && text.substr(text.size() - 3) == "gpu" ? text.size() - 3 : text.size();
   options.tuning.profile = geryon::profile_named(text.substr(0, stem));
   if (!options.tuning.profile) {
     throw Error("'" + text + "' is not nvidiagpu, amdgpu, intelgpu, applegpu, generic, nofp64 or custom");
   }
+  if (*options.tuning.profile->vendor_word != '\0') options.vendor = options.tuning.profile->name;
 }
 
 using Setter = std::function<void(PackageOptions&, const std::string&)>;
@@ -72,15 +93,12 @@ const std::map<std::string, Setter>& keywords() {
   static const std::map<std::string, Setter> table{
       {"api", [](auto& o, const auto& text) { o.request.api = parse_api(text); }},
       {"precision", [](auto& o, const auto& text) { o.request.precision = parse_precision(text); }},
-      {"gpuID", [](auto& o, const auto& text) { o.request.id = number<int>(text, 0); }},
-      {"platform",
-       [](auto& o, const auto& text) {
-         if (const int platform = number<int>(text, -1); platform >= 0) o.request.platform = platform;
-       }},
+      {"gpuID", [](auto& o, const auto& text) { o.request.id = optional_id(text); }},
+      {"platform", [](auto& o, const auto& text) { o.request.platform = optional_id(text); }},
       {"device_type", set_device_type},
       {"ocl_args", [](auto& o, const auto& text) { o.tuning.opencl_flags = split(text, ':'); }},
-      {"tpa", [](auto& o, const auto& text) { o.tuning.threads_per_atom = power_of_two(text, 1); }},
-      {"blocksize", [](auto& o, const auto& text) { o.tuning.block_size = power_of_two(text, 32); }},
+      {"tpa", [](auto& o, const auto& text) { o.tuning.threads_per_atom = power_of_two(text); }},
+      {"blocksize", set_block_size},
       {"binsize", [](auto& o, const auto& text) { o.tuning.cell_size = number<double>(text, 0); }},
       {"neigh", [](auto& o, const auto& text) { o.builds_lists = text == "hybrid" || logical(text); }},
       {"newton", [](auto& o, const auto& text) { o.newton = logical(text); }},
@@ -96,7 +114,7 @@ const std::map<std::string, Setter>& keywords() {
       {"omp", [](auto& o, const auto& text) { o.tuning.copy_threads = number<int>(text, 0); }},
       {"split",
        [](auto& o, const auto& text) {
-         if (const auto share = number<double>(text, -1); share == 0 || share > 1) {
+         if (const auto share = number<double>(text); share == 0 || share > 1) {
            throw Error("'" + text + "' is neither a share above 0 and up to 1, nor negative");
          }
          o.notes.emplace_back("split has no effect: the device computes all pairs");

@@ -27,10 +27,10 @@ System* system_if_host_is_stale(LAMMPS* lmp) {
   return is_current && !session->host_lacks_atom_tallies ? nullptr : &session->system();
 }
 
-Session::Session(LAMMPS* lmp, PackageOptions options, int process)
+Session::Session(LAMMPS* lmp, PackageOptions options, const ChosenDevice& device)
     : lmp_(lmp),
       options_(std::move(options)),
-      context_(choose_device(options_.request, {options_.device_count, process}), options_.tuning),
+      context_(device, options_.tuning),
       precision_(context_.format().precision),
       system_(context_, [this] { return view_atoms(lmp_, ghosts_); }),
       report_(lmp, *this) {

@@ -16,8 +16,7 @@ namespace mdaccel::lammps {
 /// One LAMMPS instance's device, and the styles on it. Offloaded and resident runs share its one System.
 class Session {
  public:
-  /// `process` numbers this rank among those of its machine.
-  Session(LAMMPS* lmp, PackageOptions options, int process);
+  Session(LAMMPS* lmp, PackageOptions options, const ChosenDevice& device);
 
   const PackageOptions& options() const { return options_; }
   Context& context() { return context_; }

@@ -13,7 +13,8 @@ using Package = BesideCpu;
 TEST_P(Package, NoSettingChangesThePhysics) {
   const std::string input = melt + "pair_coeff 2 2 0.5 0.9 2.0\nrun 30";
   cpu_.run(input);
-  for (const char* setting : {"tpa 4 blocksize 32", "binsize 3.1 newton off", "neigh no tpa 2", "device_type amdgpu",
+  for (const char* setting : {"tpa 4 blocksize 32", "blocksize 96 split -2 gpuID -1 platform -1 binsize +0",
+                              "binsize 3.1 newton off", "neigh no tpa 2", "device_type amdgpu",
                               "device_type custom,0,32,32,1,1,2,8,4,64,256,128,64,128,8,128,8,128,8,0"}) {
     SCOPED_TRACE(setting);
     Lammps tested(GetParam(), setting);
@@ -98,6 +99,20 @@ TEST_P(Report, TheSuffixCommandAloneIsEnough) {
 
 MDACCEL_INSTANTIATE(Report, Precision::mixed);
 
+TEST(PackageValues, ABlockSizeIsRoundedToWhatTheKernelsTake) {
+  for (const auto& [wanted, size] : {std::pair{"16", "32"}, std::pair{"96", "64"}, std::pair{"192", "128"}}) {
+    Lammps lammps;
+    lammps.run(std::string("package gpu 1 blocksize ") + wanted + "\nlog none");
+    EXPECT_THAT(lammps.log(), HasSubstr(std::string("note: blocks have ") + size + " threads in place of " + wanted));
+  }
+}
+
+TEST(PackageValues, EachCommandStartsFromTheDefaults) {
+  Lammps lammps;
+  lammps.run("package gpu 1 pair/only on\npackage gpu 99\nsuffix gpu\n" + melt + "run 0");
+  EXPECT_THAT(lammps.log(), HasSubstr("mdaccel: on device: pair lj/cut, fix nve"));
+}
+
 TEST(PackageErrors, NameTheKeywordAndWhatToTry) {
   Lammps lammps;
   const auto refuses = [&](const std::string& arguments, const char* words) {
@@ -105,7 +120,8 @@ TEST(PackageErrors, NameTheKeywordAndWhatToTry) {
   };
   refuses("", "needs the number of devices");
   refuses("two", "Ngpu: 'two' is not a whole number");
-  refuses("99", "99 devices were asked for");
+  refuses("1 gpuID -2", "gpuID: '-2' is not a whole number of at least -1");
+  refuses("1 blocksize 0", "blocksize: '0'");
   refuses("1 gpuID 57", "no device with id 57");
   refuses("1 colour red", "unknown package gpu keyword 'colour'; use one of api binsize");
   refuses("1 tpa", "tpa: its value is missing");
