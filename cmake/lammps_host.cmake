@@ -20,10 +20,15 @@ set(host_BUILD_MPI ON)
 set(host_LAMMPS_SIZES smallbig)
 set(host_FFT_SINGLE OFF)
 if(EXISTS ${host_binary}/CMakeCache.txt)
-  load_cache(${host_binary} READ_WITH_PREFIX host_ BUILD_MPI LAMMPS_SIZES FFT_SINGLE CMAKE_CXX_STANDARD PKG_PLUGIN PKG_KOKKOS)
+  load_cache(${host_binary} READ_WITH_PREFIX host_ BUILD_MPI LAMMPS_SIZES FFT_SINGLE CMAKE_CXX_STANDARD PKG_PLUGIN PKG_KOKKOS
+             PKG_GPU)
   if(NOT host_PKG_PLUGIN)
     message(FATAL_ERROR "The LAMMPS in ${host_binary} cannot load plugins. Rebuild it with\n"
                         "  cmake -DPKG_PLUGIN=on ${host_binary} && cmake --build ${host_binary}")
+  endif()
+  if(host_PKG_GPU)
+    message(WARNING "The LAMMPS in ${host_binary} has its own GPU package, and will use that and not mdaccel. Rebuild it with\n"
+                    "  cmake -DPKG_GPU=off ${host_binary} && cmake --build ${host_binary}")
   endif()
 endif()
 foreach(pair LAMMPS_MPI=BUILD_MPI LAMMPS_SIZES=LAMMPS_SIZES LAMMPS_FFT_SINGLE=FFT_SINGLE LAMMPS_CXX_STANDARD=CMAKE_CXX_STANDARD)

@@ -44,9 +44,15 @@ foreach(package CORE ${packages})
 endforeach()
 
 function(add_loader target version)
-  add_library(${target} MODULE ${PROJECT_SOURCE_DIR}/lammps/loader.cpp)
-  set_target_properties(${target} PROPERTIES PREFIX "")
-  target_link_libraries(${target} PRIVATE lammps-headers ${CMAKE_DL_LIBS})
+  add_library(${target} MODULE ${PROJECT_SOURCE_DIR}/lammps/loader.cpp ${PROJECT_SOURCE_DIR}/lammps/placeholders.cpp)
+  # LAMMPS opens it into the global scope, where another build of it may be.
+  set_target_properties(${target} PROPERTIES PREFIX "" CXX_VISIBILITY_PRESET hidden)
+  # It takes the headers without MPI's library.
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
+  target_include_directories(${target} SYSTEM PRIVATE $<TARGET_PROPERTY:lammps-headers,INTERFACE_INCLUDE_DIRECTORIES>)
+  target_compile_definitions(${target} PRIVATE $<TARGET_PROPERTY:lammps-headers,INTERFACE_COMPILE_DEFINITIONS>)
+  target_link_libraries(${target} PRIVATE ${CMAKE_DL_LIBS})
+  target_link_options(${target} PRIVATE LINKER:-z,nodelete)
   target_compile_definitions(${target} PRIVATE MDACCEL_HOST_VERSION=${version})
 endfunction()
 

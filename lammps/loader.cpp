@@ -1,16 +1,30 @@
 // The file that LAMMPS loads. It uses only LAMMPS's C interface until it knows that the host is the one that mdaccel
 // was built for, since C++ classes of another version would corrupt memory without a word.
+// Every LAMMPS that sees LAMMPS_PLUGIN_PATH loads it, so it links no MPI, and leaves another's CPU runs alone.
 #include <dlfcn.h>
+#include <mpi.h>
 
 #include <algorithm>
+#include <cstdio>
+#include <cstdlib>
 #include <filesystem>
 #include <sstream>
 #include <string>
+#include <vector>
 
-#include "lammpsplugin.h"
+#include "lammps/placeholders.h"
 #include "library.h"
 
+// Older releases lack this function, and would complain at every start that they cannot open the file.
+#pragma weak lammps_error
+
 namespace {
+
+#ifdef OPEN_MPI
+constexpr bool is_built_for_open_mpi = true;
+#else
+constexpr bool is_built_for_open_mpi = false;
+#endif
 
 // Empty if the host fits.
 std::string mismatch(void* lammps) {
@@ -25,6 +39,12 @@ std::string mismatch(void* lammps) {
         differs("size of step counts", MDACCEL_HOST_BIGINT_BYTES, lammps_extract_setting(lammps, "bigint")),
         differs("MPI support", MDACCEL_HOST_HAS_MPI, lammps_config_has_mpi_support() != 0)}) {
     if (!difference.empty()) return difference;
+  }
+  // Open MPI's handles are pointers and MPICH's are integers. The modules would also bring a second MPI into the
+  // process.
+  const bool has_open_mpi = dlsym(RTLD_DEFAULT, "ompi_mpi_comm_world") != nullptr;
+  if (MDACCEL_HOST_HAS_MPI && has_open_mpi != is_built_for_open_mpi) {
+    return "its MPI library is of another kind than the one that mdaccel was built with";
   }
   return {};
 }
@@ -42,19 +62,23 @@ std::string command_to_rebuild(void* lammps) {
          " -DLAMMPS_MPI=" + (lammps_config_has_mpi_support() != 0 ? "on" : "off") + " && cmake --build NEW_FOLDER";
 }
 
-// Gives what went wrong, if anything.
-std::string load_module(void* lammps, const std::string& name) {
+std::filesystem::path own_file() {
   Dl_info self{};
-  dladdr(reinterpret_cast<void*>(&load_module), &self);
-  const auto path = std::filesystem::path(self.dli_fname).replace_filename("libmdaccel-lammps-" + name + ".so");
+  dladdr(reinterpret_cast<void*>(&own_file), &self);
+  return self.dli_fname;
+}
+
+// It adds a module's styles, or gives the reason why it cannot.
+using Registration = const char* (*)(void*);
+
+// Null after a failure, which dlerror() explains.
+Registration open_module(const std::string& name) {
+  const auto path = own_file().replace_filename("libmdaccel-lammps-" + name + ".so");
   void* module = dlopen(path.c_str(), RTLD_NOW | RTLD_NODELETE);
   std::string function = "mdaccel_register_" + name;
   std::replace_if(
       function.begin(), function.end(), [](char letter) { return letter == '-' || letter == '+'; }, '_');
-  void* entry = module != nullptr ? dlsym(module, function.c_str()) : nullptr;
-  if (entry == nullptr) return dlerror();
-  const char* problem = reinterpret_cast<const char* (*)(void*)>(entry)(lammps);
-  return problem != nullptr ? problem : "";
+  return module != nullptr ? reinterpret_cast<Registration>(dlsym(module, function.c_str())) : nullptr;
 }
 
 // They are joined by plus signs.
@@ -66,30 +90,52 @@ bool has_packages(const std::string& names) {
   return true;
 }
 
+// Gives what went wrong, if anything, and has then added no style: all modules open first, and only the core may
+// decline.
 std::string load_modules(void* lammps) {
-  std::string problem = load_module(lammps, "CORE");
-  std::istringstream packages(MDACCEL_PACKAGES);
-  for (std::string package; problem.empty() && packages >> package;) {
-    if (has_packages(package)) problem = load_module(lammps, package);
+  if (std::string problem = mismatch(lammps); !problem.empty()) return problem;
+  std::vector<Registration> registrations;
+  std::istringstream packages("CORE " MDACCEL_PACKAGES);
+  for (std::string package; packages >> package;) {
+    if (package != "CORE" && !has_packages(package)) continue;
+    if (registrations.emplace_back(open_module(package)) == nullptr) return dlerror();
   }
-  return problem;
+  for (const Registration add_styles : registrations) {
+    if (const char* problem = add_styles(lammps)) return problem;
+  }
+  return {};
+}
+
+// The path may hold a build of mdaccel for each LAMMPS on the machine.
+bool another_build_follows() {
+  const char* path = std::getenv("LAMMPS_PLUGIN_PATH");
+  std::istringstream folders(path != nullptr ? path : "");
+  std::error_code missing;
+  std::vector<std::filesystem::path> builds;
+  for (std::string folder; std::getline(folders, folder, ':');) {
+    const auto file = std::filesystem::canonical(folder / own_file().filename(), missing);
+    if (!missing && std::find(builds.begin(), builds.end(), file) == builds.end()) builds.push_back(file);
+  }
+  const auto own = std::find(builds.begin(), builds.end(), std::filesystem::canonical(own_file(), missing));
+  return builds.end() - own > 1;
 }
 
 }  // namespace
 
-extern "C" void lammpsplugin_init(void* lammps, void* /*handle*/, void* /*register_plugin*/) {
+void mdaccel::lammps::refuse_the_gpu(void* lammps) {
   constexpr int error_on_all_ranks = 2;
-  if (lammps_config_has_package("GPU") != 0) {
-    lammps_error(
-        lammps, error_on_all_ranks,
-        "mdaccel: this LAMMPS has its own GPU package, whose styles have the same names. Rebuild LAMMPS with "
-        "`cmake -DPKG_GPU=off . && cmake --build .` in its build folder, or take mdaccel off LAMMPS_PLUGIN_PATH");
-    return;
-  }
-  std::string problem = mismatch(lammps);
-  if (problem.empty()) problem = load_modules(lammps);
-  if (problem.empty()) return;
-  const std::string message = "mdaccel: the plugin does not fit this LAMMPS: " + problem +
+  // The attempt fails as it did at the start, and says why.
+  const std::string message = "mdaccel: the plugin does not fit this LAMMPS: " + load_modules(lammps) +
                               ". Rebuild mdaccel with: " + command_to_rebuild(lammps);
-  lammps_error(lammps, error_on_all_ranks, message.c_str());
+  if (&lammps_error != nullptr) lammps_error(lammps, error_on_all_ranks, message.c_str());
+  std::printf("ERROR: %s\n", message.c_str());
+  std::exit(1);
+}
+
+extern "C" __attribute__((visibility("default"))) void lammpsplugin_init(void* lammps, void* handle,
+                                                                         void* register_plugin) {
+  // LAMMPS's own GPU package has styles of the same names, and so has a build of mdaccel that came first.
+  if (lammps_config_has_package("GPU") != 0 || lammps_has_style(lammps, "fix", "GPU") != 0) return;
+  if (load_modules(lammps).empty() || another_build_follows()) return;
+  mdaccel::lammps::add_placeholders(lammps, handle, reinterpret_cast<lammpsplugin_regfunc>(register_plugin));
 }
