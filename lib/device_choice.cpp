@@ -72,6 +72,8 @@ class Choice {
     if (!has_wanted_vendor(lineup)) {
       notes_.push_back("device_type finds no " + sharing_.vendor + " GPU to choose, and only sets the profile");
     }
+    if (prefers_opencl && lineup.front().api == geryon::Api::cuda)
+      notes_.emplace_back("platform has no effect under CUDA");
     return first_that_opens(lineup);
   }
 

@@ -98,6 +98,7 @@ TEST_F(DeviceChoice, APlatformMeansOpenClWhereThereIsAny) {
   EXPECT_THAT([&] { choose(); }, fails_saying("there is no platform 9"));
   opencl_.clear();
   EXPECT_EQ(choose().info.name, "big 1");
+  EXPECT_THAT(choose().notes, testing::ElementsAre("platform has no effect under CUDA"));
 }
 
 TEST_F(DeviceChoice, AVendorsGpusAreTakenWhereThereAreAny) {
