@@ -53,25 +53,51 @@ Results results_of(Lammps& lammps, const std::string& kind) {
   return {{{"vdwl", force.pair->eng_vdwl}, {"coul", force.pair->eng_coul}}, force.pair->virial};
 }
 
-// LAMMPS's measure is the difference over the smaller magnitude.
+// In mixed precision docs/precision.md gives a force error of 5e-7, and the worst file has eight times that.
+constexpr double mixed_rms_tolerance = 1e-5;
+
+/// Factors on the two tolerances.
+struct Slack {
+  double each;
+  double rms;
+};
+// The terms of energies and virials partly cancel.
+constexpr Slack of_energies{1, 2};
+constexpr Slack of_virials{10, 2};
+constexpr double any_error = std::numeric_limits<double>::infinity();
+
+// LAMMPS's measure is each value's difference over the smaller magnitude. The other is that of docs/precision.md: the
+// RMS difference of a quantity's values over their RMS.
 class Comparison {
  public:
   /// With `allowance`, each value may be off by as much more as it was there.
-  explicit Comparison(double tolerance, const Comparison* allowance = nullptr)
-      : tolerance_(tolerance), allowance_(allowance) {}
+  Comparison(double tolerance, double rms_tolerance, const Comparison* allowance = nullptr)
+      : tolerance_(tolerance), rms_tolerance_(rms_tolerance), allowance_(allowance) {}
 
-  void expect_close(double found, double expected, double slack, const std::string& what) {
-    const double smaller = std::min(std::abs(found), std::abs(expected));
-    const double error = std::abs(found - expected) / (smaller == 0 ? 1 : smaller);
-    const double limit = slack * tolerance_ + (allowance_ != nullptr ? allowance_->errors_.at(errors_.size()) : 0);
-    EXPECT_LE(error, limit) << what << ": " << found << " for " << expected;
-    errors_.push_back(error);
-    share_of_tolerance_ = std::max(share_of_tolerance_, error / limit);
+  void expect_close(const std::vector<double>& found, const std::vector<double>& expected, Slack slack,
+                    const std::string& what) {
+    ASSERT_EQ(found.size(), expected.size()) << what;
+    for (std::size_t k = 0; k < found.size(); ++k) {
+      const double smaller = std::min(std::abs(found[k]), std::abs(expected[k]));
+      EXPECT_TRUE(is_within(std::abs(found[k] - expected[k]) / (smaller == 0 ? 1 : smaller), slack.each * tolerance_))
+          << what << ' ' << k << ": " << found[k] << " for " << expected[k];
+    }
+    if (std::any_of(expected.begin(), expected.end(), [](double value) { return value != 0; })) {
+      EXPECT_TRUE(is_within(relative_error(found, expected), slack.rms * rms_tolerance_)) << what << ", RMS";
+    }
   }
   double share_of_tolerance() const { return share_of_tolerance_; }
 
  private:
+  testing::AssertionResult is_within(double error, double limit) {
+    if (allowance_ != nullptr) limit += allowance_->errors_.at(errors_.size());
+    errors_.push_back(error);
+    share_of_tolerance_ = std::max(share_of_tolerance_, error / limit);
+    return testing::AssertionResult(error <= limit) << "off by " << error << ", limit " << limit;
+  }
+
   double tolerance_;
+  double rms_tolerance_;
   const Comparison* allowance_;
   std::vector<double> errors_;
   double share_of_tolerance_ = 0;
@@ -80,18 +106,22 @@ class Comparison {
 void expect_stage(Comparison& comparison, Lammps& lammps, const YAML::Node& reference, const std::string& kind,
                   const std::string& stage, double force_slack) {
   const Results results = results_of(lammps, kind);
+  std::vector<double> energies;
+  std::vector<double> expected_energies;
   for (const auto& [name, energy] : results.energies) {
-    comparison.expect_close(energy, reference[stage + name].as<double>(), 1, stage + name);
+    energies.push_back(energy);
+    expected_energies.push_back(reference[stage + name].as<double>());
   }
-  const std::vector<double> stress = numbers(reference[stage + "stress"]);
-  for (int k = 0; k < 6; ++k) comparison.expect_close(results.virial[k], stress.at(k), 10, stage + "virial");
+  comparison.expect_close(energies, expected_energies, of_energies, stage + "energy");
+  comparison.expect_close({results.virial, results.virial + 6}, numbers(reference[stage + "stress"]), of_virials,
+                          stage + "virial");
   // A row is an ID and a force.
   const std::vector<double> rows = numbers(reference[stage + "forces"]);
-  const std::vector<double> forces = lammps.per_atom("f");
-  ASSERT_EQ(rows.size() / 4, forces.size() / 3);
-  for (std::size_t k = 0; k < forces.size(); ++k) {
-    comparison.expect_close(forces[k], rows[k / 3 * 4 + k % 3 + 1], force_slack, stage + "force " + std::to_string(k));
+  std::vector<double> forces;
+  for (std::size_t k = 0; k < rows.size(); ++k) {
+    if (k % 4 != 0) forces.push_back(rows[k]);
   }
+  comparison.expect_close(lammps.per_atom("f"), forces, {force_slack, 1}, stage + "force");
 }
 
 void compare(Comparison& comparison, Lammps& lammps, const YAML::Node& reference, const std::string& kind,
@@ -112,7 +142,7 @@ void compare(Comparison& comparison, Lammps& lammps, const YAML::Node& reference
   expect_stage(comparison, lammps, reference, kind, "run_", styled == "pair" ? 5 : 10);
   double energy = 0;
   for (const auto& part : results_of(lammps, kind).energies) energy += part.second;
-  comparison.expect_close(lammps.evaluate("c_sum"), energy, 1, "sum of per-atom energies");
+  comparison.expect_close({lammps.evaluate("c_sum")}, {energy}, of_energies, "sum of per-atom energies");
 }
 
 // LAMMPS does not try the files with Coulomb tables or shifted dipoles on a GPU, so their epsilons were never fitted to
@@ -129,16 +159,17 @@ double epsilon_of(const std::filesystem::path& file, Precision precision) {
 
 // Returns how much of its tolerance the worst value takes.
 double check(const YAML::Node& reference, double epsilon, const std::string& kind, const Target& target) {
-  // What LAMMPS allows its GPU package.
+  // What LAMMPS allows its GPU package. In mixed precision that is up to ten times the value, hence the second limit.
   const double slack = target.precision == Precision::full ? 7.5 : target.precision == Precision::mixed ? 5e8 : 1e10;
   // The device has no Coulomb tables. Their own error is how far the CPU without them is from the file.
   const bool has_tables = std::regex_search(reference["post_commands"].as<std::string>(), std::regex("table [1-9]"));
-  Comparison without_tables(std::numeric_limits<double>::infinity());
+  Comparison without_tables(any_error, any_error);
   if (has_tables) {
     Lammps cpu;
     compare(without_tables, cpu, reference, kind, "pair_modify table 0");
   }
-  Comparison comparison(slack * epsilon, has_tables ? &without_tables : nullptr);
+  Comparison comparison(slack * epsilon, target.precision == Precision::mixed ? mixed_rms_tolerance : any_error,
+                        has_tables ? &without_tables : nullptr);
   Lammps lammps(target);
   compare(comparison, lammps, reference, kind);
   const bool stays_on_host = lammps.log().find("hybrid/molecular") != std::string::npos;
