@@ -52,8 +52,7 @@ std::map<std::string, std::vector<double>> pair_results(Lammps& lammps) {
 }
 
 // How far the forces' work along some direction is from the fall in energy, over the work's typical size.
-double mismatch_of_slope(Lammps& lammps) {
-  constexpr double step = 2e-6;
+double mismatch_of_slope(Lammps& lammps, double step) {
   const std::vector<double> forces = lammps.per_atom("f");
   const auto direction = [](int id, int axis) { return std::sin(7.0 * id + 2.0 * axis); };
   const auto energy_after = [&](double distance) {
@@ -64,17 +63,18 @@ double mismatch_of_slope(Lammps& lammps) {
   };
   const double ahead = energy_after(step);
   double mismatch = (ahead - energy_after(-2 * step)) / (2 * step);
+  energy_after(step);
   double squares = 0;
   for (int k = 0; k < static_cast<int>(forces.size()); ++k) {
     mismatch += forces[k] * direction(k / 3 + 1, k % 3);
     squares += forces[k] * forces[k];
   }
-  return squares > 0 ? std::abs(mismatch) / std::sqrt(squares) : 1;
+  return squares > 0 ? mismatch / std::sqrt(squares) : 1;
 }
 
 class EveryPairStyle : public OnTarget {
  protected:
-  /// Returns whether the style is conservative, which shows only in double precision.
+  /// Returns whether the style is conservative.
   static bool check(const std::string& style, const std::string& input) {
     Lammps cpu;
     Lammps device(GetParam());
@@ -96,8 +96,15 @@ class EveryPairStyle : public OnTarget {
           << name << " are off by " << relative_error(found.at(name), expected);
     }
     constexpr double slope_tolerance = 1e-5;
-    if (GetParam().precision != Precision::full || mismatch_of_slope(cpu) > slope_tolerance / 2) return false;
-    EXPECT_LT(mismatch_of_slope(device), slope_tolerance);
+    constexpr double short_step = 2e-6;
+    if (std::abs(mismatch_of_slope(cpu, short_step)) > slope_tolerance / 2) return false;
+    if (GetParam().precision == Precision::full) {
+      EXPECT_NEAR(mismatch_of_slope(device, short_step), 0, slope_tolerance);
+    } else {
+      // Floats need a step so long that the energy's curvature shows, on the CPU too.
+      constexpr double long_step = 5e-3;
+      EXPECT_NEAR(mismatch_of_slope(device, long_step), mismatch_of_slope(cpu, long_step), 1e-3);
+    }
     return true;
   }
 };
@@ -117,11 +124,10 @@ TEST_P(EveryPairStyle, AgreesWithTheCpuAndWithItsOwnEnergy) {
       EXPECT_NO_THROW(conservative += check(style, input) ? 1 : 0);
     }
   }
-  EXPECT_GE(conservative, GetParam().precision == Precision::full ? 45 : 0);
+  EXPECT_GE(conservative, 45);
 }
 
-// On a CPU device, LAMMPS's references take the same formulas through mixed precision.
-MDACCEL_INSTANTIATE(EveryPairStyle, Precision::full, Precision::mixed);
+MDACCEL_IN_BOTH_PRECISIONS(EveryPairStyle);
 
 }  // namespace
 }  // namespace mdaccel::test
