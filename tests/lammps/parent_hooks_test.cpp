@@ -59,6 +59,7 @@ TEST_P(ParentHooks, EhexFindsShakesClusters) {
   both(part("water") + R"(
     pair_style lj/cut 5
     include ${parts}/water-coefficients.lmp
+    displace_atoms all move 1.6 1.6 1.6 units box
     neighbor 0.2 bin
     fix rigid all shake 1e-8 50 0 b 1 a 1
     fix move all nve
