@@ -47,10 +47,12 @@ class FreshNoise : public OnTarget {
 TEST_P(FreshNoise, ComesWhenTheStepIsSetBackOrStandsStill) {
   const TemporaryFolder folder;
   const std::string frame = folder.path() / "frame";
+  const std::string write_frame = "write_dump all atom " + frame;
   for (const std::string& noise : {dpd_noise, thermostat_noise, bath_noise}) {
     for (const char* package : {"", "neigh no"}) {
       Lammps lammps(GetParam(), package);
-      lammps.run(resting_beads + noise + "write_dump all atom " + frame);
+      lammps.run(resting_beads + noise);
+      lammps.run(write_frame);
       for (const std::string& commands :
            {std::string("reset_timestep 0\nrun 3"), std::string("reset_timestep 0\nrun 1 pre no post no"),
             std::string("run 0"), "rerun " + frame + " dump x y z"}) {

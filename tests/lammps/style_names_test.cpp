@@ -149,11 +149,13 @@ TEST_P(StyleNames, FixesContinueFromARestartFileWithEitherName) {
   for (const std::string name : {"nvt", "spring/self", "lj/cut"})
     bytes.replace(bytes.find(restart_entry(name)), restart_entry(name).size(), restart_entry(name + "/gpu"));
   std::ofstream(file("suffixed"), std::ios::binary) << bytes;
-  const std::string steps = "thermo_style custom step f_1 f_tether\nrun 5";
-  cpu_.run("clear\nread_restart " + file("plain") + "\n" + without_suffixes(fixes) + steps);
+  const auto continuation = [&](const char* name) {
+    return "clear\nread_restart " + file(name) + "\n" + fixes + "thermo_style custom step f_1 f_tether\nrun 5";
+  };
+  cpu_.run(without_suffixes(continuation("plain")));
   for (const char* name : {"plain", "suffixed"}) {
-    device_.run("clear\nread_restart " + file(name) + "\n" + without_suffixes(fixes) + steps);
-    unsuffixed_.run("clear\nread_restart " + file(name) + "\n" + fixes + steps);
+    device_.run(without_suffixes(continuation(name)));
+    unsuffixed_.run(continuation(name));
     expect_same_everywhere({"f_1", "f_tether"});
   }
 }
