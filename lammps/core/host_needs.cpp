@@ -205,13 +205,21 @@ Needs NeedsSurvey::of_every_variable() const {
   });
 }
 
+Needs NeedsSurvey::of_region(const LAMMPS_NS::Region& region) const {
+  if (region.dynamic == 0 && region.varshape == 0) return {};
+  return through(Reader::with_id("region", region.id, region.style), [&] {
+    const auto* given = dynamic_cast<const RegionArguments*>(&region);
+    Needs needs = given != nullptr ? of_references(given->words) : of_every_variable();
+    for (int k = 0; region.reglist != nullptr && k < region.nregion; ++k) needs |= of_region(*region.reglist[k]);
+    return needs;
+  });
+}
+
 Needs NeedsSurvey::of_variables() const {
   Needs needs;
   for (LAMMPS_NS::Region* region : lmp_->domain->get_region_list()) {
-    if ((region->dynamic == 0 && region->varshape == 0) || !region_obstacle(*region).empty()) continue;
-    const auto* given = dynamic_cast<const RegionArguments*>(region);
-    needs |= through(Reader::with_id("region", region->id, region->style),
-                     [&] { return given != nullptr ? of_references(given->words) : of_every_variable(); });
+    if ((region->dynamic != 0 || region->varshape != 0) && region_obstacle(*region).empty())
+      needs |= of_region(*region);
   }
   return needs;
 }

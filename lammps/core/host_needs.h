@@ -56,6 +56,8 @@ class NeedsSurvey {
   std::optional<Needs> needs_on_device(const Compute& compute) const;
   /// Of the computes, fixes and variables that some of a command's words refer to.
   Needs of_references(const std::vector<std::string>& words) const;
+  /// Of the variables that move or shape it.
+  Needs of_region(const LAMMPS_NS::Region& region) const;
   /// Of evaluating the variables of the regions that the device can test.
   Needs of_variables() const;
   /// Of invoking any compute, or reading any fix's output.

@@ -244,7 +244,8 @@ TEST_P(HostClaims, KnownFixes) {
       {"wall/lj126", {"% zlo EDGE 1 1.4 2.5"}},
       {"wall/lj93", {"% zlo EDGE 1 1.4 2.5"}},
       // With Newton's flag on, the CPU takes the forces that come before the pair style's for part of its virial.
-      {"wall/lj93", {"% zlo EDGE 1 1.4 2.5 fld yes", "newton off\n" + moving_slab}},
+      // The wall's own virial has no value until a step has been taken.
+      {"wall/lj93", {"% zlo EDGE 1 1.4 2.5 fld yes", "newton off\n" + moving_slab, "", "run 1"}},
       {"wall/reflect", {"% zlo -0.01"}},
   };
   expect_a_case_for_each(claims::known_fixes(), trials);
@@ -387,6 +388,7 @@ TEST_P(HostClaims, FunctionsAndConstants) {
 
 TEST_P(HostClaims, FormulasThatReadAtomsGetThem) {
   const std::string sources = R"(
+    group atoms id 1:9
     compute motion all ke/atom
     variable height atom z
     variable place equal 3+step
@@ -394,8 +396,8 @@ TEST_P(HostClaims, FormulasThatReadAtomsGetThem) {
     variable text format top %.14f
   )";
   // Each has a run of its own, so that none profits from another's copies.
-  for (const char* formula : {"ke(few)", "ke(few,half)", "count(all,half)", "fcm(few,x)", "y[v_place]", "v_height[7]",
-                              "C_motion[7]", "v_text", "fmax", "fnorm"})
+  for (const char* formula : {"ke(few)", "ke(atoms)", "ke(few,half)", "count(all,half)", "fcm(few,x)", "y[v_place]",
+                              "v_height[7]", "C_motion[7]", "v_text", "fmax", "fnorm"})
     EXPECT_EQ(expect_the_cpus_output(sampling({formula}, sources)), 4);
 }
 
