@@ -177,7 +177,7 @@ Buffer Device::allocate(std::size_t bytes) {
   Buffer buffer = try_to_allocate(bytes);
   if (buffer.memory_) return buffer;
   if (!has_room(bytes) || bytes <= buffer_limit_) throw out_of_memory(bytes);
-  throw Error("an array of " + megabytes(bytes) + " exceeds the limit of " + megabytes(buffer_limit_) +
+  throw Error("an array of " + std::to_string(bytes) + " bytes exceeds the limit of " + std::to_string(buffer_limit_) +
               " for one buffer on " + label() + " (" +
               (buffer_limit_ == chosen_buffer_limit_ ? "MDACCEL_BUFFER_LIMIT" : "CL_DEVICE_MAX_MEM_ALLOC_SIZE") +
               "). Use a smaller system or more MPI ranks, which may share the device");

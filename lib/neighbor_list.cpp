@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "lib/error.h"
+#include "lib/list_estimate.h"
 
 namespace mdaccel {
 namespace {
@@ -20,19 +21,6 @@ constexpr int least_sample_stride = 16;
 constexpr std::size_t most_import_bytes = std::size_t{1} << 28;
 
 constexpr const char* purpose = "a neighbor list";
-
-// The share of this rank's atoms that lies within `cutoff` of one of them, if they are spread evenly. It counts their
-// images, and so may exceed 1. Where there are none, the atoms are thought spread over the cutoff's margin as well.
-double share_within(double cutoff, const Region& region) {
-  double share = 4 * M_PI / 3;
-  for (int axis = 0; axis < 3; ++axis) {
-    const double fraction =
-        region.is_split() ? region.subdomains[region.rank].high[axis] - region.subdomains[region.rank].low[axis] : 1;
-    const bool repeats = region.box.periodic[axis] && axis < region.dimensions && fraction == 1;
-    share *= cutoff / (fraction * region.length(axis) + (repeats ? 0 : 2 * cutoff));
-  }
-  return share;
-}
 
 }  // namespace
 
@@ -58,17 +46,14 @@ std::size_t NeighborList::shortfall(double entries) const {
 
 void NeighborList::refuse_by_density() {
   geryon::Device& device = context_.device();
-  const auto neighbors = [&](int atoms, double cutoff) { return atoms * share_within(cutoff, sites_.region()); };
-  double longest = neighbors(atoms_.owned(), longest_cutoff_);
+  double longest = estimate_longest_list({{1.0 * atoms_.owned(), longest_cutoff_}}, sites_.region());
   if (!cutoff_is_uniform_ && !device.has_room(shortfall(longest))) {
-    // Atoms of different types may keep apart, so only those of the same type are counted on.
     const std::size_t types = atoms_.type_count();
-    std::vector<int> members(types);
-    for (const int type : device.read<int>(atoms_.types.on_device(Access::read), atoms_.owned())) ++members[type - 1];
-    longest = 0;
-    for (std::size_t type = 0; type < types; ++type) {
-      longest = std::max(longest, neighbors(members[type], rules_.cutoffs[type * (types + 1)]));
-    }
+    std::vector<Population> populations(types);
+    for (std::size_t type = 0; type < types; ++type) populations[type].cutoff = rules_.cutoffs[type * (types + 1)];
+    for (const int type : device.read<int>(atoms_.types.on_device(Access::read), atoms_.owned()))
+      ++populations[type - 1].atoms;
+    longest = estimate_longest_list(populations, sites_.region());
   }
   device.require_room(shortfall(longest), purpose);
 }
