@@ -1,7 +1,5 @@
 #include "geryon/device.h"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <charconv>
 #include <chrono>
@@ -15,6 +13,8 @@
 #ifdef _OPENMP
 #include <omp.h>
 #endif
+
+#include "geryon/headroom.h"
 
 namespace geryon {
 namespace {
@@ -53,13 +53,8 @@ std::size_t chosen_buffer_limit() {
   return bytes;
 }
 
-// Compilers and drivers abort when they run out of the host's memory, so this much is kept free for them.
-constexpr std::size_t headroom_bytes = 200'000'000;
-
-bool host_has_headroom() {
-  void* trial = mmap(nullptr, headroom_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  return trial != MAP_FAILED && munmap(trial, headroom_bytes) == 0;
-}
+// PoCL takes this much to hand out any binary, and crashes if it does not get it.
+constexpr std::size_t binary_scratch_bytes = std::size_t{256} << 20;
 
 // When ranks build one program at the same moment, they race in PoCL's own cache, and the loser's build fails.
 template <typename Build>
@@ -361,7 +356,7 @@ std::unique_ptr<Module> Device::load_or_compile(const std::string& source, const
   try {
     auto module = build_with_retries([&] { return backend_->compile(source); });
     ++counters_.programs_compiled;
-    cache_.store(key, module->binary());
+    if (host_has_headroom(binary_scratch_bytes)) cache_.store(key, module->binary());
     return module;
   } catch (const Error& error) {
     throw Error("kernel " + name + " does not compile for " + label() +

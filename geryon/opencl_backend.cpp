@@ -5,9 +5,11 @@
 
 #include <cstdlib>
 #include <filesystem>
+#include <thread>
 #include <utility>
 
 #include "geryon/backend.h"
+#include "geryon/headroom.h"
 #include "geryon/opencl_fft.h"
 
 namespace geryon {
@@ -284,6 +286,11 @@ std::vector<DeviceInfo> list_devices() {
   std::vector<DeviceInfo> found;
   int platform_index = 0;
   for (const cl::Platform& platform : all_platforms()) {
+    // When first asked for its devices, PoCL starts a thread for each core, and aborts if their stacks do not fit.
+    constexpr std::size_t stack_bytes = std::size_t{8} << 20;
+    if (!host_has_headroom(stack_bytes * std::thread::hardware_concurrency())) {
+      throw Error("out of memory on the host, before its driver could start; raise this process's limit");
+    }
     int index = 0;
     for (const cl::Device& device : devices_of(platform)) {
       DeviceInfo& info = found.emplace_back();

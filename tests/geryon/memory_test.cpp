@@ -74,18 +74,29 @@ class AddressSpaceLeft {
   rlimit earlier_{};
 };
 
+constexpr const char* idle_kernel = "#define KERNEL __kernel void\nKERNEL idle(const int n) {}";
+
 TEST_P(DeviceMemory, ACpuDeviceRunsOutWithAnError) {
   if (info_.is_gpu) GTEST_SKIP() << "its buffers are not in the process's memory";
   geryon::Device device = open();
   {
     const AddressSpaceLeft limit(20'000'000);
     EXPECT_THAT([&] { device.allocate(128'000'000); }, fails_saying("needed 128 MB more"));
-    const auto compile = [&] {
-      device.kernel("#define KERNEL __kernel void\nKERNEL idle(const int n) {}", "idle", 32);
-    };
+    const auto compile = [&] { device.kernel(idle_kernel, "idle", 32); };
     EXPECT_THAT(compile, fails_saying("out of memory on the host"));
   }
   EXPECT_EQ(device.allocate(64).bytes(), 64U);
+}
+
+TEST_P(DeviceMemory, ACpuDeviceCompilesWithoutRoomToStoreTheResult) {
+  if (info_.is_gpu) GTEST_SKIP() << "its driver may need any amount of address space";
+  const TemporaryFolder cache;
+  geryon::Device device(info_, {cache.path(), {}});
+  // The first compilation loads the compiler's library.
+  device.kernel(idle_kernel, "idle", 32);
+  const AddressSpaceLeft limit(240'000'000);
+  device.kernel(std::string(idle_kernel) + "\n", "idle", 32);
+  EXPECT_EQ(device.counters().programs_compiled, 2);
 }
 
 #endif
