@@ -259,7 +259,7 @@ TEST_P(DeviceFixes, AChainGoesOnFromARestartFileOfTheOtherSide) {
   EXPECT_THAT(cpu_.log(), HasSubstr("All restart file global fix info was re-assigned"));
 }
 
-MDACCEL_INSTANTIATE(DeviceFixes, Precision::full, Precision::mixed);
+MDACCEL_IN_BOTH_PRECISIONS(DeviceFixes);
 
 }  // namespace
 }  // namespace mdaccel::test

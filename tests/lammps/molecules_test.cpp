@@ -263,7 +263,7 @@ TEST_P(Molecules, ShakeWarnsOfALengthOutOfReach) {
   expect_same_atoms();
 }
 
-MDACCEL_INSTANTIATE(Molecules, Precision::full, Precision::mixed);
+MDACCEL_IN_BOTH_PRECISIONS(Molecules);
 
 }  // namespace
 }  // namespace mdaccel::test

@@ -39,27 +39,35 @@ class Rotation : public BesideCpu {
     for (const char* value : {"pe", "press", "c_turning", "c_turning[1]"}) expect_same_value(value);
     EXPECT_THAT(device_.log(), testing::Not(testing::HasSubstr("atoms stay on the host")));
   }
+
+  /// Each in turn moves the atoms, on the device.
+  void compare_integrators(std::initializer_list<std::string> fixes, std::initializer_list<const char*> arrays) {
+    for (const std::string& fix : fixes) {
+      SCOPED_TRACE(fix);
+      const std::size_t earlier = device_.log().size();
+      run_and_compare("fix move all " + fix, arrays);
+      EXPECT_THAT(device_.log().substr(earlier),
+                  testing::ContainsRegex("on device: [^\n]*fix " + fix.substr(0, fix.find(' '))));
+      EXPECT_EQ(steps_with_copies(), 1);
+      for (const char* value : {"c_turning[5]", "vol"}) expect_same_value(value);
+      if (fix.rfind("nve", 0) != 0) expect_same_value("f_move");
+      both("unfix move");
+    }
+  }
 };
 
 TEST_P(Rotation, DipolesTurnWithTheirSpheres) {
   both(spinning_dipoles());
-  for (const char* fix : {"nve/sphere update dipole", "npt/sphere temp 1 1 0.2 iso 1 1 2 update dipole/dlm"}) {
-    SCOPED_TRACE(fix);
-    run_and_compare(std::string("fix move all ") + fix, {"torque", "omega", "mu"});
-    EXPECT_EQ(steps_with_copies(), 1);
-    both("unfix move");
-  }
+  compare_integrators({"nve/sphere update dipole", "npt/sphere temp 1 1 0.2 iso 1 1 2 update dipole/dlm",
+                       "nvt/sphere temp 2 2 0.2 update dipole", "nph/sphere iso 1 1 2"},
+                      {"torque", "omega", "mu"});
 }
 
 TEST_P(Rotation, EllipsoidsTumble) {
   both(tumbling_ellipsoids());
-  for (const char* fix : {"nve/asphere", "npt/asphere temp 1 1 0.2 aniso 1 1 2"}) {
-    SCOPED_TRACE(fix);
-    run_and_compare(std::string("fix move all ") + fix, {"torque", "angmom"});
-    expect_same_value("c_turning[5]");
-    EXPECT_EQ(steps_with_copies(), 1);
-    both("unfix move");
-  }
+  compare_integrators(
+      {"nve/asphere", "npt/asphere temp 1 1 0.2 aniso 1 1 2", "nvt/asphere temp 2 2 0.2", "nph/asphere aniso 1 1 2"},
+      {"torque", "angmom"});
 }
 
 TEST_P(Rotation, HostCodeSeesAndChangesIt) {
@@ -95,7 +103,7 @@ TEST_P(Rotation, DiscsStayInTheirPlane) {
                   {"torque", "omega", "mu"});
 }
 
-MDACCEL_INSTANTIATE(Rotation, Precision::full, Precision::mixed);
+MDACCEL_IN_BOTH_PRECISIONS(Rotation);
 
 }  // namespace
 }  // namespace mdaccel::test
