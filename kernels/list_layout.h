@@ -5,7 +5,7 @@
 // is padded with the atom's own index.
 //
 // A list that is too large for one buffer is cut into pieces of PIECE_THREADS threads, a multiple of the block size;
-// otherwise that is 0. A kernel is then launched in full for each piece, and the other pieces' threads leave at once.
+// otherwise that is 0. A kernel is then launched in full for each piece, and the other pieces' threads stay idle.
 #pragma once
 
 #include "kernels/precision.h"

@@ -4,6 +4,7 @@
 // and in return needs no array of forces and only one scattered addition for each bond.
 #include "kernels/lanes.h"
 #include "kernels/list_layout.h"
+#include "kernels/piece_sums.h"
 #include "kernels/scatter.h"
 #include "kernels/site.h"
 
@@ -94,10 +95,9 @@ KERNEL many_body_forces(const ManyBodyLaunch launch, const ScatterFormat format,
                         GLOBAL accum* block_tallies, GLOBAL const int* halts, GLOBAL int* faults,
                         GLOBAL uint4* pair_list, GLOBAL int* pair_counts, const int part, GLOBAL const int* borders,
                         const int piece) {
-  if (!block_is_in_piece(piece)) return;
   const int i = thread_index();
   accum totals[TALLY_COUNT] = {0, 0, 0, 0, 0, 0, 0};
-  if (i < launch.atoms && !(halts && halts[launch.slot]) && is_in_part(i, part, borders)) {
+  if (i < launch.atoms && !(halts && halts[launch.slot]) && is_in_part(i, part, borders) && block_is_in_piece(piece)) {
     const Center center = {sites[i],     element_of(sites[i], elements), launch.elements, sites, elements, parameters,
                            parameters[0]};
     int partners[MOST_BONDS];
@@ -186,6 +186,6 @@ KERNEL many_body_forces(const ManyBodyLaunch launch, const ScatterFormat format,
 
 #if TALLIES
   LOCAL_ARRAY accum scratch[BLOCK_SIZE];
-  store_block_results(totals, TALLY_COUNT, 0, block_tallies, scratch);
+  store_piece_sums(totals, TALLY_COUNT, piece, block_tallies, scratch);
 #endif
 }

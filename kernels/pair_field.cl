@@ -9,9 +9,9 @@ KERNEL pair_field(const PairLaunch launch, const int slot, const PairRecord unif
                   GLOBAL real* own_energies, GLOBAL real* densities, GLOBAL int* out_of_range, GLOBAL const int* halts,
                   const int part, GLOBAL const int* borders, const int piece) {
   LOCAL_ARRAY accum scratch[BLOCK_SIZE];
-  if (!block_is_in_piece(piece)) return;
   const int i = thread_index() / THREADS_PER_ATOM;
-  const bool active = i < launch.atoms && !(halts && halts[slot]) && is_in_part(i, part, borders);
+  const bool active =
+      i < launch.atoms && !(halts && halts[slot]) && is_in_part(i, part, borders) && block_is_in_piece(piece);
   const PairInputs inputs = {sites, list, counts, parameters, tables, 0, 0, 0, 0, 0, 0};
   const accum density =
       lane_sum(sum_over_neighbors(i, active, uniform, inputs, launch).tally[0], THREADS_PER_ATOM, scratch);

@@ -48,7 +48,7 @@ class ListInPieces : public OnTarget {
 };
 
 TEST_P(ListInPieces, GivesTheSameBitsWithAFieldPass) {
-  expect_same_bits(hot_crystal("fcc 3.615", 7, "pair_style eam\npair_coeff * * Cu_u3.eam"), 200'000);
+  expect_same_bits(hot_crystal("fcc 3.615", 7, "pair_style eam\npair_coeff * * Cu_u3.eam"), 200'000, "tpa 2");
 }
 
 TEST_P(ListInPieces, GivesTheSameBitsWithThreeBodies) {
@@ -58,6 +58,11 @@ TEST_P(ListInPieces, GivesTheSameBitsWithThreeBodies) {
 
 TEST_P(ListInPieces, GivesTheSameBitsWithTheHostsLists) {
   expect_same_bits(melt + "neighbor 2.0 bin\n", 300'000, "neigh no");
+}
+
+// Only some threads of a block then store a result.
+TEST_P(ListInPieces, GivesTheSameBitsWithSeveralThreadsForEachAtom) {
+  expect_same_bits(melt + "neighbor 2.0 bin\n", 300'000, "tpa 4");
 }
 
 // On NVIDIA's GPUs, warps build these.
