@@ -4,8 +4,8 @@
 // Lengths are the host's own. Corners count from 0, and must be constants.
 #pragma once
 
+#include "kernels/faults.h"
 #include "kernels/vectors.h"
-#include "kernels/warnings.h"
 
 #define BONDED_PARAMETERS(name, file, corners) SHARED_STRUCT(BondedParameters)
 
@@ -18,9 +18,10 @@ typedef struct {
   int atom_types;
   // What all types of the potential share.
   GLOBAL const accum* table;
-  GLOBAL int* faults;
-  // All but its kind and length are filled in.
-  KernelWarning warning;
+  // It names the first two corners.
+  FaultSource faults;
+  GLOBAL const int* host_index;
+  GLOBAL const int* ids;
   // For the formula to set: how much of its energy is Coulomb's.
   accum coulomb_energy;
 } Shape;
@@ -30,6 +31,15 @@ typedef struct {
   accum value;
   Vector gradient[CORNERS];
 } Graded;
+
+DEVICE void warn_of_bond(const Shape* shape, const int kind, const float length) {
+  const KernelWarning warning = {
+      shape->faults.step,
+      kind,
+      {shape->ids[shape->host_index[shape->faults.atoms[0]]], shape->ids[shape->host_index[shape->faults.atoms[1]]]},
+      length};
+  raise_warning(shape->faults.log, warning);
+}
 
 #define FOR_EACH_CORNER(k) _Pragma("unroll") for (int k = 0; k < CORNERS; ++k)
 

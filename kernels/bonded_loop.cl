@@ -7,33 +7,37 @@
 #include "kernels/lanes.h"
 
 // `terms` holds columns: the type, each corner's atom in the host's order, and each corner's slot. A corner whose slot
-// is -1 gets nothing, and its share is left out of the totals. `tally_shares` is null unless they are wanted.
-KERNEL bonded_terms(const BondedLaunch launch, const Periods periods, GLOBAL const int* terms,
-                    GLOBAL const int* device_index, GLOBAL const Point* positions, GLOBAL const int* types,
+// is -1 gets nothing, and its share is left out of the totals. `places` is from choose_images. `tally_shares` is null
+// unless they are wanted.
+KERNEL bonded_terms(const BondedLaunch launch, const Lattice lattice, GLOBAL const int* terms, GLOBAL const int* places,
+                    GLOBAL const int* host_index, GLOBAL const Point* positions, GLOBAL const int* types,
                     GLOBAL const int* ids, GLOBAL const real* charges, GLOBAL const BondedParameters* parameters,
                     GLOBAL const accum* table, GLOBAL Vector* shares, GLOBAL accum* tally_shares,
-                    GLOBAL accum* block_tallies, GLOBAL int* faults) {
+                    GLOBAL accum* block_tallies, GLOBAL FaultLog* faults) {
   accum totals[TOTAL_COUNT] = {0, 0, 0, 0, 0, 0, 0, 0};
   if (thread_index() < launch.terms) {
     GLOBAL const int* term = terms + thread_index();
+    GLOBAL const int* place = places + thread_index();
     Shape shape;
     Point points[CORNERS];
     int slots[CORNERS];
     FOR_EACH_CORNER(k) {
-      const int atom = term[(int64)(1 + k) * launch.terms], i = device_index[atom];
+      const int atom = term[(int64)(1 + k) * launch.terms], i = place[(int64)k * launch.terms];
       slots[k] = term[(int64)(1 + CORNERS + k) * launch.terms];
       points[k] = positions[i];
       // What the formula does not look at, the compiler does not load.
       shape.type[k] = types[atom] - 1;
       shape.charge[k] = charges ? charges[i] : 0;
-      if (k < 2) shape.warning.ids[k] = ids[atom];
+      if (k < 2) shape.faults.atoms[k] = i;
     }
     FOR_EACH_CORNER(k) {
-      shape.place[k] =
-          k == 1 ? vector(0, 0, 0) : scaled(1 / LENGTH_UNIT, nearest_displacement(points[1], points[k], periods));
+      shape.place[k] = vector(0, 0, 0);
+      if (k == 1) continue;
+      const Shift image = decode_image(place[(int64)(CORNERS + max(k - 1, 0)) * launch.terms]);
+      shape.place[k] = scaled(1 / LENGTH_UNIT, displacement(points[1], shifted(points[k], image, lattice)));
     }
-    shape.atom_types = launch.atom_types, shape.table = table, shape.faults = faults;
-    shape.warning.step = launch.step, shape.coulomb_energy = 0;
+    shape.atom_types = launch.atom_types, shape.table = table, shape.coulomb_energy = 0;
+    shape.faults.log = faults, shape.faults.step = launch.step, shape.host_index = host_index, shape.ids = ids;
 
     Graded energy = bonded_energy(parameters[term[0]], &shape);
     // The forces sum to nothing, which spares one corner's arithmetic.

@@ -45,14 +45,17 @@ DEVICE Point shifted(const Point p, const Shift s, const Lattice lattice) {
   return result;
 }
 
+// The shift that brings `to` nearest to `from`, taking one axis after the other.
+DEVICE Shift nearest_shift(const Point from, const Point to, const Periods periods) {
+  Shift s = {0, 0, (int)rint(to_length(from.z - to.z) * periods.inverse_length[2])};
+  s.b = (int)rint(to_length(from.y - shifted(to, s, periods.lattice).y) * periods.inverse_length[1]);
+  s.a = (int)rint(to_length(from.x - shifted(to, s, periods.lattice).x) * periods.inverse_length[0]);
+  return s;
+}
+
 // From one point to the nearest image of another.
-DEVICE Vector nearest_displacement(const Point from, Point to, const Periods periods) {
-  const Shift c = {0, 0, (int)rint(to_length(from.z - to.z) * periods.inverse_length[2])};
-  to = shifted(to, c, periods.lattice);
-  const Shift b = {0, (int)rint(to_length(from.y - to.y) * periods.inverse_length[1]), 0};
-  to = shifted(to, b, periods.lattice);
-  const Shift a = {(int)rint(to_length(from.x - to.x) * periods.inverse_length[0]), 0, 0};
-  return displacement(from, shifted(to, a, periods.lattice));
+DEVICE Vector nearest_displacement(const Point from, const Point to, const Periods periods) {
+  return displacement(from, shifted(to, nearest_shift(from, to, periods), periods.lattice));
 }
 
 // Undoes the tilts, so that the box becomes the block from `low` to `high`.
@@ -74,6 +77,11 @@ DEVICE Shift side_of_box(const Point p, const BoxGeometry box) {
 typedef struct {
   int first, last;
 } Span;
+
+DEVICE Span with_zero(const Span span) {
+  const Span wider = {min(span.first, 0), max(span.last, 0)};
+  return wider;
+}
 
 // The shifts along one edge that bring an atom within reach. There may be none.
 DEVICE Span image_span(const coord u, const int axis, const BoxGeometry box, const Lattice lattice) {

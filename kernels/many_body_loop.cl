@@ -2,6 +2,7 @@
 //
 // Each triplet is visited once from either of its bonds, and gives only that bond's force. This doubles the arithmetic,
 // and in return needs no array of forces and only one scattered addition for each bond.
+#include "kernels/faults.h"
 #include "kernels/lanes.h"
 #include "kernels/list_layout.h"
 #include "kernels/piece_sums.h"
@@ -92,7 +93,7 @@ KERNEL many_body_forces(const ManyBodyLaunch launch, const ScatterFormat format,
                         GLOBAL const int2* images, GLOBAL const uint4* list, GLOBAL const int* counts,
                         GLOBAL const int* elements, GLOBAL const real* reach_squared,
                         GLOBAL const TripletParameters* parameters, GLOBAL int64* forces, GLOBAL int64* atom_tallies,
-                        GLOBAL accum* block_tallies, GLOBAL const int* halts, GLOBAL int* faults,
+                        GLOBAL accum* block_tallies, GLOBAL const int* halts, GLOBAL FaultLog* faults,
                         GLOBAL uint4* pair_list, GLOBAL int* pair_counts, const int part, GLOBAL const int* borders,
                         const int piece) {
   const int i = thread_index();
@@ -181,7 +182,7 @@ KERNEL many_body_forces(const ManyBodyLaunch launch, const ScatterFormat format,
 #pragma unroll
       for (int k = 0; k < TALLY_COUNT; ++k) fits &= scatter(atom_tallies, format, k, i, own_tally[k]);
     }
-    if (!fits) raise_fault(faults, FAULT_FORCE_TOO_LARGE);
+    if (!fits) raise_fault(fault_source(faults, launch.step, i, -1), FAULT_FORCE_TOO_LARGE, 0);
   }
 
 #if TALLIES

@@ -2,6 +2,7 @@
 //
 // Sorted atoms lie close together. So a block adds its charges up in a tile in local memory, and then visits each point
 // of the mesh once. An atom that the tile does not hold goes straight to the mesh.
+#include "kernels/faults.h"
 #include "kernels/mesh_stencil.h"
 
 // 24 KB, of the 32 that OpenCL promises.
@@ -65,7 +66,7 @@ DEVICE int mesh_point_of(uint point, const Tile tile, const Mesh mesh) {
 }
 
 KERNEL spread_charges(const Reciprocal cell, const Mesh mesh, const int atoms_per_block, GLOBAL const Point* positions,
-                      GLOBAL const real* charges, GLOBAL int64* density, GLOBAL int* faults) {
+                      GLOBAL const real* charges, GLOBAL int64* density, GLOBAL FaultLog* faults) {
   LOCAL_ARRAY TileSums sums;
   LOCAL_ARRAY int reach[6];
   const int first = block_index() * atoms_per_block, count = min(atoms_per_block, cell.atoms - first);
@@ -80,7 +81,7 @@ KERNEL spread_charges(const Reciprocal cell, const Mesh mesh, const int atoms_pe
     const Stencils s = stencils_at(mesh_place(positions[i], cell, mesh), mesh);
     const Stencil x = s.along[0], y = s.along[1], z = s.along[2];
     const bool is_on_mesh = x.is_on_mesh && y.is_on_mesh && z.is_on_mesh;
-    if (!is_on_mesh) raise_fault(faults, FAULT_OFF_MESH);
+    if (!is_on_mesh) raise_fault(fault_source(faults, mesh.step, i, -1), FAULT_OFF_MESH, 0);
     accum charge = charges[i] * mesh.steps_per_charge;
     if (!is_on_mesh || charge == 0) continue;
     int column = 0;

@@ -12,10 +12,10 @@ KERNEL pair_forces(const PairLaunch launch, const VerletStep step, const PairRec
                    GLOBAL Vector* forces, GLOBAL accum* block_tallies, GLOBAL accum* atom_tallies,
                    GLOBAL Point* positions, GLOBAL Vector* velocities, GLOBAL const Point* anchors,
                    GLOBAL const int* host_index, GLOBAL const int* groups, GLOBAL const accum* masses,
-                   GLOBAL Site* next_sites, GLOBAL int* halts, GLOBAL int* overflowed, GLOBAL int* faults,
-                   const ScatterFormat scattered, GLOBAL int64* bond_forces, GLOBAL int64* bond_tallies,
-                   GLOBAL const real4* states, GLOBAL const Movement* movements, GLOBAL Vector* by_products,
-                   const int part, GLOBAL const int* borders, const int piece) {
+                   GLOBAL Site* next_sites, GLOBAL int* halts, GLOBAL FaultLog* faults, const ScatterFormat scattered,
+                   GLOBAL int64* bond_forces, GLOBAL int64* bond_tallies, GLOBAL const real4* states,
+                   GLOBAL const Movement* movements, GLOBAL Vector* by_products, const int part,
+                   GLOBAL const int* borders, const int piece) {
   LOCAL_ARRAY accum scratch[BLOCK_SIZE];
   if (!block_is_in_piece(piece)) return;
   const int i = thread_index() / THREADS_PER_ATOM;
@@ -58,10 +58,13 @@ KERNEL pair_forces(const PairLaunch launch, const VerletStep step, const PairRec
   if (leads) {
     const Vector force = add_scaled(launch.adds_to_forces ? forces[i] : vector(0, 0, 0), 1 / LENGTH_UNIT, pull);
     if (launch.stores_forces) forces[i] = force;
-    if (overflowed && !isfinite(force.x + force.y + force.z)) *overflowed = 1;
+    const accum tallied = TALLIES ? sums.tally[0] + sums.tally[1] + sums.tally[2] + sums.tally[3] : 0;
+    if (launch.reports_overflow && !isfinite(pull.x + pull.y + pull.z + tallied)) {
+      raise_fault(fault_source(faults, launch.step, i, -1), FAULT_FLOAT_OVERFLOW, 0);
+    }
     if (step.closes) {
       const Motion motion = {positions, velocities, anchors, host_index, groups, masses};
-      advance_atom(i, type_of(sites[i]), force, step, motion, next_sites, halts);
+      advance_atom(i, type_of(sites[i]), force, step, motion, next_sites, halts, faults);
     }
     if (GATHERS) clear_sums(bond_forces, scattered, 3, i);
     if (GATHERS && TALLIES && launch.tallies_per_atom) clear_sums(bond_tallies, scattered, TALLY_COUNT, i);

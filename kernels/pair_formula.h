@@ -12,6 +12,7 @@
 // own. Defining LONG_FORMULA keeps the loop from unrolling around it.
 #pragma once
 
+#include "kernels/faults.h"
 #include "kernels/triples.h"
 
 #define PAIR_PARAMETERS(name) SHARED_STRUCT(PairParameters)
@@ -34,7 +35,7 @@ typedef struct {
   // Of potentials with a field pass: the value it left on each atom.
   real center_field, neighbor_field;
   GLOBAL const real4* tables;
-  GLOBAL int* faults;
+  FaultSource faults;
   // From the neighbor to the center.
   Triple separation;
   // Of special bonds. The loop applies it to energy and force, but not to the by-product.

@@ -11,7 +11,7 @@ typedef struct {
   GLOBAL const VaryingWords* parameters;
   GLOBAL const real4* tables;
   GLOBAL const real* field;
-  GLOBAL int* faults;
+  GLOBAL FaultLog* faults;
   GLOBAL const real* charges;
   // Where DISPLACED charges sit.
   GLOBAL const Site* charge_sites;
@@ -23,13 +23,15 @@ typedef struct {
   Site site, charge_site;
   real field;
   Partner traits;
+  int index;
 } PairEnd;
 
 DEVICE PairEnd pair_end(const uint i, const PairInputs in) {
   PairEnd end = {in.sites[i],
                  DISPLACED ? in.charge_sites[i] : in.sites[i],
                  READS_FIELD ? in.field[i] : 0,
-                 {{0, 0, 0, 0}, {0, 0, 0}, 0, HAS_COULOMB ? in.charges[i] : 0}};
+                 {{0, 0, 0, 0}, {0, 0, 0}, 0, HAS_COULOMB ? in.charges[i] : 0},
+                 (int)i};
   if (READS_STATES) end.traits.state = in.states[i];
   if (READS_VELOCITIES) {
     const Movement movement = in.movements[i];
@@ -86,7 +88,7 @@ DEVICE PairResult pair_between(const PairEnd center, const PairEnd neighbor, con
                center.field,
                neighbor.field,
                in.tables,
-               in.faults,
+               {in.faults, launch.step, {center.index, neighbor.index}},
                d,
                weight,
                center.traits,

@@ -82,9 +82,6 @@ DEVICE void atomic_add_wide(GLOBAL int64* target, const int64 value) {
 DEVICE int thread_index(void) { return block_index() * BLOCK_SIZE + local_index(); }
 DEVICE int first_of(const uint bits) { return popcount(~bits & (bits - 1)); }
 
-// `fault` is one of the FAULT_* codes, which the host looks for before it shows any result.
-DEVICE void raise_fault(GLOBAL int* faults, const int fault) { atomic_max(faults, fault); }
-
 // For data that is read once, and should not push other data out of the caches.
 DEVICE uint4 stream_word(GLOBAL const uint4* source) {
 #if INLINE_PTX

@@ -34,9 +34,12 @@ enum { INTERIOR_ATOMS, BORDER_ATOMS, ALL_ATOMS };
 
 enum { EXCLUDE_GROUP_PAIR, EXCLUDE_SAME_MOLECULE, EXCLUDE_OTHER_MOLECULE, EXCLUDE_OUTSIDE_GROUP };
 
-// What a kernel can find wrong; see lib/faults.cpp. The highest is reported, so causes come after their effects.
+// What a kernel can find wrong; see lib/faults.cpp. Of one step's faults the highest is reported, so causes come after
+// their effects.
 enum {
   FAULT_NONE,
+  FAULT_LIST_OUTRUN,
+  FAULT_FLOAT_OVERFLOW,
   FAULT_OFF_MESH,
   FAULT_HYDROGEN_MISSING,
   FAULT_FORCE_TOO_LARGE,
@@ -46,16 +49,34 @@ enum {
   FAULT_COLLOIDS_OVERLAP,
   FAULT_SINGULAR_CLUSTER,
   FAULT_BROKEN_BOND,
+  FAULT_NOT_A_NUMBER,
+  FAULT_KINDS,
+  // Of each kind.
+  FAULTS_KEPT = 16,
 };
 
-// What a kernel can warn of. The flag for faults is followed by the number of warnings, and then by the first of them.
 enum { WARNING_LONG_BOND, WARNING_UNREACHABLE_LENGTH, WARNINGS_KEPT = 100 };
 
 typedef struct {
-  int step, kind;
+  unsigned step;
+  int atoms[2];
+  float distance;
+} KernelFault;
+
+typedef struct {
+  unsigned step;
+  int kind;
   int ids[2];
   float length;
 } KernelWarning;
+
+// What kernels have reported since the host last looked, in the order in which they did.
+typedef struct {
+  int has_faults, warning_count;
+  int fault_counts[FAULT_KINDS];
+  KernelFault faults[FAULT_KINDS][FAULTS_KEPT];
+  KernelWarning warnings[WARNINGS_KEPT];
+} FaultLog;
 
 // The per-atom arrays that an operation uses.
 enum {
@@ -150,18 +171,33 @@ SHARED_STRUCT(PairLaunch) {
   int atoms, types, rows;
   int adds_to_forces, stores_forces, adds_to_by_products;
   int tallies_per_atom;
+  int reports_overflow;
+  unsigned step;
 };
 
-SHARED_STRUCT(ManyBodyLaunch) { int atoms, rows, elements, slot; };
+SHARED_STRUCT(ManyBodyLaunch) {
+  int atoms, rows, elements, slot;
+  unsigned step;
+};
 
-SHARED_STRUCT(BondedLaunch) { int terms, atom_types, step; };
+SHARED_STRUCT(BondedLaunch) {
+  int terms, atom_types;
+  unsigned step;
+};
+
+SHARED_STRUCT(ImageChoice) {
+  // An image within this distance is sure to be the closest, and to be among the ghosts.
+  accum short_length_squared;
+  int terms, corners, owned;
+};
 
 SHARED_STRUCT(ShakeLaunch) {
   accum timestep;
   // Times force over mass, this is how far the force moves an atom in the next step.
   accum drift_per_acceleration;
   accum tolerance;
-  int clusters, owned, most_iterations, mass_is_per_atom, step;
+  int clusters, owned, most_iterations, mass_is_per_atom;
+  unsigned step;
 };
 
 // Atoms that are held at fixed distances from the first. Those that are missing are -1. In a triangle, the third
@@ -196,6 +232,7 @@ SHARED_STRUCT(Mesh) {
   int lowest[3], highest[3];
   // The mesh in memory: all of it, or just those points, with the index of the first.
   int stored[3], first_stored[3];
+  unsigned step;
 };
 
 // What each charge q at height z gets beside the sum over waves. The energy is q (a q + b + c z + d z^2), and the force
@@ -212,16 +249,26 @@ SHARED_STRUCT(ScatterFormat) {
   int atoms;
 };
 
+// See kernels/position_watch.h.
+SHARED_STRUCT(PositionWatch) {
+  accum farthest_squared;
+  // The step whose forces will use the positions.
+  unsigned step;
+};
+
 // Velocity Verlet after a force evaluation: the kick that closes this step, then the kick and drift that open the next.
 SHARED_STRUCT(VerletStep) {
   accum timestep;
   // Times force over mass, this is half a step's change of velocity.
   accum half_kick;
   accum displacement_limit_squared;
+  // Slower atoms cannot trip the watch, which spares reading their anchors.
+  accum watched_speed_squared;
+  MEMBER(PositionWatch) watch;
   int group_bits;
   int mass_is_per_atom;
   int closes, opens;
-  int checks_displacement;
+  int checks_displacement, watches;
   // This step's place among the halt flags.
   int slot;
 };

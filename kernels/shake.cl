@@ -1,10 +1,10 @@
 // SHAKE, with a thread for each cluster: the forces along the present bonds that give them their lengths after the next
 // step. The equations are quadratic in the multipliers, and are iterated with the quadratic part held fixed.
 #include "kernels/box.h"
+#include "kernels/faults.h"
 #include "kernels/lanes.h"
 #include "kernels/site.h"
 #include "kernels/vectors.h"
-#include "kernels/warnings.h"
 
 #define FOR(k, count) _Pragma("unroll") for (int k = 0; k < (count); ++k)
 
@@ -75,7 +75,7 @@ DEVICE Vector place_in_cluster(const Cluster cluster, const int corner, const Pe
 KERNEL shake(const ShakeLaunch launch, const Periods periods, GLOBAL const Cluster* clusters,
              GLOBAL const int* device_index, GLOBAL const Point* positions, GLOBAL const Vector* velocities,
              GLOBAL const Site* sites, GLOBAL const accum* masses, GLOBAL Vector* forces, GLOBAL Vector* foreign_pulls,
-             GLOBAL accum* atom_tallies, GLOBAL accum* block_tallies, GLOBAL int* faults) {
+             GLOBAL accum* atom_tallies, GLOBAL accum* block_tallies, GLOBAL FaultLog* faults) {
   accum tally[TALLY_COUNT] = {0, 0, 0, 0, 0, 0, 0};
   if (thread_index() < launch.clusters) {
     const Cluster cluster = clusters[thread_index()];
@@ -118,7 +118,7 @@ KERNEL shake(const ShakeLaunch launch, const Periods periods, GLOBAL const Clust
       if (misses) raise_warning(faults, warning);
     } else if (!solve_coupled(&c, members - 1 + cluster.is_triangle, launch.tolerance / mass[0], launch.most_iterations,
                               multipliers)) {
-      raise_fault(faults, FAULT_SINGULAR_CLUSTER);
+      raise_fault(fault_source(faults, launch.step, index[0], index[1]), FAULT_SINGULAR_CLUSTER, 0);
     }
 
     FOR(k, 3) {

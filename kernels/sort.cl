@@ -7,11 +7,6 @@ typedef struct {
   int atom, image, key;
 } Placement;
 
-DEVICE Span with_zero(const Span span) {
-  const Span wider = {min(span.first, 0), max(span.last, 0)};
-  return wider;
-}
-
 // Counts an atom and its images into their cells or, given `placements`, takes a slot for each. The slots' order within
 // a cell depends on timing; order_sites removes that.
 DEVICE void bin_with_images(const int atom, const Point position, const bool foreign, const BoxGeometry box,
@@ -36,17 +31,19 @@ DEVICE void bin_with_images(const int atom, const Point position, const bool for
   }
 }
 
-// An atom that one wrap does not bring into the box is left as it is and raises the flag behind the counts.
+// An atom that one wrap does not bring into the box is left as it is and raises the flag behind the counts. So does a
+// fault in `faults`, unless that is null: the host waits for the counts anyway, and so learns of it early.
 KERNEL count_sites(const int owned, const int atoms, const int wraps, const BoxGeometry box, const Lattice lattice,
                    const CellGrid grid, const Wrapping wrapping, GLOBAL Point* positions, GLOBAL Vector* velocities,
                    GLOBAL const int* host_index, GLOBAL const int* groups, GLOBAL uint* image_flags,
-                   GLOBAL int* cell_counts) {
+                   GLOBAL int* cell_counts, GLOBAL const FaultLog* faults) {
   const int i = thread_index();
   if (i >= atoms) return;
   Point position = positions[i];
   if (i == 0) cell_counts[grid.stored_cells] = atoms - owned;
-  if (wraps &&
-      !wrap_atom(&position, i, host_index[i], box, lattice, wrapping, positions, velocities, groups, image_flags)) {
+  const bool reports_fault = i == 0 && faults && faults->has_faults;
+  if (reports_fault || (wraps && !wrap_atom(&position, i, host_index[i], box, lattice, wrapping, positions, velocities,
+                                            groups, image_flags))) {
     atomic_max(cell_counts + 2 * grid.stored_cells + 2, 1);
     return;
   }

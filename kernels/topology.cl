@@ -1,4 +1,5 @@
 // Finding a rank's atoms by their IDs, for the terms and clusters that they hold.
+#include "kernels/faults.h"
 #include "kernels/id_map.h"
 #include "kernels/marks.h"
 
@@ -37,13 +38,14 @@ KERNEL link_rows(const int first, const int count, const RowLayout layout, const
 // An oxygen's hydrogens have the next two IDs. `links` starts as -1; see displace_charges in shares.cl. The halo cuts
 // through molecules only beyond the cutoff.
 KERNEL link_water(const int owned, const int atoms, const int oxygen_type, const int bits, GLOBAL const int* table,
-                  GLOBAL const int* ids, GLOBAL const int* types, GLOBAL int* links, GLOBAL int* faults) {
+                  GLOBAL const int* ids, GLOBAL const int* types, GLOBAL const int* device_index, GLOBAL int* links,
+                  GLOBAL FaultLog* faults, const uint step) {
   const int atom = thread_index();
   if (atom >= atoms || types[atom] != oxygen_type) return;
   const int first = atom_with_id(ids[atom] + 1, bits, table, ids),
             second = atom_with_id(ids[atom] + 2, bits, table, ids);
   if (first < 0 || second < 0) {
-    if (atom < owned) raise_fault(faults, FAULT_HYDROGEN_MISSING);
+    if (atom < owned) raise_fault(fault_source(faults, step, device_index[atom], -1), FAULT_HYDROGEN_MISSING, 0);
     return;
   }
   links[2 * (int64)atom] = first, links[2 * (int64)atom + 1] = second;

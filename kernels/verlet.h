@@ -4,6 +4,7 @@
 // moved too far for the lists. A halted step does nothing but halt the next.
 #pragma once
 
+#include "kernels/position_watch.h"
 #include "kernels/site.h"
 
 typedef struct {
@@ -32,7 +33,7 @@ DEVICE bool is_halted(const int slot, GLOBAL int* halts) {
 }
 
 DEVICE void advance_atom(const int i, const int type, const Vector force, const VerletStep step, const Motion motion,
-                         GLOBAL Site* next_sites, GLOBAL int* halts) {
+                         GLOBAL Site* next_sites, GLOBAL int* halts, GLOBAL FaultLog* faults) {
   const bool moves = is_in_group(i, step.group_bits, motion.groups, motion.host_index);
   Vector velocity = vector(0, 0, 0);
   if (moves) {
@@ -52,8 +53,12 @@ DEVICE void advance_atom(const int i, const int type, const Vector force, const 
     motion.positions[i] = position;
   }
   next_sites[i] = make_site(position, type);
+  // Both comparisons are written so that NaN passes them.
   if (step.checks_displacement &&
-      squared_length(displacement(motion.anchors[i], position)) > step.displacement_limit_squared) {
+      !(squared_length(displacement(motion.anchors[i], position)) <= step.displacement_limit_squared)) {
     halts[step.slot + 1] = 1;
+  }
+  if (step.watches && !(squared_length(velocity) <= step.watched_speed_squared)) {
+    watch_position(step.watch, i, position, motion.anchors[i], faults);
   }
 }

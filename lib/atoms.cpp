@@ -151,6 +151,7 @@ double Atoms::sum_of_charge_sizes() {
 
 std::vector<double>& Atoms::anchors_on_host() {
   anchors.on_host(Access::read);
+  host_anchors_.resize(3 * static_cast<std::size_t>(on_host()));
   return host_anchors_;
 }
 

@@ -84,6 +84,7 @@ class Atoms {
   int type_count() const { return layout_.type_count; }
   bool mass_is_per_atom() const { return layout_.mass_is_per_atom; }
   bool has_velocities() const { return layout_.velocities != nullptr; }
+  bool has_ids() const { return layout_.ids != nullptr; }
   bool has_molecules() const { return layout_.molecules != nullptr; }
   bool has_torques() const { return layout_.torques != nullptr; }
   int image_words() const { return layout_.image_words; }

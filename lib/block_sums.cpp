@@ -1,7 +1,10 @@
 #include "lib/block_sums.h"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
+
+#include "lib/error.h"
 
 namespace mdaccel {
 namespace {
@@ -26,6 +29,14 @@ Buffer& BlockSums::prepare(std::size_t threads, int columns, unsigned maxima) {
 const std::vector<double>& BlockSums::read() {
   if (results_.empty()) read_together({this});
   return results_;
+}
+
+double BlockSums::result(int column) {
+  const double value = read().at(column);
+  // A maximum over no atoms is rightly infinite.
+  if (is_float_ && (maxima_ >> column & 1) == 0 && !std::isfinite(value))
+    throw Error("a sum over the atoms is too large for single precision, or not a number; use mixed precision");
+  return value;
 }
 
 void BlockSums::read_together(const std::vector<BlockSums*>& all) {

@@ -15,6 +15,8 @@ class BlockSums {
   Buffer& prepare(std::size_t threads, int columns, unsigned maxima = 0);
   /// Waits for the launch, the first time.
   const std::vector<double>& read();
+  /// One of those values. It throws if a sum has overflowed a float.
+  double result(int column);
   /// Does so for several with one wait. They must share their context.
   static void read_together(const std::vector<BlockSums*>& all);
 

@@ -1,5 +1,8 @@
 #include "lib/bonded_force.h"
 
+#include <limits>
+#include <utility>
+
 #include "lib/error.h"
 
 namespace mdaccel {
@@ -38,6 +41,7 @@ std::vector<int> BondedForce::follow_atoms(const std::vector<int>& added, bool k
 void BondedForce::assign_slots(const Buffer& rows, std::size_t terms) {
   geryon::Device& device = context_.device();
   count_ = terms;
+  sorts_at_choice_.reset();
   slots_ = count_ * (joins_ends_ ? 2 : corners_);
   device.reserve(terms_, (1 + 2 * corners_) * count_ * sizeof(int));
   device.reserve(shares_, slots_ * vector_bytes());
@@ -55,6 +59,28 @@ void BondedForce::assign_slots(const Buffer& rows, std::size_t terms) {
   launch("order_shares", starts_, placements, terms_);
 }
 
+void BondedForce::choose_images() {
+  if (std::exchange(sorts_at_choice_, sites_.sorts()) == sites_.sorts()) return;
+  const NumberFormat& format = context_.format();
+  Region ghosts = sites_.region_at_sort();
+  ghosts.cutoff = ghosts.halo_cutoff;
+  double short_length = ghosts.host_bounds ? std::numeric_limits<double>::infinity() : ghosts.cutoff;
+  for (int axis = 0; axis < 3; ++axis) {
+    const double height = ghosts.length(axis) * ghosts.cutoff / ghosts.shell(axis, ghosts.cutoff);
+    if (ghosts.has_images(axis)) short_length = std::min(short_length, height / 2);
+  }
+  const Record choice = format.record<ImageChoice>([&](auto& record) {
+    record.short_length_squared = short_length * short_length;
+    record.terms = static_cast<int>(count_);
+    record.corners = corners_;
+    record.owned = atoms_.owned();
+  });
+  context_.device().reserve(places_, (2 * corners_ - 1) * count_ * sizeof(int));
+  context_.kernel("choose_images", {"kernels/bonded_images.cl"})(
+      {count_, static_cast<double>(count_) * 12 * corners_ + 28.0 * atoms_.total()}, choice, ghosts.periods(format),
+      ghosts.geometry(format), terms_, sites_.device_index(), atoms_.anchors.on_device(Access::read), places_);
+}
+
 void BondedForce::compute(Buffer& forces, bool adds, Tallies tallies) {
   // A rank without terms takes part in the exchanges too.
   const Buffer& positions = sites_.positions();
@@ -69,12 +95,14 @@ void BondedForce::compute(Buffer& forces, bool adds, Tallies tallies) {
   });
   const auto share_bytes = static_cast<double>(slots_ * vector_bytes());
   if (count_ > 0) {
+    choose_images();
     context_.kernel(
         "bonded_terms", {"kernels/bonded_formula.h", formula_, "kernels/bonded_loop.cl"},
         {{"CORNERS", corners_}, {"SHARERS", joins_ends_ ? 2 : corners_}, {"TALLIES", tallies != Tallies::none}})(
-        {count_, share_bytes + static_cast<double>(count_) * (4 + 8 * corners_) + 28.0 * atoms_.total()}, launch,
-        sites_.periods(), terms_, sites_.device_index(), positions, types, ids, charges, parameters_, table_, shares_,
-        per_atom ? tally_shares_ : none_, room_for_totals(tallies, count_, TOTAL_COUNT), context_.faults().flag());
+        {count_, share_bytes + static_cast<double>(count_) * 12 * corners_ + 28.0 * atoms_.total()}, launch,
+        sites_.lattice(), terms_, places_, atoms_.order.host_index, positions, types, ids, charges, parameters_, table_,
+        shares_, per_atom ? tally_shares_ : none_, room_for_totals(tallies, count_, TOTAL_COUNT),
+        context_.faults().log());
   } else {
     room_for_totals(tallies, 0, TOTAL_COUNT);
     if (adds && !per_atom) return;

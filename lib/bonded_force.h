@@ -34,6 +34,8 @@ class BondedForce : public ForceTerm {
  private:
   void check_size(std::size_t terms) const;
   void assign_slots(const Buffer& rows, std::size_t terms);
+  /// Does so once after each sort.
+  void choose_images();
 
   HeldRows held_{context_, atoms_, sites_};
   PrefixSum prefix_sum_{context_};
@@ -46,6 +48,8 @@ class BondedForce : public ForceTerm {
   Buffer parameters_;
   Buffer table_;
   Buffer terms_;
+  Buffer places_;
+  std::optional<std::uint64_t> sorts_at_choice_;
   Buffer counts_;
   Buffer starts_;
   Buffer shares_;

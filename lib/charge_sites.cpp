@@ -28,9 +28,9 @@ void ChargeSites::link_water() {
   const Buffer& types = atoms_.types.with_foreign();
   context_.device().reserve(links_, 2 * count * sizeof(int));
   context_.device().fill(links_, 0xff, 2 * count * sizeof(int));
-  context_.integer_kernel("link_water", "kernels/topology.cl")({count}, atoms_.owned(), atoms_.total(), oxygen_type_,
-                                                               map.bits, map.table, map.ids, types, links_,
-                                                               context_.faults().flag());
+  context_.integer_kernel("link_water", "kernels/topology.cl")(
+      {count}, atoms_.owned(), atoms_.total(), oxygen_type_, map.bits, map.table, map.ids, types, sites_.device_index(),
+      links_, context_.faults().log(), context_.faults().step_tag());
 }
 
 void ChargeSites::move() {

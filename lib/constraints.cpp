@@ -65,7 +65,7 @@ void Constraints::compute(Buffer& forces, bool /*adds*/, Tallies tallies) {
   kernel("shake", tallies != Tallies::none)({count_, 400.0 * static_cast<double>(count_)}, launch, sites_.periods(),
                                             clusters(), sites_.device_index(), positions, velocities, sites_.of_atoms(),
                                             masses, forces, foreign_pulls_, atom_tallies,
-                                            room_for_totals(tallies, count_, TALLY_COUNT), context_.faults().flag());
+                                            room_for_totals(tallies, count_, TALLY_COUNT), context_.faults().log());
   if (halo != nullptr) halo->return_sums(foreign_pulls_, 0, forces, {3, Halo::Order::device});
 }
 

@@ -25,15 +25,10 @@ TermTotals ForceTerm::totals() {
   std::vector<BlockSums*> parts;
   list_sums(parts);
   std::array<double, TOTAL_COUNT> sums{};
-  for (BlockSums* part : parts)
-    std::transform(part->read().begin(), part->read().end(), sums.begin(), sums.begin(), std::plus());
+  for (BlockSums* part : parts) {
+    for (int column = 0; column < static_cast<int>(part->read().size()); ++column) sums[column] += part->result(column);
+  }
   return {sums[0], {sums[1], sums[2], sums[3], sums[4], sums[5], sums[6]}, sums[TALLY_COUNT]};
-}
-
-bool ForceTerm::compute_if_it_fits(Buffer& forces, Tallies tallies) {
-  compute(forces, false, tallies);
-  Faults::report(context_.faults().take());
-  return true;
 }
 
 void ForceTerm::return_atom_tallies() {

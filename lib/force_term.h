@@ -37,8 +37,6 @@ class ForceTerm {
     earlier();
     compute(forces, true, tallies);
   }
-  /// Sets `forces`, and throws if a kernel finds a fault. False if a force is too large for a float.
-  virtual bool compute_if_it_fits(Buffer& forces, Tallies tallies);
 
   /// Adds what totals() will read, so that a caller can wait for several terms at once.
   virtual void list_sums(std::vector<BlockSums*>& sums) { sums.push_back(&block_tallies_); }

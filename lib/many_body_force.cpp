@@ -69,7 +69,7 @@ void ManyBodyForce::compute(Tallies tallies, const VerletStage& stage, const Nei
   int capacity = fewest_bonds;
   while (capacity < list_.capacity()) capacity *= 2;
   const Record launch = context_.format().record<ManyBodyLaunch>([&](auto& record) {
-    record = {atoms_.owned(), list_.rows(), element_count_, stage.slot};
+    record = {atoms_.owned(), list_.rows(), element_count_, stage.slot, context_.faults().step_tag()};
   });
   const Buffer none;
   const auto launch_part = list_.for_each_piece([&](int part, int piece) {
@@ -83,8 +83,8 @@ void ManyBodyForce::compute(Tallies tallies, const VerletStage& stage, const Nei
         sites_.images(), list_.words(piece), list_.counts(), elements_, reach_squared_, parameters_, forces_,
         per_atom ? atom_tallies_ : none,
         tallies != Tallies::none ? block_tallies_.prepare(list_.threads(), TALLY_COUNT) : none,
-        stage.halts != nullptr ? *stage.halts : none, context_.faults().flag(),
-        finds_pairs_ ? pairs.words(piece) : none, finds_pairs_ ? pairs.counts() : none, part, sites_.borders(), piece);
+        stage.halts != nullptr ? *stage.halts : none, context_.faults().log(), finds_pairs_ ? pairs.words(piece) : none,
+        finds_pairs_ ? pairs.counts() : none, part, sites_.borders(), piece);
   });
   sites_.sweep({std::ref(launch_part), tallies == Tallies::none});
 }

@@ -91,6 +91,7 @@ Record MeshForce::mesh_record() {
     }
     store(self_force_, record.self_force);
     record.steps_per_charge = steps;
+    record.step = context_.faults().step_tag();
     record.charge_per_step = 1 / steps;
   });
 }
@@ -160,7 +161,7 @@ void MeshForce::sum_waves(const Work& earlier, const Buffer& positions, Buffer& 
   const Record grid = mesh_record();
   // These two may queue work of their own, which the spreading must follow.
   const Buffer& charges = sites_.charges();
-  Buffer& faults = context_.faults().flag();
+  Buffer& faults = context_.faults().log();
   const auto solve = [&] {
     spread(frame, grid, positions, charges, faults);
     distributed != nullptr ? solve_distributed(tallies) : solve_whole(frame, grid, tallies);

@@ -63,6 +63,13 @@ struct NumberFormat {
   /// In length units.
   double squared(double length) const { return length / length_unit * (length / length_unit); }
 
+  /// How far atoms may move between rebuilds before a listed pair's float separation can wrap around to within the
+  /// cutoff. Sites wrap every 16 length units. The pair's first distance and the cutoff take less than 2 of those each,
+  /// charges off their atoms less than 1, and the box's own motion takes `box_travel`.
+  double longest_safe_displacement(double box_travel = 0) const {
+    return std::max(0.0, (((1 << (32 - SITE_FRACTION_BITS)) - 5) * length_unit - box_travel) / 2);
+  }
+
   /// A shared struct in this precision's layout, zeroed and then handed to `fill`.
   template <template <typename, typename, typename> class Struct, typename Fill>
   Record record(const Fill& fill) const {

@@ -72,6 +72,11 @@ geryon::Kernel& PairForce::loop_kernel(const char* name, const char* formula, co
                           {"TALLIES", tallies}});
 }
 
+// A table cannot overflow, and its field pass is collective, so no rank may repeat it alone.
+bool PairForce::can_overflow() const {
+  return context_.format().precision != Precision::full && potential_->field_formula() == nullptr;
+}
+
 Record PairForce::launch_record(bool adds, bool stores, Tallies tallies) const {
   const Noise noise = host_ != nullptr ? host_->noise().value_or(Noise{}) : Noise{};
   return context_.format().record<PairLaunch>([&](auto& launch) {
@@ -90,6 +95,8 @@ Record PairForce::launch_record(bool adds, bool stores, Tallies tallies) const {
     launch.stores_forces = stores;
     launch.adds_to_by_products = !sites_.region().host_bounds;
     launch.tallies_per_atom = tallies == Tallies::per_atom;
+    launch.reports_overflow = can_overflow();
+    launch.step = context_.faults().step_tag();
   });
 }
 
@@ -166,8 +173,8 @@ void PairForce::run_loop(Buffer& forces, bool adds, Tallies tallies, const Verle
         field_.device_only(0), own_energies_, charges, charge_sites, self_energies_, forces,
         room_for_totals(tallies, list_.threads(), has_charges ? TOTAL_COUNT : TALLY_COUNT),
         room_for_atom_tallies(tallies), motion.positions, motion.velocities, motion.anchors, atoms_.order.host_index,
-        motion.groups, motion.masses, sites_.next(), motion.halts, overflowed_,
-        traits().can_fault ? context_.faults().flag() : none_,
+        motion.groups, motion.masses, sites_.next(), motion.halts,
+        traits().can_fault || can_overflow() || stage.watch ? context_.faults().log() : none_,
         bonds_ ? bonds_->scatter_format() : format.record<ScatterFormat>([](auto&) {}),
         bonds_ ? bonds_->forces() : none_, bonds_ ? bonds_->atom_tallies() : none_, site_traits_.states(),
         site_traits_.movements(), room_for_by_products(), part, sites_.borders(), piece);
@@ -181,20 +188,6 @@ void PairForce::run_loop(Buffer& forces, bool adds, Tallies tallies, const Verle
     sites_.sweep(loop);
   }
   if (stage.opens) sites_.flip();
-}
-
-bool PairForce::compute_if_it_fits(Buffer& forces, Tallies tallies) {
-  // A table cannot overflow, and its field pass is collective, so no rank may repeat it alone.
-  const bool can_overflow = context_.format().precision != Precision::full && potential_->field_formula() == nullptr;
-  if (can_overflow) {
-    context_.device().reserve(overflowed_, sizeof(int));
-    context_.device().fill(overflowed_, 0, sizeof(int));
-  }
-  compute(forces, false, tallies);
-  const int fault = context_.faults().take();
-  if (can_overflow && fault == FAULT_FORCE_TOO_LARGE) return false;
-  Faults::report(fault);
-  return !can_overflow || context_.device().read<int>(overflowed_, 1).front() == 0;
 }
 
 void PairForce::list_sums(std::vector<BlockSums*>& sums) {

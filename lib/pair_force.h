@@ -43,7 +43,6 @@ class PairForce : public ForceTerm {
   void compute(Buffer& forces, bool adds, Tallies tallies) override;
   /// The same, and then carries out `stage`. If that opens a step, the forces are not stored.
   void compute(Buffer& forces, bool adds, Tallies tallies, const VerletStage& stage);
-  bool compute_if_it_fits(Buffer& forces, Tallies tallies) override;
 
   void list_sums(std::vector<BlockSums*>& sums) override;
   bool field_left_its_range();
@@ -58,6 +57,7 @@ class PairForce : public ForceTerm {
   void compute_field(const Record& launch, Tallies tallies, const VerletStage& stage);
   const Buffer& room_for_by_products();
   double loop_bytes() const;
+  bool can_overflow() const;
   bool has_displaced_charges() const { return generation_of_displaced_ == atoms_.generation(); }
   void run_loop(Buffer& forces, bool adds, Tallies tallies, const VerletStage& stage);
 
@@ -76,7 +76,6 @@ class PairForce : public ForceTerm {
   AtomArray by_products_;
 
   std::optional<ManyBodyForce> bonds_;
-  Buffer overflowed_;
 
   std::function<void(double*)> exchange_field_;
   std::vector<double> host_field_;

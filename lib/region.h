@@ -25,7 +25,7 @@ struct Region {
   /// With several ranks, each one's part of the box, in fractions of the edges.
   std::vector<Bounds> subdomains = {};
   int rank = 0;
-  /// A rank has copies of the other ranks' atoms up to this distance, which is no less than the cutoff.
+  /// The host's ghosts, and a rank's copies of the other ranks' atoms, reach this far. It is no less than the cutoff.
   double halo_cutoff = 0;
   /// An atom of these groups that is wrapped through a face changes its velocity by that edge's rate of change.
   int flowing_groups = 0;

@@ -63,18 +63,23 @@ class Simulation::State {
     stepper.schedule.settings = model.neighbors;
     rebuild();
     system.compute_forces(Tallies::totals);
+    check_faults();
   }
 
   void rebuild() {
     if (system.rebuild(true)) return;
-    has_lost_an_atom = true;
+    check_faults();
+    failure = "an atom is outside the box or its position is not a number; check the model and the timestep";
+    check_intact();
+  }
+
+  void check_faults() {
+    if (const std::optional<Fault> fault = system.take_fault()) failure = fault->message();
     check_intact();
   }
 
   void check_intact() const {
-    if (has_lost_an_atom) {
-      throw Error("an atom is outside the box or its position is not a number; check the model and the timestep");
-    }
+    if (!failure.empty()) throw Error(failure);
   }
 
   Model model;
@@ -82,7 +87,8 @@ class Simulation::State {
   Context context;
   System system;
   Stepper stepper;
-  bool has_lost_an_atom = false;
+  /// Once it is set, the simulation cannot go on.
+  std::string failure;
 
  private:
   HostAtoms host_atoms() {
@@ -108,8 +114,10 @@ void Simulation::run(int steps) {
   if (steps < 0) throw Error("the number of steps must not be negative");
   state_->check_intact();
   const double timestep = state_->model.timestep;
-  state_->stepper.advance(steps, {timestep, timestep / 2}, Tallies::totals, [this](int) { state_->rebuild(); });
+  state_->stepper.advance(steps, {timestep, timestep / 2}, Tallies::totals,
+                          [this](ListUpdate, int) { state_->rebuild(); });
   state_->context.device().finish();
+  state_->check_faults();
 }
 
 std::vector<KernelTime> Simulation::profile(int steps) {

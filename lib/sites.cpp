@@ -9,7 +9,7 @@ namespace mdaccel {
 
 void Sites::set_region(const Region& region) {
   lay_out_grid(region);
-  region_ = region;
+  region_ = region_at_sort_ = region;
   lattice_ = region.lattice(context_.format());
   geometry_ = region.geometry(context_.format());
 }
@@ -41,10 +41,12 @@ bool Sites::count_sites(bool wraps) {
   device.reserve(cell_counts_, entries * sizeof(int));
   device.fill(cell_counts_, 0, entries * sizeof(int));
   const WrappingBuffers wrapping(atoms_, wraps, region_.flowing_groups != 0);
+  const Buffer none;
+  const Buffer& faults = wraps && context_.faults().may_be_raised() ? context_.faults().log() : none;
   sort_kernel("count_sites")(
       {static_cast<std::size_t>(atoms_.total()), 28.0 * atoms_.total()}, atoms_.owned(), atoms_.total(), int{wraps},
       geometry_, lattice_, grid_record_, region_.wrapping(context_.format(), atoms_.image_words()), wrapping.positions,
-      wrapping.velocities, atoms_.order.host_index, wrapping.groups, wrapping.image_flags, cell_counts_);
+      wrapping.velocities, atoms_.order.host_index, wrapping.groups, wrapping.image_flags, cell_counts_, faults);
   prefix_sum_(entries, cell_counts_, cell_starts_);
   device.download(tail.data(), cell_starts_, sizeof(tail), keys * sizeof(int));
   count_ = tail.front();
@@ -101,6 +103,7 @@ bool Sites::sort(bool wraps) {
   }
   if (!count_sites(wraps)) return false;
   move_into_order();
+  ++sorts_;
   atoms_packed_ = foreign_current_ = true;
   images_current_ = device_index_current_ = false;
   id_map_bits_ = 0;

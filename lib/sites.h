@@ -35,9 +35,14 @@ class Sites {
   void move_box(const Box& box);
   void set_edge_rates(const std::array<double, 6>& rates) { region_.edge_rates = rates; }
   const Region& region() const { return region_; }
+  /// With the box that the anchors belong to.
+  const Region& region_at_sort() const { return region_at_sort_; }
+  /// Grows with each sort.
+  std::uint64_t sorts() const { return sorts_; }
 
   /// Sorts the atoms and makes their images. With `wraps`, atoms are first wrapped into the box; if that leaves one
-  /// outside, nothing is sorted and the result is false. They then also go to the ranks that they belong to.
+  /// outside, or a kernel has raised a fault, nothing is sorted and the result is false. They then also go to the ranks
+  /// that they belong to.
   bool sort(bool wraps);
   Migration& migration() { return migration_; }
   /// Null on one rank, and with ghosts from the host.
@@ -79,6 +84,7 @@ class Sites {
     const Buffer& ids;
   };
   IdMap id_map();
+  const Record& lattice() const { return lattice_; }
   /// For nearest_displacement in kernels/box.h.
   Record periods() const { return region_.periods(context_.format()); }
 
@@ -105,6 +111,8 @@ class Sites {
   Halo halo_;
   Migration migration_;
   Region region_;
+  Region region_at_sort_;
+  std::uint64_t sorts_ = 0;
   Grid grid_;
   Record lattice_;
   Record geometry_;

@@ -25,35 +25,66 @@ struct RebuildSchedule {
   }
 };
 
+/// What must happen before a step's forces are computed.
+enum class ListUpdate {
+  none,
+  rebuild,
+  /// The lists stay, but atoms have moved so far that float separations could wrap around; see kernels/site.h.
+  go_to_double,
+};
+
 /// The step loop.
 class Stepper {
  public:
-  /// Must rebuild the system. Its argument counts the steps of this call, from 1.
-  using Rebuild = std::function<void(int step)>;
+  /// Must carry out an update other than `none`. `step` counts the steps of this call, from 1.
+  using UpdateLists = std::function<void(ListUpdate update, int step)>;
 
   explicit Stepper(System& system) : system_(system) {}
 
   RebuildSchedule schedule;
+  /// Whether the caller can carry out `go_to_double`. If not, atoms that move too far are a fault.
+  bool can_go_to_double = false;
 
   /// Takes whole steps, from stored forces to stored forces. The last has `tallies`. Forces, kicks and drift are one
-  /// kernel, and the host waits only around rebuilds.
-  void advance(int steps, const Integration& integration, Tallies tallies, const Rebuild& rebuild);
+  /// kernel, and the host waits only around rebuilds. It counts the steps on from Faults::step.
+  void advance(int steps, const Integration& integration, Tallies tallies, const UpdateLists& update);
 
-  /// For a caller that takes a step piece by piece: ages the lists, and says whether to rebuild them now.
-  bool step_needs_rebuild();
+  /// For a caller that takes a step piece by piece: ages the lists, and says what they need now.
+  ListUpdate age_lists();
 
  private:
-  bool checks_at(int age) const { return schedule.settings.check && schedule.allows_rebuild_at(age); }
-  /// A stage of the step in `slot`, which checks displacements if the next step, at `next_age`, calls for it.
-  VerletStage guarded_stage(const Integration& integration, int slot, int next_age) const;
+  /// The update that comes due at this age if an atom has moved further than displacement_limit.
+  ListUpdate update_at_stake(int age) const;
+  double displacement_limit(ListUpdate update) const;
+  /// Reads the displacements if the lists' age calls for it.
+  ListUpdate judge_lists();
+  /// Null if the step that uses lists of this age checks or rebuilds them anyway.
+  std::optional<DisplacementWatch> watch_at(int age, std::int64_t step) const;
+  /// The stage that follows the forces of `step`, from 0, and opens a step with lists of `next_age` if there is one.
+  VerletStage stage_after(int step, int next_age);
+  /// The same in `slot`, with the check that can halt the next step.
+  VerletStage guarded_stage_after(int step, int slot, int next_age);
+  void compute(const VerletStage& stage);
   void clear_halts();
   int first_halted_slot(int last_slot);
   void note_rebuild();
-  void advance_on_fixed_schedule(int steps, const Integration& integration, Tallies tallies, const Rebuild& rebuild);
-  void advance_in_lockstep(int steps, const Integration& integration, Tallies tallies, const Rebuild& rebuild);
-  void advance_with_checks(int steps, const Integration& integration, Tallies tallies, const Rebuild& rebuild);
+  /// Follows the halt of `step`.
+  void update_lists(int step);
+  void advance_on_fixed_schedule();
+  void advance_in_lockstep();
+  void advance_with_checks();
+
+  /// The arguments of the present call of advance.
+  struct Stretch {
+    int steps;
+    Integration integration;
+    Tallies tallies;
+    UpdateLists update;
+    std::int64_t start;
+  };
 
   System& system_;
+  Stretch stretch_{};
   Buffer halts_;
   int expected_lifetime_ = 1;
 };

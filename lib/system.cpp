@@ -77,25 +77,70 @@ void System::return_forces(const std::vector<ForceTerm*>& terms) {
 
 bool System::add_term_to(double* host_forces, ForceTerm& term, Tallies tallies) {
   term_forces_.reset(term.receivers(), 3);
-  if (!term.compute_if_it_fits(term_forces_.device_only(0), tallies)) return false;
+  term.compute(term_forces_.device_only(0), false, tallies);
+  if (std::optional<Fault> fault = context_.faults().take()) {
+    if (fault->is_overflow() && context_.format().precision != Precision::full) return false;
+    name_atoms(*fault);
+    throw Error(fault->message());
+  }
   term_forces_.add_to(host_forces);
   return true;
 }
 
-void System::check_faults() {
+void System::name_atoms(Fault& fault) {
+  geryon::Device& device = context_.device();
+  const auto element = [&](const Buffer& values, int index) {
+    int value = 0;
+    device.download(&value, values, sizeof(int), index * sizeof(int));
+    return value;
+  };
+  const Buffer none;
+  const Buffer& types = atoms_.types.with_foreign();
+  const Buffer& ids = atoms_.has_ids() ? atoms_.ids.with_foreign() : none;
+  for (int k = 0; k < 2 && fault.sites[k] >= 0; ++k) {
+    const int atom = element(atoms_.order.host_index, fault.sites[k]);
+    fault.types[k] = element(types, atom);
+    if (atoms_.has_ids()) fault.ids[k] = element(ids, atom);
+  }
+}
+
+std::optional<Fault> System::take_fault() {
   if (context_.faults().may_be_raised()) tasks_.flush();
-  const auto fault = static_cast<int>(context_.ranks().largest_of(context_.faults().take()));
-  if (fault != FAULT_NONE) throw SharedError(Faults::message(fault));
+  Communicator& ranks = context_.ranks();
+  const std::optional<Fault> own = context_.faults().take();
+  if (!ranks.any(own.has_value())) return std::nullopt;
+  Fault fault = own.value_or(Fault{});
+  name_atoms(fault);
+
+  // The ranks agree on the earliest step, its highest kind, and the lowest rank that has that.
+  bool is_candidate = own.has_value();
+  for (const double merit : {-static_cast<double>(fault.step), 1.0 * fault.kind, -1.0 * ranks.rank()}) {
+    const double best = ranks.largest_of(is_candidate ? merit : std::numeric_limits<double>::lowest());
+    is_candidate = is_candidate && merit == best;
+  }
+  const auto share = [&](auto& value) {
+    value = static_cast<std::decay_t<decltype(value)>>(ranks.sum_of(is_candidate ? static_cast<double>(value) : 0));
+  };
+  share(fault.step);
+  share(fault.distance);
+  for (int* value : {&fault.kind, &fault.ids[0], &fault.ids[1], &fault.types[0], &fault.types[1]}) share(*value);
+  return fault;
+}
+
+void System::check_faults() {
+  if (const std::optional<Fault> fault = take_fault()) throw SharedError(fault->message());
 }
 
 void System::integrate(const VerletStage& stage) {
   const NumberFormat& format = context_.format();
   const Buffer& sites = sites_.for_moving();
+  const Buffer none;
   const StageBuffers motion(stage, atoms_);
   context_.kernel("verlet_step", {"kernels/verlet_step.cl"})(
       {static_cast<std::size_t>(atoms_.owned()), (stage.bytes(format) + 24) * atoms_.owned()}, atoms_.owned(),
       stage.record(format, atoms_), atoms_.forces.on_device(Access::read), motion.positions, motion.velocities,
-      motion.anchors, atoms_.order.host_index, motion.groups, motion.masses, sites, motion.halts);
+      motion.anchors, atoms_.order.host_index, motion.groups, motion.masses, sites, motion.halts,
+      stage.watch ? context_.faults().log() : none);
 }
 
 }  // namespace mdaccel

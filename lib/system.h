@@ -50,13 +50,18 @@ class System {
   /// Computes any term, and adds it to forces in the host's order. False, with nothing added, if a float overflowed.
   bool add_term_to(double* host_forces, ForceTerm& term, Tallies tallies);
 
-  /// Throws if a kernel on any rank has raised a fault.
+  /// The earliest fault that a kernel on any rank has raised since the last call. All ranks must call it together.
+  std::optional<Fault> take_fault();
+  /// The same, but throws it.
   void check_faults();
 
   /// Carries out `stage` with the stored forces.
   void integrate(const VerletStage& stage);
 
  private:
+  /// Looks up the IDs and types of the fault's sites.
+  void name_atoms(Fault& fault);
+
   Context& context_;
   Atoms atoms_;
   Sites sites_;

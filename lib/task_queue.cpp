@@ -33,7 +33,7 @@ std::size_t place_in(std::vector<Value>& values, const Value& value) {
 
 double Totals::on_this_rank(int index) const {
   if (launch_ == queue_->pending_sums_) queue_->flush();
-  return launch_->read().at(first_ + index);
+  return launch_->result(first_ + index);
 }
 
 double Totals::operator[](int index) const {

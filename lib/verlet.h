@@ -1,5 +1,8 @@
 #pragma once
 
+#include <cmath>
+#include <optional>
+
 #include "lib/atoms.h"
 
 namespace mdaccel {
@@ -13,6 +16,22 @@ struct Integration {
   int group_bits = 0;
 };
 
+/// See kernels/position_watch.h.
+struct DisplacementWatch {
+  /// The step whose forces will use the positions, as Faults tags it.
+  std::uint32_t step = 0;
+  /// A longer displacement since the last rebuild is a fault.
+  double farthest = 0;
+  /// The fused step does not look at atoms that move less than this.
+  double harmless_move = 0;
+
+  template <typename Watch>
+  void store(Watch& watch) const {
+    watch.farthest_squared = farthest * farthest;
+    watch.step = step;
+  }
+};
+
 /// What a kernel does to the atoms once it has their forces; see kernels/verlet.h. The default is nothing.
 struct VerletStage {
   Integration integration;
@@ -22,6 +41,7 @@ struct VerletStage {
   double displacement_limit = -1;
   const Buffer* halts = nullptr;
   int slot = 0;
+  std::optional<DisplacementWatch> watch = std::nullopt;
 
   Record record(const NumberFormat& format, const Atoms& atoms) const {
     return format.record<VerletStep>([&](auto& step) {
@@ -34,6 +54,10 @@ struct VerletStage {
       step.opens = opens;
       step.checks_displacement = displacement_limit >= 0;
       step.slot = slot;
+      if (!watch) return;
+      step.watches = 1;
+      step.watched_speed_squared = std::pow(watch->harmless_move / integration.timestep, 2);
+      watch->store(step.watch);
     });
   }
 

@@ -58,7 +58,7 @@ DEVICE PairTerm pair_term(const PairParameters p, const Pair pair) {
   } else {
     const accum r = sqrt((accum)pair.r_squared + pair.lost_square);
     if (r <= (accum)p.larger_radius + p.smaller_radius && pair.r_squared < p.cutoff_squared) {
-      raise_fault(pair.faults, p.smaller_radius == 0 ? FAULT_INSIDE_COLLOID : FAULT_COLLOIDS_OVERLAP);
+      raise_fault(pair.faults, p.smaller_radius == 0 ? FAULT_INSIDE_COLLOID : FAULT_COLLOIDS_OVERLAP, r * LENGTH_UNIT);
     }
     const Integral sum = p.smaller_radius == 0 ? sphere_and_point(p.larger_radius, p.sigma, r)
                                                : two_spheres(p.larger_radius, p.smaller_radius, p.sigma, r);

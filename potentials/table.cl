@@ -12,7 +12,7 @@ SHARED_STRUCT(TableParameters) {
 typedef TableParameters PairParameters;
 
 DEVICE PairTerm pair_term(const PairParameters p, const Pair pair) {
-  if (pair.r_squared < p.inner_squared) raise_fault(pair.faults, FAULT_BELOW_TABLE);
+  if (pair.r_squared < p.inner_squared) raise_fault(pair.faults, FAULT_BELOW_TABLE, sqrt(pair.r_squared) * LENGTH_UNIT);
   TablePlace place = table_place((pair.r_squared - p.inner_squared) * p.steps_per_square, p.intervals);
   if (p.bit_mask != 0) {
     const float unscaled = (float)pair.r_squared * LENGTH_UNIT * LENGTH_UNIT;

@@ -36,7 +36,7 @@ struct DeviceInfo {
 
 struct DeviceList {
   std::vector<DeviceInfo> devices;
-  std::vector<std::string> problems;  ///< for each API without devices, why
+  std::vector<std::string> problems;  ///< for each API that has no devices or leaves some out, why
 };
 
 DeviceList list_devices();

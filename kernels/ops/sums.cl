@@ -41,10 +41,6 @@ DEVICE void sum_rotation(const SumRotation p, Atom* atom, accum* sums) {
 }
 
 // Squared.
-DEVICE void find_displacement(Atom* atom, accum* maxima) {
-  maxima[0] = squared_length(displacement(atom->anchor, atom->position));
-}
-
 // How far atoms reach from `low` along the box's edges: upwards, then downwards.
 DEVICE void find_extents(const FindExtents p, Atom* atom, accum* maxima) {
   Vector d = displacement(POINT_OF(p.low), atom->position);

@@ -12,9 +12,11 @@ SHARED_STRUCT(Repel) {
   coord place;
   accum cutoff, sigma, repulsion, attraction, stiffness, energy_shift;
   int axis, inward, attraction_power;
+  unsigned step;
 };
 
 #ifdef DEVICE
+#include "kernels/faults.h"
 
 DEVICE accum height_over_wall(const Atom* atom, const coord place, const int axis, const int inward) {
   return inward * component(displacement(point(place, place, place), atom->position), axis);
@@ -33,7 +35,7 @@ DEVICE void repel(const Repel p, Atom* atom, accum* sums, GLOBAL accum* faults) 
   const accum r = height_over_wall(atom, p.place, p.axis, p.inward);
   if (r >= p.cutoff) return;
   if (r <= 0) {
-    raise_fault((GLOBAL int*)faults, FAULT_INSIDE_WALL);
+    raise_fault(fault_source((GLOBAL FaultLog*)faults, p.step, thread_index(), -1), FAULT_INSIDE_WALL, 0);
     return;
   }
   const accum ratio = p.sigma / r, cube = ratio * ratio * ratio, sixth = cube * cube;

@@ -16,6 +16,12 @@ class BondedOnDevice : public CpuStyle, public DeviceTerms {
  public:
   using CpuStyle::CpuStyle;
 
+  // A bonded style's new coefficients act at once, even without a set-up.
+  void coeff(int count, char** words) override {
+    CpuStyle::coeff(count, words);
+    if (is_on_device()) session().bonded_coefficients_changed();
+  }
+
   // fix adapt comes through here too.
   void init_style() override {
     CpuStyle::init_style();

@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include "lammps/core/coefficient_edits.h"
 #include "lammps/core/device_terms.h"
 #include "lammps/core/fix_gpu.h"
 #include "lammps/core/style_names.h"
@@ -31,7 +32,14 @@ class DevicePair : public PairHost, public SuffixedStyle {
   /// For ByProduct::for_host.
   virtual void take_by_product(int /*atom*/, const Vec3& /*sums*/) {}
 
+  bool was_initialised() const { return session_ != nullptr; }
+  /// False if an edit has left the style in a state that needs a set-up.
+  virtual bool can_go_on() const = 0;
+
   bool parameters_changed = true;
+  Edit edit = Edit::none;
+  /// What the device last got for each part.
+  std::array<Potential, 2> sent_potentials;
 
  protected:
   void choose_placement(LAMMPS* lmp, bool device_can);
@@ -40,6 +48,10 @@ class DevicePair : public PairHost, public SuffixedStyle {
   /// Runs the term on the device, unless a resident step already has, and gives `pair` its tallies.
   PairForce& compute_on_device(Pair& pair, Tallies tallies);
   void finish_run();
+  void note(Edit latest) {
+    edit = std::max(edit, latest);
+    parameters_changed = true;
+  }
   Session& session() { return *session_; }
 
  private:
@@ -62,6 +74,18 @@ class OnDevice : public CpuStyle, public DevicePair {
     this->no_virial_fdotr_compute = 1;
   }
 
+  void settings(int count, char** words) override {
+    note(Edit::pair_style);
+    CpuStyle::settings(count, words);
+  }
+
+  void coeff(int count, char** words) override {
+    note(Edit::pair_coeff);
+    CpuStyle::coeff(count, words);
+  }
+
+  bool can_go_on() const override { return this->allocated != 0 && device_can_run(); }
+
   void init_style() override {
     choose_placement(this->lmp, device_can_run());
     was_just_placed_ = true;
@@ -76,6 +100,7 @@ class OnDevice : public CpuStyle, public DevicePair {
 
   double init_one(int i, int j) override {
     parameters_changed = true;
+    edit = Edit::none;
     // By now every sub-style is placed, and a compute that needs each one's virial can still overrule this.
     if (std::exchange(was_just_placed_, false)) keep_hybrids_own_virial(this->lmp);
     return CpuStyle::init_one(i, j);

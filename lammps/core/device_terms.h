@@ -25,6 +25,8 @@ class DeviceTerms : public SuffixedStyle {
   const std::string& obstacle() const { return obstacle_; }
   /// Its terms, brought up to date with the host. The atoms must be loaded.
   virtual std::vector<ForceTerm*> current_terms() = 0;
+  /// Makes the next call of that start over, as after a load.
+  void load_terms_again() { watch_ = {}; }
 
  protected:
   /// Finds the session, and calls `forget_terms` first if that is another than before.

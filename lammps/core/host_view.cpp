@@ -124,12 +124,10 @@ Region view_region(LAMMPS* lmp, std::vector<Bounds> subdomains) {
   // With every cutoff 0 there are no pairs, and any length of the system's scale serves.
   region.cutoff = lmp->neighbor->cutneighmax > 0 ? lmp->neighbor->cutneighmax : region.length(0) / 16;
   region.subdomains = std::move(subdomains);
-  if (region.is_split()) {
-    region.rank = lmp->comm->me;
-    // Only topology reaches beyond the lists.
-    region.halo_cutoff =
-        std::max(region.cutoff, lmp->atom->molecular != LAMMPS_NS::Atom::ATOMIC ? lmp->comm->cutghostuser : 0);
-  }
+  if (region.is_split()) region.rank = lmp->comm->me;
+  // Only topology reaches beyond the lists.
+  region.halo_cutoff =
+      std::max(region.cutoff, lmp->atom->molecular != LAMMPS_NS::Atom::ATOMIC ? lmp->comm->cutghostuser : 0);
   return region;
 }
 

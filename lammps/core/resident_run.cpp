@@ -41,6 +41,7 @@ Tallies TallyFlags::tallies() const {
 ResidentRun::ResidentRun(LAMMPS* lmp, Session& session)
     : lmp_(lmp), session_(session), mirror_(lmp, session), stepper_(session.system()) {
   mirror_.adopt_host_build();
+  stepper_.can_go_to_double = session_.context().has_double();
   session_.system().atoms().forces.on_device(Access::read);
 }
 
@@ -154,7 +155,19 @@ void ResidentRun::publish_schedule() {
   lmp_->neighbor->ndanger = stepper_.schedule.dangerous;
 }
 
+void ResidentRun::go_to_double(const std::string& reason) {
+  publish_schedule();
+  on_host({motion | neighbors, 0}, [&] { session_.widen(reason); });
+}
+
+void ResidentRun::apply(ListUpdate update) {
+  if (update == ListUpdate::rebuild) rebuild(false);
+  if (update == ListUpdate::go_to_double) go_to_double(Session::lists_are_outrun);
+}
+
 void ResidentRun::rebuild(bool forced) {
+  // Faults name atoms by their present places. On one rank the sort itself looks for them.
+  if (lmp_->comm->nprocs > 1) session_.system().check_faults();
   if (forced || plan_->rebuilds_on_host() || !mirror_.rebuild_on_device()) {
     session_.system().check_faults();
     return_fix_data();
@@ -169,28 +182,38 @@ void ResidentRun::rebuild(bool forced) {
 void ResidentRun::update_lists() {
   const bigint step = lmp_->update->ntimestep;
   session_.host_lacks_atom_tallies = false;
+  session_.context().faults().step = step;
   mirror_.atoms_moved();
   follow_box();
-  const bool forced = plan_->next_forced_rebuild(step - 1) == step;
-  if (forced || stepper_.step_needs_rebuild()) rebuild(forced);
+  plan_->next_forced_rebuild(step - 1) == step ? rebuild(true) : apply(stepper_.age_lists());
   if (lmp_->timer->has_sync()) session_.stamp(Timer::NEIGH);
   publish_schedule();
 }
 
 void ResidentRun::compute_forces(TallyFlags flags, int later_hooks, bool adds) {
   session_.compute_resident(flags.tallies(), adds);
+  // The host is about to wait for the energy, so here an overflow is seen in time to repeat the step's forces.
+  if (flags.energy != 0 && !adds && session_.can_widen()) {
+    if (const std::optional<Fault> fault = session_.system().take_fault()) {
+      if (!fault->is_overflow() || fault->step != lmp_->update->ntimestep) throw SharedError(fault->message());
+      go_to_double(Session::force_overflows);
+      session_.compute_resident(flags.tallies(), adds);
+    }
+  }
   hand_results_to_host(flags, later_hooks);
 }
 
 void ResidentRun::advance(int steps, const Integration& integration, TallyFlags flags, int later_hooks) {
   const bigint start = lmp_->update->ntimestep;
   session_.host_lacks_atom_tallies = false;
+  session_.context().faults().step = start;
   session_.update_parameters();
   follow_box();
-  stepper_.advance(steps, integration, flags.tallies(), [&](int step) {
+  stepper_.advance(steps, integration, flags.tallies(), [&](ListUpdate update, int step) {
     lmp_->update->ntimestep = start + step;
     session_.stamp(Timer::PAIR);
-    rebuild(false);
+    mirror_.atoms_moved();
+    apply(update);
   });
   lmp_->update->ntimestep = start + steps;
   mirror_.atoms_moved();

@@ -51,7 +51,10 @@ class ResidentRun {
   void bring(const Needs& needs);
   void return_fix_data();
   void follow_box();
+  void apply(ListUpdate update);
   void rebuild(bool forced);
+  /// Loads the atoms again in double precision, with the lists that they have now.
+  void go_to_double(const std::string& reason);
   void publish_schedule();
   void hand_results_to_host(TallyFlags flags, int later_hooks);
   void salvage() noexcept;

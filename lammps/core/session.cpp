@@ -14,6 +14,20 @@ namespace mdaccel::lammps {
 
 using LAMMPS_NS::Timer;
 
+namespace {
+
+std::vector<double> special_weights(LAMMPS* lmp) {
+  std::vector<double> weights;
+  if (lmp->atom->molecular == LAMMPS_NS::Atom::ATOMIC) return weights;
+  for (const PairSlot& slot : LAMMPS_NS::FixGPU::pair_slots(lmp)) {
+    if (device_style(slot) == nullptr) continue;
+    for (const double* set : {slot.special_lj, slot.special_coul}) weights.insert(weights.end(), set + 1, set + 4);
+  }
+  return weights;
+}
+
+}  // namespace
+
 DevicePair* device_style(const PairSlot& slot) {
   auto* style = dynamic_cast<DevicePair*>(slot.pair);
   return style != nullptr && style->is_on_device() ? style : nullptr;
@@ -85,11 +99,17 @@ void Session::load(Ghosts ghosts) {
   }
   loaded_ = ghosts;
   loaded_build_ = BuildStamp(lmp_);
+  if (!same_styles) loaded_weights_ = special_weights(lmp_);
 }
 
 void Session::send_parameters(const Term& term, PairForce& force) {
   DevicePair* style = term.style;
-  const Potential potential = term.part == 0 ? style->potential(term.slot) : style->second_part(term.slot);
+  const std::string& name = term.slot.name;
+  if (style->edit != Edit::none && !style->can_go_on()) ask_for_setup("pair " + name + " has changed");
+  Potential potential = term.part == 0 ? style->potential(term.slot) : style->second_part(term.slot);
+  Potential& sent = style->sent_potentials.at(term.part);
+  if (style->edit != Edit::none) potential = potential_after(style->edit, name, sent, potential, context_.format());
+  sent = potential;
   const auto rules_for = [&](const auto& part) {
     const auto cutoff_of = [&](int i, int j) { return part.cutoff(i, j); };
     ListRules rules = view_list_rules(lmp_, term.slot, cutoff_of, style->weighs_special_bonds(),
@@ -122,6 +142,7 @@ std::vector<PairForce*> Session::parts_of(const DevicePair& style) {
 
 void Session::prepare_offload(const void* style) {
   host_has_ghosts_ = true;
+
   context_.faults().step = lmp_->update->ntimestep;
   if (lmp_->update->whichflag == 2 && context_.format().precision == Precision::mixed) {
     const RunPlan* plan = PlannedRun::present_plan(lmp_);
@@ -140,6 +161,7 @@ void Session::prepare_offload(const void* style) {
       array->on_host(Access::overwrite);
     }
     system_.sites().atoms_changed();
+    check_offloaded_positions();
   }
   computed_since_load_.insert(style);
   report_.note_copy();
@@ -152,12 +174,45 @@ void Session::widen(const std::string& reason) {
   loaded_.reset();
 }
 
-void Session::widen_after_overflow() {
-  if (!context_.has_double()) {
-    throw Error("a pair force is too large for single precision; separate overlapping atoms with delete_atoms overlap");
-  }
-  widen("a pair force is too large for a float");
+void Session::widen_offloaded(const std::string& reason) {
+  if (!context_.has_double()) throw Error(reason + ", and this device has no double precision to go over to");
+  std::vector<double> positions = system_.atoms().anchors_on_host();
+  std::swap_ranges(positions.begin(), positions.end(), flat(lmp_->atom->x));
+  widen(reason);
   load(Ghosts::from_host);
+  std::copy(positions.begin(), positions.end(), flat(lmp_->atom->x));
+  system_.atoms().positions.on_host(Access::overwrite);
+  system_.sites().atoms_changed();
+}
+
+void Session::check_offloaded_positions() {
+  const std::vector<double>& anchors = system_.atoms().anchors_on_host();
+  const double* x = flat(lmp_->atom->x);
+  const double safe = context_.format().longest_safe_displacement();
+  bool is_safe = true;
+  for (std::size_t k = 0; k < anchors.size(); ++k) {
+    if (std::abs(x[k] - anchors[k]) <= safe) continue;
+    is_safe = false;
+    if (std::isfinite(x[k])) continue;
+    const int id = lmp_->atom->tag_enable != 0 ? static_cast<int>(lmp_->atom->tag[k / 3]) : 0;
+    throw Error(Fault{FAULT_NOT_A_NUMBER, lmp_->update->ntimestep, {}, 0, {id, 0}}.message());
+  }
+  if (!is_safe && context_.format().precision != Precision::full) widen_offloaded(lists_are_outrun);
+}
+
+void Session::check_edits_since_setup() const {
+  for (const PairSlot& slot : LAMMPS_NS::FixGPU::pair_slots(lmp_)) {
+    const auto* style = dynamic_cast<DevicePair*>(slot.pair);
+    if (style != nullptr && !style->was_initialised()) ask_for_setup("the pair style has been replaced");
+  }
+  if (loaded_ && special_weights(lmp_) != loaded_weights_) ask_for_setup("the weights of special bonds have changed");
+}
+
+void Session::bonded_coefficients_changed() {
+  // In a hybrid, the type may have gone from one sub-style to another.
+  for (const TermSlot& slot : term_slots(lmp_)) {
+    if (slot.style != nullptr) slot.style->load_terms_again();
+  }
 }
 
 void Session::styles_changed() {
@@ -170,7 +225,7 @@ std::vector<PairForce*> Session::compute(DevicePair& style, Tallies tallies) {
   prepare_offload(&style);
   std::vector<PairForce*> parts = parts_of(style);
   for (PairForce* part : parts) {
-    while (!system_.add_term_to(flat(lmp_->atom->f), *part, tallies)) widen_after_overflow();
+    while (!system_.add_term_to(flat(lmp_->atom->f), *part, tallies)) widen_offloaded(force_overflows);
     if (part->traits().by_product == ByProduct::torque) part->add_by_products_to(flat(lmp_->atom->torque));
     if (part->traits().by_product != ByProduct::for_host) continue;
     std::vector<Vec3> sums(lmp_->atom->nlocal);

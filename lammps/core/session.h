@@ -25,6 +25,9 @@ class Session {
   System& system() { return system_; }
   Report& report() { return report_; }
 
+  /// For a run without set-up: throws if an edit since the last one needs another.
+  void check_edits_since_setup() const;
+  void bonded_coefficients_changed();
   /// LAMMPS has been initialised anew, so nothing on the device holds.
   void styles_changed();
 
@@ -34,6 +37,9 @@ class Session {
   bool holds_resident_atoms() const { return loaded_ == Ghosts::on_device; }
   /// Goes over to double precision for the rest of the run. The atoms must then be loaded again.
   void widen(const std::string& reason);
+  bool can_widen() const { return context_.format().precision != Precision::full && context_.has_double(); }
+  static constexpr const char* force_overflows = "a pair force is too large for a float";
+  static constexpr const char* lists_are_outrun = "atoms have moved far since the lists were built";
   /// Sends the coefficients that have changed.
   void update_parameters();
 
@@ -68,7 +74,9 @@ class Session {
   void find_styles();
   void send_parameters(const Term& term, PairForce& force);
   void warn(const KernelWarning& warning, bigint step) const;
-  void widen_after_overflow();
+  /// These two are for an offloaded run. The second keeps the lists as they were built.
+  void check_offloaded_positions();
+  void widen_offloaded(const std::string& reason);
   void prepare_offload(const void* style);
   std::vector<PairForce*> parts_of(const DevicePair& style);
 
@@ -84,6 +92,8 @@ class Session {
   Ghosts ghosts_ = Ghosts::from_host;
   std::optional<Ghosts> loaded_;
   BuildStamp loaded_build_;
+  std::vector<double> loaded_weights_;
+
   bool collecting_ = false;
   bool host_has_ghosts_ = true;
 };

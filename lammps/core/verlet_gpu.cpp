@@ -33,6 +33,7 @@ void VerletGpu::make_plan() {
 void VerletGpu::setup(int print_output) {
   make_plan();
   Verlet::setup(print_output);
+
   resident_.reset();
   follows_setup_ = is_resident();
   if (follows_setup_) guarded(lmp, [&] { resident_.emplace(lmp, *session_).prepare(*plan_); });
@@ -40,6 +41,7 @@ void VerletGpu::setup(int print_output) {
 
 void VerletGpu::run(int steps) {
   const bool is_started = std::exchange(follows_setup_, false);
+  if (session_ && !is_started) guarded(lmp, [&] { session_->check_edits_since_setup(); });
   if (!is_started) make_plan();
   if (session_) session_->report().begin();
   // Without set-up, a resident run can only continue an earlier one: the host's lists are of unknown age.

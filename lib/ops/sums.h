@@ -34,10 +34,6 @@ inline void sum_rotation(Task& task, const Box& box, const Vec3& center) {
                         [&](auto& p) { task.store_point(center, p.center); });
 }
 
-inline void find_displacement(Task& task) {
-  task.add({sums_file, "find_displacement", ATOM_POSITION | ATOM_ANCHOR, 0, maxima(1)});
-}
-
 inline void find_extents(Task& task, const Box& box) {
   const Triangle edges = edges_of(box);
   task.add<FindExtents>({sums_file, "find_extents", ATOM_POSITION, 0, maxima(6)}, [&](auto& p) {

@@ -31,9 +31,10 @@ inline void reflect(Task& task, const Wall& wall) {
 
 inline void repel(Task& task, const Wall& wall, WallPotential potential, double epsilon, double sigma, double cutoff) {
   task.add<Repel>(
-      {walls_file, "repel", ATOM_POSITION, ATOM_FORCE, sums(2), &task.context().faults().flag()}, [&](auto& p) {
+      {walls_file, "repel", ATOM_POSITION, ATOM_FORCE, sums(2), &task.context().faults().log()}, [&](auto& p) {
         store_wall(task, wall, p);
         p.cutoff = cutoff;
+        p.step = task.context().faults().step_tag();
         if (potential == WallPotential::harmonic) {
           p.stiffness = epsilon;
           return;

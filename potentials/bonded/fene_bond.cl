@@ -8,9 +8,8 @@ DEVICE Graded bonded_energy(const BondedParameters p, Shape* shape) {
   const accum stretch = r.value / p.r0, least_slack = ACCUM(0.1);
   accum slack = 1 - stretch * stretch;
   if (slack < least_slack) {
-    shape->warning.kind = WARNING_LONG_BOND, shape->warning.length = r.value;
-    raise_warning(shape->faults, shape->warning);
-    if (stretch >= 2) raise_fault(shape->faults, FAULT_BROKEN_BOND);
+    warn_of_bond(shape, WARNING_LONG_BOND, r.value);
+    if (stretch >= 2) raise_fault(shape->faults, FAULT_BROKEN_BOND, r.value);
     slack = least_slack;
   }
   accum energy = -p.k * p.r0 * p.r0 / 2 * log(slack), slope = p.k * r.value / slack;
