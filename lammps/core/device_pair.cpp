@@ -60,13 +60,35 @@ void keep_hybrids_own_virial(LAMMPS* lmp) {
   lmp->force->pair->no_virial_fdotr_compute = has_cpu_style && all_allow_it ? 0 : 1;
 }
 
-void add_moment_of_forces(LAMMPS* lmp, double sign, double* virial) {
+std::array<double, 6> moment_of_forces(LAMMPS* lmp) {
+  std::array<double, 6> moment{};
   constexpr int place_axis[6] = {0, 1, 2, 0, 0, 1};
   constexpr int force_axis[6] = {0, 1, 2, 1, 2, 2};
   const LAMMPS_NS::Atom& atom = *lmp->atom;
   for (int i = 0; i < atom.nlocal + (lmp->force->newton_pair != 0 ? atom.nghost : 0); ++i) {
-    for (int k = 0; k < 6; ++k) virial[k] += sign * atom.x[i][place_axis[k]] * atom.f[i][force_axis[k]];
+    for (int k = 0; k < 6; ++k) moment[k] += atom.x[i][place_axis[k]] * atom.f[i][force_axis[k]];
   }
+  return moment;
+}
+
+void add_moment_of_forces(LAMMPS* lmp, double sign, double* virial) {
+  const std::array<double, 6> moment = moment_of_forces(lmp);
+  for (int k = 0; k < 6; ++k) virial[k] += sign * moment[k];
+}
+
+void DevicePair::add_virial_of_early_forces(LAMMPS* lmp, Pair& pair) {
+  const bool minimizes = lmp->update->whichflag == 2;
+  if ((minimizes ? lmp->modify->n_min_pre_force : lmp->modify->n_pre_force) == 0 || lmp->force->newton_pair == 0)
+    return;
+  if (!minimizes && dynamic_cast<LAMMPS_NS::Respa*>(lmp->update->integrate) != nullptr) return;
+  const std::vector<PairSlot> slots = LAMMPS_NS::FixGPU::pair_slots(lmp);
+  const auto allows_it = [](const PairSlot& slot) {
+    return device_style(slot) != nullptr && device_style(slot)->cpu_takes_virial_from_forces;
+  };
+  if (slots.front().pair != &pair || !std::all_of(slots.begin(), slots.end(), allows_it)) return;
+  const std::array<double, 6> moment =
+      session_->is_collecting() ? session_->moment_of_early_forces : moment_of_forces(lmp);
+  for (int k = 0; k < 6; ++k) pair.virial[k] += moment[k];
 }
 
 void DevicePair::finish_run() {

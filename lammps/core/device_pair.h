@@ -36,6 +36,7 @@ class DevicePair : public PairHost, public SuffixedStyle {
   /// False if an edit has left the style in a state that needs a set-up.
   virtual bool can_go_on() const = 0;
 
+  bool cpu_takes_virial_from_forces = false;
   bool parameters_changed = true;
   Edit edit = Edit::none;
   /// What the device last got for each part.
@@ -47,6 +48,9 @@ class DevicePair : public PairHost, public SuffixedStyle {
   void withdraw_list_request(LAMMPS* lmp, Pair& pair);
   /// Runs the term on the device, unless a resident step already has, and gives `pair` its tallies.
   PairForce& compute_on_device(Pair& pair, Tallies tallies);
+  /// A CPU style that takes its virial from positions times forces counts those of the fixes' pre_force too. This adds
+  /// them for the whole pair style, if `pair` is its first part.
+  void add_virial_of_early_forces(LAMMPS* lmp, Pair& pair);
   void finish_run();
   void note(Edit latest) {
     edit = std::max(edit, latest);
@@ -62,7 +66,9 @@ class DevicePair : public PairHost, public SuffixedStyle {
 /// Lets a hybrid with CPU styles take its virial from positions times forces, as it does without mdaccel. Some of those
 /// styles tally another number pair by pair.
 void keep_hybrids_own_virial(LAMMPS* lmp);
-/// Adds the atoms' positions times forces to `virial`.
+/// The sum of positions times forces over the host's atoms, and with newton on over its ghosts.
+std::array<double, 6> moment_of_forces(LAMMPS* lmp);
+/// Adds that to `virial`.
 void add_moment_of_forces(LAMMPS* lmp, double sign, double* virial);
 
 /// A CPU pair style with its forces moved to the device. Parsing, mixing, single() and restarts are inherited.
@@ -71,7 +77,7 @@ class OnDevice : public CpuStyle, public DevicePair {
  public:
   explicit OnDevice(LAMMPS* lmp) : CpuStyle(lmp) {
     // The device sums the virial pair by pair; ghosts carry no forces for LAMMPS to take it from.
-    this->no_virial_fdotr_compute = 1;
+    cpu_takes_virial_from_forces = std::exchange(this->no_virial_fdotr_compute, 1) == 0;
   }
 
   void settings(int count, char** words) override {
@@ -113,6 +119,7 @@ class OnDevice : public CpuStyle, public DevicePair {
     const bool hybrid_sums_virial = &whole != this && whole.fdotr_is_set() != 0;
     this->ev_init(eflag, hybrid_sums_virial ? vflag | LAMMPS_NS::VIRIAL_PAIR : vflag);
     if (hybrid_sums_virial) add_moment_of_forces(this->lmp, 1, whole.virial);
+    if (!hybrid_sums_virial && this->vflag_global != 0) add_virial_of_early_forces(this->lmp, *this);
     const Tallies tallies = tallies_for(this->evflag, this->eflag_atom || this->vflag_atom);
     guarded(this->lmp, [&] { after_compute(compute_on_device(*this, tallies)); });
     if (!hybrid_sums_virial) return;

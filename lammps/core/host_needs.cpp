@@ -215,15 +215,6 @@ Needs NeedsSurvey::of_region(const LAMMPS_NS::Region& region) const {
   });
 }
 
-Needs NeedsSurvey::of_variables() const {
-  Needs needs;
-  for (LAMMPS_NS::Region* region : lmp_->domain->get_region_list()) {
-    if ((region->dynamic != 0 || region->varshape != 0) && region_obstacle(*region).empty())
-      needs |= of_region(*region);
-  }
-  return needs;
-}
-
 Needs NeedsSurvey::of_references(const std::vector<std::string>& words) const {
   Needs needs;
   for (const std::string& word : words) {

@@ -58,8 +58,6 @@ class NeedsSurvey {
   Needs of_references(const std::vector<std::string>& words) const;
   /// Of the variables that move or shape it.
   Needs of_region(const LAMMPS_NS::Region& region) const;
-  /// Of evaluating the variables of the regions that the device can test.
-  Needs of_variables() const;
   /// Of invoking any compute, or reading any fix's output.
   Needs of_sampling() const { return sampling_; }
 

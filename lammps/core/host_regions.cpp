@@ -86,10 +86,6 @@ std::string region_obstacle(HostRegion& region) {
   return count_parts(region) <= most_parts ? "" : std::string("region ") + region.id;
 }
 
-Needs needs_of_region(const HostRegion& region, const NeedsSurvey& survey) {
-  return region.dynamic != 0 || region.varshape != 0 ? survey.of_variables() : Needs{};
-}
-
 void add_region_test(Task& task, HostRegion& region) { add_test(task, region, {}); }
 
 }  // namespace mdaccel::lammps

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "lammps/core/host_needs.h"
+#include "lammps/core/host.h"
 #include "lib/task.h"
 #include "region.h"
 
@@ -11,7 +11,7 @@ namespace mdaccel::lammps {
 
 /// Empty for a region that the device can test.
 std::string region_obstacle(LAMMPS_NS::Region& region);
-Needs needs_of_region(const LAMMPS_NS::Region& region, const NeedsSurvey& survey);
+
 /// Adds the region's test for select_inside or bias_outside. The region is where its last prematch() has put it.
 void add_region_test(Task& task, LAMMPS_NS::Region& region);
 

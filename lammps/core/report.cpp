@@ -106,9 +106,7 @@ void Report::print_placement() {
   print("on host: " + host.text());
   for (const std::string& line : copies.entries()) print(line);
   print_obstacles(terms, plan);
-  course_ = is_resident                ? Course::planned_as_resident
-            : device.entries().empty() ? Course::nothing_on_device
-                                       : Course::offloaded;
+  course_ = is_resident ? Course::resident : device.entries().empty() ? Course::nothing_on_device : Course::offloaded;
   if (course_ == Course::nothing_on_device && lmp_->comm->me == 0)
     lmp_->error->warning(FLERR, "mdaccel has nothing to run on the device, so this run uses the CPU alone");
 }
@@ -156,7 +154,6 @@ double Report::bytes_so_far() const {
 }
 
 void Report::start_steps() {
-  course_ = Course::resident;
   bytes_before_steps_ = bytes_so_far();
   if (profiles_by("nsight")) session_.context().device().cue_profiler(true);
 }
@@ -203,8 +200,6 @@ void Report::end() {
 void Report::print_closing_line() {
   if (!std::exchange(closing_line_due_, false)) return;
   const bigint steps = lmp_->update->nsteps;
-  if (course_ == Course::planned_as_resident)
-    print(std::string(stay_on_host) + "this run had no set-up, and no resident run to continue");
   // Unless a run is resident, the host has the atoms on every step.
   const bigint copies = course_ == Course::resident ? std::min(steps, steps_with_copies_) : steps;
   print(std::to_string(steps) + " steps, " + std::to_string(copies) + " with atom data copied to the host");

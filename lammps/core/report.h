@@ -44,7 +44,7 @@ class Report {
   Session& session_;
   bool begun_ = false;
   bool closing_line_due_ = false;
-  enum class Course { nothing_on_device, offloaded, planned_as_resident, resident };
+  enum class Course { nothing_on_device, offloaded, resident };
   Course course_ = Course::offloaded;
   std::map<std::string, bigint> host_rebuilds_;
   double bytes_before_steps_ = 0;

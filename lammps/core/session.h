@@ -63,6 +63,9 @@ class Session {
 
   /// The present step has per-atom energy or virial, and no host code has needed them yet.
   bool host_lacks_atom_tallies = false;
+  /// Positions times the forces that the fixes' pre_force has added on the present resident step.
+  std::array<double, 6> moment_of_early_forces{};
+  bool is_collecting() const { return collecting_; }
 
  private:
   struct Term {

@@ -25,15 +25,17 @@ void VerletGpu::init() {
   plan_.reset();
 }
 
-void VerletGpu::make_plan() {
+void VerletGpu::make_plan(Start start) {
   if (LAMMPS_NS::FixGPU::find_session(lmp) != session_) resident_.reset();
-  PlannedRun::make_plan(lmp, extraflag == 0 && external_force_clear == 0);
+  // Without set-up, a resident run can only continue an earlier one: the host's lists are of unknown age.
+  const bool has_old_lists = start == Start::without_setup && !resident_ && neighbor->ago != 0;
+  PlannedRun::make_plan(lmp, extraflag == 0 && external_force_clear == 0,
+                        has_old_lists ? "this run had no set-up, and no resident run to continue" : "");
 }
 
 void VerletGpu::setup(int print_output) {
-  make_plan();
+  make_plan(Start::with_setup);
   Verlet::setup(print_output);
-
   resident_.reset();
   follows_setup_ = is_resident();
   if (follows_setup_) guarded(lmp, [&] { resident_.emplace(lmp, *session_).prepare(*plan_); });
@@ -42,10 +44,9 @@ void VerletGpu::setup(int print_output) {
 void VerletGpu::run(int steps) {
   const bool is_started = std::exchange(follows_setup_, false);
   if (session_ && !is_started) guarded(lmp, [&] { session_->check_edits_since_setup(); });
-  if (!is_started) make_plan();
+  if (!is_started) make_plan(Start::without_setup);
   if (session_) session_->report().begin();
-  // Without set-up, a resident run can only continue an earlier one: the host's lists are of unknown age.
-  if (!is_resident() || (!resident_ && neighbor->ago != 0)) {
+  if (!is_resident()) {
     resident_.reset();
     return Verlet::run(steps);
   }
@@ -120,6 +121,7 @@ void VerletGpu::run_pre_force() {
   resident_->on_host(plan_->needs_at(PRE_FORCE, update->ntimestep) | Needs{neighbors, forces}, [&] {
     force_clear();
     modify->pre_force(vflag);
+    if (vflag != 0) session_->moment_of_early_forces = moment_of_forces(lmp);
     if (force->newton != 0) comm->reverse_comm();
   });
   timer->stamp(LAMMPS_NS::Timer::MODIFY);

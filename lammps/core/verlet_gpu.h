@@ -22,7 +22,9 @@ class VerletGpu : public LAMMPS_NS::Verlet, public PlannedRun {
   void cleanup() override;
 
  private:
-  void make_plan();
+  enum class Start { with_setup, without_setup };
+
+  void make_plan(Start start);
   void take_steps(int steps);
   /// How many steps from the `done`-th of this run need no fix before their end.
   int quiet_steps(int done, int steps);

@@ -20,6 +20,8 @@ class Shake : public FixOnDevice<LAMMPS_NS::FixShake> {
     if (value_of("store").value_or("no") != "no") return "store";
     // With `constrain`, it goes through the host's list of clusters, which only a rebuild on the host renews.
     if (!modify->get_fix_by_style("^ehex").empty()) return "sharing its clusters with fix ehex";
+    // The device takes the nearest image on every step, and the CPU keeps that of the last rebuild.
+    if (spans_much_of_the_box()) return "a constraint longer than a third of the box";
     return wants_centroid_stress(lmp) ? "centroid stress" : "";
   }
 
@@ -49,6 +51,15 @@ class Shake : public FixOnDevice<LAMMPS_NS::FixShake> {
  private:
   // LAMMPS's flag is the number of atoms, or this.
   static constexpr int triangle = 1;
+
+  bool spans_much_of_the_box() const {
+    for (int type = 1; type <= atom->nbondtypes; ++type) {
+      for (int axis = 0; axis < domain->dimension; ++axis) {
+        if (domain->periodicity[axis] != 0 && 3 * bond_distance[type] > domain->prd[axis]) return true;
+      }
+    }
+    return false;
+  }
 
   void atoms_were_loaded() override {
     if (!constraints_) constraints_.emplace(system().context(), system().atoms(), system().sites());

@@ -245,7 +245,7 @@ TEST_P(HostClaims, KnownFixes) {
       {"wall/lj93", {"% zlo EDGE 1 1.4 2.5"}},
       // With Newton's flag on, the CPU takes the forces that come before the pair style's for part of its virial.
       // The wall's own virial has no value until a step has been taken.
-      {"wall/lj93", {"% zlo EDGE 1 1.4 2.5 fld yes", "newton off\n" + moving_slab, "", "run 1"}},
+      {"wall/lj93", {"% zlo EDGE 1 1.4 2.5 fld yes", moving_slab, "", "run 1"}},
       {"wall/reflect", {"% zlo -0.01"}},
   };
   expect_a_case_for_each(claims::known_fixes(), trials);

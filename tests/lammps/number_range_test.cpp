@@ -144,6 +144,28 @@ TEST_P(NumberRange, BondedTermsKeepTheirImagesBetweenRebuilds) {
   }
 }
 
+TEST_P(NumberRange, AConstraintKeepsItsImageWhenItTurnsPastHalfTheBox) {
+  both(R"(
+    atom_style bond
+    region box block 0 6 0 6 0 6
+    create_box 1 box bond/types 1 extra/bond/per/atom 1 extra/special/per/atom 1
+    create_atoms 1 single 2 2 3
+    create_atoms 1 single 4.8 3.6 3
+    mass 1 1
+    pair_style lj/cut 1.122
+    pair_coeff * * 1 1
+    neighbor 2.5 bin
+    bond_style harmonic
+    bond_coeff 1 1 $(sqrt(2.8^2+1.6^2))
+    create_bonds single/bond 1 1 2
+    group tip id 2
+    velocity tip set 1.6 -2.8 0
+    fix 1 all nve
+    fix 2 all shake 1e-8 50 0 b 1
+    run 60)");
+  expect_same_atoms();
+}
+
 TEST_P(NumberRange, LateErrorsNameTheStepTheAtomsAndTheCpusDetails) {
   const TemporaryFolder folder;
   const std::string path = folder.path() / "pair.table";

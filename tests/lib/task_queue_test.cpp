@@ -1,4 +1,5 @@
 // Queued tasks against loops on the host, and when they are launched.
+#include "lib/ops/displacement.h"
 #include "lib/ops/forces.h"
 #include "lib/ops/sums.h"
 #include "tests/support/thread_ranks.h"

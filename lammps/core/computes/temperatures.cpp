@@ -87,7 +87,7 @@ class TemperatureInRegion : public Temperature<LAMMPS_NS::ComputeTempRegion> {
   using Temperature::Temperature;
 
   bool can_run_on_device() const override { return region_obstacle(*region).empty(); }
-  Needs needs(const NeedsSurvey& survey) const override { return needs_of_region(*region, survey); }
+  Needs needs(const NeedsSurvey& survey) const override { return survey.of_region(*region); }
 
   void add_bias(Task& task) override {
     add_region_test(task, *region);

@@ -79,7 +79,7 @@ class VectorForceFix : public ForceFix<CpuStyle> {
   }
 
   Needs needs(const NeedsSurvey& survey) const override {
-    return ForceFix<CpuStyle>::needs(survey) | (zone() != nullptr ? needs_of_region(*zone(), survey) : Needs{});
+    return ForceFix<CpuStyle>::needs(survey) | (zone() != nullptr ? survey.of_region(*zone()) : Needs{});
   }
 
   void post_force(int vflag) override {
