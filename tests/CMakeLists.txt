@@ -90,6 +90,10 @@ if(EXISTS ${host_binary}/liblammps.so)
   add_test_program(plugin-tests 4 ${plugin_tests} support/lammps_instance.cpp)
   target_link_libraries(plugin-tests PRIVATE lammps-headers yaml-cpp ${PROJECT_BINARY_DIR}/lammps-host/liblammps.so)
   add_dependencies(plugin-tests lammps-plugin)
+  if(host_BUILD_MPI)
+    add_check(random-systems.two-ranks mpirun --oversubscribe -np 2 $<TARGET_FILE:plugin-tests> --gtest_brief=1
+              --gtest_filter=Mixed/RandomSystems.*)
+  endif()
 endif()
 
 # `cases` is a list of files or folders. More arguments go to compare.py.
