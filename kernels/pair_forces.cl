@@ -1,5 +1,6 @@
 // Pair forces, with energy and virial if TALLIES is set, and the integration that follows them.
 #include "kernels/pair_loop.h"
+#include "kernels/piece_sums.h"
 #include "kernels/scatter.h"
 #include "kernels/verlet.h"
 
@@ -17,9 +18,9 @@ KERNEL pair_forces(const PairLaunch launch, const VerletStep step, const PairRec
                    GLOBAL const Movement* movements, GLOBAL Vector* by_products, const int part,
                    GLOBAL const int* borders, const int piece) {
   LOCAL_ARRAY accum scratch[BLOCK_SIZE];
-  if (!block_is_in_piece(piece)) return;
   const int i = thread_index() / THREADS_PER_ATOM;
-  const bool active = !is_halted(step.slot, halts) && i < launch.atoms && is_in_part(i, part, borders);
+  const bool active =
+      !is_halted(step.slot, halts) && i < launch.atoms && is_in_part(i, part, borders) && block_is_in_piece(piece);
   const bool leads = active && thread_index() % THREADS_PER_ATOM == 0;
   const PairInputs inputs = {sites,  list,    counts,       parameters, tables,   field,
                              faults, charges, charge_sites, states,     movements};
@@ -52,7 +53,7 @@ KERNEL pair_forces(const PairLaunch launch, const VerletStep step, const PairRec
                                                              (GATHERS ? gather(bond_tallies, scattered, k, i) : 0);
     }
   }
-  store_block_results(sums.tally, TALLY_COUNT + HAS_COULOMB, 0, block_tallies, scratch);
+  store_piece_sums(sums.tally, TALLY_COUNT + HAS_COULOMB, piece, block_tallies, scratch);
 #endif
 
   if (leads) {
