@@ -4,6 +4,7 @@
 
 #include "lammps/core/device_compute.h"
 #include "lammps/core/session.h"
+#include "lammps/core/size_check.h"
 #include "lammps/core/verlet_gpu.h"
 #include "pair_hybrid.h"
 #include "universe.h"
@@ -148,7 +149,10 @@ void FixGPU::unpack_reverse_comm(int count, int* atoms, double* buffer) {
     rows_[atoms[k / row_width_] * row_width_ + k % row_width_] += buffer[k];
 }
 
-void FixGPU::init() { session_->styles_changed(); }
+void FixGPU::init() {
+  session_->styles_changed();
+  refuse_oversized_lists(lmp, session_->context().device());
+}
 
 void FixGPU::setup(int /*vflag*/) { session_->report().begin(); }
 
