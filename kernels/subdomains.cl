@@ -11,9 +11,10 @@ DEVICE bool is_inside(const Point u, const Block block) {
 }
 
 // Atom and block are in the box, but for the block's shell. So one period each way is enough.
-DEVICE bool has_image_between(const coord u, const Block block, const int axis, const Lattice lattice) {
-  return is_between(u, block, axis) || is_between(u - lattice.length[axis], block, axis) ||
-         is_between(u + lattice.length[axis], block, axis);
+DEVICE bool has_image_between(const coord u, const Block block, const int axis, const BoxGeometry box,
+                              const Lattice lattice) {
+  const coord period = box.has_images[axis] ? lattice.length[axis] : 0;
+  return is_between(u, block, axis) || is_between(u - period, block, axis) || is_between(u + period, block, axis);
 }
 
 // Wraps the atoms, which are in the host's order, and marks each for the peer that it has moved to. This rank's own
@@ -34,7 +35,7 @@ KERNEL find_leavers(const int atoms, const int peers, const BoxGeometry box, con
   mark(peer, i, atoms, bits, counts);
 }
 
-// Marks each atom for the peers that need it. Along an axis without images, the lattice's length is 0.
+// Marks each atom for the peers that need it.
 KERNEL find_halos(const int atoms, const int peers, const BoxGeometry box, const Lattice lattice,
                   GLOBAL const Block* reaches, GLOBAL const Point* positions, GLOBAL int* bits, GLOBAL int* counts) {
   const int i = thread_index();
@@ -42,8 +43,8 @@ KERNEL find_halos(const int atoms, const int peers, const BoxGeometry box, const
   const Point u = upright(positions[i], box);
   for (int peer = 0; peer < peers; ++peer) {
     const Block reach = reaches[peer];
-    if (has_image_between(u.x, reach, 0, lattice) && has_image_between(u.y, reach, 1, lattice) &&
-        has_image_between(u.z, reach, 2, lattice)) {
+    if (has_image_between(u.x, reach, 0, box, lattice) && has_image_between(u.y, reach, 1, box, lattice) &&
+        has_image_between(u.z, reach, 2, box, lattice)) {
       mark(peer, i, atoms, bits, counts);
     }
   }

@@ -27,7 +27,7 @@ class HaloOfThreads : public OnTarget {
   template <typename Check>
   void on_every_layout(const Check& check) {
     const Box tilted{{-3, 1, 2}, {11, 13, 8}, 3, -2, 1.5};
-    const Box walled{{0, 0, 0}, {20, 7, 7}, 0, 0, 0, {true, false, true}};
+    const Box walled{{0, 0, 0}, {20, 7, 7}, 0, 0, 0, {false, true, true}};
     const auto on = [&](const char* name, const Region& region, const Bounds& filled) {
       SCOPED_TRACE(name);
       region_ = region;
