@@ -211,6 +211,7 @@ void Report::print_closing_line() {
                     counters.bytes_uploaded, counters.bytes_downloaded, counters.peak_bytes_allocated,
                     counters.programs_compiled));
   if (!traffic_line_.empty()) print(traffic_line_);
+  if (!profiles_by("1")) return;
   for (const auto& [name, totals] : session_.context().device().profile()) {
     print(fmt::format("kernel {:<22} {:>8} launches {:>10.1f} us per step", name, totals.launches,
                       1e6 * totals.seconds / static_cast<double>(std::max<bigint>(steps, 1))));

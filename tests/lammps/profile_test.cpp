@@ -36,6 +36,7 @@ TEST_P(Profile, CountsEachKernelsLaunchesInThatRunAlone) {
     EXPECT_THAT(lammps.last_numbers("kernel count_sites +(\\d+) launches"),
                 testing::ElementsAre(testing::AllOf(testing::Ge(rebuilds), testing::Le(rebuilds + 2))));
   }
+  EXPECT_THAT(run_with("", lammps, "run 5"), testing::Not(testing::HasSubstr("mdaccel: kernel")));
 }
 
 TEST_P(Profile, ChangesNoBitAndOnlyOnePrintsTimes) {
