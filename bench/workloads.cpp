@@ -33,7 +33,7 @@ Model hot_fcc_crystal(long atoms, double lattice_constant, double mass, double t
 Model melt(long atoms) {
   Model model = hot_fcc_crystal(atoms, std::cbrt(4 / 0.8442), 1, 1.44);
   model.potential = lennard_jones({{1, 1, 2.5, 0}});
-  model.neighbors = {0.3, 20, 0, false};
+  model.neighbors = {0.3, 20, 0, /*check=*/false};
   model.timestep = 0.005;
   return model;
 }
@@ -61,7 +61,7 @@ Model copper(long atoms) {
   constexpr double boltzmann = 8.617343e-5;
   Model model = hot_fcc_crystal(atoms, 3.615, 63.55 * mass_unit, 1600 * boltzmann);
   model.potential = embedded_atom(tables);
-  model.neighbors = {1.0, 1, 5, true};
+  model.neighbors = {1.0, 1, 5, /*check=*/true};
   model.timestep = 0.005;
   return model;
 }

@@ -1,5 +1,5 @@
 # Sets CUDA_HEADERS, the folder of nvrtc.h, and CUDA_DRIVER_HEADERS, that of cuda.h. The first is false unless both are
-# found. geryon/cuda_toolkit.cpp knows the same layouts, for the libraries.
+# found. geryon/cuda/toolkit.cpp knows the same layouts, for the libraries.
 set(named_toolkits ${CUDAToolkit_ROOT} $ENV{CUDA_HOME} $ENV{CUDA_PATH} $ENV{CUDA_ROOT} $ENV{CUDAToolkit_ROOT})
 set(usual_toolkits /usr/local/cuda /opt/cuda $ENV{CONDA_PREFIX} $ENV{NVHPC_ROOT})
 find_program(CUDA_NVCC nvcc)

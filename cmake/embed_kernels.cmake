@@ -5,7 +5,7 @@ foreach(file IN LISTS FILES)
   file(READ ${file} text)
   string(APPEND entries "      {\"${name}\", R\"mdaccel(${text})mdaccel\"},\n")
 endforeach()
-file(WRITE ${OUTPUT} "#include \"lib/kernel_files.h\"
+file(WRITE ${OUTPUT} "#include \"lib/core/kernel_files.h\"
 
 const std::map<std::string, std::string_view>& mdaccel::kernel_files() {
   static const std::map<std::string, std::string_view> files{

@@ -13,6 +13,9 @@
 
 namespace geryon {
 
+/// What a profiler such as Nsight is to do about recording.
+enum class ProfilerCue { start, stop };
+
 /// Something that a back end made, and releases in the destructor.
 class Resource {
  public:
@@ -102,7 +105,7 @@ class Backend : public Resource {
   virtual std::unique_ptr<FftPlan> plan_fft(const FftShape& shape) = 0;
 
   /// Tells an outside profiler to start or to stop recording.
-  virtual void cue_profiler(bool /*starts*/) {}
+  virtual void cue_profiler(ProfilerCue /*cue*/) {}
   /// Brackets one launch; the second call waits for it and gives its time on the device in seconds.
   virtual void start_clock() = 0;
   virtual double stop_clock() = 0;

@@ -315,7 +315,7 @@ void Device::side_by_side(const std::function<void()>& first, const std::functio
   backend_->join();
 }
 
-std::string Device::fft_obstacle() {
+std::string Device::fft_unsupported_reason() {
   try {
     backend_->require_fft();
     return {};

@@ -53,7 +53,7 @@ class HostBuffer {
 };
 
 /// The bytes of a struct whose layout is known only at run time.
-using Record = std::vector<std::byte>;
+using KernelParams = std::vector<std::byte>;
 
 struct Launch {
   std::size_t threads;  ///< rounded up to whole blocks
@@ -73,7 +73,7 @@ class Kernel {
   friend class Device;
 
   static Argument argument(const Buffer& buffer) { return {Argument::Kind::memory, buffer.memory(), nullptr, 0}; }
-  static Argument argument(const Record& record) {
+  static Argument argument(const KernelParams& record) {
     return {Argument::Kind::record, nullptr, record.data(), record.size()};
   }
   template <typename Value>
@@ -189,7 +189,7 @@ class Device {
   Kernel kernel(const std::string& source, const std::string& name, int block_size);
 
   /// Empty if the device can do Fourier transforms; otherwise what it lacks.
-  std::string fft_obstacle();
+  std::string fft_unsupported_reason();
   /// Queues the sum of data(r) exp(-i k r), in place and not normalized. The last shape's plan is kept.
   void fft(const FftShape& shape, Buffer& data);
 
@@ -199,7 +199,7 @@ class Device {
     if (on) profile_.clear();
   }
   /// Tells Nsight to start or to stop recording.
-  void cue_profiler(bool starts) { backend_->cue_profiler(starts); }
+  void cue_profiler(ProfilerCue cue) { backend_->cue_profiler(cue); }
   const std::map<std::string, KernelTotals>& profile() const { return profile_; }
 
  private:

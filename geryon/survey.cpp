@@ -39,12 +39,12 @@ Survey survey(Api api) {
   Survey found;
   found.claim = [](const DeviceInfo& device) { return Claim(driver_for(device.api).open(device, {})); };
   try {
-    std::string last_obstacle;
+    std::string last_reason;
     for (const DeviceInfo& device : driver_for(api).list_devices()) {
-      if (device.obstacle.empty()) {
+      if (device.unsupported_reason.empty()) {
         found.devices.push_back(device);
-      } else if (std::exchange(last_obstacle, device.obstacle) != device.obstacle) {
-        found.problem += (found.problem.empty() ? "for " : "; for ") + device.name + ", " + device.obstacle;
+      } else if (std::exchange(last_reason, device.unsupported_reason) != device.unsupported_reason) {
+        found.problem += (found.problem.empty() ? "for " : "; for ") + device.name + ", " + device.unsupported_reason;
         found.leaves_out_devices = true;
       }
     }

@@ -25,7 +25,7 @@ struct DeviceInfo {
   int compute_units = 0;
   int max_block_size = 0;
   std::size_t memory_bytes = 0;
-  std::string obstacle{};  ///< why no kernel can be compiled for it, if so
+  std::string unsupported_reason{};  ///< why no kernel can be compiled for it, if so
 };
 
 /// Keeps a device open, so that no other process takes it if it serves only one at a time.

@@ -6,15 +6,15 @@ namespace geryon {
 namespace {
 
 // Only NVIDIA's shuffles are reachable from OpenCL C 1.2, through inline PTX.
-constexpr VendorProfile generic{"generic", "", 1, false, false, 64, 1};
+constexpr VendorProfile generic{"generic", "", 1, LaneExchange::local_memory, Dialect::portable, 64, 1};
 constexpr std::array<VendorProfile, 7> profiles{{
-    {"nvidia", "NVIDIA", 32, true, true, 128, 768},
-    {"amd", "Advanced Micro Devices", 64, false, false, 256, 768},
-    {"amd", "AMD", 64, false, false, 256, 768},  // as Mesa spells it
-    {"intel", "Intel", 1, false, false, 128, 64},
-    {"apple", "Apple", 32, false, false, 128, 768},
+    {"nvidia", "NVIDIA", 32, LaneExchange::shuffles, Dialect::inline_ptx, 128, 768},
+    {"amd", "Advanced Micro Devices", 64, LaneExchange::local_memory, Dialect::portable, 256, 768},
+    {"amd", "AMD", 64, LaneExchange::local_memory, Dialect::portable, 256, 768},  // as Mesa spells it
+    {"intel", "Intel", 1, LaneExchange::local_memory, Dialect::portable, 128, 64},
+    {"apple", "Apple", 32, LaneExchange::local_memory, Dialect::portable, 128, 768},
     generic,
-    {"nofp64", "", 1, false, false, 64, 1, false},
+    {"nofp64", "", 1, LaneExchange::local_memory, Dialect::portable, 64, 1, Widths::no_64_bits},
 }};
 
 }  // namespace
@@ -35,9 +35,9 @@ std::optional<VendorProfile> profile_named(const std::string& name) {
 
 Defines defines_of(const VendorProfile& profile) {
   return {{"SIMD_LANES", std::to_string(profile.simd_lanes)},
-          {"HAS_SHUFFLES", profile.has_shuffles ? "1" : "0"},
-          {"INLINE_PTX", profile.inline_ptx ? "1" : "0"},
-          {"ALLOWS_64_BITS", profile.allows_64_bits ? "1" : "0"},
+          {"HAS_SHUFFLES", profile.has_shuffles() ? "1" : "0"},
+          {"INLINE_PTX", profile.has_inline_ptx() ? "1" : "0"},
+          {"ALLOWS_64_BITS", profile.allows_64_bits() ? "1" : "0"},
           {"BLOCK_SIZE", std::to_string(profile.block_size)}};
 }
 

@@ -9,16 +9,26 @@
 
 namespace geryon {
 
+/// How the lanes of a block pass values to each other.
+enum class LaneExchange { local_memory, shuffles };
+/// Whether kernels may hold NVIDIA's assembly.
+enum class Dialect { portable, inline_ptx };
+/// With `no_64_bits`, doubles and 64-bit atomics are off limits even where the device has them.
+enum class Widths { all, no_64_bits };
+
 struct VendorProfile {
   const char* name;
   const char* vendor_word;  ///< in the vendor string of its GPUs
   int simd_lanes;           ///< 1 where no lock step is assumed
-  bool has_shuffles;        ///< otherwise lanes talk through local memory
-  bool inline_ptx;
+  LaneExchange lane_exchange;
+  Dialect dialect;
   int block_size;
   int threads_per_compute_unit;  ///< how many keep one busy
-  /// Otherwise doubles and 64-bit atomics are off limits, even where the device has them.
-  bool allows_64_bits = true;
+  Widths widths = Widths::all;
+
+  bool has_shuffles() const { return lane_exchange == LaneExchange::shuffles; }
+  bool has_inline_ptx() const { return dialect == Dialect::inline_ptx; }
+  bool allows_64_bits() const { return widths == Widths::all; }
 };
 
 VendorProfile profile_for(const DeviceInfo& device);

@@ -1,5 +1,5 @@
 # A new potential or kernel is picked up without editing a list.
-file(GLOB sources CONFIGURE_DEPENDS *.cpp ${PROJECT_SOURCE_DIR}/potentials/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp ${PROJECT_SOURCE_DIR}/potentials/*.cpp)
 file(GLOB_RECURSE device_code CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/* ${PROJECT_SOURCE_DIR}/potentials/*.cl)
 
 set(embedded ${CMAKE_CURRENT_BINARY_DIR}/kernel_files.cpp)
@@ -17,4 +17,4 @@ target_include_directories(mdaccel PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR
 target_compile_features(mdaccel PUBLIC cxx_std_17)
 target_link_libraries(mdaccel PRIVATE geryon)
 set_source_files_properties(${embedded} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-set_source_files_properties(device_choice.cpp PROPERTIES COMPILE_DEFINITIONS MDACCEL_DEFAULT_PRECISION="${GPU_PREC}")
+set_source_files_properties(core/device_choice.cpp PROPERTIES COMPILE_DEFINITIONS MDACCEL_DEFAULT_PRECISION="${GPU_PREC}")

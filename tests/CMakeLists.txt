@@ -35,7 +35,7 @@ function(add_test_program name shards)
   endforeach()
 endfunction()
 
-file(GLOB library_tests CONFIGURE_DEPENDS geryon/*.cpp lib/*.cpp)
+file(GLOB_RECURSE library_tests CONFIGURE_DEPENDS geryon/*.cpp lib/*.cpp)
 if(NOT CUDA_HEADERS OR GPU_API STREQUAL "opencl")
   list(FILTER library_tests EXCLUDE REGEX nvrtc_test)
 endif()
@@ -103,12 +103,12 @@ function(add_conformance name precision cases)
             --precision ${precision} --lmp ${PROJECT_BINARY_DIR}/bin/mdaccel-lmp --source ${host_source} ${ARGN})
 endfunction()
 
-foreach(family basic host materials molecular particles)
+foreach(family basic empty host materials molecular particles)
   add_conformance(${family} double ${family})
   add_conformance(${family} mixed ${family})
 endforeach()
 # These repeat other tests in a second precision, and CI has no time for them.
-set_tests_properties(conformance.host.mixed conformance.materials.mixed conformance.molecular.mixed PROPERTIES LABELS repeat)
+set_tests_properties(conformance.empty.mixed conformance.host.mixed conformance.materials.mixed conformance.molecular.mixed PROPERTIES LABELS repeat)
 
 # Other vendors' profiles, with every kind of kernel.
 set(sample basic/alloy.lmp basic/triclinic.lmp materials/stillinger-weber.lmp molecular/spce.lmp)

@@ -2,8 +2,8 @@
 #pragma once
 
 SHARED_STRUCT(MoveAlong) { accum distance; };
-SHARED_STRUCT(TurnDirection) { accum memory; };
-SHARED_STRUCT(Steer) { accum of_velocity, of_force; };
+SHARED_STRUCT(UpdateDirection) { accum memory; };
+SHARED_STRUCT(FireMix) { accum of_velocity, of_force; };
 
 #ifdef DEVICE
 
@@ -11,8 +11,8 @@ DEVICE void move_along(const MoveAlong p, Atom* atom, GLOBAL accum* direction) {
   atom->position = moved_by(atom->position, p.distance, *own_vector(atom, direction));
 }
 
-DEVICE void turn_direction(const TurnDirection p, Atom* atom, GLOBAL accum* direction) {
-  GLOBAL Vector* own = own_vector(atom, direction);
+DEVICE void update_direction(const UpdateDirection p, Atom* atom, GLOBAL accum* direction) {
+  GLOBAL accum3* own = own_vector(atom, direction);
   *own = p.memory != 0 ? add_scaled(atom->force, p.memory, *own) : atom->force;
 }
 
@@ -42,7 +42,7 @@ DEVICE void sum_alignment(Atom* atom, accum* sums) {
 
 DEVICE void find_fastest(Atom* atom, accum* maxima) { maxima[0] = largest_component(atom->velocity); }
 
-DEVICE void steer(const Steer p, Atom* atom) {
+DEVICE void fire_mix(const FireMix p, Atom* atom) {
   atom->velocity = add_scaled(scaled(p.of_velocity, atom->velocity), p.of_force, atom->force);
 }
 

@@ -6,9 +6,9 @@ SHARED_STRUCT(SetForce) {
   int axes;
 };
 SHARED_STRUCT(AddForce) { accum force[3]; };
-SHARED_STRUCT(PullCharges) { accum field[3]; };
+SHARED_STRUCT(Efield) { accum field[3]; };
 
-SHARED_STRUCT(Tether) {
+SHARED_STRUCT(SpringSelf) {
   accum stiffness;
   int axes;
 };
@@ -28,19 +28,19 @@ SHARED_STRUCT(Langevin) {
 
 #ifdef DEVICE
 
-#include "kernels/philox.h"
+#include "kernels/core/philox.h"
 
-DEVICE void set_force(const SetForce p, Atom* atom) { atom->force = on_axes(p.axes, VECTOR_OF(p.force), atom->force); }
+DEVICE void set_force(const SetForce p, Atom* atom) { atom->force = on_axes(p.axes, ACCUM3_OF(p.force), atom->force); }
 
 // Sums the energy in the uniform field.
 DEVICE void add_force(const AddForce p, Atom* atom, accum* sums) {
-  atom->force = add_scaled(atom->force, 1, VECTOR_OF(p.force));
-  sums[0] = -dot_product(VECTOR_OF(p.force), displacement(point(0, 0, 0), atom->unwrapped));
+  atom->force = add_scaled(atom->force, 1, ACCUM3_OF(p.force));
+  sums[0] = -dot_product(ACCUM3_OF(p.force), displacement(make_coord3(0, 0, 0), atom->unwrapped));
 }
 
 // Sums the energy, then the force.
-DEVICE void pull_charges(const PullCharges p, Atom* atom, accum* sums) {
-  const Vector pull = scaled(atom->charge, VECTOR_OF(p.field));
+DEVICE void efield(const Efield p, Atom* atom, accum* sums) {
+  const accum3 pull = scaled(atom->charge, ACCUM3_OF(p.field));
   const AddForce own = {{pull.x, pull.y, pull.z}};
   add_force(own, atom, sums);
   put_vector(sums + 1, pull);
@@ -51,9 +51,9 @@ DEVICE void drag(Atom* atom, GLOBAL accum* coefficient_of_type) {
 }
 
 // Sums the energy.
-DEVICE void tether(const Tether p, Atom* atom, accum* sums, GLOBAL accum* homes) {
-  const Point home = ((GLOBAL Point*)homes)[atom->host_index];
-  const Vector stretch = on_axes(p.axes, displacement(home, atom->unwrapped), vector(0, 0, 0));
+DEVICE void spring_self(const SpringSelf p, Atom* atom, accum* sums, GLOBAL accum* homes) {
+  const coord3 home = ((GLOBAL coord3*)homes)[atom->host_index];
+  const accum3 stretch = on_axes(p.axes, displacement(home, atom->unwrapped), make_accum3(0, 0, 0));
   atom->force = add_scaled(atom->force, -p.stiffness, stretch);
   sums[0] = p.stiffness * squared_length(stretch) / 2;
 }
@@ -64,18 +64,19 @@ DEVICE accum centered_uniform(const uint word) { return ((accum)(int)word + 0.5f
 DEVICE void draw_noise(const DrawNoise p, Atom* atom, GLOBAL accum* coupling_of_type) {
   const RandomWords counter = {(uint)atom->id, (uint)p.count_low, (uint)p.count_high, 0};
   const RandomWords words = philox(counter, p.seed, 0);
-  const Vector noise = scaled(p.amplitude * sqrt(atom->mass * coupling_of_type[atom->type]),
-                              vector(centered_uniform(words.a), centered_uniform(words.b), centered_uniform(words.c)));
-  const Vector thermal = thermal_velocity(atom);
+  const accum3 noise =
+      scaled(p.amplitude * sqrt(atom->mass * coupling_of_type[atom->type]),
+             make_accum3(centered_uniform(words.a), centered_uniform(words.b), centered_uniform(words.c)));
+  const accum3 thermal = thermal_velocity(atom);
   const int at_rest = (thermal.x == 0) | (thermal.y == 0) << 1 | (thermal.z == 0) << 2;
-  atom->noise = on_axes(p.spares_biased_axes ? at_rest : 0, vector(0, 0, 0), noise);
+  atom->noise = on_axes(p.spares_biased_axes ? at_rest : 0, make_accum3(0, 0, 0), noise);
 }
 
 DEVICE void sum_noise(Atom* atom, accum* sums) { put_vector(sums, atom->noise); }
 
 // Afterwards `noise` is the bath's whole force.
 DEVICE void langevin(const Langevin p, Atom* atom, GLOBAL accum* coupling_of_type) {
-  atom->noise = add_scaled(add_scaled(atom->noise, -1, VECTOR_OF(p.mean_noise)),
+  atom->noise = add_scaled(add_scaled(atom->noise, -1, ACCUM3_OF(p.mean_noise)),
                            -p.friction * atom->mass * coupling_of_type[atom->type], thermal_velocity(atom));
   atom->force = add_scaled(atom->force, 1, atom->noise);
 }

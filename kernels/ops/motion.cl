@@ -56,43 +56,43 @@ DEVICE void scale_velocity(const ScaleVelocity p, Atom* atom) {
 }
 
 DEVICE void map_velocity(const MapVelocity p, Atom* atom) {
-  const Vector thermal = thermal_velocity(atom);
-  atom->velocity = add_scaled(atom->bias, 1, TRIANGLE_TIMES(p.matrix, thermal));
+  const accum3 thermal = thermal_velocity(atom);
+  atom->velocity = add_scaled(atom->bias, 1, BOX_MATRIX_TIMES(p.matrix, thermal));
 }
 
 DEVICE void add_mapped_bias(const AddMappedBias p, Atom* atom) {
-  atom->velocity = add_scaled(atom->velocity, 1, TRIANGLE_TIMES(p.matrix, atom->bias));
+  atom->velocity = add_scaled(atom->velocity, 1, BOX_MATRIX_TIMES(p.matrix, atom->bias));
 }
 
 DEVICE void map_phase(const MapPhase p, Atom* atom) {
-  const Vector x = displacement(POINT_OF(p.origin), atom->position), v = atom->velocity;
+  const accum3 x = displacement(COORD3_OF(p.origin), atom->position), v = atom->velocity;
   accum by[6];
 #pragma unroll
   for (int k = 0; k < 6; ++k) {
-    by[k] = dot_product(VECTOR_OF(p.change[k]), x) +
-            dot_product(vector(p.change[k][3], p.change[k][4], p.change[k][5]), v) + p.change[k][6];
+    by[k] = dot_product(ACCUM3_OF(p.change[k]), x) +
+            dot_product(make_accum3(p.change[k][3], p.change[k][4], p.change[k][5]), v) + p.change[k][6];
   }
-  atom->position = moved_by(atom->position, 1, vector(by[0], by[1], by[2]));
-  atom->velocity = add_scaled(v, 1, vector(by[3], by[4], by[5]));
+  atom->position = moved_by(atom->position, 1, make_accum3(by[0], by[1], by[2]));
+  atom->velocity = add_scaled(v, 1, make_accum3(by[3], by[4], by[5]));
 }
 
 DEVICE void add_velocity(const AddVelocity p, Atom* atom) {
-  atom->velocity = add_scaled(atom->velocity, 1, VECTOR_OF(p.velocity));
+  atom->velocity = add_scaled(atom->velocity, 1, ACCUM3_OF(p.velocity));
 }
 
 DEVICE void add_rotation(const AddRotation p, Atom* atom) {
-  const Vector arm = displacement(POINT_OF(p.center), atom->unwrapped);
-  atom->velocity = add_scaled(atom->velocity, 1, cross_product(VECTOR_OF(p.angular_velocity), arm));
+  const accum3 arm = displacement(COORD3_OF(p.center), atom->unwrapped);
+  atom->velocity = add_scaled(atom->velocity, 1, cross_product(ACCUM3_OF(p.angular_velocity), arm));
 }
 
 DEVICE void translate(const Translate p, Atom* atom) {
-  atom->position = moved_by(atom->position, 1, VECTOR_OF(p.shift));
+  atom->position = moved_by(atom->position, 1, ACCUM3_OF(p.shift));
 }
 
 // The matrix gives the change of position, not the new one, so that a float suffices.
 DEVICE void strain(const Strain p, Atom* atom) {
-  const Vector d = displacement(POINT_OF(p.origin), atom->position);
-  atom->position = moved_by(atom->position, 1, TRIANGLE_TIMES(p.matrix, d));
+  const accum3 d = displacement(COORD3_OF(p.origin), atom->position);
+  atom->position = moved_by(atom->position, 1, BOX_MATRIX_TIMES(p.matrix, d));
 }
 
 DEVICE void flatten(Atom* atom) { atom->velocity.z = atom->force.z = 0; }

@@ -24,9 +24,9 @@ SHARED_STRUCT(BiasByFlow) {
 DEVICE void select_groups(const SelectGroups p, Atom* atom) { atom->selected = (atom->groups & p.bits) != 0; }
 
 DEVICE void test_shape(const TestShape p, Atom* atom) {
-  const Point x = atom->position;
-  const Vector d = displacement(POINT_OF(p.center), x);
-  const Vector ratio = vector(d.x * p.inverse_radius[0], d.y * p.inverse_radius[1], d.z * p.inverse_radius[2]);
+  const coord3 x = atom->position;
+  const accum3 d = displacement(COORD3_OF(p.center), x);
+  const accum3 ratio = make_accum3(d.x * p.inverse_radius[0], d.y * p.inverse_radius[1], d.z * p.inverse_radius[2]);
   const bool inside = x.x >= p.low[0] && x.x <= p.high[0] && x.y >= p.low[1] && x.y <= p.high[1] && x.z >= p.low[2] &&
                       x.z <= p.high[2] && squared_length(ratio) <= 1;
   atom->inside = atom->inside << 1 | (inside != (p.inverted != 0));
@@ -46,11 +46,11 @@ DEVICE void bias_outside(Atom* atom) {
 
 DEVICE void bias_axes(const BiasAxes p, Atom* atom) { atom->bias = on_axes(p.axes, atom->velocity, atom->bias); }
 
-DEVICE void bias_uniformly(const BiasUniformly p, Atom* atom) { atom->bias = VECTOR_OF(p.velocity); }
+DEVICE void bias_uniformly(const BiasUniformly p, Atom* atom) { atom->bias = ACCUM3_OF(p.velocity); }
 
 DEVICE void bias_by_flow(const BiasByFlow p, Atom* atom) {
-  const Vector d = displacement(POINT_OF(p.origin), atom->position);
-  atom->bias = add_scaled(atom->bias, 1, TRIANGLE_TIMES(p.gradient, d));
+  const accum3 d = displacement(COORD3_OF(p.origin), atom->position);
+  atom->bias = add_scaled(atom->bias, 1, BOX_MATRIX_TIMES(p.gradient, d));
 }
 
 #endif

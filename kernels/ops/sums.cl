@@ -29,13 +29,13 @@ DEVICE void sum_momentum(Atom* atom, accum* sums) { put_vector(sums, scaled(atom
 
 // The moment in length units, then the mass.
 DEVICE void sum_mass_moment(const SumMassMoment p, Atom* atom, accum* sums) {
-  put_vector(sums, scaled(atom->mass / LENGTH_UNIT, displacement(POINT_OF(p.origin), atom->unwrapped)));
+  put_vector(sums, scaled(atom->mass / LENGTH_UNIT, displacement(COORD3_OF(p.origin), atom->unwrapped)));
   sums[3] = atom->mass;
 }
 
 // The angular momentum, then the sum of m r r, with r in length units.
 DEVICE void sum_rotation(const SumRotation p, Atom* atom, accum* sums) {
-  const Vector arm = scaled(1 / LENGTH_UNIT, displacement(POINT_OF(p.center), atom->unwrapped));
+  const accum3 arm = scaled(1 / LENGTH_UNIT, displacement(COORD3_OF(p.center), atom->unwrapped));
   put_vector(sums, scaled(atom->mass, cross_product(arm, atom->velocity)));
   put_square(sums + 3, atom->mass, arm);
 }
@@ -43,7 +43,7 @@ DEVICE void sum_rotation(const SumRotation p, Atom* atom, accum* sums) {
 // Squared.
 // How far atoms reach from `low` along the box's edges: upwards, then downwards.
 DEVICE void find_extents(const FindExtents p, Atom* atom, accum* maxima) {
-  Vector d = displacement(POINT_OF(p.low), atom->position);
+  accum3 d = displacement(COORD3_OF(p.low), atom->position);
   d.y -= p.yz_slope * d.z;
   d.x -= p.xy_slope * d.y + p.xz_slope * d.z;
   put_vector(maxima, d);
@@ -52,7 +52,7 @@ DEVICE void find_extents(const FindExtents p, Atom* atom, accum* maxima) {
 
 // Minus the longest step in which no atom moves further than `distance`, or gains more than `energy` if that is set.
 DEVICE void find_timestep(const FindTimestep p, Atom* atom, accum* maxima) {
-  const Vector acceleration = scaled(p.acceleration_unit / atom->mass, atom->force);
+  const accum3 acceleration = scaled(p.acceleration_unit / atom->mass, atom->force);
   const accum speed = sqrt(squared_length(atom->velocity)), pull = sqrt(squared_length(acceleration));
   if (speed == 0 && pull == 0) return;
   accum step = fmin(p.distance / speed, sqrt(2 * p.distance / pull));

@@ -22,7 +22,7 @@ DEVICE void add_tallies(Atom* atom, GLOBAL accum* tallies) {
 }
 
 DEVICE void mix_tallies(const MixTallies p, Atom* atom) {
-  const Vector v = atom->velocity;
+  const accum3 v = atom->velocity;
   const accum mass = p.mass_unit * atom->mass;
   const accum flux[6] = {v.x * v.x, v.y * v.y, v.z * v.z, v.x * v.y, v.x * v.z, v.y * v.z};
   atom->tally[0] = (atom->groups & p.potential_groups ? atom->tally[0] : 0) +
@@ -43,10 +43,10 @@ DEVICE void reduce_tally(const ReduceTally p, Atom* atom, accum* results) {
 
 // The whole flux times volume, then its convective part.
 DEVICE void sum_heat_flux(Atom* atom, accum* sums) {
-  const Vector v = atom->velocity, carried = scaled(atom->tally[0], v);
-  const Vector conducted = vector(dot_product(vector(atom->tally[1], atom->tally[4], atom->tally[5]), v),
-                                  dot_product(vector(atom->tally[4], atom->tally[2], atom->tally[6]), v),
-                                  dot_product(vector(atom->tally[5], atom->tally[6], atom->tally[3]), v));
+  const accum3 v = atom->velocity, carried = scaled(atom->tally[0], v);
+  const accum3 conducted = make_accum3(dot_product(make_accum3(atom->tally[1], atom->tally[4], atom->tally[5]), v),
+                                       dot_product(make_accum3(atom->tally[4], atom->tally[2], atom->tally[6]), v),
+                                       dot_product(make_accum3(atom->tally[5], atom->tally[6], atom->tally[3]), v));
   put_vector(sums, add_scaled(carried, 1, conducted));
   put_vector(sums + 3, carried);
 }

@@ -16,10 +16,10 @@ SHARED_STRUCT(Repel) {
 };
 
 #ifdef DEVICE
-#include "kernels/faults.h"
+#include "kernels/core/faults.h"
 
 DEVICE accum height_over_wall(const Atom* atom, const coord place, const int axis, const int inward) {
-  return inward * component(displacement(point(place, place, place), atom->position), axis);
+  return inward * component(displacement(make_coord3(place, place, place), atom->position), axis);
 }
 
 DEVICE void reflect(const Reflect p, Atom* atom) {

@@ -1,10 +1,10 @@
 // The styles whose base classes are in LAMMPS's CG-SPICA package.
+#include "lammps/core/bind/registry.h"
 #include "lammps/core/pairs/charged_pairs.h"
-#include "lammps/core/registry.h"
 #include "lj_spica_common.h"
 #include "pair_lj_spica.h"
 #include "pair_lj_spica_coul_long.h"
-#include "potentials/lj_powers.cl"
+#include "potentials/pair/lj/lj_powers.cl"
 
 namespace mdaccel::lammps {
 namespace {

@@ -3,12 +3,12 @@
 #include "bond_class2.h"
 #include "dihedral_class2.h"
 #include "improper_class2.h"
-#include "lammps/core/device_bonded.h"
+#include "lammps/core/bind/device_bonded.h"
+#include "lammps/core/bind/registry.h"
 #include "lammps/core/pairs/charged_pairs.h"
-#include "lammps/core/registry.h"
 #include "pair_lj_class2.h"
 #include "pair_lj_class2_coul_long.h"
-#include "potentials/lj_class2.cl"
+#include "potentials/pair/lj/lj_class2.cl"
 
 namespace mdaccel::lammps {
 namespace {
@@ -25,7 +25,7 @@ struct LjClass2Half : OnDevice<LAMMPS_NS::PairLJClass2CoulLong> {
 
 struct Bond : PlainBonded<Bond, LAMMPS_NS::BondClass2> {
   using PlainBonded::PlainBonded;
-  QuarticBond parameters(int t) const { return {r0[t], k2[t], k3[t], k4[t]}; }
+  PolynomialBond parameters(int t) const { return {r0[t], k2[t], k3[t], k4[t]}; }
 };
 
 struct Angle : PlainBonded<Angle, LAMMPS_NS::AngleClass2> {

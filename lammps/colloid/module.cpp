@@ -1,10 +1,10 @@
 // The styles whose base classes are in LAMMPS's COLLOID package.
-#include "lammps/core/device_pair.h"
-#include "lammps/core/registry.h"
+#include "lammps/core/bind/device_pair.h"
+#include "lammps/core/bind/registry.h"
 #include "pair_colloid.h"
 #include "pair_yukawa_colloid.h"
-#include "potentials/colloid.cl"
-#include "potentials/yukawa_colloid.cl"
+#include "potentials/pair/colloid.cl"
+#include "potentials/pair/yukawa_colloid.cl"
 
 namespace mdaccel::lammps {
 namespace {

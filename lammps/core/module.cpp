@@ -3,11 +3,12 @@
 #include "fix_ave_time.h"
 #include "fix_halt.h"
 #include "fix_print.h"
-#include "lammps/core/arguments.h"
-#include "lammps/core/fix_gpu.h"
-#include "lammps/core/region_arguments.h"
+#include "lammps/core/bind/fix_gpu.h"
+#include "lammps/core/host/arguments.h"
+#include "lammps/core/host/region_arguments.h"
+#include "lammps/core/run/minimizers.h"
+#include "lammps/core/run/verlet_gpu.h"
 #include "lammps/core/styles.h"
-#include "lammps/core/verlet_gpu.h"
 #include "library.h"
 #include "region_block.h"
 #include "region_cylinder.h"
@@ -38,7 +39,7 @@ extern "C" const char* mdaccel_register_CORE(void* handle) {
   auto* lmp = static_cast<LAMMPS*>(handle);
   if (!has_expected_layout(lmp)) return "its classes differ from the headers that mdaccel was built with";
   (*lmp->modify->fix_map)["GPU"] = create_style<LAMMPS_NS::FixGPU, Fix>;
-  (*lmp->update->integrate_map)[VerletGpu::style] = create_style<VerletGpu, LAMMPS_NS::Integrate>;
+  (*lmp->update->integrate_map)[resident_run_style] = create_style<VerletGpu, LAMMPS_NS::Integrate>;
   add_plain_pairs(lmp);
   add_motion_fixes(lmp);
   add_force_fixes(lmp);

@@ -1,7 +1,7 @@
 // The families of styles whose base classes every LAMMPS has. Each function registers one.
 #pragma once
 
-#include "lammps/core/registry.h"
+#include "lammps/core/bind/registry.h"
 
 namespace mdaccel::lammps {
 
@@ -13,6 +13,5 @@ void add_box_fixes(LAMMPS* lmp);
 void add_sphere_styles(LAMMPS* lmp);
 void add_temperatures(LAMMPS* lmp);
 void add_atom_tally_computes(LAMMPS* lmp);
-void add_minimizers(LAMMPS* lmp);
 
 }  // namespace mdaccel::lammps

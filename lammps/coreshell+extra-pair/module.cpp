@@ -1,6 +1,6 @@
 // The styles whose base classes are in LAMMPS's CORESHELL package, and need EXTRA-PAIR too.
+#include "lammps/core/bind/registry.h"
 #include "lammps/core/pairs/charged_pairs.h"
-#include "lammps/core/registry.h"
 #include "pair_born_coul_wolf_cs.h"
 
 namespace mdaccel::lammps {

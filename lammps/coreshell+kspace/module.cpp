@@ -1,6 +1,6 @@
 // The styles whose base classes are in LAMMPS's CORESHELL package, and need KSPACE too.
+#include "lammps/core/bind/registry.h"
 #include "lammps/core/pairs/charged_pairs.h"
-#include "lammps/core/registry.h"
 #include "pair_born_coul_long_cs.h"
 #include "pair_coul_long_cs.h"
 #include "potentials/coulomb/core_shell.cl"
@@ -12,8 +12,8 @@ using formulas::CoreShellCoulomb;
 
 constexpr double special_padding = 1e-6;
 
-CoreShellCoulomb core_shell(double cutoff, double scale, double splitting) {
-  return {cutoff, scale, splitting, core_shell_padding, special_padding};
+CoreShellCoulomb core_shell(double cutoff, double scale, double g_ewald) {
+  return {cutoff, scale, g_ewald, core_shell_padding, special_padding};
 }
 
 struct Coulomb : CoulombHalf<EmptyHalf<LAMMPS_NS::PairCoulLongCS>, CoreShellCoulomb> {

@@ -1,12 +1,12 @@
 // The styles whose base classes are in LAMMPS's DIPOLE package.
+#include "lammps/core/bind/registry.h"
 #include "lammps/core/pairs/charged_pairs.h"
-#include "lammps/core/registry.h"
 #include "pair_lj_cut_dipole_cut.h"
 #include "pair_lj_cut_dipole_long.h"
 #include "pair_lj_sf_dipole_sf.h"
 #include "potentials/coulomb/dipole.cl"
 #include "potentials/coulomb/dipole_shifted_force.cl"
-#include "potentials/lj_shifted_force.cl"
+#include "potentials/pair/lj/lj_shifted_force.cl"
 
 namespace mdaccel::lammps {
 namespace {

@@ -1,7 +1,7 @@
 // The styles whose base classes are in LAMMPS's DPD-BASIC package, and need KSPACE too.
+#include "lammps/core/bind/registry.h"
 #include "lammps/core/pairs/charged_pairs.h"
 #include "lammps/core/pairs/noisy_pairs.h"
-#include "lammps/core/registry.h"
 #include "pair_dpd_coul_slater_long.h"
 #include "potentials/coulomb/slater.cl"
 #include "potentials/fluids/dpd.cl"

@@ -1,6 +1,6 @@
 // The styles whose base classes are in LAMMPS's DPD-BASIC package.
+#include "lammps/core/bind/registry.h"
 #include "lammps/core/pairs/noisy_pairs.h"
-#include "lammps/core/registry.h"
 #include "pair_dpd.h"
 #include "pair_dpd_tstat.h"
 #include "potentials/fluids/dpd.cl"

@@ -1,6 +1,6 @@
 // The styles whose base classes are in LAMMPS's DPD-MESO package.
+#include "lammps/core/bind/registry.h"
 #include "lammps/core/pairs/noisy_pairs.h"
-#include "lammps/core/registry.h"
 #include "pair_edpd.h"
 #include "pair_mdpd.h"
 #include "potentials/fluids/energy_dpd.cl"
@@ -14,7 +14,7 @@ struct ManyBody : WithNoise<PlainPair<ManyBody, LAMMPS_NS::PairMDPD>> {
   formulas::ManyBodyDpd parameters(int i, int j) const {
     return {cut[i][j], A_att[i][j], B_rep[i][j], gamma[i][j], sigma[i][j], cut_r[i][j]};
   }
-  StateValues state_of(int i) override { return {atom->rho[i]}; }
+  ExtraValues extra_of(int i) override { return {atom->rho[i]}; }
 };
 
 struct WithEnergy : WithNoise<PlainPair<WithEnergy, LAMMPS_NS::PairEDPD>> {
@@ -34,8 +34,8 @@ struct WithEnergy : WithNoise<PlainPair<WithEnergy, LAMMPS_NS::PairEDPD>> {
     return p;
   }
 
-  StateValues state_of(int i) override { return formulas::with_fine_state(atom->edpd_temp[i], atom->edpd_cv[i]); }
-  void take_by_product(int i, const Vec3& sums) override { atom->edpd_flux[i] += sums[0]; }
+  ExtraValues extra_of(int i) override { return formulas::with_fine_extra(atom->edpd_temp[i], atom->edpd_cv[i]); }
+  void take_aux_output(int i, const Vec3& sums) override { atom->edpd_flux[i] += sums[0]; }
 };
 
 }  // namespace

@@ -3,7 +3,7 @@
 #include "angle_fourier.h"
 #include "dihedral_fourier.h"
 #include "improper_fourier.h"
-#include "lammps/core/device_bonded.h"
+#include "lammps/core/bind/device_bonded.h"
 
 namespace mdaccel::lammps {
 namespace {

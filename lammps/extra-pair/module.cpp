@@ -1,6 +1,6 @@
 // The styles whose base classes are in LAMMPS's EXTRA-PAIR package.
+#include "lammps/core/bind/registry.h"
 #include "lammps/core/pairs/charged_pairs.h"
-#include "lammps/core/registry.h"
 #include "pair_beck.h"
 #include "pair_born_coul_wolf.h"
 #include "pair_coul_slater_long.h"
@@ -15,14 +15,14 @@
 #include "pair_lj_smooth.h"
 #include "pair_mie_cut.h"
 #include "pair_ufm.h"
-#include "potentials/beck.cl"
 #include "potentials/coulomb/slater.cl"
-#include "potentials/gauss.cl"
-#include "potentials/lj_expand.cl"
-#include "potentials/lj_powers.cl"
-#include "potentials/lj_tapered.cl"
-#include "potentials/mie.cl"
-#include "potentials/uhlenbeck_ford.cl"
+#include "potentials/pair/beck.cl"
+#include "potentials/pair/gauss.cl"
+#include "potentials/pair/lj/lj_expand.cl"
+#include "potentials/pair/lj/lj_powers.cl"
+#include "potentials/pair/lj/lj_tapered.cl"
+#include "potentials/pair/lj/mie.cl"
+#include "potentials/pair/uhlenbeck_ford.cl"
 
 namespace mdaccel::lammps {
 namespace {

@@ -1,10 +1,10 @@
 // The styles whose base classes are in LAMMPS's FEP package.
+#include "lammps/core/bind/registry.h"
 #include "lammps/core/pairs/charged_pairs.h"
-#include "lammps/core/registry.h"
 #include "pair_lj_cut_coul_cut_soft.h"
 #include "pair_lj_cut_coul_long_soft.h"
 #include "potentials/coulomb/soft_core.cl"
-#include "potentials/lj_soft_core.cl"
+#include "potentials/pair/lj/lj_soft_core.cl"
 
 namespace mdaccel::lammps {
 namespace {

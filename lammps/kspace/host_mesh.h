@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "lammps/core/host.h"
-#include "lib/distributed_mesh.h"
+#include "lammps/core/host/host.h"
+#include "lib/forces/kspace/distributed_mesh.h"
 
 namespace mdaccel::lammps {
 

@@ -1,7 +1,7 @@
 // The styles whose base classes are in LAMMPS's KSPACE package.
 #include "info.h"
-#include "lammps/core/registry.h"
-#include "lammps/kspace/multilevel_pair.h"
+#include "lammps/core/bind/registry.h"
+#include "lammps/kspace/msm_pair.h"
 #include "lammps/kspace/solvers.h"
 #include "pair_born_coul_long.h"
 #include "pair_buck_coul_long.h"
@@ -39,8 +39,8 @@ extern "C" const char* mdaccel_register_KSPACE(void* handle) {
   add_pair<LjCutCoulMsm>(lmp, "lj/cut/coul/msm");
   add_pair<LjCutTip4pLong>(lmp, "lj/cut/tip4p/long");
   add_kspace<Ewald>(lmp, "ewald");
-  add_kspace<Pppm<LAMMPS_NS::PPPM>>(lmp, "pppm");
-  add_kspace<Pppm<LAMMPS_NS::PPPMTIP4P>>(lmp, "pppm/tip4p");
+  add_kspace<PppmStyle<LAMMPS_NS::PPPM>>(lmp, "pppm");
+  add_kspace<PppmStyle<LAMMPS_NS::PPPMTIP4P>>(lmp, "pppm/tip4p");
   return nullptr;
 }
 

@@ -4,12 +4,12 @@
 #include <optional>
 
 #include "ewald.h"
-#include "lammps/core/host_box.h"
-#include "lammps/core/session.h"
-#include "lammps/kspace/four_site_water.h"
+#include "lammps/core/bind/session.h"
+#include "lammps/core/host/host_box.h"
 #include "lammps/kspace/host_mesh.h"
-#include "lib/ewald_force.h"
-#include "lib/mesh_force.h"
+#include "lammps/kspace/tip4p.h"
+#include "lib/forces/kspace/ewald_sum.h"
+#include "lib/forces/kspace/pppm.h"
 #include "pppm_tip4p.h"
 
 namespace mdaccel::lammps {
@@ -63,7 +63,7 @@ class SolverOnDevice : public CpuStyle, public DeviceTerms {
   std::vector<ForceTerm*> current_terms() override {
     if (!has_charges()) return {};
     System& system = session().system();
-    Solver& solver = solver_ ? *solver_ : solver_.emplace(system.context(), system.atoms(), system.sites());
+    Solver& solver = solver_ ? *solver_ : solver_.emplace(system.context(), system.atoms(), system.packed());
     solver.settings = {view_box(this->lmp), this->slab_volfactor, this->g_ewald,       this->scale,
                        this->qsum,          this->qsqsum,         this->slabflag == 1, this->slabflag != 2};
     update_solver(solver);
@@ -85,22 +85,22 @@ class SolverOnDevice : public CpuStyle, public DeviceTerms {
   std::optional<Solver> solver_;
 };
 
-class Ewald : public SolverOnDevice<LAMMPS_NS::Ewald, EwaldForce> {
+class Ewald : public SolverOnDevice<LAMMPS_NS::Ewald, EwaldSum> {
  public:
   using SolverOnDevice::SolverOnDevice;
 
  private:
-  void update_solver(EwaldForce& solver) override {
-    std::vector<EwaldForce::Wave> waves(kcount);
-    for (int k = 0; k < kcount; ++k) waves[k] = {kxvecs[k], kyvecs[k], kzvecs[k]};
-    solver.set_waves(std::move(waves));
+  void update_solver(EwaldSum& solver) override {
+    std::vector<EwaldSum::KVector> kvectors(kcount);
+    for (int k = 0; k < kcount; ++k) kvectors[k] = {kxvecs[k], kyvecs[k], kzvecs[k]};
+    solver.set_kvectors(std::move(kvectors));
   }
 };
 
 template <typename CpuStyle>
-class Pppm : public SolverOnDevice<WithHostMesh<CpuStyle>, MeshForce> {
+class PppmStyle : public SolverOnDevice<WithHostMesh<CpuStyle>, Pppm> {
  public:
-  using SolverOnDevice<WithHostMesh<CpuStyle>, MeshForce>::SolverOnDevice;
+  using SolverOnDevice<WithHostMesh<CpuStyle>, Pppm>::SolverOnDevice;
 
   // A barostat calls this on every step, and the device has its own influence function.
   void setup() override {
@@ -118,12 +118,12 @@ class Pppm : public SolverOnDevice<WithHostMesh<CpuStyle>, MeshForce> {
   }
 
   void check_device() override {
-    const std::string missing = this->session().context().device().fft_obstacle();
+    const std::string missing = this->session().context().device().fft_unsupported_reason();
     this->keep_on_host_if(!missing.empty(), "a Fourier transform without its library (" + missing + ")");
   }
 
   // As many as the CPU takes: until a Gaussian's tail is below 1e-7, by its estimate.
-  std::array<int, 3> count_aliases(const Triangle& edges) const {
+  std::array<int, 3> count_aliases(const BoxMatrix& edges) const {
     const double reach = this->g_ewald / M_PI * std::pow(-std::log(1e-7), 0.25);
     const Vec3 share{reach / this->nx_pppm, reach / this->ny_pppm, reach / this->nz_pppm};
     return {static_cast<int>(edges[0] * share[0]),
@@ -131,8 +131,8 @@ class Pppm : public SolverOnDevice<WithHostMesh<CpuStyle>, MeshForce> {
             static_cast<int>(std::abs(edges[4]) * share[0] + std::abs(edges[5]) * share[1] + edges[2] * share[2])};
   }
 
-  void update_solver(MeshForce& solver) override {
-    MeshSettings& mesh = solver.mesh;
+  void update_solver(Pppm& solver) override {
+    PppmSettings& mesh = solver.mesh;
     mesh.size = {this->nx_pppm, this->ny_pppm, this->nz_pppm};
     mesh.order = this->order;
     mesh.is_analytic = this->differentiation_flag == 1;
@@ -143,8 +143,8 @@ class Pppm : public SolverOnDevice<WithHostMesh<CpuStyle>, MeshForce> {
     mesh.strength = mesh.is_analytic ? 1 : 12.5663706 / (4 * M_PI);
     mesh.z_slope_factor = this->slab_volfactor;
     solver.distributed = distributes_fft() ? this : nullptr;
-    if (const auto fresh = this->newcomers(); this->has_water && fresh && !fresh->by_migration) {
-      place_water_charges(this->lmp, this->session().system().atoms(), solver.displace_charges(), this->typeO,
+    if (const auto fresh = this->arrivals(); this->has_water && fresh && fresh->how == Arrival::by_load) {
+      place_water_charges(this->lmp, this->session().system().atoms(), solver.use_virtual_sites(), this->typeO,
                           this->typeH, this->alpha);
     }
   }

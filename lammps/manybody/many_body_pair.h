@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
-#include "lammps/core/device_pair.h"
-#include "lib/pair_matrix.h"
+#include "kernels/forces/manybody/records.h"
+#include "lammps/core/bind/device_pair.h"
+#include "lib/forces/pair/pair_matrix.h"
 
 namespace mdaccel::lammps {
 
@@ -62,9 +63,10 @@ class ManyBodyPair : public OnDevice<CpuStyle> {
 
   // What the host's ghosts got goes to their owners here, since LAMMPS would not see to it with newton off.
   void after_compute(PairForce& term) override {
-    if (term.bonds() == nullptr || this->session().holds_resident_atoms()) return;
+    if (term.three_body() == nullptr || this->session().holds_resident_atoms()) return;
     const bool per_atom = this->eflag_atom || this->vflag_atom;
-    const std::vector<double> of_ghosts = term.bonds()->take_ghost_rows(per_atom ? Tallies::per_atom : Tallies::none);
+    const std::vector<double> of_ghosts =
+        term.three_body()->take_ghost_rows(per_atom ? Tallies::per_atom : Tallies::none);
     rows_.assign(static_cast<std::size_t>(this->atom->nlocal) * GHOST_ROW, 0);
     rows_.insert(rows_.end(), of_ghosts.begin(), of_ghosts.end());
     LAMMPS_NS::FixGPU::add_to_owners(this->lmp, rows_.data(), GHOST_ROW);

@@ -1,17 +1,17 @@
 // Stillinger-Weber, Vashishta and the Tersoff family.
 #pragma once
 
-#include "lammps/core/session.h"
+#include "lammps/core/bind/session.h"
 #include "lammps/manybody/many_body_pair.h"
 #include "math_const.h"
 #include "pair_sw.h"
 #include "pair_tersoff_mod.h"
 #include "pair_tersoff_zbl.h"
 #include "pair_vashishta.h"
-#include "potentials/bond_angle.h"
-#include "potentials/stillinger_weber.h"
-#include "potentials/tersoff.h"
-#include "potentials/vashishta.h"
+#include "potentials/manybody/bond_angle.h"
+#include "potentials/manybody/stillinger_weber.h"
+#include "potentials/manybody/tersoff.h"
+#include "potentials/manybody/vashishta.h"
 
 namespace mdaccel::lammps {
 
@@ -107,7 +107,7 @@ class Tersoff : public ManyBodyPair<CpuStyle> {
             e.ZBLexpscale};
   }
 
-  ScreenedNuclei nuclei(const Entry& e) const {
+  ZblScreening nuclei(const Entry& e) const {
     if constexpr (has_core) {
       const double coulomb_constant =
           this->global_e * this->global_e / (4 * LAMMPS_NS::MathConst::MY_PI * this->global_epsilon_0);

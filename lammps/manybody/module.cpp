@@ -1,5 +1,5 @@
 // The styles whose base classes are in LAMMPS's MANYBODY package.
-#include "lammps/core/registry.h"
+#include "lammps/core/bind/registry.h"
 #include "lammps/manybody/many_body_styles.h"
 #include "lammps/manybody/pair_eam_gpu.h"
 #include "pair_eam_alloy.h"

@@ -2,15 +2,15 @@
 
 #include <algorithm>
 
-#include "lammps/core/device_pair.h"
-#include "lammps/core/host_differences.h"
-#include "lammps/core/host_needs.h"
-#include "lammps/core/session.h"
+#include "lammps/core/bind/data_mask_survey.h"
+#include "lammps/core/bind/device_pair.h"
+#include "lammps/core/bind/session.h"
+#include "lammps/core/host/host_differences.h"
 #include "memory.h"
 #include "neigh_list.h"
 #include "neigh_request.h"
 #include "pair_eam.h"
-#include "potentials/eam.h"
+#include "potentials/eam/eam.h"
 
 namespace mdaccel::lammps {
 
@@ -23,7 +23,7 @@ class PairEamGpu : public OnDevice<CpuStyle> {
   void init_style() override {
     OnDevice<CpuStyle>::init_style();
     // single() shares an atom's embedding energy among its pairs in a half list.
-    if (this->is_on_device() && (NeedsSurvey(this->lmp).of_sampling().reads & neighbors) != 0) {
+    if (this->is_on_device() && (DataMaskSurvey(this->lmp).of_sampling().reads & neighbors) != 0) {
       this->neighbor->add_request(this, LAMMPS_NS::NeighConst::REQ_OCCASIONAL)->set_id(half_list_id);
     }
     half_list_ = nullptr;
@@ -54,7 +54,7 @@ class PairEamGpu : public OnDevice<CpuStyle> {
          splines(this->z2r_spline, this->nz2r, this->nr), splines(this->frho_spline, this->nfrho, this->nrho)});
   }
 
-  void exchange_field(double* values) override {
+  void exchange_fp(double* values) override {
     share_embedding_slopes(values);
     std::copy_n(this->fp, this->atom->nlocal + this->atom->nghost, values);
   }
@@ -64,9 +64,9 @@ class PairEamGpu : public OnDevice<CpuStyle> {
   bool device_can_run() const override { return this->neighbor->includegroup == 0; }
 
   void after_compute(PairForce& term) override {
-    if (this->eflag_either && this->exceeded_rhomax == 0) warn_of_high_density(term.field_left_its_range());
+    if (this->eflag_either && this->exceeded_rhomax == 0) warn_of_high_density(term.density_exceeded_table());
     if (!this->session().host_has_ghosts()) return;
-    if (this->session().holds_resident_atoms()) share_embedding_slopes(term.fields().data());
+    if (this->session().holds_resident_atoms()) share_embedding_slopes(term.fp().data());
     std::copy_n(term.densities().data(), this->atom->nlocal, this->rho);
     this->embedstep = this->update->ntimestep;
     pair_counts_are_stale_ = true;

@@ -3,8 +3,8 @@
 
 #include "dihedral_charmm.h"
 #include "dihedral_charmmfsw.h"
-#include "lammps/core/device_bonded.h"
-#include "potentials/lj_charmm.h"
+#include "lammps/core/bind/device_bonded.h"
+#include "potentials/pair/lj/lj_charmm.h"
 
 namespace mdaccel::lammps {
 
@@ -43,7 +43,7 @@ class CharmmDihedral : public PlainBonded<CharmmDihedral<CpuStyle>, CpuStyle> {
     Base::forget_terms();
   }
 
-  void load_terms(Newcomers fresh) override {
+  void load_terms(Arrivals fresh) override {
     Base::load_terms(fresh);
     if (has_ends())
       this->load(

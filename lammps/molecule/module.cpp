@@ -11,8 +11,8 @@
 #include "dihedral_opls.h"
 #include "improper_cvff.h"
 #include "improper_harmonic.h"
+#include "lammps/core/bind/registry.h"
 #include "lammps/core/pairs/charged_pairs.h"
-#include "lammps/core/registry.h"
 #include "lammps/molecule/charmm_dihedrals.h"
 #include "pair_lj_charmm_coul_charmm.h"
 #include "potentials/coulomb/switched.h"
@@ -27,7 +27,7 @@ struct LjCharmmCoulCharmm : CoulombHalf<CharmmHalf<LAMMPS_NS::PairLJCharmmCoulCh
 
 struct BondHarmonic : PlainBonded<BondHarmonic, LAMMPS_NS::BondHarmonic> {
   using PlainBonded::PlainBonded;
-  QuarticBond parameters(int t) const { return {r0[t], k[t], 0, 0}; }
+  PolynomialBond parameters(int t) const { return {r0[t], k[t], 0, 0}; }
 };
 
 struct BondFene : PlainBonded<BondFene, LAMMPS_NS::BondFENE> {

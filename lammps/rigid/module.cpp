@@ -2,10 +2,10 @@
 #include <numeric>
 
 #include "fix_shake.h"
-#include "lammps/core/device_fix.h"
-#include "lammps/core/host_topology.h"
-#include "lammps/core/registry.h"
-#include "lib/constraints.h"
+#include "lammps/core/bind/device_fix.h"
+#include "lammps/core/bind/registry.h"
+#include "lammps/core/host/host_topology.h"
+#include "lib/methods/shake_constraints.h"
 
 namespace mdaccel::lammps {
 namespace {
@@ -15,7 +15,7 @@ class Shake : public FixOnDevice<LAMMPS_NS::FixShake> {
  public:
   using FixOnDevice::FixOnDevice;
 
-  std::string obstacle(const NeedsSurvey& /*survey*/) const override {
+  std::string unsupported_reason(const DataMaskSurvey& /*survey*/) const override {
     if (update->whichflag == 2) return "the restraint that stands in for it in a minimization";
     if (value_of("store").value_or("no") != "no") return "store";
     // With `constrain`, it goes through the host's list of clusters, which only a rebuild on the host renews.
@@ -39,7 +39,7 @@ class Shake : public FixOnDevice<LAMMPS_NS::FixShake> {
     if (update->ntimestep == next_output) print_statistics();
     ev_init(eflag_pre_reverse, vflag);
     vflag_post_force = vflag;
-    Constraints& constraints = constraints_.value();
+    ShakeConstraints& constraints = constraints_.value();
     constraints.settings = {dtv, dtfsq, tolerance, max_iter};
     system().add_forces(constraints, tallies_for(vflag_global != 0, vflag_atom != 0));
     TallyTargets{nullptr, nullptr, vflag_global != 0 ? virial : nullptr, nullptr,
@@ -62,11 +62,12 @@ class Shake : public FixOnDevice<LAMMPS_NS::FixShake> {
   }
 
   void atoms_were_loaded() override {
-    if (!constraints_) constraints_.emplace(system().context(), system().atoms(), system().sites());
-    std::vector<ConstrainedCluster> clusters = clusters_from(0);
-    if (system().sites().halo() != nullptr) return report_missing(constraints_->follow_atoms(clusters, false));
-    for (ConstrainedCluster& cluster : clusters) {
-      const ConstrainedCluster named = cluster;
+    if (!constraints_) constraints_.emplace(system().context(), system().atoms(), system().packed());
+    std::vector<HostShakeCluster> clusters = clusters_from(0);
+    if (system().packed().halo() != nullptr)
+      return report_missing(constraints_->follow_atoms(clusters, Arrival::by_load));
+    for (HostShakeCluster& cluster : clusters) {
+      const HostShakeCluster named = cluster;
       for (int& member : cluster.atom) {
         if (member >= 0 && (member = atom->map(member)) < 0) report_missing({named.atom, named.atom + 4});
       }
@@ -75,15 +76,15 @@ class Shake : public FixOnDevice<LAMMPS_NS::FixShake> {
   }
 
   void atoms_have_arrived(int first) override {
-    report_missing(constraints_.value().follow_atoms(clusters_from(first), true));
+    report_missing(constraints_.value().follow_atoms(clusters_from(first), Arrival::by_migration));
   }
 
   // With IDs for their atoms.
-  std::vector<ConstrainedCluster> clusters_from(int first) const {
-    std::vector<ConstrainedCluster> clusters;
+  std::vector<HostShakeCluster> clusters_from(int first) const {
+    std::vector<HostShakeCluster> clusters;
     for (int i = first; i < atom->nlocal; ++i) {
       if (shake_flag[i] == 0 || shake_atom[i][0] != atom->tag[i]) continue;
-      ConstrainedCluster cluster{{}, {static_cast<int>(atom->tag[i]), -1, -1, -1}, shake_flag[i] == triangle};
+      HostShakeCluster cluster{{}, {static_cast<int>(atom->tag[i]), -1, -1, -1}, shake_flag[i] == triangle};
       for (int k = 1; k < (shake_flag[i] == triangle ? 3 : shake_flag[i]); ++k) {
         cluster.atom[k] = static_cast<int>(shake_atom[i][k]);
         cluster.distance[k - 1] = bond_distance[shake_type[i][k - 1]];
@@ -118,7 +119,7 @@ class Shake : public FixOnDevice<LAMMPS_NS::FixShake> {
     stats();
   }
 
-  std::optional<Constraints> constraints_;
+  std::optional<ShakeConstraints> constraints_;
   bool host_list_is_stale_ = false;
 };
 

@@ -1,6 +1,6 @@
 // The styles whose base classes are in LAMMPS's SPH package.
-#include "lammps/core/device_pair.h"
-#include "lammps/core/registry.h"
+#include "lammps/core/bind/device_pair.h"
+#include "lammps/core/bind/registry.h"
 #include "pair_sph_heatconduction.h"
 #include "pair_sph_lj.h"
 #include "pair_sph_taitwater.h"
@@ -29,7 +29,7 @@ struct Flow : OnDevice<CpuStyle> {
     }));
   }
 
-  void take_by_product(int i, const Vec3& sums) override {
+  void take_aux_output(int i, const Vec3& sums) override {
     this->atom->desph[i] += sums[0];
     this->atom->drho[i] += sums[1];
   }
@@ -38,9 +38,9 @@ struct Flow : OnDevice<CpuStyle> {
 struct TaitWater : Flow<LAMMPS_NS::PairSPHTaitwater> {
   using Flow::Flow;
 
-  StateValues state_of(int i) override {
+  ExtraValues extra_of(int i) override {
     const int type = atom->type[i];
-    return SphFlow::state(atom->rho[i], SphFlow::tait_pressure(atom->rho[i], rho0[type], B[type]), soundspeed[type]);
+    return SphFlow::extra(atom->rho[i], SphFlow::tait_pressure(atom->rho[i], rho0[type], B[type]), soundspeed[type]);
   }
 };
 
@@ -57,11 +57,11 @@ struct LennardJonesFluid : Flow<LAMMPS_NS::PairSPHLJ> {
 
   double tail(double range) const override { return SphFlow::lennard_jones_tail(range); }
 
-  StateValues state_of(int i) override {
+  ExtraValues extra_of(int i) override {
     double pressure = 0;
     double sound_speed = 0;
     LJEOS2(atom->rho[i], atom->esph[i], atom->cv[i], &pressure, &sound_speed);
-    return SphFlow::state(atom->rho[i], pressure, sound_speed);
+    return SphFlow::extra(atom->rho[i], pressure, sound_speed);
   }
 };
 
@@ -73,8 +73,8 @@ struct Heat : PlainPair<Heat, LAMMPS_NS::PairSPHHeatConduction> {
   }
 
   bool weighs_special_bonds() const override { return false; }
-  StateValues state_of(int i) override { return formulas::with_fine_state(atom->esph[i], atom->rho[i]); }
-  void take_by_product(int i, const Vec3& sums) override { atom->desph[i] += sums[0]; }
+  ExtraValues extra_of(int i) override { return formulas::with_fine_extra(atom->esph[i], atom->rho[i]); }
+  void take_aux_output(int i, const Vec3& sums) override { atom->desph[i] += sums[0]; }
 };
 
 }  // namespace

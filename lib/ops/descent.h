@@ -1,7 +1,8 @@
 // See kernels/ops/descent.cl.
 #pragma once
 
-#include "lib/task.h"
+#include "kernels/ops/records.h"
+#include "lib/ops/task.h"
 
 namespace mdaccel::ops {
 
@@ -15,9 +16,9 @@ inline void move_along(Task& task, const Buffer& direction, double distance) {
 }
 
 /// The new direction is the force, plus `memory` times the old one.
-inline void turn_direction(Task& task, const Buffer& direction, double memory) {
-  task.add<TurnDirection>({descent_file, "turn_direction", ATOM_FORCE, 0, {}, &direction},
-                          [&](auto& p) { p.memory = memory; });
+inline void update_direction(Task& task, const Buffer& direction, double memory) {
+  task.add<UpdateDirection>({descent_file, "update_direction", ATOM_FORCE, 0, {}, &direction},
+                            [&](auto& p) { p.memory = memory; });
 }
 
 inline void keep_force(Task& task, const Buffer& kept) {
@@ -40,8 +41,8 @@ inline void sum_alignment(Task& task) {
   task.add({descent_file, "sum_alignment", ATOM_VELOCITY | ATOM_FORCE, 0, sums(2)});
 }
 
-inline void steer(Task& task, double of_velocity, double of_force) {
-  task.add<Steer>({descent_file, "steer", ATOM_FORCE, ATOM_VELOCITY}, [&](auto& p) {
+inline void fire_mix(Task& task, double of_velocity, double of_force) {
+  task.add<FireMix>({descent_file, "fire_mix", ATOM_FORCE, ATOM_VELOCITY}, [&](auto& p) {
     p.of_velocity = of_velocity;
     p.of_force = of_force;
   });

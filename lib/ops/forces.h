@@ -24,26 +24,25 @@ inline void add_force(Task& task, const Box& box, const Vec3& force) {
   task.add<AddForce>({forces_file, "add_force", 0, ATOM_FORCE, sums(1)}, [&](auto& p) { store(force, p.force); });
 }
 
-inline void pull_charges(Task& task, const Box& box, const Vec3& field) {
+inline void efield(Task& task, const Box& box, const Vec3& field) {
   unwrap(task, box);
-  task.add<PullCharges>({forces_file, "pull_charges", ATOM_CHARGE, ATOM_FORCE, sums(4)},
-                        [&](auto& p) { store(field, p.field); });
+  task.add<Efield>({forces_file, "efield", ATOM_CHARGE, ATOM_FORCE, sums(4)}, [&](auto& p) { store(field, p.field); });
 }
 
 inline void drag(Task& task, const Buffer& coefficient_of_type) {
   task.add({forces_file, "drag", ATOM_VELOCITY, ATOM_FORCE, {}, &coefficient_of_type});
 }
 
-inline void tether(Task& task, const Box& box, const Buffer& homes, double stiffness, int axes) {
+inline void spring_self(Task& task, const Box& box, const Buffer& homes, double stiffness, int axes) {
   unwrap(task, box);
-  task.add<Tether>({forces_file, "tether", 0, ATOM_FORCE, sums(1), &homes}, [&](auto& p) {
+  task.add<SpringSelf>({forces_file, "spring_self", 0, ATOM_FORCE, sums(1), &homes}, [&](auto& p) {
     p.stiffness = stiffness;
     p.axes = axes;
   });
 }
 
 /// Friction and uniform noise that balance at one temperature.
-struct HeatBath {
+struct LangevinBath {
   /// In velocity squared times mass.
   double thermal_energy;
   double damping_time;
@@ -59,7 +58,7 @@ struct HeatBath {
   bool spares_biased_axes;
 };
 
-inline void draw_noise(Task& task, const HeatBath& bath) {
+inline void draw_noise(Task& task, const LangevinBath& bath) {
   task.add<DrawNoise>(
       {forces_file, "draw_noise", ATOM_VELOCITY | ATOM_MASS | ATOM_ID, 0, {}, &bath.coupling_of_type}, [&](auto& p) {
         // The variance must be 2 m kT / (damping time * timestep), and that of a unit range is 1/12.
@@ -72,12 +71,12 @@ inline void draw_noise(Task& task, const HeatBath& bath) {
       });
 }
 
-inline void sum_noise(Task& task, const HeatBath& bath) {
+inline void sum_noise(Task& task, const LangevinBath& bath) {
   draw_noise(task, bath);
   task.add({forces_file, "sum_noise", 0, 0, sums(3)});
 }
 
-inline void langevin(Task& task, const HeatBath& bath, const Vec3& mean_noise) {
+inline void langevin(Task& task, const LangevinBath& bath, const Vec3& mean_noise) {
   draw_noise(task, bath);
   task.add<Langevin>({forces_file, "langevin", ATOM_VELOCITY | ATOM_MASS, ATOM_FORCE, {}, &bath.coupling_of_type},
                      [&](auto& p) {

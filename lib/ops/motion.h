@@ -1,8 +1,9 @@
 // See kernels/ops/motion.cl.
 #pragma once
 
-#include "lib/box_geometry.h"
-#include "lib/task.h"
+#include "kernels/ops/records.h"
+#include "lib/domain/box_geometry.h"
+#include "lib/ops/task.h"
 
 namespace mdaccel::ops {
 
@@ -12,7 +13,7 @@ inline constexpr char motion_file[] = "kernels/ops/motion.cl";
 
 /// For the operations after it that use positions with the crossings of faces undone.
 inline void unwrap(Task& task, const Box& box) {
-  const Triangle edges = edges_of(box);
+  const BoxMatrix edges = edges_of(box);
   task.add<Unwrap>({motion_file, "unwrap", ATOM_POSITION | ATOM_IMAGE}, [&](auto& p) {
     task.store_point({edges[0], edges[1], edges[2]}, p.length);
     task.store_place(box.xy, p.xy);
@@ -41,11 +42,11 @@ inline void scale_velocity(Task& task, double factor) {
   task.add<ScaleVelocity>({motion_file, "scale_velocity", 0, ATOM_VELOCITY}, [&](auto& p) { p.factor = factor; });
 }
 
-inline void map_velocity(Task& task, const Triangle& matrix) {
+inline void map_velocity(Task& task, const BoxMatrix& matrix) {
   task.add<MapVelocity>({motion_file, "map_velocity", 0, ATOM_VELOCITY}, [&](auto& p) { store(matrix, p.matrix); });
 }
 
-inline void add_mapped_bias(Task& task, const Triangle& matrix) {
+inline void add_mapped_bias(Task& task, const BoxMatrix& matrix) {
   task.add<AddMappedBias>({motion_file, "add_mapped_bias", 0, ATOM_VELOCITY},
                           [&](auto& p) { store(matrix, p.matrix); });
 }
@@ -68,8 +69,8 @@ inline void translate(Task& task, const Vec3& shift) {
 
 /// Moves atoms with the box, so that their fractional coordinates stay.
 inline void follow_box(Task& task, const Box& from, const Box& to) {
-  Triangle change = edges_of(to);
-  const Triangle old_edges = edges_of(from);
+  BoxMatrix change = edges_of(to);
+  const BoxMatrix old_edges = edges_of(from);
   for (int k = 0; k < 6; ++k) change[k] -= old_edges[k];
   task.add<Strain>({motion_file, "strain", 0, ATOM_POSITION}, [&](auto& p) {
     task.store_point(from.low, p.origin);

@@ -1,19 +1,20 @@
 // See kernels/ops/rotation.cl.
 #pragma once
 
-#include "lib/task.h"
+#include "kernels/ops/records.h"
+#include "lib/ops/task.h"
 
 namespace mdaccel::ops {
 
 #include "kernels/ops/rotation.cl"
 
 inline constexpr char rotation_file[] = "kernels/ops/rotation.cl";
-inline constexpr unsigned sphere_arrays = ATOM_MASS | ATOM_RADIUS | ATOM_SPIN;
+inline constexpr unsigned sphere_arrays = ATOM_MASS | ATOM_RADIUS | ATOM_OMEGA;
 inline constexpr unsigned ellipsoid_arrays = ATOM_MASS | ATOM_SEMIAXES | ATOM_ORIENTATION | ATOM_ANGULAR_MOMENTUM;
 
 /// `time` is as for kick. `inertia` is the moment of a unit mass and radius.
 inline void kick_sphere(Task& task, double time, double inertia) {
-  task.add<KickSphere>({rotation_file, "kick_sphere", sphere_arrays | ATOM_TORQUE, ATOM_SPIN},
+  task.add<KickSphere>({rotation_file, "kick_sphere", sphere_arrays | ATOM_TORQUE, ATOM_OMEGA},
                        [&](auto& p) { p.time = time / inertia; });
 }
 
@@ -26,8 +27,8 @@ inline void kick_ellipsoid(Task& task, double time) {
 inline void turn_dipole(Task& task, double time, bool in_steps) {
   const auto fill = [&](auto& p) { p.time = time; };
   if (in_steps)
-    return task.add<TurnDipoleInSteps>({rotation_file, "turn_dipole_in_steps", 0, ATOM_DIPOLE | ATOM_SPIN}, fill);
-  task.add<TurnDipole>({rotation_file, "turn_dipole", ATOM_SPIN, ATOM_DIPOLE}, fill);
+    return task.add<TurnDipoleInSteps>({rotation_file, "turn_dipole_in_steps", 0, ATOM_DIPOLE | ATOM_OMEGA}, fill);
+  task.add<TurnDipole>({rotation_file, "turn_dipole", ATOM_OMEGA, ATOM_DIPOLE}, fill);
 }
 
 inline void turn_ellipsoid(Task& task, double time) {
@@ -35,8 +36,8 @@ inline void turn_ellipsoid(Task& task, double time) {
                           [&](auto& p) { p.time = time; });
 }
 
-inline void scale_spin(Task& task, double factor) {
-  task.add<ScaleSpin>({rotation_file, "scale_spin", 0, ATOM_SPIN}, [&](auto& p) { p.factor = factor; });
+inline void scale_omega(Task& task, double factor) {
+  task.add<ScaleOmega>({rotation_file, "scale_omega", 0, ATOM_OMEGA}, [&](auto& p) { p.factor = factor; });
 }
 
 inline void scale_angular_momentum(Task& task, double factor) {
@@ -44,7 +45,7 @@ inline void scale_angular_momentum(Task& task, double factor) {
                                  [&](auto& p) { p.factor = factor; });
 }
 
-/// `arrays` are those of ATOM_SPIN, ATOM_ANGULAR_MOMENTUM and ATOM_TORQUE that the atoms have.
+/// `arrays` are those of ATOM_OMEGA, ATOM_ANGULAR_MOMENTUM and ATOM_TORQUE that the atoms have.
 inline void flatten_rotation(Task& task, unsigned arrays) { task.add({rotation_file, "flatten_rotation", 0, arrays}); }
 
 inline void sum_sphere_tensor(Task& task) { task.add({rotation_file, "sum_sphere_tensor", sphere_arrays, 0, sums(6)}); }

@@ -3,7 +3,8 @@
 
 #include <limits>
 
-#include "lib/task.h"
+#include "kernels/ops/records.h"
+#include "lib/ops/task.h"
 
 namespace mdaccel::ops {
 
@@ -50,7 +51,7 @@ inline void bias_uniformly(Task& task, const Vec3& velocity) {
   task.add<BiasUniformly>({selection_file, "bias_uniformly"}, [&](auto& p) { store(velocity, p.velocity); });
 }
 
-inline void bias_by_flow(Task& task, const Vec3& origin, const Triangle& gradient) {
+inline void bias_by_flow(Task& task, const Vec3& origin, const BoxMatrix& gradient) {
   task.add<BiasByFlow>({selection_file, "bias_by_flow", ATOM_POSITION}, [&](auto& p) {
     task.store_point(origin, p.origin);
     store(gradient, p.gradient);

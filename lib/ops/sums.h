@@ -35,7 +35,7 @@ inline void sum_rotation(Task& task, const Box& box, const Vec3& center) {
 }
 
 inline void find_extents(Task& task, const Box& box) {
-  const Triangle edges = edges_of(box);
+  const BoxMatrix edges = edges_of(box);
   task.add<FindExtents>({sums_file, "find_extents", ATOM_POSITION, 0, maxima(6)}, [&](auto& p) {
     task.store_point(box.low, p.low);
     p.xy_slope = box.xy / edges[1];

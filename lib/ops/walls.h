@@ -1,7 +1,8 @@
 // See kernels/ops/walls.cl.
 #pragma once
 
-#include "lib/task.h"
+#include "kernels/ops/records.h"
+#include "lib/ops/task.h"
 
 namespace mdaccel::ops {
 

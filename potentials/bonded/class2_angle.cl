@@ -4,13 +4,13 @@ BONDED_PARAMETERS(Class2Angle, "class2_angle", 3) {
 };
 
 #ifdef DEVICE
-DEVICE Graded bonded_energy(const BondedParameters p, Shape* shape) {
-  const Graded bend = less(angle_of(cosine_at(shape, 0, 1, 2), LEAST_SINE), p.theta0);
-  const Graded first = length_between(shape, 1, 0), second = length_between(shape, 1, 2);
-  const Graded stretches =
+DEVICE ValueAndGradient bonded_energy(const BondedParameters p, Shape* shape) {
+  const ValueAndGradient bend = less(angle_of(cosine_at(shape, 0, 1, 2), LEAST_SINE), p.theta0);
+  const ValueAndGradient first = length_between(shape, 1, 0), second = length_between(shape, 1, 2);
+  const ValueAndGradient stretches =
       times(multiple(p.bond_bond, less(first, p.bond_bond_r0[0])), less(second, p.bond_bond_r0[1]));
-  const Graded coupling = plus(multiple(p.bond_angle[0], less(first, p.bond_angle_r0[0])),
-                               multiple(p.bond_angle[1], less(second, p.bond_angle_r0[1])));
+  const ValueAndGradient coupling = plus(multiple(p.bond_angle[0], less(first, p.bond_angle_r0[0])),
+                                         multiple(p.bond_angle[1], less(second, p.bond_angle_r0[1])));
   return plus(quartic(bend, p.k2, p.k3, p.k4), plus(stretches, times(coupling, bend)));
 }
 #endif

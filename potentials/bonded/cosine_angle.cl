@@ -2,8 +2,8 @@
 BONDED_PARAMETERS(CosineAngle, "cosine_angle", 3) { accum offset, linear, k, cosine0, amplitude, n; };
 
 #ifdef DEVICE
-DEVICE Graded bonded_energy(const BondedParameters p, Shape* shape) {
-  const Graded cosine = cosine_at(shape, 0, 1, 2);
+DEVICE ValueAndGradient bonded_energy(const BondedParameters p, Shape* shape) {
+  const ValueAndGradient cosine = cosine_at(shape, 0, 1, 2);
   const accum c = cosine.value, d = c - p.cosine0;
   // cos(m theta), and sin(m theta) / sin(theta).
   accum wave = 1, ratio = 0;

@@ -2,8 +2,8 @@
 BONDED_PARAMETERS(CosineTorsion, "cosine_torsion", 4) { accum of_power[7]; };
 
 #ifdef DEVICE
-DEVICE Graded bonded_energy(const BondedParameters p, Shape* shape) {
-  const Graded cosine = torsion_cosine(shape, LEAST_SINE);
+DEVICE ValueAndGradient bonded_energy(const BondedParameters p, Shape* shape) {
+  const ValueAndGradient cosine = torsion_cosine(shape, LEAST_SINE);
   accum value = 0, slope = 0;
 #pragma unroll
   for (int power = 6; power >= 0; --power) {

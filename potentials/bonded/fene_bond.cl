@@ -3,8 +3,8 @@
 BONDED_PARAMETERS(FeneBond, "fene_bond", 2) { accum k, r0, epsilon, sigma; };
 
 #ifdef DEVICE
-DEVICE Graded bonded_energy(const BondedParameters p, Shape* shape) {
-  const Graded r = length_between(shape, 1, 0);
+DEVICE ValueAndGradient bonded_energy(const BondedParameters p, Shape* shape) {
+  const ValueAndGradient r = length_between(shape, 1, 0);
   const accum stretch = r.value / p.r0, least_slack = ACCUM(0.1);
   accum slack = 1 - stretch * stretch;
   if (slack < least_slack) {

@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include "lib/bonded_potential.h"
+#include "lib/forces/bonded/bonded_potential.h"
 
 namespace mdaccel {
 
@@ -23,7 +23,7 @@ using accum = double;
 #include "potentials/bonded/harmonic_angle.cl"
 #include "potentials/bonded/harmonic_improper.cl"
 #include "potentials/bonded/morse_bond.cl"
-#include "potentials/bonded/quartic_bond.cl"
+#include "potentials/bonded/polynomial_bond.cl"
 #include "potentials/bonded/torsion_ends.cl"
 
 }  // namespace bonded

@@ -3,8 +3,9 @@
 BONDED_PARAMETERS(FourierImproper, "fourier_improper", 4) { accum c0, c1, c2, takes_each_arm; };
 
 #ifdef DEVICE
-DEVICE Graded inversion_energy(const BondedParameters p, const Shape* shape, const int a, const int b, const int c) {
-  const Graded sine = sine_over_plane(shape, 0, a, b, c);
+DEVICE ValueAndGradient inversion_energy(const BondedParameters p, const Shape* shape, const int a, const int b,
+                                         const int c) {
+  const ValueAndGradient sine = sine_over_plane(shape, 0, a, b, c);
   // Past 90 degrees, the arm leans over the other two.
   const bool leans_over = cosine_at(shape, a, 0, c).value + cosine_at(shape, b, 0, c).value > 0;
   const accum cosine = (leans_over ? -1 : 1) * sine_of(sine.value, LEAST_SINE);
@@ -12,8 +13,8 @@ DEVICE Graded inversion_energy(const BondedParameters p, const Shape* shape, con
                      -(p.c1 + 4 * p.c2 * cosine) * sine.value / cosine);
 }
 
-DEVICE Graded bonded_energy(const BondedParameters p, Shape* shape) {
-  const Graded last = inversion_energy(p, shape, 1, 2, 3);
+DEVICE ValueAndGradient bonded_energy(const BondedParameters p, Shape* shape) {
+  const ValueAndGradient last = inversion_energy(p, shape, 1, 2, 3);
   if (p.takes_each_arm == 0) return last;
   return plus(last, plus(inversion_energy(p, shape, 3, 1, 2), inversion_energy(p, shape, 2, 3, 1)));
 }

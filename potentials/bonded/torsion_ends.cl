@@ -3,9 +3,9 @@
 BONDED_PARAMETERS(TorsionEnds, "torsion_ends", 4) { accum weight, inverse_cutoff; };
 
 #ifdef DEVICE
-DEVICE Graded bonded_energy(const BondedParameters p, Shape* shape) {
+DEVICE ValueAndGradient bonded_energy(const BondedParameters p, Shape* shape) {
   GLOBAL const accum* pair = shape->table + 3 * (shape->type[0] * shape->atom_types + shape->type[3]);
-  const Graded r = length_between(shape, 3, 0);
+  const ValueAndGradient r = length_between(shape, 3, 0);
   const accum inverse = 1 / r.value, ratio = pair[1] * inverse, cube = ratio * ratio * ratio, sixth = cube * cube;
   const accum bare = shape->charge[0] * shape->charge[3] * (LENGTH_UNIT * inverse), reach = r.value * p.inverse_cutoff;
   shape->coulomb_energy = p.weight * bare * (1 - reach) * (1 - reach);

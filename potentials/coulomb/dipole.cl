@@ -8,7 +8,7 @@ COULOMB_PARAMETERS(Dipoles) {
   FORMULA_CUTOFF;
   IN_LENGTH(-1) g;
 #ifndef DEVICE
-  static constexpr PairTraits traits{State::dipole, ByProduct::torque};
+  static constexpr PairTraits traits{ExtraData::dipole, AuxOutput::torque};
 #endif
 };
 

@@ -7,7 +7,7 @@ COULOMB_PARAMETERS(ShiftedForceDipoles) {
   FORMULA_CUTOFF;
   real scale;
 #ifndef DEVICE
-  static constexpr PairTraits traits{State::dipole, ByProduct::torque};
+  static constexpr PairTraits traits{ExtraData::dipole, AuxOutput::torque};
 #endif
 };
 

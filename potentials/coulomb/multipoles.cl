@@ -10,11 +10,11 @@
 // Each comes as its value and -slope / r. The by-product is the torque on the center.
 DEVICE PairTerm between_multipoles(const PairTerm of_charges, const PairTerm of_mixed, const PairTerm of_dipoles,
                                    const PairTerm of_projections, const Pair pair) {
-  const Triple d = pair.separation, own = triple_in(pair.center.state), other = triple_in(pair.neighbor.state);
-  const real own_along = triple_dot(own, d), other_along = triple_dot(other, d);
+  const real3 d = pair.separation, own = real3_in(pair.center.extra), other = real3_in(pair.neighbor.extra);
+  const real own_along = real3_dot(own, d), other_along = real3_dot(other, d);
   const real charges = pair.center.charge * pair.neighbor.charge;
   const real mixed = pair.center.charge * other_along - pair.neighbor.charge * own_along;
-  const real dipoles = triple_dot(own, other), projections = -own_along * other_along;
+  const real dipoles = real3_dot(own, other), projections = -own_along * other_along;
   PairTerm term = pair_term_of(charges * of_charges.energy + mixed * of_mixed.energy + dipoles * of_dipoles.energy +
                                    projections * of_projections.energy,
                                charges * of_charges.force_over_r + mixed * of_mixed.force_over_r +
@@ -22,8 +22,8 @@ DEVICE PairTerm between_multipoles(const PairTerm of_charges, const PairTerm of_
   // Minus the energy's slopes in the two projections.
   const real by_own = pair.neighbor.charge * of_mixed.energy + other_along * of_projections.energy;
   const real by_other = own_along * of_projections.energy - pair.center.charge * of_mixed.energy;
-  term.side_force = triple_plus(triple_times(by_own, own), by_other, other);
-  term.by_product = triple_cross(own, triple_plus(triple_times(by_own, d), -of_dipoles.energy, other));
+  term.side_force = real3_plus(real3_times(by_own, own), by_other, other);
+  term.aux_output = real3_cross(own, real3_plus(real3_times(by_own, d), -of_dipoles.energy, other));
   return term;
 }
 #endif

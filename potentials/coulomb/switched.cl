@@ -1,5 +1,5 @@
 // 1 / r times CHARMM's switch. As in LAMMPS, the force is switched too, and is not the energy's slope.
-#include "potentials/charmm_switch.cl"
+#include "potentials/pair/lj/charmm_switch.cl"
 
 SHARED_STRUCT(SwitchedParameters) {
   real cutoff_squared;

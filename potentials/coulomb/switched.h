@@ -1,7 +1,7 @@
 #pragma once
 
-#include "lib/charged_potential.h"
-#include "potentials/charmm_switch.h"
+#include "lib/forces/pair/charged_potential.h"
+#include "potentials/pair/lj/charmm_switch.h"
 
 namespace mdaccel {
 
@@ -11,8 +11,8 @@ struct SwitchedCoulomb {
   static constexpr const char* formula = "potentials/coulomb/switched.cl";
   double cutoff, inner_cutoff;
 
-  Record record(const NumberFormat& format) const {
-    return format.record<SwitchedParameters>([&](auto& p) {
+  KernelParams params(const NumberFormat& format) const {
+    return format.params<SwitchedParameters>([&](auto& p) {
       p.cutoff_squared = format.squared(cutoff);
       store_switch(inner_cutoff, cutoff, format, p.taper);
     });

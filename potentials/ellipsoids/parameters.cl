@@ -2,7 +2,7 @@
 #pragma once
 
 #include "potentials/ellipsoids/geometry.cl"
-#include "potentials/lennard_jones.cl"
+#include "potentials/pair/lj/lennard_jones.cl"
 
 #define ELLIPSOID_MEMBERS                                                  \
   real epsilon;                                                            \
@@ -15,7 +15,7 @@
   real wells[2][3]
 
 #ifdef DEVICE
-#define TRIPLE_OF(array) triple((array)[0], (array)[1], (array)[2])
+#define REAL3_OF(array) make_real3((array)[0], (array)[1], (array)[2])
 
 DEVICE PairTerm between_spheres(const real epsilon, const real sigma, const real energy_shift, const Pair pair) {
   const PairTerm term = lennard_jones(4 * epsilon, sigma * sigma, pair.r_squared);

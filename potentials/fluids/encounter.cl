@@ -2,11 +2,11 @@
 #pragma once
 
 #ifdef DEVICE
-#include "kernels/philox.h"
+#include "kernels/core/philox.h"
 
 // The relative velocity times the separation: negative while the two approach.
 DEVICE real recession_of(const Pair pair) {
-  return triple_dot(triple_plus(pair.center.velocity, -1, pair.neighbor.velocity), pair.separation);
+  return real3_dot(real3_plus(pair.center.velocity, -1, pair.neighbor.velocity), pair.separation);
 }
 
 typedef struct {
@@ -38,7 +38,7 @@ DEVICE real thermostat_force(const real friction, const real amplitude, const re
 namespace mdaccel::formulas {
 
 /// Small differences of `fine` count, so it takes two numbers: what a float holds of it, and the rest.
-inline StateValues with_fine_state(double fine, double other) {
+inline ExtraValues with_fine_extra(double fine, double other) {
   const double leading = static_cast<float>(fine);
   return {leading, fine - leading, other};
 }

@@ -12,7 +12,7 @@ PAIR_PARAMETERS(EnergyDpd) {
   // The coefficients of T - 1 and its powers in the factors on the exponent and on the conductivity.
   real exponent_series[4], conductivity_series[4];
 #ifndef DEVICE
-  static constexpr PairTraits traits = PairTraits{State::from_host, ByProduct::for_host}.with_velocities();
+  static constexpr PairTraits traits = PairTraits{ExtraData::from_host, AuxOutput::for_host}.with_velocities();
 #endif
 };
 
@@ -22,7 +22,7 @@ PAIR_PARAMETERS(EnergyDpd) {
 
 DEVICE PairTerm pair_term(const PairParameters p, const Pair pair) {
   if (!have_direction(pair)) return pair_term_of(0, 0);
-  const real4 own = pair.center.state, other = pair.neighbor.state;
+  const real4 own = pair.center.extra, other = pair.neighbor.extra;
   const real inverse_r = reciprocal_root(pair.r_squared), r = sqrt(pair.r_squared), cutoff = sqrt(p.cutoff_squared);
   const real mean = ((own.x + other.x) + (own.y + other.y)) / 2, product = (own.x + own.y) * (other.x + other.y);
   const real w = fmax(1 - r / cutoff, REAL(0.0)), speed = recession_of(pair) * inverse_r;
@@ -42,7 +42,7 @@ DEVICE PairTerm pair_term(const PairParameters p, const Pair pair) {
                                      sqrt(variance) * speed * noise.first);
     // What one atom gains at random, the other loses.
     const int side = (pair.center.id > pair.neighbor.id) - (pair.center.id < pair.neighbor.id);
-    term.by_product.x = conducted + dissipated / (own.z + other.z) +
+    term.aux_output.x = conducted + dissipated / (own.z + other.z) +
                         side * sqrt(2 * conductance) * heat_reach * pair.noise.scale * noise.second;
   }
   return term;

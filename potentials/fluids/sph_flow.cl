@@ -12,9 +12,9 @@ PAIR_PARAMETERS(SphFlow) {
   // Added to each atom's pressure over its squared density.
   real tail;
 #ifndef DEVICE
-  static constexpr PairTraits traits = PairTraits{State::from_host, ByProduct::for_host}.with_velocities();
+  static constexpr PairTraits traits = PairTraits{ExtraData::from_host, AuxOutput::for_host}.with_velocities();
 
-  static StateValues state(double density, double pressure, double sound_speed) {
+  static ExtraValues extra(double density, double pressure, double sound_speed) {
     return {density, pressure / (density * density), sound_speed};
   }
   static double tait_pressure(double density, double rest_density, double stiffness) {
@@ -29,13 +29,14 @@ PAIR_PARAMETERS(SphFlow) {
 
 #ifdef DEVICE
 DEVICE PairTerm pair_term(const PairParameters p, const Pair pair) {
-  const real4 own = pair.center.state, other = pair.neighbor.state;
+  const real4 own = pair.center.extra, other = pair.neighbor.extra;
   const real recession = recession_of(pair), coupling = p.strength * lucy_fade(p.cutoff_squared, pair);
   const real approach =
       -sqrt(p.cutoff_squared) * fmin(recession, REAL(0.0)) / (pair.r_squared + p.cutoff_squared / 100);
   const real viscous = p.viscosity * (own.z + other.z) * approach / (own.x + other.x);
   PairTerm term = pair_term_of(0, coupling * (own.y + other.y + 2 * p.tail + viscous));
-  term.by_product = triple_times(-recession / LENGTH_UNIT, triple(term.force_over_r / 2, coupling / p.center_mass, 0));
+  term.aux_output =
+      real3_times(-recession / LENGTH_UNIT, make_real3(term.force_over_r / 2, coupling / p.center_mass, 0));
   return term;
 }
 #endif

@@ -8,7 +8,7 @@ PAIR_PARAMETERS(SphHeat) {
   FORMULA_CUTOFF;
   real conductance;
 #ifndef DEVICE
-  static constexpr PairTraits traits{State::from_host, ByProduct::for_host};
+  static constexpr PairTraits traits{ExtraData::from_host, AuxOutput::for_host};
 
   static SphHeat of(double range, int dimensions, double diffusivity, double mass, double other_mass) {
     return {range, diffusivity * 2 * mass * other_mass / (mass + other_mass) * lucy_steepness(range, dimensions)};
@@ -18,9 +18,9 @@ PAIR_PARAMETERS(SphHeat) {
 
 #ifdef DEVICE
 DEVICE PairTerm pair_term(const PairParameters p, const Pair pair) {
-  const real4 own = pair.center.state, other = pair.neighbor.state;
+  const real4 own = pair.center.extra, other = pair.neighbor.extra;
   PairTerm term = pair_term_of(0, 0);
-  term.by_product.x = p.conductance * lucy_fade(p.cutoff_squared, pair) * (1 / own.z + 1 / other.z) *
+  term.aux_output.x = p.conductance * lucy_fade(p.cutoff_squared, pair) * (1 / own.z + 1 / other.z) *
                       ((other.x - own.x) + (other.y - own.y));
   return term;
 }

@@ -1,6 +1,6 @@
 // The layouts in which CUDA's libraries are found.
 #ifdef GERYON_WITH_CUDA
-#include "geryon/cuda_toolkit.h"
+#include "geryon/cuda/toolkit.h"
 
 #include <dlfcn.h>
 #include <sys/utsname.h>

@@ -3,7 +3,7 @@
 #include <numeric>
 #include <thread>
 
-#include "lib/context.h"
+#include "lib/core/context.h"
 #include "tests/support/targets.h"
 
 namespace mdaccel::test {
@@ -20,7 +20,7 @@ class Device : public OnTarget {
 
   geryon::Kernel compile(geryon::Device& device, const std::string& code = scale_kernel) const {
     const geryon::VendorProfile profile = geryon::profile_for(info_);
-    const std::string prelude = kernel_source(defines_for(profile, {Precision::single, 1}), {"kernels/prelude.h"});
+    const std::string prelude = kernel_source(defines_for(profile, {Precision::single, 1}), {"kernels/core/prelude.h"});
     return device.kernel(prelude + code, "scale", profile.block_size);
   }
 
@@ -40,7 +40,7 @@ class Device : public OnTarget {
 
 TEST_P(Device, TransformsEachOfSeveralMeshes) {
   geryon::Device device = open();
-  ASSERT_EQ(device.fft_obstacle(), "");
+  ASSERT_EQ(device.fft_unsupported_reason(), "");
   const geryon::FftShape shape{{8, 9, 10}, false};
   std::array<Buffer, 3> meshes;
   // A spike one step along an axis becomes one period along that axis.

@@ -3,7 +3,7 @@
 #include <regex>
 #include <set>
 
-#include "lammps/core/host.h"
+#include "lammps/core/host/host.h"
 #include "tests/support/references.h"
 
 namespace mdaccel::test {

@@ -1,5 +1,5 @@
 // Every claim that host code needs less than everything, beside the CPU and with stale copies poisoned.
-#include "lammps/core/host_claims.h"
+#include "lammps/core/host/host_claims.h"
 
 #include <cmath>
 #include <fstream>

@@ -1,6 +1,6 @@
 // Lists that take several buffers, and systems that do not fit.
 #include "exceptions.h"
-#include "lammps/core/host.h"
+#include "lammps/core/host/host.h"
 #include "tests/support/lammps_instance.h"
 #include "tests/support/variable_in_environment.h"
 

@@ -33,7 +33,7 @@ TEST_P(Profile, CountsEachKernelsLaunchesInThatRunAlone) {
     EXPECT_THAT(run_with("1", lammps, "run " + std::to_string(5 * rebuilds)),
                 testing::ContainsRegex("mdaccel: kernel pair_forces +[0-9]+ launches +[0-9.]+ us per step\n"));
     // Set-up may sort too.
-    EXPECT_THAT(lammps.last_numbers("kernel count_sites +(\\d+) launches"),
+    EXPECT_THAT(lammps.last_numbers("kernel count_in_bins +(\\d+) launches"),
                 testing::ElementsAre(testing::AllOf(testing::Ge(rebuilds), testing::Le(rebuilds + 2))));
   }
   EXPECT_THAT(run_with("", lammps, "run 5"), testing::Not(testing::HasSubstr("mdaccel: kernel")));

@@ -4,7 +4,7 @@
 #include <numeric>
 #include <regex>
 
-#include "lammps/core/host.h"
+#include "lammps/core/host/host.h"
 #include "tests/support/beside_cpu.h"
 #include "tests/support/random_input.h"
 

@@ -7,7 +7,7 @@
 #include "bond.h"
 #include "dihedral.h"
 #include "improper.h"
-#include "lammps/core/host.h"
+#include "lammps/core/host/host.h"
 #include "library.h"
 #include "tests/support/references.h"
 

@@ -1,7 +1,7 @@
 // Runs a few statements of device code, so that device functions can be tested one by one.
 #pragma once
 
-#include "lib/context.h"
+#include "lib/core/context.h"
 
 namespace mdaccel::test {
 
@@ -9,7 +9,7 @@ namespace mdaccel::test {
 /// untyped.
 inline std::vector<double> run_on_device(Context& context, const std::vector<std::string>& files,
                                          const std::string& body, const std::vector<double>& inputs, int outputs,
-                                         const Record& blob = {}, const geryon::Defines& switches = {}) {
+                                         const KernelParams& blob = {}, const geryon::Defines& switches = {}) {
   geryon::Device& device = context.device();
   geryon::Defines defines = context.defines();
   defines.insert(switches.begin(), switches.end());

@@ -3,8 +3,8 @@
 
 #include <regex>
 
-#include "lib/context.h"
-#include "lib/kernel_files.h"
+#include "lib/core/context.h"
+#include "lib/core/kernel_files.h"
 
 namespace mdaccel::test {
 
@@ -22,23 +22,26 @@ struct Program {
 inline std::vector<Program> programs_of_formula(const std::string& path, const std::string& text) {
   std::vector<Program> programs;
   if (mentions(text, " triplet_term("))
-    programs.push_back({{"kernels/many_body_formula.h", path, "kernels/many_body_loop.cl"}});
-  geryon::Defines traits{{"READS_STATES", mentions(text, "State::") ? "1" : "0"},
+    programs.push_back(
+        {{"kernels/forces/manybody/many_body_formula.h", path, "kernels/forces/manybody/many_body_loop.cl"}});
+  geryon::Defines traits{{"READS_EXTRAS", mentions(text, "ExtraData::") ? "1" : "0"},
                          {"READS_VELOCITIES", mentions(text, "with_velocities") ? "1" : "0"},
-                         {"HAS_BY_PRODUCTS", mentions(text, "ByProduct::") ? "1" : "0"}};
+                         {"HAS_AUX_OUTPUT", mentions(text, "AuxOutput::") ? "1" : "0"}};
   if (mentions(text, " pair_term(")) {
-    const char* loop = mentions(text, " field_term(") ? "kernels/pair_field.cl" : "kernels/pair_forces.cl";
-    traits.insert({{"HAS_COULOMB", "0"}, {"DISPLACED", "0"}});
-    programs.push_back({{"kernels/pair_formula.h", path, loop}, traits, mentions(path, "lj_cut")});
+    const char* loop =
+        mentions(text, " field_term(") ? "kernels/forces/pair/pair_embedding.cl" : "kernels/forces/pair/pair_forces.cl";
+    traits.insert({{"HAS_COULOMB", "0"}, {"HAS_VIRTUAL_SITES", "0"}});
+    programs.push_back({{"kernels/forces/pair/pair_formula.h", path, loop}, traits, mentions(path, "lj_cut")});
   } else if (mentions(text, " coulomb_term(")) {
     traits["HAS_COULOMB"] = "1";
-    programs.push_back({{"kernels/pair_formula.h", "potentials/lj_cut.cl", path, "kernels/pair_forces.cl"},
+    programs.push_back({{"kernels/forces/pair/pair_formula.h", "potentials/pair/lj/lj_cut.cl", path,
+                         "kernels/forces/pair/pair_forces.cl"},
                         traits,
                         mentions(path, "ewald")});
   }
   if (std::smatch corners; std::regex_search(text, corners, std::regex(R"(BONDED_PARAMETERS\(.*, (\d)\))"))) {
-    programs.push_back({{"kernels/bonded_formula.h", path, "kernels/bonded_loop.cl"},
-                        {{"CORNERS", corners[1]}, {"SHARERS", corners[1]}},
+    programs.push_back({{"kernels/forces/bonded/bonded_formula.h", path, "kernels/forces/bonded/bonded_loop.cl"},
+                        {{"NUM_ATOMS", corners[1]}, {"NUM_RECEIVERS", corners[1]}},
                         mentions(path, "fene")});
   }
   return programs;
@@ -47,9 +50,9 @@ inline std::vector<Program> programs_of_formula(const std::string& path, const s
 // A file with kernels is a program. Operations need the kernel that runs them.
 inline std::vector<Program> all_programs() {
   std::vector<Program> programs;
-  std::vector<std::string> operations{"kernels/atom.h"};
+  std::vector<std::string> operations{"kernels/ops/atom.h"};
   for (const auto& [path, text] : kernel_files()) {
-    if (mentions(path, "kernels/ops/")) {
+    if (mentions(path, "kernels/ops/") && mentions(text, "Atom* atom") && mentions(path, ".cl")) {
       operations.push_back(path);
     } else if (mentions(path, "potentials/")) {
       for (Program& program : programs_of_formula(path, std::string(text))) programs.push_back(std::move(program));
@@ -58,7 +61,7 @@ inline std::vector<Program> all_programs() {
       programs.push_back({{path}, {}, mentions(text, "\n#if") || mentions(path, "list_")});
     }
   }
-  operations.emplace_back("kernels/run_tasks.cl");
+  operations.emplace_back("kernels/ops/run_tasks.cl");
   programs.push_back({operations});
   return programs;
 }
@@ -84,11 +87,11 @@ void for_each_program(const geryon::VendorProfile& profile, Precision precision,
       if (!on && !tries_both_ways) continue;
       geryon::Defines defines = defines_for(profile, {precision, 2});
       for (const char* name :
-           {"FOLDED_GRID", "UNIFORM_CUTOFF", "HAS_RULES", "HAS_SPECIAL_BONDS", "VARYING_WORDS", "IN_WARPS", "DISPLACED",
-            "ANALYTIC", "HAS_SPECIAL_WEIGHTS", "READS_FIELD", "TALLIES", "GATHERS", "ONE_ELEMENT"}) {
+           {"FOLDED_BINS", "UNIFORM_CUTOFF", "HAS_RULES", "HAS_SPECIAL_BONDS", "VARYING_WORDS", "IN_WARPS",
+            "HAS_VIRTUAL_SITES", "ANALYTIC", "HAS_SPECIAL_WEIGHTS", "READS_FP", "TALLIES", "GATHERS", "ONE_ELEMENT"}) {
         defines[name] = on ? "1" : "0";
       }
-      if (!profile.has_shuffles) defines["IN_WARPS"] = "0";
+      if (!profile.has_shuffles()) defines["IN_WARPS"] = "0";
       defines["THREADS_PER_ATOM"] = on ? "4" : "1";
       defines["PIECE_THREADS"] = on ? "1024" : "0";
       for (const auto& [name, value] : fixed) defines[name] = value;
@@ -99,7 +102,7 @@ void for_each_program(const geryon::VendorProfile& profile, Precision precision,
                       {"WRITES", "15879"},
                       {"SUM_COUNT", "9"},
                       {"MAXIMA", on ? "511u" : "0u"},
-                      {"TASK_RECORDS", ""}});
+                      {"TASK_PARAMS", ""}});
       defines["TASK_CALLS"] = calls_of_operations(kernel_source({}, files));
       compile(files, kernel_source(defines, files));
     }

@@ -11,7 +11,7 @@
 #include <string>
 #include <vector>
 
-#include "lib/context.h"
+#include "lib/core/context.h"
 #include "mdaccel/device.h"
 
 namespace mdaccel::test {

@@ -12,7 +12,7 @@
 #include <mutex>
 #include <thread>
 
-#include "lib/communicator.h"
+#include "lib/core/communicator.h"
 
 namespace mdaccel::test {
 
@@ -60,12 +60,12 @@ class ThreadRank : public Communicator {
   void exchange(const std::vector<Swap>& swaps) override {
     for (const Swap& swap : swaps) {
       const auto* first = static_cast<const std::byte*>(swap.out);
-      post_.letters[{rank_, swap.peer}].emplace_back(first, first + swap.out_bytes);
+      post_.letters[{rank_, swap.neighbor_rank}].emplace_back(first, first + swap.out_bytes);
     }
     post_.news.notify_all();
     for (const Swap& swap : swaps) {
-      auto& inbox = post_.letters[{swap.peer, rank_}];
-      post_.news.wait(post_.turn, [&] { return !inbox.empty() || post_.has_ended[swap.peer]; });
+      auto& inbox = post_.letters[{swap.neighbor_rank, rank_}];
+      post_.news.wait(post_.turn, [&] { return !inbox.empty() || post_.has_ended[swap.neighbor_rank]; });
       if (inbox.empty()) throw std::runtime_error("a peer has ended without sending");
       if (inbox.front().size() != swap.in_bytes) throw std::runtime_error("a message has the wrong size");
       std::copy(inbox.front().begin(), inbox.front().end(), static_cast<std::byte*>(swap.in));
@@ -78,12 +78,13 @@ class ThreadRank : public Communicator {
   void reduce(Value* values, std::size_t count, const Combine& combine) {
     std::vector<std::vector<Value>> parts(size(), std::vector<Value>(count));
     std::vector<Swap> swaps(size());
-    for (int peer = 0; peer < size(); ++peer)
-      swaps[peer] = {peer, values, count * sizeof(Value), parts[peer].data(), count * sizeof(Value)};
+    for (int neighbor_rank = 0; neighbor_rank < size(); ++neighbor_rank)
+      swaps[neighbor_rank] = {neighbor_rank, values, count * sizeof(Value), parts[neighbor_rank].data(),
+                              count * sizeof(Value)};
     exchange(swaps);
     std::copy(parts[0].begin(), parts[0].end(), values);
-    for (int peer = 1; peer < size(); ++peer)
-      std::transform(values, values + count, parts[peer].begin(), values, combine);
+    for (int neighbor_rank = 1; neighbor_rank < size(); ++neighbor_rank)
+      std::transform(values, values + count, parts[neighbor_rank].begin(), values, combine);
   }
 
   Post& post_;

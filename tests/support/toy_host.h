@@ -4,8 +4,8 @@
 #include <cmath>
 #include <random>
 
-#include "lib/box_geometry.h"
-#include "lib/system.h"
+#include "lib/domain/box_geometry.h"
+#include "lib/system/system.h"
 #include "tests/support/targets.h"
 
 namespace mdaccel::test {
@@ -26,21 +26,21 @@ struct ToyAtom {
 
 /// So many of each edge.
 inline Vec3 along_edges(const Box& box, const Vec3& share) {
-  const Triangle edges = edges_of(box);
+  const BoxMatrix edges = edges_of(box);
   return {edges[0] * share[0] + box.xy * share[1] + box.xz * share[2], edges[1] * share[1] + box.yz * share[2],
           edges[2] * share[2]};
 }
 
 inline Vec3 fractions_in(const Box& box, const Vec3& point) {
-  const Triangle edges = edges_of(box);
+  const BoxMatrix edges = edges_of(box);
   const double c = (point[2] - box.low[2]) / edges[2];
   const double b = (point[1] - box.low[1] - box.yz * c) / edges[1];
   return {(point[0] - box.low[0] - box.xy * b - box.xz * c) / edges[0], b, c};
 }
 
 /// The wave with so many periods along each edge, over 2 pi.
-inline Vec3 wave_of(const Box& box, const Vec3& periods) {
-  const Triangle edges = edges_of(box);
+inline Vec3 kvector_of(const Box& box, const Vec3& periods) {
+  const BoxMatrix edges = edges_of(box);
   const double x = periods[0] / edges[0];
   const double y = (periods[1] - box.xy * x) / edges[1];
   return {x, y, (periods[2] - box.xz * x - box.yz * y) / edges[2]};
@@ -80,30 +80,30 @@ inline std::vector<ToyAtom> random_atoms(int count, const Box& box, const Bounds
 }
 
 /// The box cut at these fractions along x and y, as one rank sees it.
-inline Region split_region(const Box& box, double cutoff, const std::vector<double>& x_cuts,
+inline Domain split_domain(const Box& box, double cutoff, const std::vector<double>& x_cuts,
                            const std::vector<double>& y_cuts = {0, 1}) {
-  Region region{box, 3, std::nullopt, cutoff};
-  region.halo_cutoff = cutoff;
+  Domain domain{box, 3, std::nullopt, cutoff};
+  domain.halo_cutoff = cutoff;
   for (std::size_t i = 1; i < x_cuts.size(); ++i) {
     for (std::size_t j = 1; j < y_cuts.size(); ++j)
-      region.subdomains.push_back({{x_cuts[i - 1], y_cuts[j - 1], 0}, {x_cuts[i], y_cuts[j], 1}});
+      domain.subdomains.push_back({{x_cuts[i - 1], y_cuts[j - 1], 0}, {x_cuts[i], y_cuts[j], 1}});
   }
-  return region;
+  return domain;
 }
 
-inline int owner_of(const Region& region, const Vec3& point) {
-  const Vec3 s = fractions_in(region.box, point);
+inline int owner_of(const Domain& domain, const Vec3& point) {
+  const Vec3 s = fractions_in(domain.box, point);
   const auto holds = [&](const Bounds& b) {
     return s[0] >= b.low[0] && s[0] < b.high[0] && s[1] >= b.low[1] && s[1] < b.high[1];
   };
-  return static_cast<int>(std::find_if(region.subdomains.begin(), region.subdomains.end(), holds) -
-                          region.subdomains.begin());
+  return static_cast<int>(std::find_if(domain.subdomains.begin(), domain.subdomains.end(), holds) -
+                          domain.subdomains.begin());
 }
 
 class ToyHost {
  public:
   /// Keeps this rank's share of `all`, and sorts it on the device.
-  ToyHost(const Target& target, Region region, const std::vector<ToyAtom>& all,
+  ToyHost(const Target& target, Domain domain, const std::vector<ToyAtom>& all,
           std::unique_ptr<Communicator> ranks = std::make_unique<Communicator>(), const Tuning& tuning = {})
       : context(choose_device(target.request()), tuning),
         ids_(all.size()),
@@ -114,14 +114,14 @@ class ToyHost {
         positions_(all.size()),
         velocities_(all.size()),
         forces_(all.size()) {
-    region.rank = ranks->rank();
+    domain.rank = ranks->rank();
     context.join(std::move(ranks));
     for (const ToyAtom& atom : all) {
-      if (owner_of(region, atom.position) == region.rank) put(owned_++, atom);
+      if (owner_of(domain, atom.position) == domain.rank) put(owned_++, atom);
     }
-    system.sites().migration().carry = [this](const Departures& plan) { carry(plan); };
-    system.load(region);
-    EXPECT_TRUE(system.rebuild(false));
+    system.packed().migration().carry = [this](const ExchangePlan& plan) { carry(plan); };
+    system.load(domain);
+    EXPECT_TRUE(system.rebuild(Wrap::none));
   }
 
   /// In the host's order, with what the device has done to them.
@@ -134,14 +134,14 @@ class ToyHost {
     return all;
   }
 
-  /// The ID of each owned and foreign atom, in the host's order. All ranks must call it together.
+  /// The ID of each owned and remote atom, in the host's order. All ranks must call it together.
   std::vector<int> ids() {
-    return context.device().read<int>(system.atoms().ids.with_foreign(), system.atoms().total());
+    return context.device().read<int>(system.atoms().ids.with_remote(), system.atoms().total());
   }
   /// The same in the device's order, followed by the images.
-  std::vector<int> ids_of_sites() {
+  std::vector<int> packed_ids() {
     const std::vector<int> in_host_order = ids();
-    std::vector<int> result = context.device().read<int>(system.atoms().order.host_index, system.sites().count());
+    std::vector<int> result = context.device().read<int>(system.atoms().order.host_index, system.packed().count());
     for (int& index : result) index = in_host_order.at(index);
     return result;
   }
@@ -182,27 +182,27 @@ class ToyHost {
     forces_[i] = atom.force;
   }
 
-  void carry(const Departures& plan) {
-    const std::size_t peers = plan.peers.size();
-    std::vector<std::vector<ToyAtom>> leaving(peers);
-    std::vector<std::vector<ToyAtom>> arriving(peers);
-    std::vector<int> counts(peers);
-    for (std::size_t k = 0; k < peers; ++k) {
+  void carry(const ExchangePlan& plan) {
+    const std::size_t neighbor_ranks = plan.neighbor_ranks.size();
+    std::vector<std::vector<ToyAtom>> leaving(neighbor_ranks);
+    std::vector<std::vector<ToyAtom>> arriving(neighbor_ranks);
+    std::vector<int> counts(neighbor_ranks);
+    for (std::size_t k = 0; k < neighbor_ranks; ++k) {
       for (const int i : plan.leavers[k]) leaving[k].push_back(get(i));
       counts[k] = static_cast<int>(leaving[k].size());
     }
-    counts = context.ranks().swap_counts(plan.peers, counts);
-    std::vector<Communicator::Swap> swaps(peers);
-    for (std::size_t k = 0; k < peers; ++k) {
+    counts = context.ranks().swap_counts(plan.neighbor_ranks, counts);
+    std::vector<Communicator::Swap> swaps(neighbor_ranks);
+    for (std::size_t k = 0; k < neighbor_ranks; ++k) {
       arriving[k].resize(counts[k]);
-      swaps[k] = {plan.peers[k], leaving[k].data(), leaving[k].size() * sizeof(ToyAtom), arriving[k].data(),
+      swaps[k] = {plan.neighbor_ranks[k], leaving[k].data(), leaving[k].size() * sizeof(ToyAtom), arriving[k].data(),
                   arriving[k].size() * sizeof(ToyAtom)};
     }
     context.ranks().exchange(swaps);
     for (const auto& [from, to] : plan.moves) put(to, get(from));
     owned_ = plan.kept;
-    for (const std::vector<ToyAtom>& from_peer : arriving) {
-      for (const ToyAtom& atom : from_peer) put(owned_++, atom);
+    for (const std::vector<ToyAtom>& from_neighbor : arriving) {
+      for (const ToyAtom& atom : from_neighbor) put(owned_++, atom);
     }
   }
 

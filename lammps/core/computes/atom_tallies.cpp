@@ -4,10 +4,10 @@
 #include "compute_pe_atom.h"
 #include "compute_reduce.h"
 #include "compute_stress_atom.h"
-#include "lammps/core/arguments.h"
-#include "lammps/core/device_compute.h"
-#include "lammps/core/run_plan.h"
-#include "lammps/core/session.h"
+#include "lammps/core/bind/device_compute.h"
+#include "lammps/core/bind/placement.h"
+#include "lammps/core/bind/session.h"
+#include "lammps/core/host/arguments.h"
 #include "lammps/core/styles.h"
 #include "lib/ops/tallies.h"
 
@@ -109,7 +109,7 @@ class Reduce : public ComputeWithArguments<LAMMPS_NS::ComputeReduce>, public Dev
   }
 
   std::shared_ptr<Session> session_;
-  std::vector<Totals> results_;
+  std::vector<ReductionResult> results_;
 };
 
 class HeatFlux : public ComputeWithArguments<LAMMPS_NS::ComputeHeatFlux>, public DeviceCompute {
@@ -126,7 +126,7 @@ class HeatFlux : public ComputeWithArguments<LAMMPS_NS::ComputeHeatFlux>, public
     const TallyParts all{parts(1)->potential_energy, parts(0)->kinetic_energy, parts(2)->virial,
                          parts(2)->momentum_flux};
     guarded(lmp, [&] {
-      const Totals flux = system->run(group_bits_of(*this), [&](Task& task) {
+      const ReductionResult flux = system->run(group_bits_of(*this), [&](Task& task) {
         load_tallies(task, lmp, *system, all);
         ops::sum_heat_flux(task);
       });

@@ -1,9 +1,9 @@
 // What the temperature computes share.
 #pragma once
 
-#include "lammps/core/arguments.h"
-#include "lammps/core/device_compute.h"
-#include "lammps/core/session.h"
+#include "lammps/core/bind/device_compute.h"
+#include "lammps/core/bind/session.h"
+#include "lammps/core/host/arguments.h"
 #include "lib/ops/sums.h"
 
 namespace mdaccel::lammps {
@@ -27,21 +27,21 @@ class Temperature : public ComputeWithArguments<CpuStyle>, public DeviceTemperat
     System* system = system_if_host_is_stale(this->lmp);
     if (system == nullptr || !can_run_on_device()) return CpuStyle::compute_vector();
     this->invoked_vector = this->update->ntimestep;
-    const Triangle tensor = guarded(this->lmp, [&] { return measure(*system); });
+    const SymTensor tensor = guarded(this->lmp, [&] { return measure(*system); });
     for (int k = 0; k < 6; ++k) this->vector[k] = this->force->mvv2e * tensor[k];
   }
 
  protected:
   /// The sum of m v v over the thermal velocities.
-  virtual Triangle measure(System& system) {
-    if (this->tempbias == 0) return system.bulk().kinetic_tensor(group_bits_of(*this));
+  virtual SymTensor measure(System& system) {
+    if (this->tempbias == 0) return system.group_reductions().kinetic_tensor(group_bits_of(*this));
     return system
         .run(group_bits_of(*this),
              [&](Task& task) {
                add_bias(task);
                ops::sum_kinetic_tensor(task);
              })
-        .triangle(0);
+        .tensor(0);
   }
 
   /// Brings `dof` up to date, and returns the number of atoms.
@@ -60,12 +60,12 @@ class TurningTemperature : public Temperature<CpuStyle> {
   bool can_run_on_device() const override { return !this->has_word("bias"); }
 
  private:
-  Triangle measure(System& system) override {
-    const Totals sums = system.run(group_bits_of(*this), [](Task& task) {
+  SymTensor measure(System& system) override {
+    const ReductionResult sums = system.run(group_bits_of(*this), [](Task& task) {
       sum_rotation(task);
       ops::sum_kinetic_tensor(task);
     });
-    Triangle tensor = sums.triangle(0);
+    SymTensor tensor = sums.tensor(0);
     if (this->value_of("dof") == "rotate") return tensor;
     for (int k = 0; k < 6; ++k) tensor[k] += sums[6 + k];
     return tensor;

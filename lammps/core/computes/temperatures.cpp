@@ -7,9 +7,9 @@
 #include "compute_temp_region.h"
 #include "group.h"
 #include "lammps/core/computes/temperature.h"
-#include "lammps/core/host_box.h"
-#include "lammps/core/host_differences.h"
-#include "lammps/core/host_regions.h"
+#include "lammps/core/host/host_box.h"
+#include "lammps/core/host/host_differences.h"
+#include "lammps/core/host/host_regions.h"
 #include "lammps/core/styles.h"
 #include "lib/ops/selection.h"
 
@@ -51,9 +51,9 @@ class TemperatureAtRest : public Temperature<LAMMPS_NS::ComputeTempCOM> {
   void add_bias(Task& task) override { ops::bias_uniformly(task, {vbias[0], vbias[1], vbias[2]}); }
 
  private:
-  Triangle measure(System& system) override {
+  SymTensor measure(System& system) override {
     if (dynamic != 0) mass_ = group->mass(igroup);
-    store(system.bulk().velocity(group_bits_of(*this), mass_), vbias);
+    store(system.group_reductions().velocity(group_bits_of(*this), mass_), vbias);
     return Temperature::measure(system);
   }
 
@@ -86,8 +86,8 @@ class TemperatureInRegion : public Temperature<LAMMPS_NS::ComputeTempRegion> {
  public:
   using Temperature::Temperature;
 
-  bool can_run_on_device() const override { return region_obstacle(*region).empty(); }
-  Needs needs(const NeedsSurvey& survey) const override { return survey.of_region(*region); }
+  bool can_run_on_device() const override { return region_unsupported_reason(*region).empty(); }
+  DataMask data_mask(const DataMaskSurvey& survey) const override { return survey.of_region(*region); }
 
   void add_bias(Task& task) override {
     add_region_test(task, *region);
@@ -95,16 +95,16 @@ class TemperatureInRegion : public Temperature<LAMMPS_NS::ComputeTempRegion> {
   }
 
  private:
-  Triangle measure(System& system) override {
+  SymTensor measure(System& system) override {
     region->prematch();
-    const Totals sums = system.run(group_bits_of(*this), [&](Task& task) {
+    const ReductionResult sums = system.run(group_bits_of(*this), [&](Task& task) {
       add_region_test(task, *region);
       ops::select_inside(task);
       ops::sum_kinetic_tensor(task);
       ops::count_atoms(task);
     });
     atoms_inside_ = sums[6];
-    return sums.triangle(0);
+    return sums.tensor(0);
   }
 
   double count_freedom() override {
@@ -123,7 +123,8 @@ class KineticEnergy : public ComputeWithArguments<LAMMPS_NS::ComputeKE>, public 
     System* system = system_if_host_is_stale(lmp);
     if (system == nullptr) return ComputeKE::compute_scalar();
     invoked_scalar = update->ntimestep;
-    const Triangle tensor = guarded(lmp, [&] { return system->bulk().kinetic_tensor(group_bits_of(*this)); });
+    const SymTensor tensor =
+        guarded(lmp, [&] { return system->group_reductions().kinetic_tensor(group_bits_of(*this)); });
     return scalar = force->mvv2e * trace(tensor) / 2;
   }
 };

@@ -9,7 +9,7 @@
 #include "lammps/core/fixes/integrators.h"
 #include "lammps/core/fixes/sllod.h"
 #include "lammps/core/styles.h"
-#include "lib/couplings.h"
+#include "lib/methods/couplings.h"
 
 namespace mdaccel::lammps {
 namespace {
@@ -18,8 +18,8 @@ class BerendsenBarostat : public CoupledFix<LAMMPS_NS::FixPressBerendsen> {
  public:
   using CoupledFix::CoupledFix;
 
-  std::string obstacle(const NeedsSurvey& survey) const override {
-    return rfix.empty() ? CoupledFix::obstacle(survey) : rigid_bodies;
+  std::string unsupported_reason(const DataMaskSurvey& survey) const override {
+    return rfix.empty() ? CoupledFix::unsupported_reason(survey) : rigid_bodies;
   }
 
   void end_of_step() override {
@@ -49,7 +49,9 @@ class Deform : public FixOnDevice<LAMMPS_NS::FixDeform> {
  public:
   using FixOnDevice::FixOnDevice;
 
-  std::string obstacle(const NeedsSurvey& /*survey*/) const override { return rfix.empty() ? "" : rigid_bodies; }
+  std::string unsupported_reason(const DataMaskSurvey& /*survey*/) const override {
+    return rfix.empty() ? "" : rigid_bodies;
+  }
   bool flips_box() const override { return flip != 0; }
 
   void end_of_step() override {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "lammps/core/device_compute.h"
-#include "lammps/core/device_fix.h"
+#include "lammps/core/bind/device_compute.h"
+#include "lammps/core/bind/device_fix.h"
 #include "lib/ops/motion.h"
 
 namespace mdaccel::lammps {
@@ -12,19 +12,19 @@ class CoupledFix : public FixOnDevice<CpuStyle> {
  public:
   using FixOnDevice<CpuStyle>::FixOnDevice;
 
-  std::string obstacle(const NeedsSurvey& survey) const override {
+  std::string unsupported_reason(const DataMaskSurvey& survey) const override {
     for (const Compute* compute : computes()) {
-      if (compute != nullptr && !survey.needs_on_device(*compute)) return std::string("compute ") + compute->style;
+      if (compute != nullptr && !survey.data_mask_on_device(*compute)) return std::string("compute ") + compute->style;
     }
     return "";
   }
 
-  Needs needs(const NeedsSurvey& survey) const override {
-    Needs needs = FixOnDevice<CpuStyle>::needs(survey);
+  DataMask data_mask(const DataMaskSurvey& survey) const override {
+    DataMask data_mask = FixOnDevice<CpuStyle>::data_mask(survey);
     for (const Compute* compute : computes()) {
-      if (compute != nullptr) needs |= survey.of_compute(*compute);
+      if (compute != nullptr) data_mask |= survey.of_compute(*compute);
     }
-    return needs;
+    return data_mask;
   }
 
  protected:
@@ -35,7 +35,7 @@ class CoupledFix : public FixOnDevice<CpuStyle> {
 
   /// Queues a task on the group's thermal velocities.
   template <typename Describe>
-  Totals for_each_thermal_atom(const Describe& describe) {
+  ReductionResult for_each_thermal_atom(const Describe& describe) {
     return this->for_each_atom([&](Task& task) {
       if (has_bias()) dynamic_cast<DeviceTemperature&>(*this->temperature).add_bias(task);
       describe(task);
@@ -43,7 +43,7 @@ class CoupledFix : public FixOnDevice<CpuStyle> {
   }
 
   void scale_thermal_velocities(double factor) {
-    if (!has_bias()) return this->system().bulk().scale_velocities(this->group_bits(), factor);
+    if (!has_bias()) return this->system().group_reductions().scale_velocities(this->group_bits(), factor);
     for_each_thermal_atom([&](Task& task) { ops::scale_velocity(task, factor); });
   }
 

@@ -9,8 +9,8 @@
 #include "fix_wall_lj126.h"
 #include "fix_wall_lj93.h"
 #include "input.h"
-#include "lammps/core/device_fix.h"
-#include "lammps/core/host_regions.h"
+#include "lammps/core/bind/device_fix.h"
+#include "lammps/core/host/host_regions.h"
 #include "lammps/core/styles.h"
 #include "lib/ops/forces.h"
 #include "lib/ops/selection.h"
@@ -26,7 +26,7 @@ class ForceFix : public FixOnDevice<CpuStyle> {
  public:
   using FixOnDevice<CpuStyle>::FixOnDevice;
 
-  std::string obstacle(const NeedsSurvey& /*survey*/) const override {
+  std::string unsupported_reason(const DataMaskSurvey& /*survey*/) const override {
     if (this->thermo_virial != 0) return "fix_modify virial";
     for (const std::string& word : this->words()) {
       const int index = word.rfind("v_", 0) == 0 ? this->input->variable->find(word.c_str() + 2) : -1;
@@ -60,7 +60,7 @@ class ForceFix : public FixOnDevice<CpuStyle> {
   double total(int index) const { return totals_.empty() ? 0 : totals_.front()[index]; }
 
   /// Of the tasks of the last hook.
-  std::vector<Totals> totals_;
+  std::vector<ReductionResult> totals_;
 
  private:
   bool outputs_are_from_device_ = false;
@@ -73,17 +73,18 @@ class VectorForceFix : public ForceFix<CpuStyle> {
  public:
   using ForceFix<CpuStyle>::ForceFix;
 
-  std::string obstacle(const NeedsSurvey& survey) const override {
-    const std::string common = ForceFix<CpuStyle>::obstacle(survey);
-    return common.empty() && zone() != nullptr ? region_obstacle(*zone()) : common;
+  std::string unsupported_reason(const DataMaskSurvey& survey) const override {
+    const std::string common = ForceFix<CpuStyle>::unsupported_reason(survey);
+    return common.empty() && given_region() != nullptr ? region_unsupported_reason(*given_region()) : common;
   }
 
-  Needs needs(const NeedsSurvey& survey) const override {
-    return ForceFix<CpuStyle>::needs(survey) | (zone() != nullptr ? survey.of_region(*zone()) : Needs{});
+  DataMask data_mask(const DataMaskSurvey& survey) const override {
+    return ForceFix<CpuStyle>::data_mask(survey) |
+           (given_region() != nullptr ? survey.of_region(*given_region()) : DataMask{});
   }
 
   void post_force(int vflag) override {
-    if (this->on_device() && this->acts_now() && zone() != nullptr) zone()->prematch();
+    if (this->on_device() && this->acts_now() && given_region() != nullptr) given_region()->prematch();
     ForceFix<CpuStyle>::post_force(vflag);
   }
 
@@ -107,10 +108,10 @@ class VectorForceFix : public ForceFix<CpuStyle> {
   }
 
   template <typename Describe>
-  void for_each_atom_in_zone(const Describe& describe) {
+  void for_each_atom_in_region(const Describe& describe) {
     this->totals_.push_back(this->for_each_atom([&](Task& task) {
-      if (zone() != nullptr) {
-        add_region_test(task, *zone());
+      if (given_region() != nullptr) {
+        add_region_test(task, *given_region());
         ops::select_inside(task);
       }
       describe(task);
@@ -120,7 +121,7 @@ class VectorForceFix : public ForceFix<CpuStyle> {
  private:
   bool is_given(int axis) const { return this->words()[axis] != "NULL"; }
   bool is_variable(int axis) const { return this->words()[axis].rfind("v_", 0) == 0; }
-  LAMMPS_NS::Region* zone() const {
+  LAMMPS_NS::Region* given_region() const {
     const auto name = this->value_of("region");
     return name ? this->domain->get_region_by_id(*name) : nullptr;
   }
@@ -133,7 +134,7 @@ class SetForce : public VectorForceFix<LAMMPS_NS::FixSetForce> {
  private:
   void apply(int /*vflag*/) override {
     const Vec3 value = given_vector();
-    for_each_atom_in_zone([&](Task& task) {
+    for_each_atom_in_region([&](Task& task) {
       ops::sum_force(task);
       ops::set_force(task, value, axes());
     });
@@ -150,7 +151,7 @@ class AddForce : public VectorForceFix<LAMMPS_NS::FixAddForce> {
 
   void apply(int /*vflag*/) override {
     const Vec3 value = given_vector();
-    for_each_atom_in_zone([&](Task& task) {
+    for_each_atom_in_region([&](Task& task) {
       ops::sum_force(task);
       ops::add_force(task, box(), value);
     });
@@ -163,14 +164,14 @@ class AverageForce : public VectorForceFix<LAMMPS_NS::FixAveForce> {
 
  private:
   void apply(int /*vflag*/) override {
-    for_each_atom_in_zone([](Task& task) {
+    for_each_atom_in_region([](Task& task) {
       ops::sum_force(task);
       ops::count_atoms(task);
     });
     if (total(3) == 0) return;
     Vec3 value = given_vector();
     for (int axis = 0; axis < 3; ++axis) value[axis] += total(axis) / total(3);
-    for_each_atom_in_zone([&](Task& task) { ops::set_force(task, value, axes()); });
+    for_each_atom_in_region([&](Task& task) { ops::set_force(task, value, axes()); });
   }
 };
 
@@ -178,8 +179,8 @@ class ElectricField : public VectorForceFix<LAMMPS_NS::FixEfield> {
  public:
   using VectorForceFix::VectorForceFix;
 
-  std::string obstacle(const NeedsSurvey& survey) const override {
-    return muflag != 0 ? "the atoms' dipoles" : VectorForceFix::obstacle(survey);
+  std::string unsupported_reason(const DataMaskSurvey& survey) const override {
+    return muflag != 0 ? "the atoms' dipoles" : VectorForceFix::unsupported_reason(survey);
   }
 
  private:
@@ -189,8 +190,8 @@ class ElectricField : public VectorForceFix<LAMMPS_NS::FixEfield> {
 
   void apply(int /*vflag*/) override {
     const Vec3 field = given_vector();
-    for_each_atom_in_zone([&](Task& task) {
-      ops::pull_charges(task, box(), {qe2f * field[0], qe2f * field[1], qe2f * field[2]});
+    for_each_atom_in_region([&](Task& task) {
+      ops::efield(task, box(), {qe2f * field[0], qe2f * field[1], qe2f * field[2]});
     });
   }
 };
@@ -218,14 +219,14 @@ class SelfSpring : public ForceFix<LAMMPS_NS::FixSpringSelf> {
  private:
   void atoms_were_loaded() override {
     mirror(homes_, AtomArray::Element::coord, xoriginal);
-    homes_->travel_with_atoms();
+    homes_->migrate_with_atoms();
   }
 
   void apply(int /*vflag*/) override {
     if (kstyle == EQUAL) k = input->variable->compute_equal(kvar);
     if (k < 0) error->all(FLERR, "Evaluation of {} gave bad value {} for fix spring/self", kstr, k);
     totals_.push_back(for_each_atom([&](Task& task) {
-      ops::tether(task, box(), homes_->claim(Access::read), k, axis_bits(xflag != 0, yflag != 0, zflag != 0));
+      ops::spring_self(task, box(), homes_->claim(Access::read), k, axis_bits(xflag != 0, yflag != 0, zflag != 0));
     }));
   }
 
@@ -237,10 +238,10 @@ class SoftWall : public ForceFix<CpuStyle> {
  public:
   using ForceFix<CpuStyle>::ForceFix;
 
-  std::string obstacle(const NeedsSurvey& survey) const override {
+  std::string unsupported_reason(const DataMaskSurvey& survey) const override {
     if (this->fldflag != 0) return "fld";
-    return this->nwall > 1 && this->needs(survey).reads != 0 ? walls_that_read_atoms
-                                                             : ForceFix<CpuStyle>::obstacle(survey);
+    return this->nwall > 1 && this->data_mask(survey).reads != 0 ? walls_that_read_atoms
+                                                                 : ForceFix<CpuStyle>::unsupported_reason(survey);
   }
 
   void wall_particle(int wall, int face, double place) override {
@@ -257,7 +258,7 @@ class SoftWall : public ForceFix<CpuStyle> {
 
   double energy() const override {
     double sum = 0;
-    for (const Totals& wall : this->totals_) sum += wall[0];
+    for (const ReductionResult& wall : this->totals_) sum += wall[0];
     return sum;
   }
 

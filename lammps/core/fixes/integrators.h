@@ -3,7 +3,7 @@
 
 #include "fix_nh.h"
 #include "lammps/core/fixes/coupled_fix.h"
-#include "lib/couplings.h"
+#include "lib/methods/couplings.h"
 
 namespace mdaccel::lammps {
 
@@ -38,16 +38,16 @@ class NoseHoover : public CoupledFix<CpuStyle> {
  public:
   using CoupledFix<CpuStyle>::CoupledFix;
 
-  std::string obstacle(const NeedsSurvey& survey) const override {
+  std::string unsupported_reason(const DataMaskSurvey& survey) const override {
     if (this->pstat_flag != 0 && !this->rfix.empty()) return rigid_bodies;
-    const std::string common = CoupledFix<CpuStyle>::obstacle(survey);
+    const std::string common = CoupledFix<CpuStyle>::unsupported_reason(survey);
     // Its computes run in mid-hook, when the host's atoms are stale again.
-    return common.empty() && this->needs(survey).reads != 0 ? "a region whose variables may read atoms" : common;
+    return common.empty() && this->data_mask(survey).reads != 0 ? "a region whose variables may read atoms" : common;
   }
 
   // The CPU style flips at a tilt of 0.6 box lengths.
   bool flips_box() const override {
-    const Triangle edges = edges_of(this->box());
+    const BoxMatrix edges = edges_of(this->box());
     return std::max({std::abs(edges[3]) / edges[0], std::abs(edges[4]) / edges[0], std::abs(edges[5]) / edges[1]}) >
            0.599;
   }
@@ -79,7 +79,7 @@ class NoseHoover : public CoupledFix<CpuStyle> {
     if (!this->on_device()) return CpuStyle::nh_v_press();
     const double* rate = this->omega_dot;
     const double shears = this->p_flag[3] != 0 || this->p_flag[4] != 0 || this->p_flag[5] != 0 ? 1 : 0;
-    const Triangle map =
+    const BoxMatrix map =
         barostat_velocity_map({rate[0], rate[1], rate[2], shears * rate[5], shears * rate[4], shears * rate[3]},
                               this->mtk_term2, this->dthalf);
     this->for_each_thermal_atom([&](Task& task) { ops::map_velocity(task, map); });

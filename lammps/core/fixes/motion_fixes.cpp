@@ -63,22 +63,22 @@ class Momentum : public FixOnDevice<LAMMPS_NS::FixMomentum> {
     if (linear != 0) stop_drift();
     if (angular != 0) stop_rotation();
     const double after = rescale != 0 ? twice_kinetic_energy() : 0;
-    if (after != 0) system().bulk().scale_velocities(group_bits(), std::sqrt(before / after));
+    if (after != 0) system().group_reductions().scale_velocities(group_bits(), std::sqrt(before / after));
   }
 
  private:
-  double twice_kinetic_energy() { return trace(system().bulk().kinetic_tensor(group_bits())); }
+  double twice_kinetic_energy() { return trace(system().group_reductions().kinetic_tensor(group_bits())); }
 
   void stop_drift() {
-    const Vec3 drift = system().bulk().velocity(group_bits(), masstotal);
+    const Vec3 drift = system().group_reductions().velocity(group_bits(), masstotal);
     for_each_atom([&](Task& task) {
       ops::add_velocity(task, {-xflag * drift[0], -yflag * drift[1], -zflag * drift[2]});
     });
   }
 
   void stop_rotation() {
-    const Vec3 center = system().bulk().center(group_bits(), masstotal, box());
-    auto [momentum, t] = system().bulk().rotation(group_bits(), box(), center);
+    const Vec3 center = system().group_reductions().center(group_bits(), masstotal, box());
+    auto [momentum, t] = system().group_reductions().rotation(group_bits(), box(), center);
     double inertia[3][3] = {{t[0], t[3], t[4]}, {t[3], t[1], t[5]}, {t[4], t[5], t[2]}};
     Vec3 spin{};
     group->omega(momentum.data(), inertia, spin.data());
@@ -93,7 +93,7 @@ class Recenter : public FixOnDevice<LAMMPS_NS::FixRecenter> {
   void initial_integrate(int vflag) override {
     if (!on_device()) return FixRecenter::initial_integrate(vflag);
     if (group->dynamic[igroup] != 0) masstotal = group->mass(igroup);
-    const Vec3 center = system().bulk().center(group_bits(), masstotal, box());
+    const Vec3 center = system().group_reductions().center(group_bits(), masstotal, box());
     const Vec3 move{xflag != 0 ? (xinitflag != 0 ? xinit : place(0, xcom)) - center[0] : 0,
                     yflag != 0 ? (yinitflag != 0 ? yinit : place(1, ycom)) - center[1] : 0,
                     zflag != 0 ? (zinitflag != 0 ? zinit : place(2, zcom)) - center[2] : 0};
@@ -117,7 +117,7 @@ class Enforce2d : public FixOnDevice<LAMMPS_NS::FixEnforce2D> {
 
   void post_force(int vflag) override {
     if (!on_device()) return FixEnforce2D::post_force(vflag);
-    const unsigned turning = (atom->omega_flag != 0 ? ATOM_SPIN : 0) |
+    const unsigned turning = (atom->omega_flag != 0 ? ATOM_OMEGA : 0) |
                              (atom->angmom_flag != 0 ? ATOM_ANGULAR_MOMENTUM : 0) |
                              (atom->torque_flag != 0 ? ATOM_TORQUE : 0);
     for_each_atom([&](Task& task) {
@@ -131,8 +131,8 @@ class ReflectingWall : public FixOnDevice<LAMMPS_NS::FixWallReflect> {
  public:
   using FixOnDevice::FixOnDevice;
 
-  std::string obstacle(const NeedsSurvey& survey) const override {
-    return nwall > 1 && needs(survey).reads != 0 ? walls_that_read_atoms : "";
+  std::string unsupported_reason(const DataMaskSurvey& survey) const override {
+    return nwall > 1 && data_mask(survey).reads != 0 ? walls_that_read_atoms : "";
   }
 
  private:

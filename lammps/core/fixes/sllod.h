@@ -1,7 +1,7 @@
 #pragma once
 
 #include "lammps/core/fixes/integrators.h"
-#include "lammps/core/host_differences.h"
+#include "lammps/core/host/host_differences.h"
 
 namespace mdaccel::lammps {
 
@@ -14,10 +14,10 @@ class Sllod : public NoseHoover<CpuStyle> {
         shears_the_flow_too_(LAMMPS_NS::utils::logical(FLERR, this->value_of("psllod").value_or("no"), false, lmp) !=
                              0) {}
 
-  std::string obstacle(const NeedsSurvey& survey) const override {
+  std::string unsupported_reason(const DataMaskSurvey& survey) const override {
     const bool misses_atoms = this->temperature->igroup != 0 && this->temperature->igroup != this->igroup;
     return is_reversible() && misses_atoms ? "a flow that is measured on another group"
-                                           : NoseHoover<CpuStyle>::obstacle(survey);
+                                           : NoseHoover<CpuStyle>::unsupported_reason(survey);
   }
 
  private:
@@ -50,9 +50,9 @@ class Sllod : public NoseHoover<CpuStyle> {
       if (is_reversible()) return NoseHoover<CpuStyle>::nh_v_temp();
     }
     if (plain_name(this->temperature->style) != "temp/deform") this->temperature->compute_scalar();
-    const Triangle gradient = per_length(view_edge_rates(this->lmp), this->box());
-    const Triangle of_thermal = sllod_velocity_map(this->factor_eta, gradient, this->dthalf);
-    const Triangle of_flow = shears_the_flow_too_ ? sllod_velocity_map(0, gradient, this->dthalf) : Triangle{};
+    const BoxMatrix gradient = per_length(view_edge_rates(this->lmp), this->box());
+    const BoxMatrix of_thermal = sllod_velocity_map(this->factor_eta, gradient, this->dthalf);
+    const BoxMatrix of_flow = shears_the_flow_too_ ? sllod_velocity_map(0, gradient, this->dthalf) : BoxMatrix{};
     if (!this->on_device()) return map_on_host(of_thermal, of_flow);
     this->for_each_thermal_atom([&](Task& task) {
       ops::map_velocity(task, of_thermal);
@@ -60,7 +60,7 @@ class Sllod : public NoseHoover<CpuStyle> {
     });
   }
 
-  void map_on_host(const Triangle& of_thermal, const Triangle& of_flow) {
+  void map_on_host(const BoxMatrix& of_thermal, const BoxMatrix& of_flow) {
     for (int i = 0; i < this->atom->nlocal; ++i) {
       if ((this->atom->mask[i] & this->groupbit) == 0) continue;
       double* v = this->atom->v[i];

@@ -13,7 +13,7 @@ namespace mdaccel::lammps {
 namespace {
 
 template <typename Integrator>
-struct Spinning : Integrator {
+struct SphereIntegrator : Integrator {
   using Integrator::Integrator;
 
   void add_kick(Task& task) override {
@@ -28,12 +28,12 @@ struct Spinning : Integrator {
 };
 
 template <typename CpuStyle>
-using CoupledSpheres = Spinning<TurningNoseHoover<CpuStyle, ops::scale_spin>>;
+using CoupledSpheres = SphereIntegrator<TurningNoseHoover<CpuStyle, ops::scale_omega>>;
 
 }  // namespace
 
 void add_sphere_styles(LAMMPS* lmp) {
-  add_fix<Spinning<VelocityVerlet<LAMMPS_NS::FixNVESphere>>>(lmp, "nve/sphere");
+  add_fix<SphereIntegrator<VelocityVerlet<LAMMPS_NS::FixNVESphere>>>(lmp, "nve/sphere");
   add_fix<CoupledSpheres<LAMMPS_NS::FixNVTSphere>>(lmp, "nvt/sphere");
   add_fix<CoupledSpheres<LAMMPS_NS::FixNPTSphere>>(lmp, "npt/sphere");
   add_fix<CoupledSpheres<LAMMPS_NS::FixNPHSphere>>(lmp, "nph/sphere");

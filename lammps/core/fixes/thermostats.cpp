@@ -4,9 +4,9 @@
 #include "fix_temp_rescale.h"
 #include "input.h"
 #include "lammps/core/fixes/coupled_fix.h"
-#include "lammps/core/noise_counter.h"
+#include "lammps/core/host/noise_counter.h"
 #include "lammps/core/styles.h"
-#include "lib/couplings.h"
+#include "lib/methods/couplings.h"
 #include "lib/ops/forces.h"
 #include "lib/ops/sums.h"
 #include "memory.h"
@@ -71,12 +71,12 @@ class Langevin : public CoupledFix<LAMMPS_NS::FixLangevin> {
  public:
   using CoupledFix::CoupledFix;
 
-  std::string obstacle(const NeedsSurvey& survey) const override {
+  std::string unsupported_reason(const DataMaskSurvey& survey) const override {
     if (value_of("gjf").value_or("no") != "no") return "gjf";
     if (oflag != 0 || ascale != 0) return "the atoms' spin";
     if (tstr != nullptr && input->variable->equalstyle(tvar) == 0) return "a per-atom temperature";
     if (atom->tag_enable == 0 || sizeof(LAMMPS_NS::tagint) != sizeof(int)) return "noise without 32-bit atom IDs";
-    return CoupledFix::obstacle(survey);
+    return CoupledFix::unsupported_reason(survey);
   }
 
   void setup(int vflag) override {
@@ -89,7 +89,7 @@ class Langevin : public CoupledFix<LAMMPS_NS::FixLangevin> {
     compute_target();
     if (has_bias()) temperature->compute_scalar();
     counter_.go_to(update->ntimestep);
-    const ops::HeatBath bath{
+    const ops::LangevinBath bath{
         force->boltz * t_target / force->mvv2e, t_period,  update->dt, force->ftm2v, couplings_, seed,
         counter_.at(update->ntimestep),         has_bias()};
     const Vec3 mean = zeroflag != 0 ? mean_noise(bath) : Vec3{};
@@ -126,8 +126,8 @@ class Langevin : public CoupledFix<LAMMPS_NS::FixLangevin> {
     mirror(bath_forces_, AtomArray::Element::accum, flangevin);
   }
 
-  Vec3 mean_noise(const ops::HeatBath& bath) {
-    const Totals sums = for_each_thermal_atom([&](Task& task) {
+  Vec3 mean_noise(const ops::LangevinBath& bath) {
+    const ReductionResult sums = for_each_thermal_atom([&](Task& task) {
       ops::sum_noise(task, bath);
       ops::count_atoms(task);
     });

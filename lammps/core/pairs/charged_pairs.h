@@ -2,16 +2,16 @@
 // its CPU style, and relies on the names that the CPU styles give their members.
 #pragma once
 
-#include "lammps/core/device_pair.h"
-#include "potentials/born.cl"
-#include "potentials/buckingham.cl"
+#include "lammps/core/bind/device_pair.h"
 #include "potentials/coulomb/ewald.cl"
 #include "potentials/coulomb/screened.cl"
 #include "potentials/coulomb/shifted_force.cl"
 #include "potentials/coulomb/wolf.cl"
-#include "potentials/lj_charmm.h"
-#include "potentials/lj_cut.h"
-#include "potentials/no_dispersion.cl"
+#include "potentials/pair/born.cl"
+#include "potentials/pair/buckingham.cl"
+#include "potentials/pair/lj/lj_charmm.h"
+#include "potentials/pair/lj/lj_cut.h"
+#include "potentials/pair/no_dispersion.cl"
 
 namespace mdaccel::lammps {
 

@@ -1,9 +1,9 @@
 // What the styles of dissipative particle dynamics share.
 #pragma once
 
-#include "lammps/core/device_pair.h"
-#include "lammps/core/noise_counter.h"
-#include "lammps/core/session.h"
+#include "lammps/core/bind/device_pair.h"
+#include "lammps/core/bind/session.h"
+#include "lammps/core/host/noise_counter.h"
 #include "respa.h"
 
 namespace mdaccel::lammps {

@@ -15,12 +15,12 @@
 #include "pair_yukawa.h"
 #include "pair_zbl.h"
 #include "pair_zbl_const.h"
-#include "potentials/lj_expand.cl"
-#include "potentials/morse.cl"
-#include "potentials/soft.cl"
-#include "potentials/table.h"
-#include "potentials/yukawa.cl"
-#include "potentials/zbl.h"
+#include "potentials/pair/lj/lj_expand.cl"
+#include "potentials/pair/morse.cl"
+#include "potentials/pair/soft.cl"
+#include "potentials/pair/table.h"
+#include "potentials/pair/yukawa.cl"
+#include "potentials/pair/zbl.h"
 
 namespace mdaccel::lammps {
 namespace {
@@ -91,8 +91,8 @@ struct Zbl : PlainPair<Zbl, LAMMPS_NS::PairZBL> {
   ZblPair parameters(int i, int j) const {
     using namespace LAMMPS_NS::PairZBLConstants;
     const double charges = zze[i][j];
-    const ScreenedNuclei nuclei{{c1 * charges, c2 * charges, c3 * charges, c4 * charges},
-                                {d1a[i][j], d2a[i][j], d3a[i][j], d4a[i][j]}};
+    const ZblScreening nuclei{{c1 * charges, c2 * charges, c3 * charges, c4 * charges},
+                              {d1a[i][j], d2a[i][j], d3a[i][j], d4a[i][j]}};
     return {cut_global, cut_inner, sw3[i][j], sw4[i][j], sw5[i][j], nuclei};
   }
 };

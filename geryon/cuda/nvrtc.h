@@ -1,0 +1,21 @@
+// CUDA's run-time compiler. It needs neither a driver nor a GPU.
+#pragma once
+
+#include <string>
+
+namespace geryon::nvrtc {
+
+/// The compiler's version and options. Throws if NVRTC is not installed.
+std::string identity();
+
+/// Empty if a driver for this version of CUDA, such as 12040, loads what the compiler gives. Otherwise, what to do.
+std::string driver_obstacle(int driver_version);
+
+/// Empty if the compiler is installed, and suits both this driver and a card of this compute capability.
+std::string unsupported_reason(int driver_version, int capability);
+
+/// Compiles for a compute capability such as 90. Gives a cubin, which loads under a driver older than the toolkit, or
+/// PTX for a card newer than the toolkit.
+std::string compile(const std::string& source, int capability);
+
+}  // namespace geryon::nvrtc

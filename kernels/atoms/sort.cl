@@ -1,0 +1,101 @@
+// A counting sort by cell: owned atoms first, then ghosts. Remote atoms stay between the two, in their order, and are
+// in the cells only as images.
+#include "kernels/atoms/postype.h"
+#include "kernels/core/records.h"
+#include "kernels/domain/box.h"
+
+typedef struct {
+  int atom, image, key;
+} Placement;
+
+// Counts an atom and its images into their cells or, given `placements`, takes a slot for each. The slots' order within
+// a cell depends on timing; order_bins removes that.
+DEVICE void bin_with_ghosts(const int atom, const coord3 position, const bool remote, const BoxGeometry box,
+                            const Lattice lattice, const BinLayout grid, GLOBAL int* bin_counts,
+                            GLOBAL const int* bin_starts, GLOBAL Placement* placements) {
+  const coord3 u = upright(position, box);
+  Span a = ghost_span(u.x, 0, box, lattice), b = ghost_span(u.y, 1, box, lattice), c = ghost_span(u.z, 2, box, lattice);
+  if (!remote) a = with_zero(a), b = with_zero(b), c = with_zero(c);
+  Shift s;
+  for (s.c = c.first; s.c <= c.last; ++s.c) {
+    for (s.b = b.first; s.b <= b.last; ++s.b) {
+      for (s.a = a.first; s.a <= a.last; ++s.a) {
+        const int key = bin_key(bin_of(shifted(position, s, lattice), grid), remote || (s.a | s.b | s.c), grid);
+        if (placements) {
+          const Placement placement = {atom, encode_shift(s), key};
+          placements[bin_starts[key] + atomic_add(bin_counts + key, -1) - 1] = placement;
+        } else {
+          atomic_add(bin_counts + key, 1);
+        }
+      }
+    }
+  }
+}
+
+// An atom that one wrap does not bring into the box is left as it is and raises the flag behind the counts. So does a
+// fault in `faults`, unless that is null: the host waits for the counts anyway, and so learns of it early.
+KERNEL count_in_bins(const int owned, const int atoms, const int wraps, const BoxGeometry box, const Lattice lattice,
+                     const BinLayout grid, const Wrapping wrapping, GLOBAL coord3* positions, GLOBAL accum3* velocities,
+                     GLOBAL const int* host_index, GLOBAL const int* groups, GLOBAL uint* image_flags,
+                     GLOBAL int* bin_counts, GLOBAL const FaultLog* faults) {
+  const int i = thread_index();
+  if (i >= atoms) return;
+  coord3 position = positions[i];
+  if (i == 0) bin_counts[grid.stored_bins] = atoms - owned;
+  const bool reports_fault = i == 0 && faults && faults->has_faults;
+  if (reports_fault || (wraps && !wrap_atom(&position, i, host_index[i], box, lattice, wrapping, positions, velocities,
+                                            groups, image_flags))) {
+    atomic_max(bin_counts + 2 * grid.stored_bins + 2, 1);
+    return;
+  }
+  bin_with_ghosts(i, position, i >= owned, box, lattice, grid, bin_counts, 0, 0);
+}
+
+KERNEL place_in_bins(const int owned, const int atoms, const BoxGeometry box, const Lattice lattice,
+                     const BinLayout grid, GLOBAL const coord3* positions, GLOBAL int* bin_counts,
+                     GLOBAL const int* bin_starts, GLOBAL Placement* placements) {
+  const int i = thread_index();
+  if (i < atoms) bin_with_ghosts(i, positions[i], i >= owned, box, lattice, grid, bin_counts, bin_starts, placements);
+}
+
+// Orders each cell by the atoms' previous indices, and moves the atoms' data there.
+KERNEL order_bins(const int owned, const int atoms, const int packed_count, const Lattice lattice, const BinLayout grid,
+                  GLOBAL const Placement* placements, GLOBAL const int* bin_starts, GLOBAL const int* types,
+                  GLOBAL const coord3* old_positions, GLOBAL const accum3* old_velocities,
+                  GLOBAL const int* old_host_index, GLOBAL coord3* positions, GLOBAL coord3* xhold,
+                  GLOBAL accum3* velocities, GLOBAL int* host_index, GLOBAL PosType* postypes, GLOBAL int* new_index,
+                  GLOBAL int2* periodic_ghosts, GLOBAL Bin* true_bins) {
+  const int slot = thread_index();
+  if (slot >= packed_count) return;
+  const bool is_remote = slot >= owned && slot < atoms;
+  Placement own = {slot, 0, 0};
+  if (!is_remote) own = placements[slot];
+  const int begin = is_remote ? slot : bin_starts[own.key], end = is_remote ? slot : bin_starts[own.key + 1];
+  int target = begin;
+  for (int k = begin; k < end; ++k) {
+    const Placement other = placements[k];
+    target += other.atom < own.atom || (other.atom == own.atom && other.image < own.image);
+  }
+
+  const int host = old_host_index[own.atom];
+  host_index[target] = host;
+  if (target < atoms) {
+    const coord3 position = old_positions[own.atom];
+    positions[target] = xhold[target] = position;
+    if (velocities && !is_remote) velocities[target] = old_velocities[own.atom];
+    postypes[target] = make_postype(position, types[host] - 1);
+    new_index[own.atom] = target;
+  } else {
+    int2 image;
+    image.x = own.atom, image.y = own.image;
+    periodic_ghosts[target - atoms] = image;
+  }
+#if FOLDED_BINS
+  if (!is_remote) true_bins[target] = bin_of(shifted(old_positions[own.atom], decode_shift(own.image), lattice), grid);
+#endif
+}
+
+KERNEL link_ghosts(const int count, GLOBAL const int* new_index, GLOBAL int2* periodic_ghosts) {
+  const int k = thread_index();
+  if (k < count) periodic_ghosts[k].x = new_index[periodic_ghosts[k].x];
+}

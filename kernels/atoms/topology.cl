@@ -1,0 +1,55 @@
+// Finding a rank's atoms by their IDs, for the terms and clusters that they hold.
+#include "kernels/atoms/atom_map.h"
+#include "kernels/atoms/records.h"
+#include "kernels/core/faults.h"
+#include "kernels/core/marks.h"
+
+KERNEL map_ids(const int atoms, const int bits, GLOBAL const int* ids, GLOBAL int* table) {
+  const int atom = thread_index();
+  if (atom >= atoms) return;
+  uint place = first_place_of(ids[atom], bits);
+  while (atomic_cmpxchg(table + place, -1, atom) >= 0) place = next_place(place, bits);
+}
+
+// Set 0 is for the rows whose holder is owned, and set 1 for those of them whose atoms are all here.
+KERNEL mark_local_rows(const int count, const int owned, const RowLayout layout, const int bits,
+                       GLOBAL const int* table, GLOBAL const int* ids, GLOBAL const int* rows, GLOBAL int* marks,
+                       GLOBAL int* counts) {
+  if (thread_index() >= count) return;
+  GLOBAL const int* row = rows + (int64)thread_index() * layout.width;
+  const int owner = atom_with_id(row[layout.owner], bits, table, ids);
+  if (owner < 0 || owner >= owned) return;
+  mark(0, thread_index(), count, marks, counts);
+  for (int k = layout.first_id; k < layout.first_id + layout.id_count; ++k) {
+    if (row[k] >= 0 && atom_with_id(row[k], bits, table, ids) < 0) return;
+  }
+  mark(1, thread_index(), count, marks, counts);
+}
+
+// Copies the `count` rows that `members` lists from `first` on, with atoms in place of their IDs.
+KERNEL link_rows(const int first, const int count, const RowLayout layout, const int bits, GLOBAL const int* table,
+                 GLOBAL const int* ids, GLOBAL const int* members, GLOBAL const int* rows, GLOBAL int* linked) {
+  if (thread_index() >= count) return;
+  GLOBAL const int* row = rows + (int64)members[first + thread_index()] * layout.width;
+  for (int k = 0; k < layout.width; ++k) {
+    const bool is_id = k >= layout.first_id && k < layout.first_id + layout.id_count && row[k] >= 0;
+    linked[(int64)thread_index() * layout.width + k] = is_id ? atom_with_id(row[k], bits, table, ids) : row[k];
+  }
+}
+
+// An oxygen's hydrogens have the next two IDs. `links` starts as -1; see place_virtual_sites in virtual_sites.cl. The
+// halo cuts through molecules only beyond the cutoff.
+KERNEL link_water(const int owned, const int atoms, const int oxygen_type, const int bits, GLOBAL const int* table,
+                  GLOBAL const int* ids, GLOBAL const int* types, GLOBAL const int* device_index, GLOBAL int* links,
+                  GLOBAL FaultLog* faults, const uint step) {
+  const int atom = thread_index();
+  if (atom >= atoms || types[atom] != oxygen_type) return;
+  const int first = atom_with_id(ids[atom] + 1, bits, table, ids),
+            second = atom_with_id(ids[atom] + 2, bits, table, ids);
+  if (first < 0 || second < 0) {
+    if (atom < owned) raise_fault(fault_source(faults, step, device_index[atom], -1), FAULT_HYDROGEN_MISSING, 0);
+    return;
+  }
+  links[2 * (int64)atom] = first, links[2 * (int64)atom + 1] = second;
+  if (atom < owned) links[2 * (int64)first + 1] = links[2 * (int64)second + 1] = atom;
+}

@@ -1,0 +1,72 @@
+// Sums and maxima across the threads of a block. Every thread of the block must make the same calls.
+#pragma once
+
+#include "kernels/core/precision.h"
+
+#if HAS_SHUFFLES
+DEVICE accum shuffle_xor(const accum value, const int lane_mask) {
+  accum result;
+#ifdef _SINGLE_SINGLE
+  asm volatile("shfl.sync.bfly.b32 %0, %1, %2, 31, -1;" : "=f"(result) : "f"(value), "r"(lane_mask));
+#else
+  asm volatile(
+      "{ .reg .b32 low, high; mov.b64 {low, high}, %1;"
+      "shfl.sync.bfly.b32 low, low, %2, 31, -1; shfl.sync.bfly.b32 high, high, %2, 31, -1;"
+      "mov.b64 %0, {low, high}; }"
+      : "=d"(result)
+      : "d"(value), "r"(lane_mask));
+#endif
+  return result;
+}
+#define SHUFFLE_LANES SIMD_LANES
+#else
+#define SHUFFLE_LANES 1
+#endif
+
+DEVICE accum neutral_value(const bool is_maximum) { return is_maximum ? -INFINITY : 0; }
+DEVICE accum combined(const accum a, const accum b, const bool is_maximum) { return is_maximum ? fmax(a, b) : a + b; }
+
+// Reduces each aligned group of `lanes` threads, a power of two, in a fixed order. The group's first thread gets the
+// result. `scratch` holds BLOCK_SIZE values.
+DEVICE accum lane_result(accum value, const bool is_maximum, const int lanes, LOCAL accum* scratch) {
+#if HAS_SHUFFLES
+  for (int distance = 1; distance < lanes && distance < SHUFFLE_LANES; distance *= 2) {
+    value = combined(value, shuffle_xor(value, distance), is_maximum);
+  }
+#endif
+  if (lanes > SHUFFLE_LANES) {
+    const int thread = local_index();
+    scratch[thread] = value;
+    block_barrier();
+    if (thread % lanes == 0) {
+      for (int other = SHUFFLE_LANES; other < lanes; other += SHUFFLE_LANES) {
+        value = combined(value, scratch[thread + other], is_maximum);
+      }
+    }
+    block_barrier();
+  }
+  return value;
+}
+
+DEVICE accum lane_sum(const accum value, const int lanes, LOCAL accum* scratch) {
+  return lane_result(value, /*is_maximum=*/false, lanes, scratch);
+}
+
+DEVICE accum3 lane_sum_vector(const accum3 v, const int lanes, LOCAL accum* scratch) {
+  accum3 sum;
+  sum.x = lane_sum(v.x, lanes, scratch);
+  sum.y = lane_sum(v.y, lanes, scratch);
+  sum.z = lane_sum(v.z, lanes, scratch);
+  return sum;
+}
+
+// Leaves this block's result for each of `count` values in `block_sums`, column by column. It is a sum, unless the
+// value's bit in `maxima` is set.
+DEVICE void store_block_results(const accum* values, const int count, const uint maxima, GLOBAL accum* block_sums,
+                                LOCAL accum* scratch) {
+#pragma unroll
+  for (int k = 0; k < count; ++k) {
+    const accum result = lane_result(values[k], maxima >> k & 1, BLOCK_SIZE, scratch);
+    if (local_index() == 0) block_sums[(int64)k * block_count() + block_index()] = result;
+  }
+}

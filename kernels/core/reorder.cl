@@ -1,0 +1,33 @@
+// Moving per-atom data between the host's order and the device's. An item is `width` 32-bit words.
+#include "kernels/core/prelude.h"
+
+KERNEL to_host_order(const int count, const int width, GLOBAL const int* host_index, GLOBAL const uint* sorted,
+                     GLOBAL uint* unsorted) {
+  const int i = thread_index();
+  if (i >= count) return;
+  for (int k = 0; k < width; ++k) unsorted[(int64)host_index[i] * width + k] = sorted[(int64)i * width + k];
+}
+
+KERNEL to_device_order(const int count, const int width, GLOBAL const int* host_index, GLOBAL const uint* unsorted,
+                       GLOBAL uint* sorted) {
+  const int i = thread_index();
+  if (i >= count) return;
+  for (int k = 0; k < width; ++k) sorted[(int64)i * width + k] = unsorted[(int64)host_index[i] * width + k];
+}
+
+KERNEL number_in_order(const int count, GLOBAL int* indices) {
+  const int i = thread_index();
+  if (i < count) indices[i] = i;
+}
+
+KERNEL invert_order(const int count, GLOBAL const int* host_index, GLOBAL int* device_index) {
+  const int i = thread_index();
+  if (i < count) device_index[host_index[i]] = i;
+}
+
+// Each move is a row and the one that it replaces. No row is both.
+KERNEL move_rows(const int count, const int width, GLOBAL const int2* moves, GLOBAL uint* rows) {
+  if (thread_index() >= count) return;
+  const int2 move = moves[thread_index()];
+  for (int k = 0; k < width; ++k) rows[(int64)move.y * width + k] = rows[(int64)move.x * width + k];
+}

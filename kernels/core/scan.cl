@@ -1,0 +1,49 @@
+// An exclusive prefix sum in two launches. Each thread takes SCAN_SPAN consecutive values.
+#include "kernels/core/precision.h"
+#include "kernels/core/records.h"
+
+DEVICE int sum_of_span(const int count, GLOBAL const int* values) {
+  int sum = 0;
+  for (int k = 0; k < SCAN_SPAN; ++k) {
+    const int index = thread_index() * SCAN_SPAN + k;
+    if (index < count) sum += values[index];
+  }
+  return sum;
+}
+
+// The sum of `value` over this thread and those before it in the block.
+DEVICE int running_sum(int value, LOCAL int* scratch) {
+  for (int distance = 1; distance < BLOCK_SIZE; distance *= 2) {
+    scratch[local_index()] = value;
+    block_barrier();
+    if (local_index() >= distance) value += scratch[local_index() - distance];
+    block_barrier();
+  }
+  return value;
+}
+
+KERNEL sum_blocks(const int count, GLOBAL const int* values, GLOBAL int* block_totals) {
+  LOCAL_ARRAY int scratch[BLOCK_SIZE];
+  const int total = running_sum(sum_of_span(count, values), scratch);
+  if (local_index() == BLOCK_SIZE - 1) block_totals[block_index()] = total;
+}
+
+KERNEL scan_blocks(const int count, GLOBAL const int* values, GLOBAL const int* block_totals, GLOBAL int* starts) {
+  LOCAL_ARRAY int scratch[BLOCK_SIZE];
+  LOCAL_ARRAY int block_start;
+  int share = 0;
+  for (int block = local_index(); block < block_index(); block += BLOCK_SIZE) share += block_totals[block];
+  share = running_sum(share, scratch);
+  if (local_index() == BLOCK_SIZE - 1) block_start = share;
+
+  const int own = sum_of_span(count, values);
+  int start = running_sum(own, scratch) - own;
+  start += block_start;
+  for (int k = 0; k < SCAN_SPAN; ++k) {
+    const int index = thread_index() * SCAN_SPAN + k;
+    if (index < count) {
+      starts[index] = start;
+      start += values[index];
+    }
+  }
+}

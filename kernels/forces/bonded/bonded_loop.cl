@@ -1,0 +1,75 @@
+// The one loop of bonds, angles, dihedrals and impropers, with a thread for each term. The formula comes before this
+// file.
+//
+// Each corner of a term has a slot of its own for its force, and collect_partial_forces adds up each atom's slots. That
+// needs no atomics, and no sum can overflow.
+#include "kernels/core/lanes.h"
+#include "kernels/core/records.h"
+#include "kernels/domain/box.h"
+#include "kernels/forces/bonded/records.h"
+
+// `terms` holds columns: the type, each corner's atom in the host's order, and each corner's slot. A corner whose slot
+// is -1 gets nothing, and its share is left out of the totals. `places` is from choose_images. `partial_tallies` is
+// null unless they are wanted.
+KERNEL bonded_terms(const BondedLaunch launch, const Lattice lattice, GLOBAL const int* terms, GLOBAL const int* places,
+                    GLOBAL const int* host_index, GLOBAL const coord3* positions, GLOBAL const int* types,
+                    GLOBAL const int* ids, GLOBAL const real* charges, GLOBAL const BondedParameters* parameters,
+                    GLOBAL const accum* table, GLOBAL accum3* partial_forces, GLOBAL accum* partial_tallies,
+                    GLOBAL accum* block_tallies, GLOBAL FaultLog* faults) {
+  accum totals[TOTAL_COUNT] = {0, 0, 0, 0, 0, 0, 0, 0};
+  if (thread_index() < launch.terms) {
+    GLOBAL const int* term = terms + thread_index();
+    GLOBAL const int* place = places + thread_index();
+    Shape shape;
+    coord3 points[NUM_ATOMS];
+    int slots[NUM_ATOMS];
+    FOR_EACH_MEMBER(k) {
+      const int atom = term[(int64)(1 + k) * launch.terms], i = place[(int64)k * launch.terms];
+      slots[k] = term[(int64)(1 + NUM_ATOMS + k) * launch.terms];
+      points[k] = positions[i];
+      // What the formula does not look at, the compiler does not load.
+      shape.type[k] = types[atom] - 1;
+      shape.charge[k] = charges ? charges[i] : 0;
+      if (k < 2) shape.faults.atoms[k] = i;
+    }
+    FOR_EACH_MEMBER(k) {
+      shape.place[k] = make_accum3(0, 0, 0);
+      if (k == 1) continue;
+      const Shift image = decode_shift(place[(int64)(NUM_ATOMS + max(k - 1, 0)) * launch.terms]);
+      shape.place[k] = scaled(1 / LENGTH_UNIT, displacement(points[1], shifted(points[k], image, lattice)));
+    }
+    shape.atom_types = launch.atom_types, shape.table = table, shape.coulomb_energy = 0;
+    shape.faults.log = faults, shape.faults.step = launch.step, shape.host_index = host_index, shape.ids = ids;
+
+    ValueAndGradient energy = bonded_energy(parameters[term[0]], &shape);
+    // The forces sum to nothing, which spares one corner's arithmetic.
+    energy.gradient[1] = make_accum3(0, 0, 0);
+    totals[0] = energy.value, totals[TALLY_COUNT] = shape.coulomb_energy;
+    FOR_EACH_MEMBER(k) {
+      if (k == 1) continue;
+      energy.gradient[1] = add_scaled(energy.gradient[1], -1, energy.gradient[k]);
+      add_moment(totals, shape.place[k], scaled(-1, energy.gradient[k]));
+    }
+
+    int takers = 0;
+    FOR_EACH_MEMBER(k) {
+      if (slots[k] < 0) continue;
+      ++takers;
+      partial_forces[slots[k]] = scaled(-1 / LENGTH_UNIT, energy.gradient[k]);
+      if (TALLIES && partial_tallies) {
+#pragma unroll
+        for (int column = 0; column < TALLY_COUNT; ++column) {
+          partial_tallies[(int64)slots[k] * TALLY_COUNT + column] = totals[column] / NUM_RECEIVERS;
+        }
+      }
+    }
+    totals[0] -= shape.coulomb_energy;
+#pragma unroll
+    for (int column = 0; column < TOTAL_COUNT; ++column) totals[column] *= (accum)takers / NUM_RECEIVERS;
+  }
+
+#if TALLIES
+  LOCAL_ARRAY accum scratch[BLOCK_SIZE];
+  store_block_results(totals, TOTAL_COUNT, 0, block_tallies, scratch);
+#endif
+}

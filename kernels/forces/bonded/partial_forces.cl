@@ -1,0 +1,23 @@
+// Adds up what the bonded terms hand to each atom. Atoms' tallies are in the host's order.
+#include "kernels/core/accum3.h"
+#include "kernels/core/records.h"
+
+// An atom's slots run from its start to the next atom's; see bonded_loop.cl.
+KERNEL collect_partial_forces(const int atoms, const int adds, GLOBAL const int* host_index, GLOBAL const int* starts,
+                              GLOBAL const accum3* partial_forces, GLOBAL const accum* partial_tallies,
+                              GLOBAL accum3* forces, GLOBAL accum* atom_tallies) {
+  const int i = thread_index();
+  if (i >= atoms) return;
+  const int atom = host_index[i], first = starts[atom], end = starts[atom + 1];
+  if (first < end || !adds) {
+    accum3 force = adds ? forces[i] : make_accum3(0, 0, 0);
+#pragma unroll 4
+    for (int slot = first; slot < end; ++slot) force = add_scaled(force, 1, partial_forces[slot]);
+    forces[i] = force;
+  }
+  for (int column = 0; column < TALLY_COUNT && partial_tallies; ++column) {
+    accum sum = 0;
+    for (int slot = first; slot < end; ++slot) sum += partial_tallies[(int64)slot * TALLY_COUNT + column];
+    atom_tallies[(int64)atom * TALLY_COUNT + column] = sum;
+  }
+}

@@ -1,0 +1,30 @@
+// What a long-range sum needs beside its waves: self energy, neutralizing background, and the dipole of a slab.
+#include "kernels/core/lanes.h"
+#include "kernels/core/records.h"
+#include "kernels/forces/kspace/records.h"
+
+// The sums of q z at the charges and of q z^2 at the atoms, with z in length units.
+KERNEL sum_charge_moments(const int atoms, GLOBAL const coord3* charge_positions, GLOBAL const coord3* positions,
+                          GLOBAL const int* host_index, GLOBAL const accum* charges, GLOBAL accum* block_sums) {
+  LOCAL_ARRAY accum scratch[BLOCK_SIZE];
+  const int i = thread_index();
+  accum moments[2] = {0, 0};
+  if (i < atoms) {
+    const accum q = charges[host_index[i]], z = to_length(positions[i].z) * (1 / LENGTH_UNIT);
+    moments[0] = q * (to_length(charge_positions[i].z) * (1 / LENGTH_UNIT)), moments[1] = q * z * z;
+  }
+  store_block_results(moments, 2, 0, block_sums, scratch);
+}
+
+// Either of the last two may be null.
+KERNEL correct_charges(const ChargeCorrection p, GLOBAL const coord3* positions, GLOBAL const int* host_index,
+                       GLOBAL const accum* charges, GLOBAL accum3* forces, GLOBAL accum* atom_tallies) {
+  const int i = thread_index();
+  if (i >= p.atoms) return;
+  const accum q = charges[host_index[i]], z = to_length(positions[i].z);
+  if (forces) forces[i].z += q * (p.force[0] + p.force[1] * z);
+  if (atom_tallies) {
+    atom_tallies[(int64)host_index[i] * TALLY_COUNT] +=
+        q * (p.energy[0] * q + p.energy[1] + (p.energy[2] + p.energy[3] * z) * z);
+  }
+}

@@ -1,0 +1,87 @@
+// The Ewald sum, over a list of waves that holds one of each opposite pair: three ints for each.
+#include "kernels/core/records.h"
+#include "kernels/forces/kspace/kvectors.h"
+
+// Where a charge is within the cell, and in `w` its size.
+KERNEL locate_charges(const KSpaceBox box, GLOBAL const coord3* positions, GLOBAL const real* charges,
+                      GLOBAL real4* located) {
+  const int i = thread_index();
+  if (i >= box.atoms) return;
+  const accum3 f = fractions_of(positions[i], box);
+  real4 charge;
+  charge.x = f.x - rint(f.x), charge.y = f.y - rint(f.y), charge.z = f.z - rint(f.z), charge.w = charges[i];
+  located[i] = charge;
+}
+
+DEVICE Complex phase_at(const real4 charge, GLOBAL const int* kvector) {
+  const real half_turns = 2 * (kvector[0] * charge.x + kvector[1] * charge.y + kvector[2] * charge.z);
+  const Complex phase = {cospi(half_turns), sinpi(half_turns)};
+  return phase;
+}
+
+// A block for each wave. It leaves the two parts of the wave's structure factor.
+KERNEL sum_structure_factors(const KSpaceBox box, GLOBAL const int* kvectors, GLOBAL const real4* located,
+                             GLOBAL accum* factors) {
+  LOCAL_ARRAY accum scratch[BLOCK_SIZE];
+  GLOBAL const int* kvector = kvectors + 3 * block_index();
+  accum re = 0, im = 0;
+  for (int i = local_index(); i < box.atoms; i += BLOCK_SIZE) {
+    const real4 charge = located[i];
+    const Complex phase = phase_at(charge, kvector);
+    re += charge.w * phase.re, im += charge.w * phase.im;
+  }
+  re = lane_sum(re, BLOCK_SIZE, scratch);
+  im = lane_sum(im, BLOCK_SIZE, scratch);
+  if (local_index() == 0) factors[2 * block_index()] = re, factors[2 * block_index() + 1] = im;
+}
+
+// Finds the amplitude of each wave's potential, and the tally.
+KERNEL solve_kvectors(const KSpaceBox box, const int count, GLOBAL const int* kvectors, GLOBAL const accum* factors,
+                      GLOBAL Complex* potentials, GLOBAL accum* block_tallies) {
+  LOCAL_ARRAY accum scratch[BLOCK_SIZE];
+  accum sums[TALLY_COUNT] = {0, 0, 0, 0, 0, 0, 0};
+  const int n = thread_index();
+  if (n < count) {
+    GLOBAL const int* kvector = kvectors + 3 * n;
+    const accum re = factors[2 * n], im = factors[2 * n + 1];
+    const accum response = response_to(exact_kvector_of(kvector[0], kvector[1], kvector[2], box), box);
+    const Complex potential = {(real)(response * re), (real)(response * im)};
+    potentials[n] = potential;
+    real tally[TALLY_COUNT];
+    tally_kvector(tally, potential.re * re + potential.im * im, kvector_of(kvector[0], kvector[1], kvector[2], box),
+                  box);
+    for (int column = 0; column < TALLY_COUNT; ++column) sums[column] = tally[column];
+  }
+  store_block_results(sums, TALLY_COUNT, 0, block_tallies, scratch);
+}
+
+// `atom_tallies` is null unless they are wanted.
+KERNEL gather_ewald_forces(const KSpaceBox box, const int count, GLOBAL const int* kvectors,
+                           GLOBAL const real4* located, GLOBAL const Complex* potentials, GLOBAL const int* host_index,
+                           GLOBAL accum3* forces, GLOBAL accum* atom_tallies) {
+  LOCAL_ARRAY accum scratch[BLOCK_SIZE];
+  const int i = thread_index() / THREADS_PER_ATOM, lane = thread_index() % THREADS_PER_ATOM;
+  accum3 force = make_accum3(0, 0, 0);
+  accum sums[TALLY_COUNT] = {0, 0, 0, 0, 0, 0, 0};
+  for (int n = lane; n < count && i < box.atoms; n += THREADS_PER_ATOM) {
+    const real4 charge = located[i];
+    GLOBAL const int* kvector = kvectors + 3 * n;
+    const KVector k = kvector_of(kvector[0], kvector[1], kvector[2], box);
+    const Complex phase = phase_at(charge, kvector), potential = potentials[n];
+    force = add_scaled(force, 2 * charge.w * (phase.im * potential.re - phase.re * potential.im),
+                       make_accum3(k.x, k.y, k.z));
+    if (!atom_tallies) continue;
+    real tally[TALLY_COUNT];
+    tally_kvector(tally, charge.w * (phase.re * potential.re + phase.im * potential.im), k, box);
+#pragma unroll
+    for (int column = 0; column < TALLY_COUNT; ++column) sums[column] += tally[column];
+  }
+  const bool leads = lane == 0 && i < box.atoms;
+  force = lane_sum_vector(force, THREADS_PER_ATOM, scratch);
+  if (leads) store_force(forces + i, force, box);
+#pragma unroll
+  for (int column = 0; column < TALLY_COUNT; ++column) {
+    const accum sum = lane_sum(sums[column], THREADS_PER_ATOM, scratch);
+    if (leads && atom_tallies) atom_tallies[(int64)host_index[i] * TALLY_COUNT + column] = sum;
+  }
+}

@@ -1,0 +1,72 @@
+// Reads PPPM's fields off the mesh at each charge.
+#include "kernels/core/records.h"
+#include "kernels/forces/kspace/pppm_stencil.h"
+
+// Two fields at an atom, and the gradient of the second for each mesh step.
+typedef struct {
+  accum first, second;
+  KVector gradient;
+} Reading;
+
+DEVICE Reading read_off(GLOBAL const Complex* fields, const accum3 place, const Mesh mesh) {
+  const Stencils s = stencils_at(place, mesh);
+  const Stencil x = s.along[0], y = s.along[1], z = s.along[2];
+  Reading sum = {0, 0, {0, 0, 0}};
+  FOR_EACH_POINT(c) {
+    FOR_EACH_POINT(b) {
+      GLOBAL const Complex* row = fields + (z.point[c] * mesh.stored[1] + y.point[b]) * mesh.stored[0];
+      Complex value = {0, 0};
+      real slope = 0;
+      FOR_EACH_POINT(a) {
+        const Complex here = row[x.point[a]];
+        const real along = x.weight[a];
+        value.re += along * here.re, value.im += along * here.im, slope += x.slope[a] * here.im;
+      }
+      const accum weight = y.weight[b] * z.weight[c];
+      sum.first += weight * value.re, sum.second += weight * value.im;
+      const real across = y.weight[b], up = z.weight[c];
+      sum.gradient = real3_plus(
+          sum.gradient, 1, make_real3(across * up * slope, y.slope[b] * up * value.im, across * z.slope[c] * value.im));
+    }
+  }
+  return sum;
+}
+
+// Analytic differentiation lets a charge feel its own field, which this takes out again.
+DEVICE real analytic_field(const real slope, const accum steps, const real charge, const int axis, const Mesh mesh) {
+  const accum phase = mesh.phase[axis] + mesh.phase_per_step[axis] * steps;
+  const real half_turns = 2 * (phase - rint(phase));
+  return -(real)mesh.steps_per_length[axis] * slope - charge * (mesh.self_force[2 * axis] * sinpi(half_turns) +
+                                                                mesh.self_force[2 * axis + 1] * sinpi(2 * half_turns));
+}
+
+// The two meshes hold the field's x and y, and its z. With ANALYTIC the second holds the potential instead.
+KERNEL gather_forces(const KSpaceBox box, const Mesh mesh, GLOBAL const coord3* positions, GLOBAL const real* charges,
+                     GLOBAL const Complex* first, GLOBAL const Complex* second, GLOBAL accum3* forces) {
+  const int i = thread_index();
+  if (i >= box.atoms) return;
+  const accum3 place = mesh_place(positions[i], box, mesh);
+  const real charge = charges[i];
+#if ANALYTIC
+  const KVector slope = read_off(second, place, mesh).gradient;
+  const accum3 field =
+      make_accum3(analytic_field(slope.x, place.x, charge, 0, mesh), analytic_field(slope.y, place.y, charge, 1, mesh),
+                  analytic_field(slope.z, place.z, charge, 2, mesh));
+#else
+  const Reading across = read_off(first, place, mesh);
+  const accum3 field = make_accum3(across.first, across.second, read_off(second, place, mesh).first);
+#endif
+  store_force(forces + i, scaled(charge, field), box);
+}
+
+// `fields` holds what gives each charge its tally's `column` and the next.
+KERNEL tally_charges(const KSpaceBox box, const Mesh mesh, const int column, GLOBAL const coord3* positions,
+                     GLOBAL const real* charges, GLOBAL const int* host_index, GLOBAL const Complex* fields,
+                     GLOBAL accum* atom_tallies) {
+  const int i = thread_index();
+  if (i >= box.atoms) return;
+  const Reading value = read_off(fields, mesh_place(positions[i], box, mesh), mesh);
+  GLOBAL accum* tally = atom_tallies + (int64)host_index[i] * TALLY_COUNT;
+  tally[column] = charges[i] * value.first / 2;
+  if (column + 1 < TALLY_COUNT) tally[column + 1] = charges[i] * value.second / 2;
+}

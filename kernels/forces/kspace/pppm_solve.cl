@@ -1,0 +1,149 @@
+// The waves' side of PPPM, with a thread for each point of the mesh.
+//
+// Two real fields share each complex mesh. Their spectra are written for the opposite wave, so that a forward transform
+// brings them back.
+#include "kernels/core/records.h"
+#include "kernels/forces/kspace/kvectors.h"
+
+typedef struct {
+  int index[3], periods[3];
+} MeshMode;
+
+DEVICE int point_count(const Mesh mesh) { return mesh.size[0] * mesh.size[1] * mesh.size[2]; }
+
+enum { THIS_MODE, OPPOSITE_MODE };
+
+// The opposite mode is that of the point whose indices are minus these. At half the mesh's size that has the same
+// periods.
+DEVICE MeshMode mesh_mode(uint point, const int which, const Mesh mesh) {
+  MeshMode mode;
+#pragma unroll
+  for (int axis = 0; axis < 3; ++axis) {
+    const int size = mesh.size[axis], index = point % (uint)size;
+    point /= (uint)size;
+    mode.index[axis] = which == OPPOSITE_MODE && index > 0 ? size - index : index;
+    mode.periods[axis] = 2 * mode.index[axis] < size ? mode.index[axis] : mode.index[axis] - size;
+  }
+  return mode;
+}
+
+DEVICE int point_of(const MeshMode mode, const Mesh mesh) {
+  return (mode.index[2] * mesh.size[1] + mode.index[1]) * mesh.size[0] + mode.index[0];
+}
+
+DEVICE KVector vector_of(const MeshMode mode, const KSpaceBox box) {
+  return kvector_of(mode.periods[0], mode.periods[1], mode.periods[2], box);
+}
+
+// `splines` holds a record for each index of each axis; see spline_records in lib/forces/kspace/pppm.cpp.
+DEVICE real4 spline_record(const MeshMode mode, const int axis, const Mesh mesh, GLOBAL const real4* splines) {
+  return splines[mode.index[axis] + (axis > 0 ? mesh.size[0] : 0) + (axis > 1 ? mesh.size[1] : 0)];
+}
+
+// How much weaker the spline's square is at an alias than at the wave itself.
+DEVICE real alias_weight(const int periods, const int alias_periods, const int order) {
+  const real ratio = periods == alias_periods ? 1 : (real)periods / alias_periods;
+  real weight = 1;
+  for (int k = 0; k < order; ++k) weight *= ratio * ratio;
+  return weight;
+}
+
+// Hockney and Eastwood's optimal influence function.
+KERNEL find_influence(const KSpaceBox box, const Mesh mesh, const int order, GLOBAL const real4* splines,
+                      GLOBAL real* influence) {
+  const int point = thread_index();
+  if (point >= point_count(mesh)) return;
+  const MeshMode mode = mesh_mode(point, THIS_MODE, mesh);
+  const accum3 k = exact_kvector_of(mode.periods[0], mode.periods[1], mode.periods[2], box);
+  accum sum = 0;
+  for (int c = -mesh.aliases[2]; c <= mesh.aliases[2]; ++c) {
+    for (int b = -mesh.aliases[1]; b <= mesh.aliases[1]; ++b) {
+      for (int a = -mesh.aliases[0]; a <= mesh.aliases[0]; ++a) {
+        const int x = mode.periods[0] + a * mesh.size[0], y = mode.periods[1] + b * mesh.size[1];
+        const int z = mode.periods[2] + c * mesh.size[2];
+        const accum3 q = exact_kvector_of(x, y, z, box);
+        sum += dot_product(k, q) * response_to(q, box) * alias_weight(mode.periods[0], x, order) *
+               alias_weight(mode.periods[1], y, order) * alias_weight(mode.periods[2], z, order);
+      }
+    }
+  }
+  for (int axis = 0; axis < 3; ++axis) sum *= spline_record(mode, axis, mesh, splines).x;
+  influence[point] = point == 0 ? 0 : sum / squared_length(k);
+}
+
+// For each axis, what the first and the second harmonic of the self force are proportional to.
+KERNEL sum_self_force(const Mesh mesh, GLOBAL const real4* splines, GLOBAL const real* influence,
+                      GLOBAL accum* block_sums) {
+  LOCAL_ARRAY accum scratch[BLOCK_SIZE];
+  accum sums[6] = {0, 0, 0, 0, 0, 0};
+  if (thread_index() < point_count(mesh)) {
+    const MeshMode mode = mesh_mode(thread_index(), THIS_MODE, mesh);
+#pragma unroll
+    for (int axis = 0; axis < 3; ++axis) {
+      const real4 along = spline_record(mode, axis, mesh, splines);
+      const real across = influence[thread_index()] * spline_record(mode, (axis + 1) % 3, mesh, splines).y *
+                          spline_record(mode, (axis + 2) % 3, mesh, splines).y;
+      sums[2 * axis] = across * along.z, sums[2 * axis + 1] = across * along.w;
+    }
+  }
+  store_block_results(sums, 6, 0, block_sums, scratch);
+}
+
+// Also clears the sums for the next step.
+KERNEL take_density(const Mesh mesh, GLOBAL int64* density, GLOBAL Complex* charges) {
+  const int point = thread_index();
+  if (point >= point_count(mesh)) return;
+  const Complex charge = {(real)density[point] * mesh.charge_per_step, 0};
+  charges[point] = charge;
+  density[point] = 0;
+}
+
+KERNEL sum_mesh_energy(const KSpaceBox box, const Mesh mesh, GLOBAL const Complex* spectrum,
+                       GLOBAL const real* influence, GLOBAL accum* block_tallies) {
+  LOCAL_ARRAY accum scratch[BLOCK_SIZE];
+  accum sums[TALLY_COUNT] = {0, 0, 0, 0, 0, 0, 0};
+  for (int64 point = thread_index(); point < point_count(mesh); point += block_count() * BLOCK_SIZE) {
+    const Complex charge = spectrum[point];
+    real tally[TALLY_COUNT];
+    tally_kvector(tally, influence[point] * (charge.re * charge.re + charge.im * charge.im) / 2,
+                  vector_of(mesh_mode(point, THIS_MODE, mesh), box), box);
+#pragma unroll
+    for (int column = 0; column < TALLY_COUNT; ++column) sums[column] += tally[column];
+  }
+  store_block_results(sums, TALLY_COUNT, 0, block_tallies, scratch);
+}
+
+// The conjugate of `charge`, times re + i im.
+DEVICE Complex weighted_conjugate(const Complex charge, const real re, const real im) {
+  const Complex result = {charge.re * re + charge.im * im, charge.re * im - charge.im * re};
+  return result;
+}
+
+// Only the real part of each field counts, so each wave's factor is averaged with its opposite's.
+// See gather_forces for the two meshes. Without `first`, the second gets the potential.
+KERNEL solve_fields(const KSpaceBox box, const Mesh mesh, GLOBAL const Complex* spectrum, GLOBAL const real* influence,
+                    GLOBAL Complex* first, GLOBAL Complex* second) {
+  const int point = thread_index();
+  if (point >= point_count(mesh)) return;
+  const MeshMode opposite = mesh_mode(point, OPPOSITE_MODE, mesh);
+  const KVector k = vector_of(mesh_mode(point, THIS_MODE, mesh), box), q = vector_of(opposite, box);
+  const real own = influence[point] / 2, other = influence[point_of(opposite, mesh)] / 2;
+  const Complex charge = spectrum[point];
+  if (first) first[point] = weighted_conjugate(charge, other * q.y - own * k.y, own * k.x - other * q.x);
+  second[point] = weighted_conjugate(charge, 0, first ? own * k.z - other * q.z : own + other);
+}
+
+// The same for the fields that tally_charges reads.
+KERNEL solve_tallies(const KSpaceBox box, const Mesh mesh, const int column, GLOBAL const Complex* spectrum,
+                     GLOBAL const real* influence, GLOBAL Complex* fields) {
+  const int point = thread_index();
+  if (point >= point_count(mesh)) return;
+  real re = 0, im = 0;
+  for (int side = 0; side < 2; ++side) {
+    const MeshMode mode = mesh_mode(point, side, mesh);
+    real tally[TALLY_COUNT];
+    tally_kvector(tally, influence[point_of(mode, mesh)] / 2, vector_of(mode, box), box);
+    re += tally[column], im += column + 1 < TALLY_COUNT ? tally[column + 1] : 0;
+  }
+  fields[point] = weighted_conjugate(spectrum[point], re, im);
+}

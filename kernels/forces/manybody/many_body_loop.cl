@@ -1,0 +1,196 @@
+// The one loop of many-body potentials, with a thread for each center. The potential's formula comes before this file.
+//
+// Each triplet is visited once from either of its bonds, and gives only that bond's force. This doubles the arithmetic,
+// and in return needs no array of forces and only one scattered addition for each bond.
+#include "kernels/atoms/postype.h"
+#include "kernels/core/faults.h"
+#include "kernels/core/lanes.h"
+#include "kernels/forces/manybody/scatter.h"
+#include "kernels/neighbor/list_layout.h"
+#include "kernels/neighbor/piece_sums.h"
+
+typedef struct {
+  // From the center.
+  real3 direction;
+  Length length;
+  real inverse_length;
+  int element;
+} Bond;
+
+typedef struct {
+  PosType postype;
+  int element, element_count;
+  GLOBAL const PosType* postypes;
+  GLOBAL const int* elements;
+  GLOBAL const TripletParameters* parameters;
+  // The first of them, in registers.
+  TripletParameters uniform;
+} Center;
+
+DEVICE int element_of(const PosType postype, GLOBAL const int* elements) {
+  return ONE_ELEMENT ? 0 : elements[type_of(postype)];
+}
+
+DEVICE Bond bond_to(const Center center, const int postype) {
+  const PosType partner = center.postypes[postype];
+  const real3 d = separation(partner, center.postype);
+  const real r_squared = squared_distance(d), inverse = reciprocal_root(r_squared);
+  const Bond bond = {{d.x * inverse, d.y * inverse, d.z * inverse},
+                     root(r_squared, lost_square(partner, center.postype, r_squared), inverse),
+                     inverse,
+                     element_of(partner, center.elements)};
+  return bond;
+}
+
+DEVICE TripletParameters parameters_of(const Center center, const Bond j, const Bond k) {
+  if (ONE_ELEMENT) return center.uniform;
+  return center.parameters[(center.element * center.element_count + j.element) * center.element_count + k.element];
+}
+
+DEVICE real cosine_of(const Bond j, const Bond k) {
+  return j.direction.x * k.direction.x + j.direction.y * k.direction.y + j.direction.z * k.direction.z;
+}
+
+DEVICE TripletTerm term_of(const Center center, const Bond j, const Bond k) {
+  return triplet_term(parameters_of(center, j, k), j.length, k.length, cosine_of(j, k));
+}
+
+// Adds weight * (a b + b a) / 2 to the virial in `tally`.
+DEVICE void add_virial(real* tally, const real weight, const real3 a, const real3 b) {
+  tally[1] += weight * a.x * b.x, tally[2] += weight * a.y * b.y, tally[3] += weight * a.z * b.z;
+  tally[4] += weight * (a.x * b.y + a.y * b.x) / 2;
+  tally[5] += weight * (a.x * b.z + a.z * b.x) / 2;
+  tally[6] += weight * (a.y * b.z + a.z * b.y) / 2;
+}
+
+// Keeps the neighbors that are near enough to matter on this step, and returns their number.
+DEVICE int find_partners(int* partners, const int i, const Center center, GLOBAL const uint4* words, const int count,
+                         GLOBAL const real* reach_squared) {
+  int found = 0;
+  if (count == 0) return 0;
+  uint4 next = stream_word(words);
+  for (int row = 1; row <= words_for(count); ++row) {
+    const uint4 word = next;
+    if (row < words_for(count)) next = stream_word(words + row * LIST_TILE);
+    const uint entries[ENTRIES_PER_WORD] = {word.x, word.y, word.z, word.w};
+    const uint index_mask = (1u << SPECIAL_SHIFT) - 1;
+    // All four are loaded before the first is stored, so that the loads overlap.
+    const PosType neighbors[ENTRIES_PER_WORD] = {
+        center.postypes[word.x & index_mask], center.postypes[word.y & index_mask],
+        center.postypes[word.z & index_mask], center.postypes[word.w & index_mask]};
+#pragma unroll
+    for (int k = 0; k < ENTRIES_PER_WORD; ++k) {
+      const int j = entries[k] & index_mask;
+      const PosType neighbor = neighbors[k];
+      const real reach = reach_squared[center.element * center.element_count + element_of(neighbor, center.elements)];
+      if (squared_distance(separation(center.postype, neighbor)) < reach && j != i) partners[found++] = j;
+    }
+  }
+  return found;
+}
+
+// Unless `pair_counts` is null, it and `pair_list` get the partners for the pair loop. That list is null too where no
+// atom has a neighbor. `atom_tallies` is null unless they are wanted. A triplet's tally is split in thirds, and a
+// bond's in halves.
+KERNEL many_body_forces(const ManyBodyLaunch launch, const ScatterFormat format, GLOBAL const PosType* postypes,
+                        GLOBAL const int2* periodic_ghosts, GLOBAL const uint4* list, GLOBAL const int* counts,
+                        GLOBAL const int* elements, GLOBAL const real* reach_squared,
+                        GLOBAL const TripletParameters* parameters, GLOBAL int64* forces, GLOBAL int64* atom_tallies,
+                        GLOBAL accum* block_tallies, GLOBAL const int* rebuild_flags, GLOBAL FaultLog* faults,
+                        GLOBAL uint4* pair_list, GLOBAL int* pair_counts, const int part, GLOBAL const int* borders,
+                        const int piece) {
+  const int i = thread_index();
+  accum totals[TALLY_COUNT] = {0, 0, 0, 0, 0, 0, 0};
+  if (i < launch.atoms && !(rebuild_flags && rebuild_flags[launch.step_in_batch]) && is_in_part(i, part, borders) &&
+      block_is_in_piece(piece)) {
+    const Center center = {
+        postypes[i], element_of(postypes[i], elements), launch.elements, postypes, elements, parameters, parameters[0]};
+    int partners[MOST_BONDS];
+    const int count =
+        find_partners(partners, i, center, list + first_word_of_thread(i, launch.rows), counts[i], reach_squared);
+    if (pair_counts) {
+      ListWriter writer = start_list(pair_list, i, launch.rows);
+      for (int a = 0; a < count; ++a) append(&writer, partners[a]);
+      finish_list(&writer, i, pair_counts, 0);
+    }
+
+#ifndef ADDITIVE_TRIPLETS
+    BondTerm bond_terms[MOST_BONDS];
+    for (int a = 0; a < count; ++a) {
+      const Bond j = bond_to(center, partners[a]);
+      real zeta = 0;
+      for (int step = 1; step < count; ++step) {
+        zeta += term_of(center, j, bond_to(center, partners[a + step < count ? a + step : a + step - count])).value;
+      }
+      bond_terms[a] = bond_term(parameters_of(center, j, j), j.length, zeta);
+    }
+#endif
+
+    bool fits = true;
+    real3 own_force = {0, 0, 0};
+    real own_tally[TALLY_COUNT] = {0, 0, 0, 0, 0, 0, 0};
+    for (int a = 0; a < count; ++a) {
+      const Bond j = bond_to(center, partners[a]);
+#ifdef ADDITIVE_TRIPLETS
+      const BondTerm bond = {0, 0, 1};
+#else
+      const BondTerm bond = bond_terms[a];
+#endif
+      // The energy's gradient at j is along * j's direction + across / j's length.
+      real along = bond.by_length;
+      real3 across = {0, 0, 0};
+      real triplets[TALLY_COUNT] = {0, 0, 0, 0, 0, 0, 0};
+      for (int step = 1; step < count; ++step) {
+        const int b = a + step < count ? a + step : a + step - count;
+        const Bond k = bond_to(center, partners[b]);
+        const TripletTerm term = term_of(center, j, k);
+        real by_j = bond.by_zeta * term.by_first, by_k = bond.by_zeta * term.by_second;
+        real by_cosine = bond.by_zeta * term.by_cosine;
+#ifdef ADDITIVE_TRIPLETS
+        triplets[0] += term.value;
+#else
+        const TripletTerm mirror = term_of(center, k, j);
+        const real weight = bond_terms[b].by_zeta;
+        by_j += weight * mirror.by_second, by_k += weight * mirror.by_first, by_cosine += weight * mirror.by_cosine;
+#endif
+        const real bent = by_cosine * cosine_of(j, k);
+        along += by_j - bent * j.inverse_length;
+        across.x += by_cosine * k.direction.x, across.y += by_cosine * k.direction.y;
+        across.z += by_cosine * k.direction.z;
+        add_virial(triplets, bent - by_j * j.length.value, j.direction, j.direction);
+        add_virial(triplets, bent - by_k * k.length.value, k.direction, k.direction);
+        add_virial(triplets, -2 * by_cosine, j.direction, k.direction);
+      }
+      const real3 gradient = {along * j.direction.x + across.x * j.inverse_length,
+                              along * j.direction.y + across.y * j.inverse_length,
+                              along * j.direction.z + across.z * j.inverse_length};
+      own_force.x += gradient.x, own_force.y += gradient.y, own_force.z += gradient.z;
+      const int owner = partners[a] < format.atoms ? partners[a] : periodic_ghosts[partners[a] - format.atoms].x;
+      fits &= scatter(forces, format, 0, owner, -gradient.x) & scatter(forces, format, 1, owner, -gradient.y) &
+              scatter(forces, format, 2, owner, -gradient.z);
+
+#if TALLIES
+      real of_bond[TALLY_COUNT] = {bond.energy, 0, 0, 0, 0, 0, 0};
+      add_virial(of_bond, -bond.by_length * j.length.value, j.direction, j.direction);
+#pragma unroll
+      for (int k = 0; k < TALLY_COUNT; ++k) {
+        totals[k] += of_bond[k] + triplets[k] / 2;
+        own_tally[k] += of_bond[k] / 2 + triplets[k] / 6;
+        if (atom_tallies) fits &= scatter(atom_tallies, format, k, owner, of_bond[k] / 2 + triplets[k] / 3);
+      }
+#endif
+    }
+    fits &= scatter(forces, format, 0, i, own_force.x) & scatter(forces, format, 1, i, own_force.y) &
+            scatter(forces, format, 2, i, own_force.z);
+    if (TALLIES && atom_tallies) {
+#pragma unroll
+      for (int k = 0; k < TALLY_COUNT; ++k) fits &= scatter(atom_tallies, format, k, i, own_tally[k]);
+    }
+    if (!fits) raise_fault(fault_source(faults, launch.step, i, -1), FAULT_FORCE_TOO_LARGE, 0);
+  }
+
+#if TALLIES
+  LOCAL_ARRAY accum scratch[BLOCK_SIZE];
+  store_piece_sums(totals, TALLY_COUNT, piece, block_tallies, scratch);
+#endif
+}

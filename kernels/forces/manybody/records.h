@@ -1,0 +1,25 @@
+// What the host and the kernels share about the many-body loop.
+#pragma once
+
+#include "kernels/core/records.h"
+
+BEGIN_SHARED
+
+enum {
+  // A force, then a tally.
+  GHOST_ROW = 3 + TALLY_COUNT,
+};
+
+SHARED_STRUCT(ManyBodyLaunch) {
+  int atoms, rows, elements, step_in_batch;
+  unsigned step;
+};
+
+// See kernels/forces/manybody/scatter.h.
+SHARED_STRUCT(ScatterFormat) {
+  accum unit_per_step;
+  real steps_per_unit;
+  int atoms;
+};
+
+END_SHARED

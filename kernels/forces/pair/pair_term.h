@@ -1,0 +1,130 @@
+// What one pair of atoms does: cutoffs, special-bond weights, and the sum of the formulas, which come before this file.
+#pragma once
+
+#include "kernels/atoms/postype.h"
+#include "kernels/forces/pair/pair_parameters.h"
+
+typedef struct {
+  GLOBAL const PosType* postypes;
+  GLOBAL const uint4* list;
+  GLOBAL const int* counts;
+  GLOBAL const VaryingWords* parameters;
+  GLOBAL const real4* tables;
+  GLOBAL const real* fp;
+  GLOBAL FaultLog* faults;
+  GLOBAL const real* charges;
+  // Where HAS_VIRTUAL_SITES charges sit.
+  GLOBAL const PosType* virtual_sites;
+  GLOBAL const real4* extras;
+  GLOBAL const VelocityTag* velocity_tags;
+} PairInputs;
+
+typedef struct {
+  PosType postype, virtual_site;
+  real fp;
+  Partner traits;
+  int index;
+} PairEnd;
+
+DEVICE PairEnd pair_end(const uint i, const PairInputs in) {
+  PairEnd end = {in.postypes[i],
+                 HAS_VIRTUAL_SITES ? in.virtual_sites[i] : in.postypes[i],
+                 READS_FP ? in.fp[i] : 0,
+                 {{0, 0, 0, 0}, {0, 0, 0}, 0, HAS_COULOMB ? in.charges[i] : 0},
+                 (int)i};
+  if (READS_EXTRAS) end.traits.extra = in.extras[i];
+  if (READS_VELOCITIES) {
+    const VelocityTag velocity_tag = in.velocity_tags[i];
+    end.traits.velocity = velocity_tag.velocity, end.traits.id = velocity_tag.id;
+  }
+  return end;
+}
+
+// The force is on the center, in energy per length unit.
+typedef struct {
+  real3 separation, force;
+  real energy, coulomb_energy;
+  real3 aux_output;
+} PairResult;
+
+typedef struct {
+  real main, coulomb;
+} Weights;
+
+// Indexing the arrays would move the launch record out of constant memory.
+DEVICE Weights weights_of(const uint level, const PairLaunch launch) {
+  const Weights low = {level & 1 ? launch.special_weight[0] : 1, level & 1 ? launch.coulomb_weight[0] : 1};
+  const Weights high = {level & 1 ? launch.special_weight[2] : launch.special_weight[1],
+                        level & 1 ? launch.coulomb_weight[2] : launch.coulomb_weight[1]};
+  const Weights weights = {level & 2 ? high.main : low.main, level & 2 ? high.coulomb : low.coulomb};
+  return weights;
+}
+
+// The value or 0. Left to itself, NVIDIA's compiler branches around long formulas, though some lane always needs them.
+DEVICE real kept_if(const bool condition, const real value) {
+#if INLINE_PTX && HAS_COULOMB && !defined(_DOUBLE_DOUBLE)
+  real result;
+  asm("{ .reg .pred p; setp.ne.u32 p, %2, 0; selp.f32 %0, %1, 0f00000000, p; }"
+      : "=f"(result)
+      : "f"(value), "r"((uint)condition));
+  return result;
+#else
+  return condition ? value : 0;
+#endif
+}
+
+// Nothing unless the pair `is_listed`. There is no branch, so that the loads of several pairs overlap.
+DEVICE PairResult pair_between(const PairEnd center, const PairEnd neighbor, const bool is_listed, const uint level,
+                               const PairParams uniform, const PairInputs in, const PairLaunch launch) {
+  const PairParams p =
+      params_of(uniform, in.parameters + (uint)(type_of(center.postype) * launch.types + type_of(neighbor.postype)));
+  const Weights weights = weights_of(level, launch);
+  real3 d = separation(center.postype, neighbor.postype);
+  const real r_squared = squared_distance(d), weight = weights.main;
+  const bool is_near = r_squared < p.main.cutoff_squared && is_listed, counts = is_near && weight != 0;
+  // Idle lanes all read the same table entry. With charges there are no tables, and both terms share their roots.
+  Pair pair = {HAS_COULOMB || is_near ? r_squared : p.main.cutoff_squared,
+               is_near ? lost_square(center.postype, neighbor.postype, r_squared) : 0,
+               center.fp,
+               neighbor.fp,
+               in.tables,
+               {in.faults, launch.step, {center.index, neighbor.index}},
+               d,
+               weight,
+               center.traits,
+               neighbor.traits,
+               launch.noise};
+  const PairTerm term = pair_term(p.main, pair);
+  real strength = kept_if(counts, weight * term.force_over_r), coulomb_energy = 0;
+  real3 side_force = make_real3(0, 0, 0), aux_output = make_real3(0, 0, 0);
+  if (HAS_AUX_OUTPUT && counts) side_force = real3_times(weight, term.side_force), aux_output = term.aux_output;
+
+#if HAS_COULOMB
+  if (HAS_VIRTUAL_SITES) {
+    d = separation(center.virtual_site, neighbor.virtual_site);
+    pair.r_squared = squared_distance(d);
+  }
+  const bool is_in_reach = pair.r_squared < p.coulomb.cutoff_squared && (HAS_VIRTUAL_SITES ? is_near : is_listed);
+  const PairTerm coulomb = coulomb_term(p.coulomb, pair, weights.coulomb);
+#ifdef OF_MULTIPOLES
+  const real charges = 1;
+  if (is_in_reach) side_force = coulomb.side_force, aux_output = coulomb.aux_output;
+#else
+  const real charges = center.traits.charge * neighbor.traits.charge;
+#endif
+  strength += charges * kept_if(is_in_reach, coulomb.force_over_r);
+  coulomb_energy = charges * kept_if(is_in_reach, coulomb.energy);
+#endif
+
+  const PairResult result = {d, HAS_AUX_OUTPUT ? real3_plus(side_force, strength, d) : real3_times(strength, d),
+                             kept_if(counts, weight * term.energy), coulomb_energy, aux_output};
+  return result;
+}
+
+// `tally` has TOTAL_COUNT numbers.
+DEVICE void add_to_tally(real* tally, const PairResult pair) {
+  const real3 f = pair.force, d = pair.separation;
+  tally[0] += pair.energy, tally[TALLY_COUNT] += pair.coulomb_energy;
+  tally[1] += f.x * d.x, tally[2] += f.y * d.y, tally[3] += f.z * d.z;
+  tally[4] += d.x * f.y, tally[5] += d.x * f.z, tally[6] += d.y * f.z;
+}

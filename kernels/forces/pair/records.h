@@ -1,0 +1,25 @@
+// What the host and the kernels share about the pair loop.
+#pragma once
+
+#include "kernels/core/shared.h"
+
+BEGIN_SHARED
+
+// Times a formula's amplitude, the scale is a standard deviation.
+SHARED_STRUCT(PairNoise) {
+  real scale;
+  unsigned seed, step_low, step_high;
+};
+
+SHARED_STRUCT(PairLaunch) {
+  MEMBER(PairNoise) noise;
+  // For 1-2, 1-3 and 1-4 partners.
+  real special_weight[3], coulomb_weight[3];
+  int atoms, types, rows;
+  int adds_to_forces, stores_forces, adds_to_aux_outputs;
+  int tallies_per_atom;
+  int reports_overflow;
+  unsigned step;
+};
+
+END_SHARED

@@ -1,0 +1,159 @@
+// SHAKE, with a thread for each cluster: the forces along the present bonds that give them their lengths after the next
+// step. The equations are quadratic in the multipliers, and are iterated with the quadratic part held fixed.
+#include "kernels/atoms/postype.h"
+#include "kernels/core/accum3.h"
+#include "kernels/core/faults.h"
+#include "kernels/core/lanes.h"
+#include "kernels/domain/box.h"
+#include "kernels/methods/records.h"
+
+#define FOR(k, count) _Pragma("unroll") for (int k = 0; k < (count); ++k)
+
+// Lengths are in length units, and masses in those of the first atom. A constraint that is missing is all zeros.
+typedef struct {
+  accum3 now[3], next[3];
+  accum length[3];
+  // Multiplier j moves constraint k's next vector by coupling[k][j] times constraint j's present one.
+  accum coupling[3][3];
+} Constraints;
+
+// +1 where constraint k starts, and -1 where it ends.
+DEVICE int end_of(const ShakeCluster cluster, const int k, const int member) {
+  if (k == 2 && cluster.has_angle) return (member == 1) - (member == 2);
+  return cluster.atom[k + 1] < 0 ? 0 : (member == 0) - (member == k + 1);
+}
+
+// The root nearest to 0, or the nearest miss if there is none.
+DEVICE accum solve_single(const Constraints* c, bool* misses) {
+  const accum3 step = scaled(c->coupling[0][0], c->now[0]);
+  const accum a = squared_length(step), b = dot_product(step, c->next[0]);
+  const accum excess = squared_length(c->next[0]) - c->length[0] * c->length[0], discriminant = b * b - a * excess;
+  *misses = discriminant < 0;
+  return *misses || b == 0 ? (sqrt(fmax(discriminant, ACCUM(0.0))) - b) / a
+                           : -excess / (b + copysign(sqrt(discriminant), b));
+}
+
+// False if the linear part is singular.
+DEVICE bool solve_coupled(const Constraints* c, const int count, const accum tolerance, const int most_iterations,
+                          accum* multipliers) {
+  accum3 rows[3];
+  FOR(k, 3) {
+    rows[k] = make_accum3(2 * c->coupling[k][0] * dot_product(c->next[k], c->now[0]),
+                          2 * c->coupling[k][1] * dot_product(c->next[k], c->now[1]),
+                          2 * c->coupling[k][2] * dot_product(c->next[k], c->now[2]));
+  }
+  if (count < 3) rows[2].z = 1;
+  const accum determinant = dot_product(rows[0], cross_product(rows[1], rows[2]));
+  if (determinant == 0) return false;
+  accum3 inverse_columns[3];
+  FOR(k, 3) inverse_columns[k] = scaled(1 / determinant, cross_product(rows[(k + 1) % 3], rows[(k + 2) % 3]));
+
+  for (int iteration = 0; iteration < most_iterations; ++iteration) {
+    accum3 better = make_accum3(0, 0, 0);
+    FOR(k, 3) {
+      accum3 shift = make_accum3(0, 0, 0);
+      FOR(j, 3) shift = add_scaled(shift, c->coupling[k][j] * multipliers[j], c->now[j]);
+      const accum shortfall = c->length[k] * c->length[k] - squared_length(c->next[k]) - squared_length(shift);
+      better = add_scaled(better, shortfall, inverse_columns[k]);
+    }
+    const accum change =
+        fmax(fabs(better.x - multipliers[0]), fmax(fabs(better.y - multipliers[1]), fabs(better.z - multipliers[2])));
+    multipliers[0] = better.x, multipliers[1] = better.y, multipliers[2] = better.z;
+    if (!(change > tolerance)) break;
+  }
+  return true;
+}
+
+DEVICE accum3 place_in_cluster(const ShakeCluster cluster, const int member, const Periods periods,
+                               GLOBAL const int* device_index, GLOBAL const coord3* positions) {
+  if (member == 0 || cluster.atom[member] < 0) return make_accum3(0, 0, 0);
+  return nearest_displacement(positions[device_index[cluster.atom[0]]], positions[device_index[cluster.atom[member]]],
+                              periods);
+}
+
+// `block_tallies` gets the virial, and `atom_tallies`, unless it is null, each atom's equal share of its cluster's.
+// What a remote atom gets goes to `remote_forces`.
+KERNEL shake(const ShakeLaunch launch, const Periods periods, GLOBAL const ShakeCluster* clusters,
+             GLOBAL const int* device_index, GLOBAL const coord3* positions, GLOBAL const accum3* velocities,
+             GLOBAL const PosType* postypes, GLOBAL const accum* masses, GLOBAL accum3* forces,
+             GLOBAL accum3* remote_forces, GLOBAL accum* atom_tallies, GLOBAL accum* block_tallies,
+             GLOBAL FaultLog* faults) {
+  accum tally[TALLY_COUNT] = {0, 0, 0, 0, 0, 0, 0};
+  if (thread_index() < launch.clusters) {
+    const ShakeCluster cluster = clusters[thread_index()];
+    const int members = 2 + (cluster.atom[2] >= 0) + (cluster.atom[3] >= 0);
+    int index[4];
+    accum mass[4];
+    accum3 place[4], travel[4], force[4];
+    FOR(member, 4) {
+      const int atom = member < members ? cluster.atom[member] : cluster.atom[0],
+                i = index[member] = device_index[atom];
+      mass[member] = masses[launch.mass_is_per_atom ? atom : type_of(postypes[i])];
+      force[member] = forces[i];
+      place[member] = scaled(1 / LENGTH_UNIT, place_in_cluster(cluster, member, periods, device_index, positions));
+      travel[member] = scaled(1 / LENGTH_UNIT, add_scaled(scaled(launch.timestep, velocities[i]),
+                                                          launch.drift_per_acceleration / mass[member], force[member]));
+    }
+
+    FOR(member, 4) {
+      if (index[member] >= launch.owned) force[member] = make_accum3(0, 0, 0);
+    }
+
+    Constraints c;
+    FOR(k, 3) {
+      c.now[k] = c.next[k] = make_accum3(0, 0, 0);
+      c.length[k] = cluster.distance[k] * (1 / LENGTH_UNIT);
+      FOR(j, 3) c.coupling[k][j] = 0;
+      FOR(member, 4) {
+        const int end = end_of(cluster, k, member);
+        c.now[k] = add_scaled(c.now[k], end, place[member]);
+        c.next[k] = add_scaled(c.next[k], end, add_scaled(place[member], 1, travel[member]));
+        FOR(j, 3) c.coupling[k][j] += end * end_of(cluster, j, member) * (mass[0] / mass[member]);
+      }
+    }
+
+    accum multipliers[3] = {0, 0, 0};
+    if (members == 2) {
+      const KernelWarning warning = {launch.step, WARNING_UNREACHABLE_LENGTH, {0, 0}, 0};
+      bool misses;
+      multipliers[0] = solve_single(&c, &misses);
+      if (misses) raise_warning(faults, warning);
+    } else if (!solve_coupled(&c, members - 1 + cluster.has_angle, launch.tolerance / mass[0], launch.most_iterations,
+                              multipliers)) {
+      raise_fault(fault_source(faults, launch.step, index[0], index[1]), FAULT_SINGULAR_CLUSTER, 0);
+    }
+
+    FOR(k, 3) {
+      const accum3 constraint_force =
+          scaled(multipliers[k] * (mass[0] / launch.drift_per_acceleration) * LENGTH_UNIT, c.now[k]);
+      add_moment(tally, scaled(LENGTH_UNIT, c.now[k]), constraint_force);
+      FOR(member, 4) force[member] = add_scaled(force[member], end_of(cluster, k, member), constraint_force);
+    }
+    FOR(member, 4) {
+      if (member >= members) continue;
+      if (index[member] < launch.owned) {
+        forces[index[member]] = force[member];
+      } else {
+        remote_forces[index[member] - launch.owned] = force[member];
+      }
+      if (TALLIES && atom_tallies) {
+        FOR(k, TALLY_COUNT) atom_tallies[(int64)cluster.atom[member] * TALLY_COUNT + k] = tally[k] / members;
+      }
+    }
+  }
+
+#if TALLIES
+  LOCAL_ARRAY accum scratch[BLOCK_SIZE];
+  store_block_results(tally, TALLY_COUNT, 0, block_tallies, scratch);
+#endif
+}
+
+// The four corners of each cluster, as seen from its first.
+KERNEL outline_clusters(const int count, const Periods periods, GLOBAL const ShakeCluster* clusters,
+                        GLOBAL const int* device_index, GLOBAL const coord3* positions, GLOBAL accum3* outlines) {
+  if (thread_index() >= count) return;
+  const ShakeCluster cluster = clusters[thread_index()];
+  FOR(member, 4) {
+    outlines[(int64)thread_index() * 4 + member] = place_in_cluster(cluster, member, periods, device_index, positions);
+  }
+}

@@ -1,0 +1,69 @@
+// How a full neighbor list lies in memory.
+//
+// Four entries make a word. An atom's words are dealt in turn to its THREADS_PER_ATOM threads, and each thread has
+// `rows` of them. The words of LIST_TILE threads are interleaved, so that a row is one contiguous read. The last word
+// is padded with the atom's own index.
+//
+// A list that is too large for one buffer is cut into pieces of PIECE_THREADS threads, a multiple of the block size;
+// otherwise that is 0. A kernel is then launched in full for each piece, and the other pieces' threads stay idle.
+#pragma once
+
+#include "kernels/core/precision.h"
+#include "kernels/core/records.h"
+#include "kernels/domain/records.h"
+#include "kernels/neighbor/records.h"
+
+#if PIECE_THREADS
+DEVICE bool is_in_piece(const int thread, const int piece) { return thread / PIECE_THREADS == piece; }
+DEVICE int place_in_piece(const int thread) { return thread % PIECE_THREADS; }
+#else
+DEVICE bool is_in_piece(const int thread, const int piece) { return true; }
+DEVICE int place_in_piece(const int thread) { return thread; }
+#endif
+
+DEVICE bool block_is_in_piece(const int piece) { return is_in_piece(block_index() * BLOCK_SIZE, piece); }
+
+DEVICE int64 first_word_of_thread(const int thread, const int rows) {
+  return (int64)(place_in_piece(thread) / LIST_TILE) * rows * LIST_TILE + thread % LIST_TILE;
+}
+
+DEVICE int words_for(const int entries) { return (entries + ENTRIES_PER_WORD - 1) / ENTRIES_PER_WORD; }
+
+// Whether a launch for this part of the atoms takes atom i.
+DEVICE bool is_in_part(const int i, const int part, GLOBAL const int* borders) {
+  return part == ALL_ATOMS || borders[i / BORDER_TILE] == part;
+}
+
+typedef struct {
+  GLOBAL uint4* words;
+  uint4 pending;
+  int count, capacity;
+} ListWriter;
+
+DEVICE ListWriter start_list(GLOBAL uint4* list, const int atom, const int rows) {
+  ListWriter writer;
+  writer.words = list + first_word_of_thread(atom * THREADS_PER_ATOM, rows);
+  writer.pending.x = writer.pending.y = writer.pending.z = writer.pending.w = 0;
+  writer.count = 0;
+  writer.capacity = rows * THREADS_PER_ATOM * ENTRIES_PER_WORD;
+  return writer;
+}
+
+// Past the capacity it only counts.
+DEVICE void append(ListWriter* writer, const uint entry) {
+  writer->pending.x = writer->pending.y;
+  writer->pending.y = writer->pending.z;
+  writer->pending.z = writer->pending.w;
+  writer->pending.w = entry;
+  const uint word = (uint)writer->count++ / ENTRIES_PER_WORD;
+  if ((uint)writer->count % ENTRIES_PER_WORD == 0 && writer->count <= writer->capacity) {
+    writer->words[word / THREADS_PER_ATOM * LIST_TILE + word % THREADS_PER_ATOM] = writer->pending;
+  }
+}
+
+// `longest` gets the length of the longest list that did not fit.
+DEVICE void finish_list(ListWriter* writer, const int atom, GLOBAL int* counts, GLOBAL int* longest) {
+  counts[atom] = writer->count;
+  if (writer->count > writer->capacity) atomic_max(longest, writer->count);
+  while (writer->count % ENTRIES_PER_WORD != 0) append(writer, atom);
+}

@@ -1,0 +1,85 @@
+// What both list builders do: find the stretch of each row of cells that the cutoff sphere crosses, and judge the sites
+// in it.
+#pragma once
+
+#include "kernels/domain/box.h"
+#include "kernels/neighbor/list_filter.h"
+#include "kernels/neighbor/list_layout.h"
+
+typedef struct {
+  GLOBAL const PosType* postypes;
+  // Negative for type pairs that are left out.
+  GLOBAL const real* cutoffs_squared;
+  GLOBAL const int *host_index, *rules, *groups, *molecules, *packed_ids, *special_counts, *special_ids;
+} SearchInputs;
+
+typedef struct {
+  int atom;
+  PosType postype;
+  Bin home;
+  // Where in its cell the atom lies, from 0 to 1.
+  float fraction[3];
+  float reach_squared;
+  Span layers, rows;
+  IdSpan partners;
+} Search;
+
+DEVICE float bin_fraction(const coord c, const int bin, const int axis, const BinLayout grid) {
+  return (float)(to_length(c - grid.origin[axis] - bin * grid.size[axis]) * (1 / LENGTH_UNIT)) / grid.scaled_size[axis];
+}
+
+// The cells within `distance` along one axis.
+DEVICE Span bins_within(const float distance, const int bin, const float fraction, const int axis,
+                        const BinLayout grid) {
+  const float bins = distance * (1 / grid.scaled_size[axis]);
+  const Span span = {max(bin + (int)floor(fraction - bins), 0),
+                     min(bin + (int)floor(fraction + bins), grid.count[axis] - 1)};
+  return span;
+}
+
+DEVICE float squared_gap(const int bins_away, const float fraction, const int axis, const BinLayout grid) {
+  const float gap = fmax(fmax(bins_away - fraction, fraction - bins_away - 1), 0.0f) * grid.scaled_size[axis];
+  return gap * gap;
+}
+
+DEVICE Search start_search(const int i, const coord3 position, const ListSettings settings, const BinLayout grid,
+                           const SearchInputs in) {
+  Search search;
+  search.atom = i, search.postype = in.postypes[i], search.home = bin_of(position, grid);
+  search.fraction[0] = bin_fraction(position.x, search.home.x, 0, grid);
+  search.fraction[1] = bin_fraction(position.y, search.home.y, 1, grid);
+  search.fraction[2] = bin_fraction(position.z, search.home.z, 2, grid);
+  // The margin covers the rounding of the float geometry here.
+  search.reach_squared = (float)settings.cutoff_squared * 1.0001f;
+  search.layers = bins_within(sqrt(search.reach_squared), search.home.z, search.fraction[2], 2, grid);
+  search.rows = bins_within(sqrt(search.reach_squared), search.home.y, search.fraction[1], 1, grid);
+  search.partners.lowest = search.partners.width = 0;
+  if (HAS_SPECIAL_BONDS)
+    search.partners = span_of_partners(in.host_index[i], settings, in.special_counts, in.special_ids);
+  return search;
+}
+
+// Its last comes before its first if the sphere misses the row.
+DEVICE Span stretch_of_row(const Search search, const Bin row, const BinLayout grid) {
+  const float left = search.reach_squared - squared_gap(row.z - search.home.z, search.fraction[2], 2, grid) -
+                     squared_gap(row.y - search.home.y, search.fraction[1], 1, grid);
+  const Span none = {0, -1};
+  return left < 0 ? none : bins_within(sqrt(left), search.home.x, search.fraction[0], 0, grid);
+}
+
+DEVICE bool is_near(const Search search, const PosType neighbor, const ListSettings settings, const SearchInputs in) {
+  const real limit = UNIFORM_CUTOFF ? settings.cutoff_squared
+                                    : in.cutoffs_squared[type_of(search.postype) * settings.types + type_of(neighbor)];
+  return !(squared_distance(separation(search.postype, neighbor)) > limit);
+}
+
+// Of a site that is near: as special_level gives it, or -1 if a rule excludes it.
+DEVICE int level_of(const Search search, const int j, const ListSettings settings, const SearchInputs in) {
+  if (HAS_RULES && is_excluded(in.host_index[search.atom], in.host_index[j], settings.rule_count, in.rules, in.groups,
+                               in.molecules)) {
+    return -1;
+  }
+  if (!HAS_SPECIAL_BONDS || in.packed_ids[j] - search.partners.lowest >= search.partners.width) return 0;
+  return special_level(in.host_index[search.atom], in.packed_ids[j], separation(search.postype, in.postypes[j]),
+                       settings, in.special_counts, in.special_ids);
+}

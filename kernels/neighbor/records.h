@@ -1,0 +1,25 @@
+// What the host and the kernels share about neighbor lists.
+#pragma once
+
+#include "kernels/core/shared.h"
+
+BEGIN_SHARED
+
+enum {
+  ENTRIES_PER_WORD = 4,
+};
+
+enum { EXCLUDE_GROUP_PAIR, EXCLUDE_SAME_MOLECULE, EXCLUDE_OTHER_MOLECULE, EXCLUDE_OUTSIDE_GROUP };
+
+SHARED_STRUCT(ListSettings) {
+  // In length units. The cutoff is the largest of all type pairs.
+  real cutoff_squared;
+  real half_box[3];
+  int atoms, types, rows;
+  int rule_count;
+  int special_stride;
+  // For 1-2, 1-3 and 1-4 partners: the level to store, or -1 to leave the pair out.
+  int special_level[3];
+};
+
+END_SHARED

@@ -1,0 +1,258 @@
+#include "lammps/core/bind/data_mask_survey.h"
+
+#include <algorithm>
+
+#include "compute_pressure.h"
+#include "dump.h"
+#include "input.h"
+#include "lammps/core/bind/device_compute.h"
+#include "lammps/core/host/arguments.h"
+#include "lammps/core/host/host_claims.h"
+#include "lammps/core/host/host_differences.h"
+#include "lammps/core/host/host_formulas.h"
+#include "lammps/core/host/host_regions.h"
+#include "lammps/core/host/region_arguments.h"
+#include "thermo.h"
+#include "variable.h"
+
+namespace mdaccel::lammps {
+namespace {
+
+using LAMMPS_NS::Thermo;
+
+// Thermo keeps the computes that thermo_modify has given it private. An explicit instantiation may name such members.
+using ThermoCompute = Compute* Thermo::*;
+ThermoCompute thermo_compute(claims::ThermoSource source);
+
+template <ThermoCompute temperature, ThermoCompute pressure, ThermoCompute energy>
+struct ThermoMembers {
+  friend ThermoCompute thermo_compute(claims::ThermoSource source) {
+    return source == claims::temperature ? temperature : source == claims::pressure ? pressure : energy;
+  }
+};
+template struct ThermoMembers<&Thermo::temperature, &Thermo::pressure, &Thermo::pe>;
+
+// A run without set-up may find a pointer to a compute that has been deleted since.
+const Compute* if_alive(LAMMPS* lmp, const Compute* wanted) {
+  return any_compute(lmp, [&](const Compute& compute) { return &compute == wanted; }) ? wanted : nullptr;
+}
+
+struct PressureMembers : LAMMPS_NS::ComputePressure {
+  // It looks its temperature up at set-up, and keeps that one even if it is given another ID.
+  static const Compute* temperature_of(LAMMPS* lmp, const Compute& compute) {
+    const auto& pressure = dynamic_cast<const ComputePressure&>(compute);
+    if (pressure.*(&PressureMembers::keflag) == 0) return nullptr;
+    if (pressure.is_initialized()) return if_alive(lmp, pressure.*(&PressureMembers::temperature));
+    return lmp->modify->get_compute_by_id(pressure.*(&PressureMembers::id_temp));
+  }
+};
+
+bool has_style(const Compute& compute, std::string_view style) { return compute.style == style; }
+
+bool has_stored_outputs(const Fix& fix) {
+  const std::string style = plain_name(fix.style);
+  return dynamic_cast<const SelfContainedFix*>(&fix) != nullptr || claims::known_fixes().count(style) > 0 ||
+         claims::observers().count(style) > 0;
+}
+
+bool has_output(const Fix& fix) {
+  return fix.scalar_flag || fix.vector_flag || fix.array_flag || fix.peratom_flag || fix.local_flag ||
+         fix.pergrid_flag || fix.energy_global_flag || fix.ecouple_flag;
+}
+
+}  // namespace
+
+Reader Reader::with_id(const std::string& kind, const char* id, const char* style) {
+  return {kind + " " + plain_name(style), kind + " " + id + " (" + plain_name(style) + ")"};
+}
+
+DataMaskSurvey::DataMaskSurvey(LAMMPS* lmp) : lmp_(lmp), sampling_{motion | atom_tallies} {
+  for (const Compute* compute : lmp->modify->get_compute_list()) {
+    if (claims::local_computes().count(plain_name(compute->style)) == 0) sampling_.reads |= neighbors;
+  }
+  for (const Fix* fix : lmp->modify->get_fix_list()) {
+    if (has_output(*fix) && !has_stored_outputs(*fix)) sampling_.reads |= neighbors;
+  }
+  for (int k = 0; k < differences::variable_count(lmp); ++k) {
+    if (claims::variable_styles().count(text_of_variable(lmp, k).style) == 0) sampling_ = everything;
+  }
+}
+
+DataMask DataMaskSurvey::through(const Reader& reader, const std::function<DataMask()>& question) const {
+  if (trail_.empty()) met_.clear();
+  // Its needs are part of the outermost answer already.
+  if (!met_.insert(reader.name).second) return {};
+  Chain longer = trail_;
+  longer.push_back(reader);
+  const Temporarily inside(trail_, longer);
+  return question();
+}
+
+DataMask DataMaskSurvey::blame(const DataMask& data_mask, const std::string& word) const {
+  if (chains_ == nullptr || !data_mask.copies_atoms()) return data_mask;
+  Chain& chain = chains_->emplace_back(trail_);
+  if (!word.empty()) chain.push_back({"", word});
+  return data_mask;
+}
+
+std::vector<Chain> DataMaskSurvey::chains_behind(const std::function<void()>& question) const {
+  std::vector<Chain> chains;
+  const Temporarily collects(chains_, &chains);
+  question();
+  return chains;
+}
+
+std::optional<DataMask> DataMaskSurvey::data_mask_on_device(const Compute& compute) const {
+  if (const auto* on_device = dynamic_cast<const DeviceCompute*>(&compute)) {
+    return on_device->can_run_on_device() ? std::optional(on_device->data_mask(*this)) : std::nullopt;
+  }
+  if (has_style(compute, "pressure")) {
+    const Compute* temperature = PressureMembers::temperature_of(lmp_, compute);
+    return temperature != nullptr ? data_mask_on_device(*temperature) : DataMask{};
+  }
+  if (!has_style(compute, "pe")) return std::nullopt;
+  DataMask data_mask;
+  for (const Fix* fix : lmp_->modify->get_fix_list()) {
+    if (fix->energy_global_flag && fix->thermo_energy) data_mask |= of_output_of(*fix);
+  }
+  return data_mask;
+}
+
+DataMask DataMaskSurvey::of_compute(const Compute& compute) const {
+  return through(Reader::with_id("compute", compute.id, compute.style), [&] {
+    if (has_style(compute, "pressure")) {
+      const Compute* temperature = PressureMembers::temperature_of(lmp_, compute);
+      return temperature != nullptr ? of_compute(*temperature) : DataMask{};
+    }
+    const std::optional<DataMask> data_mask = data_mask_on_device(compute);
+    return data_mask ? *data_mask : blame(sampling_);
+  });
+}
+
+DataMask DataMaskSurvey::of_output_of(const Fix& fix) const {
+  if (has_stored_outputs(fix) && fix.peratom_flag == 0) return {};
+  return through(Reader::of(fix), [&] { return blame(sampling_); });
+}
+
+DataMask DataMaskSurvey::of_thermo_keyword(const std::string& keyword, unsigned sources) const {
+  DataMask data_mask = (sources & claims::atom_forces) != 0 ? blame({forces, 0}, keyword) : DataMask{};
+  for (const claims::ThermoSource source : {claims::temperature, claims::pressure, claims::energy}) {
+    if ((sources & source) == 0) continue;
+    if (const Compute* compute = if_alive(lmp_, lmp_->output->thermo->*thermo_compute(source)))
+      data_mask |= of_compute(*compute);
+  }
+  if ((sources & claims::couplings) == 0) return data_mask;
+  for (const Fix* fix : lmp_->modify->get_fix_list()) {
+    if (fix->ecouple_flag) data_mask |= of_output_of(*fix);
+  }
+  return data_mask;
+}
+
+// A name that nothing has is either no reference, like a file's name, or an error once it is evaluated.
+DataMask DataMaskSurvey::of_reference(const std::string& word) const {
+  const std::string name = word.substr(2, word.find('[') - 2);
+  if (word[0] == 'v') {
+    const int index = lmp_->input->variable->find(name.c_str());
+    return index >= 0 ? of_variable(index) : DataMask{};
+  }
+  if (word[0] == 'f' || word[0] == 'F') {
+    const Fix* fix = lmp_->modify->get_fix_by_id(name);
+    return fix != nullptr ? of_output_of(*fix) : DataMask{};
+  }
+  const Compute* compute = lmp_->modify->get_compute_by_id(name);
+  return compute != nullptr ? of_compute(*compute) : DataMask{};
+}
+
+DataMask DataMaskSurvey::of_words(const std::vector<Word>& words) const {
+  DataMask data_mask;
+  bool reads_atoms = false;
+  for (const Word& word : words) {
+    const bool is_function = word.role == Word::Role::function;
+    if ((is_function ? claims::plain_functions() : claims::constants()).count(word.text) > 0) continue;
+    const auto keyword = claims::thermo_keywords().find(word.text);
+    if (!is_function && keyword != claims::thermo_keywords().end()) {
+      data_mask |= of_thermo_keyword(keyword->first, keyword->second);
+    } else if (is_reference(word.text)) {
+      data_mask |= of_reference(word.text);
+    } else if (!std::exchange(reads_atoms, true)) {
+      // The unknown words that follow may be its arguments.
+      data_mask |= blame(sampling_, is_function ? word.text + "()" : word.text);
+    }
+  }
+  return data_mask;
+}
+
+DataMask DataMaskSurvey::of_variable(int index) const {
+  using Kind = claims::VariableKind;
+  const VariableText text = text_of_variable(lmp_, index);
+  return through({"variable " + text.style, "variable " + text.name}, [&] {
+    const auto known = claims::variable_styles().find(text.style);
+    if (known == claims::variable_styles().end()) return blame(everything);
+    const Kind kind = known->second;
+    if (kind == Kind::alias) return of_reference("v_" + LAMMPS_NS::utils::split_words(text.definition).at(0));
+    DataMask data_mask;
+    if (kind == Kind::formula || kind == Kind::per_atom_formula)
+      data_mask |= of_words(words_of_formula(text.definition));
+    if (kind == Kind::stored_per_atom || kind == Kind::per_atom_formula) data_mask.reads |= id_map;
+    return data_mask;
+  });
+}
+
+DataMask DataMaskSurvey::of_every_variable() const {
+  return through({"", "any variable"}, [&] {
+    DataMask data_mask;
+    for (int k = 0; k < differences::variable_count(lmp_); ++k) data_mask |= of_variable(k);
+    return data_mask;
+  });
+}
+
+DataMask DataMaskSurvey::of_region(const LAMMPS_NS::Region& region) const {
+  if (region.dynamic == 0 && region.varshape == 0) return {};
+  return through(Reader::with_id("region", region.id, region.style), [&] {
+    const auto* given = dynamic_cast<const RegionArguments*>(&region);
+    DataMask data_mask = given != nullptr ? of_references(given->words) : of_every_variable();
+    for (int k = 0; region.reglist != nullptr && k < region.nregion; ++k) data_mask |= of_region(*region.reglist[k]);
+    return data_mask;
+  });
+}
+
+DataMask DataMaskSurvey::of_references(const std::vector<std::string>& words) const {
+  DataMask data_mask;
+  for (const std::string& word : words) {
+    if (is_reference(word)) data_mask |= of_reference(word);
+  }
+  return data_mask;
+}
+
+DataMask DataMaskSurvey::of_observer(const std::string& style, const std::vector<std::string>& words) const {
+  if (style == "print") return of_references({words.at(0)}) | of_words(words_of_substitutions(words.at(1)));
+  if (style == "halt") return words.at(1) == "bondmax" ? everything : of_references({words.at(1)});
+  // The values follow three intervals, and end at the first keyword.
+  const auto values = words.begin() + 3;
+  return of_references({values, std::find_if_not(values, words.end(), is_reference)});
+}
+
+DataMask DataMaskSurvey::of_fix(const Fix& fix) const {
+  const std::string style = plain_name(fix.style);
+  const auto* given = dynamic_cast<const Arguments*>(&fix);
+  if (given != nullptr && claims::observers().count(style) > 0) return of_observer(style, given->words());
+  const auto known = claims::known_fixes().find(style);
+  if (known == claims::known_fixes().end()) return everything;
+  // It copies atoms anyway, and may not use any of the variables.
+  const Temporarily<std::vector<Chain>*> blames_none(chains_, nullptr);
+  const bool samples = known->second.invokes == claims::Invokes::variables_and_computes;
+  return known->second.own | of_every_variable() | (samples ? sampling_ : DataMask{});
+}
+
+DataMask DataMaskSurvey::of_thermo() const { return of_words(words_of_thermo(lmp_)); }
+
+// Sampling covers the variables of a dump's columns, interval, thresholds, region and `skip`.
+DataMask DataMaskSurvey::of_dumps() const {
+  DataMask data_mask = sampling_;
+  for (int k = 0; k < lmp_->output->ndump; ++k) {
+    if (claims::local_dumps().count(lmp_->output->dump[k]->style) == 0) data_mask.reads |= neighbors;
+  }
+  return data_mask;
+}
+
+}  // namespace mdaccel::lammps

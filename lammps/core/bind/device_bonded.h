@@ -1,0 +1,110 @@
+// What every bond, angle, dihedral and improper style with a device version shares.
+#pragma once
+
+#include <optional>
+
+#include "lammps/core/bind/registry.h"
+#include "lammps/core/bind/session.h"
+#include "lammps/core/host/host_topology.h"
+#include "potentials/bonded/formulas.h"
+
+namespace mdaccel::lammps {
+
+/// A CPU style with its forces moved to the device. Parsing, single() and restarts are inherited.
+template <typename CpuStyle>
+class BondedOnDevice : public CpuStyle, public DeviceTerms {
+ public:
+  using CpuStyle::CpuStyle;
+
+  // A bonded style's new coefficients act at once, even without a set-up.
+  void coeff(int count, char** words) override {
+    CpuStyle::coeff(count, words);
+    if (is_on_device()) session().bonded_coefficients_changed();
+  }
+
+  // fix adapt comes through here too.
+  void init_style() override {
+    CpuStyle::init_style();
+    attach(this->lmp, [this] { forget_terms(); });
+    keep_on_host_if(Kind::num_atoms > 2 && wants_centroid_stress(this->lmp), "centroid stress");
+  }
+
+  void compute(int eflag, int vflag) override {
+    if (!is_on_device()) return CpuStyle::compute(eflag, vflag);
+    this->ev_init(eflag, vflag);
+    guarded(this->lmp, [&] {
+      session().compute(*this, tallies_for(this->evflag, this->eflag_atom || this->vflag_atom));
+      take_tallies();
+    });
+  }
+
+  std::vector<ForceTerm*> current_terms() override {
+    if (const auto fresh = arrivals()) load_terms(*fresh);
+    return {&force_.value()};
+  }
+
+ protected:
+  using Kind = KindOf<CpuStyle>;
+
+  virtual BondedPotential potential() = 0;
+  virtual void forget_terms() { force_.reset(); }
+  virtual void load_terms(Arrivals fresh) {
+    load(
+        force_, fresh, [&] { return potential(); }, [](int) { return true; });
+  }
+  virtual void take_tallies() {
+    TallyTargets{this->eflag_global ? &this->energy : nullptr, nullptr, this->vflag_global ? this->virial : nullptr,
+                 this->eflag_atom ? this->eatom : nullptr, this->vflag_atom ? flat(this->vatom) : nullptr}
+        .take_from(force_.value());
+  }
+
+  /// Gives `target` this style's terms of the types that `selects`.
+  template <typename Formula, typename Selects>
+  void load(std::optional<BondedForce>& target, Arrivals fresh, const Formula& formula, const Selects& selects) {
+    System& system = session().system();
+    if (!target) target.emplace(system.context(), system.atoms(), system.packed());
+    if (fresh.how == Arrival::by_load) target->set_potential(formula());
+    const std::vector<bool> wanted = types_of<CpuStyle>(this->lmp, this, selects);
+    if (system.packed().halo() == nullptr) {
+      return target->set_terms(view_terms<Kind>(this->lmp, wanted, system.atoms().total() > system.atoms().owned()));
+    }
+    const std::vector<int> rows = view_local_terms<Kind>(this->lmp, fresh.first, wanted);
+    report_missing_atoms(this->lmp, Kind::name, target->follow_atoms(rows, fresh.how));
+  }
+
+  /// Calls `parameters(type)`, with LAMMPS's types, for each that has coefficients.
+  template <typename Function>
+  auto of_each_type(const Function& parameters) const {
+    std::vector<decltype(parameters(1))> all(this->atom->*Kind::type_count);
+    for (std::size_t k = 0; k < all.size(); ++k) {
+      if (this->setflag[k + 1] != 0) all[k] = parameters(static_cast<int>(k) + 1);
+    }
+    return all;
+  }
+
+ private:
+  std::optional<BondedForce> force_;
+};
+
+/// For a `Style` that gives each type's numbers as `parameters(type)`.
+template <typename Style, typename CpuStyle>
+struct PlainBonded : BondedOnDevice<CpuStyle> {
+  explicit PlainBonded(LAMMPS* lmp) : BondedOnDevice<CpuStyle>(lmp) {}
+
+  BondedPotential potential() override {
+    table.clear();
+    const auto types = this->of_each_type([this](int type) { return static_cast<Style*>(this)->parameters(type); });
+    return BondedPotential(types, table);
+  }
+
+  /// For `parameters` to add to.
+  std::vector<double> table;
+};
+
+template <typename Style>
+void add_bonded(LAMMPS* lmp, const std::string& name) {
+  using Base = std::remove_reference_t<decltype(*(lmp->force->*KindOf<Style>::style))>;
+  (*(lmp->force->*KindOf<Style>::factories))[name + "/gpu"] = create_force_style<Style, Base>;
+}
+
+}  // namespace mdaccel::lammps

@@ -1,0 +1,103 @@
+// What every fix with a device version shares.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "lammps/core/bind/arrivals.h"
+#include "lammps/core/bind/data_mask_survey.h"
+#include "lammps/core/bind/session.h"
+#include "lammps/core/host/arguments.h"
+#include "lammps/core/host/host_box.h"
+
+namespace mdaccel::lammps {
+
+/// The second wall's variables would find the host's atoms as they were before the first wall.
+constexpr const char* walls_that_read_atoms = "a variable that reads atoms between two walls";
+
+/// A resident run's view of a fix. Its hooks work on the device only while the run calls them through run_on_device: in
+/// set-up, in an offloaded run, or when another fix calls them, they are the CPU's.
+class DeviceFix : public SelfContainedFix {
+ public:
+  // LAMMPS's destructors may throw.
+  virtual ~DeviceFix() noexcept(false) {}  // NOLINT(modernize-use-equals-default)
+
+  /// Names the setting that has no device version; empty if there is none.
+  virtual std::string unsupported_reason(const DataMaskSurvey& /*survey*/) const { return ""; }
+  /// What it needs on the host all the same, to evaluate its variables.
+  virtual DataMask data_mask(const DataMaskSurvey& survey) const = 0;
+  /// Set for plain velocity Verlet, which the force kernel can do.
+  virtual std::optional<Integration> integration() const { return std::nullopt; }
+  /// Whether its pre_exchange, which only the host has, would act now.
+  virtual bool flips_box() const { return false; }
+  /// The host is about to take the atoms over, and needs what the fix has kept on the device.
+  virtual void return_to_host() {}
+
+  /// False if it already has memory on another device.
+  bool attach(const std::shared_ptr<Session>& session) {
+    if (!session_) session_ = session;
+    return session_ == session;
+  }
+
+  template <typename Hook>
+  void run_on_device(const Hook& hook) {
+    if (const auto arrivals = watch_.look(system().atoms())) {
+      arrivals->how == Arrival::by_migration ? atoms_have_arrived(arrivals->first) : atoms_were_loaded();
+    }
+    const Temporarily mode(on_device_, true);
+    hook();
+  }
+
+ protected:
+  /// Comes before the first hook on the device after each load of the atoms.
+  virtual void atoms_were_loaded() {}
+  /// The same after atoms have changed ranks. Those from `first` on are new here.
+  virtual void atoms_have_arrived(int /*first*/) {}
+  bool on_device() const { return on_device_; }
+  Session& session() { return *session_; }
+  System& system() { return session_->system(); }
+
+  /// Uploads one number for each type.
+  template <typename Function>
+  void tabulate(Buffer& table, const Function& of_type) {
+    std::vector<double> values;
+    for (int type = 1; type <= system().atoms().type_count(); ++type) values.push_back(of_type(type));
+    system().context().device().assign(table, system().context().format().accums(values));
+  }
+
+  /// Starts over with the host's copy of a vector for each atom.
+  void mirror(std::optional<AtomArray>& array, AtomArray::Element element, double**& host) {
+    Atoms& atoms = system().atoms();
+    if (!array)
+      array.emplace(system().context(), atoms.order, element, AtomArray::Order::host, [&host] { return flat(host); });
+    array->reset(atoms.owned(), 3);
+  }
+
+ private:
+  std::shared_ptr<Session> session_;
+  ArrivalWatch watch_;
+  bool on_device_ = false;
+};
+
+/// A CPU fix with its work on atoms moved to the device. Parsing, restarts and fix_modify are inherited.
+template <typename CpuStyle>
+class FixOnDevice : public FixWithArguments<CpuStyle>, public DeviceFix {
+ public:
+  using FixWithArguments<CpuStyle>::FixWithArguments;
+
+  DataMask data_mask(const DataMaskSurvey& survey) const override { return survey.of_references(this->words()); }
+
+ protected:
+  int group_bits() const { return group_bits_of(*this); }
+  Box box() const { return view_box(this->lmp); }
+
+  /// Queues a task on the fix's group.
+  template <typename Describe>
+  ReductionResult for_each_atom(const Describe& describe) {
+    return system().run(group_bits(), describe);
+  }
+};
+
+}  // namespace mdaccel::lammps

@@ -1,0 +1,105 @@
+#include "lammps/core/bind/placement.h"
+
+#include <algorithm>
+
+#include "integrate.h"
+#include "kspace.h"
+#include "lammps/core/bind/device_fix.h"
+#include "min.h"
+
+namespace mdaccel::lammps {
+namespace {
+
+using namespace LAMMPS_NS::FixConst;
+
+constexpr int dynamics_hooks = every_step_hooks | rebuild_hooks | END_OF_STEP;
+
+}  // namespace
+
+std::string force_offload_reason(LAMMPS* lmp) {
+  const LAMMPS_NS::Force& force = *lmp->force;
+  if (force.pair == nullptr) return "there is no pair style";
+  for (const PairSlot& slot : LAMMPS_NS::FixGPU::pair_slots(lmp)) {
+    if (device_style(slot) == nullptr) return "pair " + slot.name + " runs there";
+    if (slot.pair->compute_flag == 0 || force.pair->compute_flag == 0) return "a pair style is switched off";
+  }
+  const std::string style = plain_name(force.pair_style);
+  if (style.rfind("hybrid/", 0) == 0 && style != "hybrid/overlay") return "pair " + style + " combines forces there";
+  for (const TermSlot& slot : term_slots(lmp)) {
+    if (!slot.is_on_device() && !slot.is_idle) return slot.name + " runs there";
+  }
+  return force.kspace != nullptr && force.kspace->compute_flag == 0 ? "the long-range solver is switched off" : "";
+}
+
+bool has_only_pair_forces(LAMMPS* lmp) {
+  const std::vector<TermSlot> slots = term_slots(lmp);
+  return std::all_of(slots.begin(), slots.end(), [](const TermSlot& slot) { return slot.is_idle; });
+}
+
+Placement::Placement(LAMMPS* lmp, const std::shared_ptr<Session>& session, std::string offload_reason)
+    : lmp_(lmp), minimizes_(lmp->update->whichflag == 2), survey_(lmp), offload_reason_(std::move(offload_reason)) {
+  const LAMMPS_NS::Modify& modify = *lmp->modify;
+  for (int k = 0; k < modify.nfix; ++k) fixes_.push_back(place(*modify.fix[k], modify.fmask[k], session));
+  std::stable_partition(fixes_.begin(), fixes_.end(),
+                        [](const PlacedFix& placed) { return is_dynamic_group(*placed.fix); });
+  if (lmp->atom->firstgroupname != nullptr) offload_reason_ = "atom_modify first keeps a group in front";
+  if (!session->options().builds_lists) offload_reason_ = "package gpu neigh no builds the lists there";
+  if (offload_reason_.empty()) offload_reason_ = force_offload_reason(lmp);
+  if (offload_reason_.empty()) offload_reason_ = fix_offload_reason();
+}
+
+Placement::PlacedFix Placement::place(Fix& fix, int mask, const std::shared_ptr<Session>& session) const {
+  PlacedFix placed{&fix, mask & (minimizes_ ? minimizer_hooks : dynamics_hooks), 0, nullptr, "", {}};
+  placed.rare_hooks = placed.hooks & END_OF_STEP;
+  if (is_dynamic_group(fix) && !minimizes_) placed.hooks = placed.rare_hooks = POST_FORCE;
+  if (plain_name(fix.style) == "halt") placed.rare_hooks = placed.hooks;
+  // It acts only at the rebuilds that it forces, and those are on the host.
+  if (plain_name(fix.style) == "balance" && fix.force_reneighbor != 0) placed.hooks = 0;
+  if (placed.hooks == 0) return placed;
+  if (auto* device_fix = dynamic_cast<DeviceFix*>(&fix); device_fix != nullptr && device_fix->attach(session)) {
+    placed.unsupported_reason = device_fix->unsupported_reason(survey_);
+    if (placed.unsupported_reason.empty() && device_fix->data_mask(survey_).writes != 0)
+      placed.unsupported_reason = "a python variable";
+    if (placed.unsupported_reason.empty()) placed.on_device = device_fix;
+  }
+  placed.data_mask = placed.on_device != nullptr ? placed.on_device->data_mask(survey_) : survey_.of_fix(fix);
+  return placed;
+}
+
+std::string Placement::fix_offload_reason() const {
+  bool integrates = minimizes_;
+  std::string host_integrators;
+  for (const PlacedFix& placed : fixes_) {
+    integrates = integrates || (placed.on_device != nullptr && placed.fix->time_integrate != 0);
+    if (placed.on_device != nullptr || placed.hooks == 0) continue;
+    const std::string style = plain_name(placed.fix->style);
+    const auto it = [&](const char* acts) {
+      return fmt::format("fix {} {} there (ID {})", style, acts, placed.fix->id);
+    };
+    if (style == "tune/kspace") return it("changes the force field");
+    if ((placed.fix->box_change & ~Fix::BOX_CHANGE_DOMAIN) != 0) return it("changes the box");
+    if (minimizes_ && (placed.hooks != MIN_POST_FORCE || (placed.data_mask.writes & attributes) != 0))
+      return it("runs");
+    if (placed.fix->time_integrate != 0) host_integrators += "; " + it("runs");
+  }
+  return integrates ? "" : "no integrator runs on the device" + host_integrators;
+}
+
+const Fix* Placement::fix_that_needs_host_rebuilds() const {
+  const auto found = std::find_if(fixes_.begin(), fixes_.end(), [](const PlacedFix& placed) {
+    // If the host needs ghosts on every step, its rebuild cannot be deferred anyway.
+    return placed.on_device == nullptr &&
+           ((placed.hooks & rebuild_hooks) != 0 ||
+            ((placed.hooks & ~placed.rare_hooks) != 0 && (placed.data_mask.reads & neighbors) != 0));
+  });
+  return found != fixes_.end() ? found->fix : nullptr;
+}
+
+const Placement* RunDriver::present_placement(LAMMPS* lmp) {
+  const LAMMPS_NS::Update& update = *lmp->update;
+  const auto* driver =
+      update.whichflag == 2 ? dynamic_cast<RunDriver*>(update.minimize) : dynamic_cast<RunDriver*>(update.integrate);
+  return driver != nullptr ? driver->placement() : nullptr;
+}
+
+}  // namespace mdaccel::lammps

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "lammps/core/bind/data_mask_survey.h"
+
+namespace mdaccel::lammps {
+
+class DeviceFix;
+class Session;
+
+/// Why the force field keeps the atoms on the host; empty if it does not.
+std::string force_offload_reason(LAMMPS* lmp);
+bool has_only_pair_forces(LAMMPS* lmp);
+
+/// Whether a run or minimization can be resident, and on which side each of its fixes runs.
+class Placement {
+ public:
+  struct PlacedFix {
+    Fix* fix;
+    /// Those that this kind of run calls.
+    int hooks;
+    /// Those of them that come only every `nevery` steps.
+    int rare_hooks;
+    DeviceFix* on_device;  ///< null for a fix on the host
+    /// Why a fix with a device version is on the host.
+    std::string unsupported_reason;
+    DataMask data_mask;
+
+    bool acts_at(int any_of, bigint step) const {
+      return (hooks & any_of & ~rare_hooks) != 0 || ((rare_hooks & any_of) != 0 && step % fix->nevery == 0);
+    }
+  };
+
+  /// `offload_reason` is the driver's own reason to keep the atoms on the host, if it has one.
+  Placement(LAMMPS* lmp, const std::shared_ptr<Session>& session, std::string offload_reason);
+
+  bool is_resident() const { return offload_reason_.empty(); }
+  /// Says why the atoms stay on the host, in the words of the report.
+  const std::string& offload_reason() const { return offload_reason_; }
+  /// Lists the fixes in the order in which LAMMPS calls them.
+  const std::vector<PlacedFix>& fixes() const { return fixes_; }
+  const DataMaskSurvey& survey() const { return survey_; }
+  /// Returns the fix on the host for whose sake every rebuild is there, if any.
+  const Fix* fix_that_needs_host_rebuilds() const;
+
+ protected:
+  LAMMPS* lmp_;
+  bool minimizes_;
+  DataMaskSurvey survey_;
+  std::vector<PlacedFix> fixes_;
+
+ private:
+  PlacedFix place(Fix& fix, int mask, const std::shared_ptr<Session>& session) const;
+  std::string fix_offload_reason() const;
+
+  std::string offload_reason_;
+};
+
+/// A run style or minimizer of mdaccel's, as the session and the report see it.
+class RunDriver {
+ public:
+  // LAMMPS's destructors may throw.
+  virtual ~RunDriver() noexcept(false) {}  // NOLINT(modernize-use-equals-default)
+
+  /// Returns null until the driver has planned a run.
+  virtual const Placement* placement() const = 0;
+
+  /// Returns that of the run or minimization under way. It is null where the steps are not such a driver's to take, as
+  /// in a rerun.
+  static const Placement* present_placement(LAMMPS* lmp);
+};
+
+}  // namespace mdaccel::lammps

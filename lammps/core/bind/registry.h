@@ -1,0 +1,46 @@
+// Adds styles to LAMMPS's factories. Writing to them directly serves every kind of style and every instance.
+#pragma once
+
+#include "lammps/core/host/style_names.h"
+
+namespace mdaccel::lammps {
+
+template <typename Style, typename Base>
+Base* create_force_style(LAMMPS* lmp) {
+  use_plain_names_in_commands(lmp);
+  return new Style(lmp);
+}
+
+template <typename Style>
+void add_pair(LAMMPS* lmp, const std::string& name) {
+  (*lmp->force->pair_map)[name + "/gpu"] = create_force_style<Style, Pair>;
+}
+
+template <typename Style, typename Base>
+Base* create_style(LAMMPS* lmp, int count, char** arguments) {
+  return new Style(lmp, count, arguments);
+}
+
+/// A fix's or compute's constructor sees the plain name, since some choose by it how to read their words.
+template <typename Style, typename Base>
+Base* create_under_plain_name(LAMMPS* lmp, int count, char** words) {
+  use_plain_names_in_commands(lmp);
+  drop_suffixes_of_restarted_fixes(lmp);
+  CommandWords command(count, words);
+  command.words()[2] = plain_name(words[2]);
+  auto* style = new Style(lmp, count, command.pointers());
+  style->gets_suffix_back = command.words()[2] != words[2];
+  return style;
+}
+
+template <typename Style>
+void add_fix(LAMMPS* lmp, const std::string& name) {
+  (*lmp->modify->fix_map)[name + "/gpu"] = create_under_plain_name<Style, Fix>;
+}
+
+template <typename Style>
+void add_compute(LAMMPS* lmp, const std::string& name) {
+  (*lmp->modify->compute_map)[name + "/gpu"] = create_under_plain_name<Style, Compute>;
+}
+
+}  // namespace mdaccel::lammps

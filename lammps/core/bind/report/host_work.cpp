@@ -1,0 +1,114 @@
+#include "lammps/core/bind/report/host_work.h"
+
+#include <algorithm>
+
+#include "dump.h"
+#include "lammps/core/bind/device_fix.h"
+#include "lammps/core/bind/placement.h"
+#include "thermo.h"
+
+namespace mdaccel::lammps {
+namespace {
+
+using namespace LAMMPS_NS::FixConst;
+using Times = std::vector<std::string>;
+
+std::string every(int steps) {
+  if (steps <= 0) return "at varying intervals";
+  return steps == 1 ? "every step" : "every " + std::to_string(steps) + " steps";
+}
+
+class WorkList {
+ public:
+  WorkList(LAMMPS* lmp, const Placement* resident)
+      : lmp_(lmp), resident_(resident), survey_(resident != nullptr ? resident->survey() : DataMaskSurvey(lmp)) {}
+
+  std::vector<HostWork> all() && {
+    for (int k = 0; k < lmp_->modify->nfix; ++k) add_fix(*lmp_->modify->fix[k], lmp_->modify->fmask[k]);
+    if (resident_ != nullptr) add_sampling();
+    add_files();
+    return std::move(work_);
+  }
+
+ private:
+  enum class Listed { always, if_it_reads_atoms_itself };
+
+  bool minimizes() const { return lmp_->update->whichflag == 2; }
+
+  // Empty for a fix that takes no part in this kind of run.
+  Times times_of(const Fix& fix, int hooks) const {
+    constexpr int each_evaluation = MIN_PRE_FORCE | MIN_PRE_REVERSE | MIN_POST_FORCE | MIN_ENERGY;
+    if ((hooks & (minimizes() ? each_evaluation : every_step_hooks)) != 0)
+      return {every(plain_name(fix.style) == "halt" ? fix.nevery : 1)};
+    Times times;
+    if (!minimizes() && ((hooks & END_OF_STEP) != 0 || is_dynamic_group(fix))) times.push_back(every(fix.nevery));
+    if ((hooks & (minimizes() ? minimizer_hooks : rebuild_hooks)) != 0) times.emplace_back("at rebuilds");
+    return times;
+  }
+
+  const DeviceFix* device_version_of(const Fix& fix) const {
+    if (resident_ == nullptr) return nullptr;
+    const auto& fixes = resident_->fixes();
+    return std::find_if(fixes.begin(), fixes.end(), [&](const auto& placed) { return placed.fix == &fix; })->on_device;
+  }
+
+  void add_fix(const Fix& fix, int hooks) {
+    if (const DeviceFix* on_device = device_version_of(fix)) {
+      return add(times_of(fix, hooks & ~rebuild_hooks), Reader::of(fix), Listed::if_it_reads_atoms_itself,
+                 [&] { return on_device->data_mask(survey_); });
+    }
+    add(times_of(fix, hooks), Reader::of(fix), Listed::always, [&] { return survey_.of_fix(fix); });
+  }
+
+  void add_sampling() {
+    const LAMMPS_NS::Output& output = *lmp_->output;
+    // Without an interval there is only the line of the last step, which is copied anyway.
+    if (output.thermo_every != 0 || output.var_thermo != nullptr) {
+      add({every(output.var_thermo != nullptr ? 0 : output.thermo_every)},
+          {std::string("thermo ") + output.thermo->style, "thermo"}, Listed::if_it_reads_atoms_itself,
+          [&] { return survey_.of_thermo(); });
+    }
+    if (const Compute* energy = minimizes() ? lmp_->modify->get_compute_by_id("thermo_pe") : nullptr)
+      add({every(1)}, {"", "minimize"}, Listed::if_it_reads_atoms_itself, [&] { return survey_.of_compute(*energy); });
+  }
+
+  void add_files() {
+    const LAMMPS_NS::Output& output = *lmp_->output;
+    const auto add_file = [&](int interval, const Reader& file) {
+      work_.push_back({every(interval), {file}, {file.style}});
+    };
+    for (int k = 0; k < output.ndump; ++k) {
+      add_file(output.mode_dump[k] == 0 ? output.every_dump[k] : 0,
+               Reader::with_id("dump", output.dump[k]->id, output.dump[k]->style));
+    }
+    if (output.restart_flag_single != 0) add_file(output.restart_every_single, {"restart", "restart"});
+    if (output.restart_flag_double != 0) add_file(output.restart_every_double, {"restart", "restart"});
+  }
+
+  void add(const Times& times, const Reader& first, Listed listed, const std::function<DataMask()>& question) {
+    if (times.empty()) return;
+    DataMask data_mask;
+    std::vector<Chain> chains = survey_.chains_behind([&] { data_mask = question(); });
+    if (chains.empty() && data_mask.copies_atoms()) chains.emplace_back();
+    for (Chain& chain : chains) {
+      chain.insert(chain.begin(), first);
+      std::vector<std::string> styles;
+      if (listed == Listed::always) styles.push_back(first.style);
+      const auto last =
+          std::find_if(chain.rbegin(), chain.rend(), [](const Reader& one) { return !one.style.empty(); });
+      if (last != chain.rend()) styles.push_back(last->style);
+      for (const std::string& when : times) work_.push_back({when, chain, styles});
+    }
+  }
+
+  LAMMPS* lmp_;
+  const Placement* resident_;
+  DataMaskSurvey survey_;
+  std::vector<HostWork> work_;
+};
+
+}  // namespace
+
+std::vector<HostWork> list_host_work(LAMMPS* lmp, const Placement* resident) { return WorkList(lmp, resident).all(); }
+
+}  // namespace mdaccel::lammps

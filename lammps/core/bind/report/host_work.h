@@ -1,0 +1,25 @@
+// What the report says about the host code that needs the atoms: when it does, and for whose sake.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "lammps/core/bind/data_mask_survey.h"
+
+namespace mdaccel::lammps {
+
+class Placement;
+
+struct HostWork {
+  /// Such as `every 100 steps`.
+  std::string when;
+  /// It starts with a fix, an output or the minimizer.
+  Chain chain;
+  /// Those of the chain that the `on host` line lists.
+  std::vector<std::string> styles;
+};
+
+/// Of the run under way, apart from its forces. `resident` is null if the atoms stay on the host.
+std::vector<HostWork> list_host_work(LAMMPS* lmp, const Placement* resident);
+
+}  // namespace mdaccel::lammps

@@ -1,0 +1,222 @@
+#include "lammps/core/bind/report/report.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <map>
+#include <utility>
+
+#include "integrate.h"
+#include "lammps/core/bind/placement.h"
+#include "lammps/core/bind/report/host_work.h"
+#include "lammps/core/bind/session.h"
+#include "min.h"
+
+namespace mdaccel::lammps {
+namespace {
+
+constexpr const char* stay_on_host = "atoms stay on the host because ";
+
+class StyleList {
+ public:
+  void add(const std::string& entry) {
+    if (std::find(entries_.begin(), entries_.end(), entry) == entries_.end()) entries_.push_back(entry);
+  }
+  const std::vector<std::string>& entries() const { return entries_; }
+  std::string text() const {
+    std::string joined;
+    for (const std::string& entry : entries_) joined += (joined.empty() ? "" : ", ") + entry;
+    return joined.empty() ? "none" : joined;
+  }
+
+ private:
+  std::vector<std::string> entries_;
+};
+
+bool profiles_by(std::string_view means) {
+  const char* setting = std::getenv("MDACCEL_PROFILE");
+  return setting != nullptr && setting == means;
+}
+
+std::string in_words(const Chain& chain) {
+  std::string words = chain.front().name;
+  for (std::size_t k = 1; k < chain.size(); ++k) words += (k == 1 ? " reads " : ", which reads ") + chain[k].name;
+  return words;
+}
+
+// For a run whose steps no run style or minimizer of mdaccel's takes.
+std::string driver_offload_reason(LAMMPS* lmp) {
+  const LAMMPS_NS::Update& update = *lmp->update;
+  if (update.whichflag == 2 && dynamic_cast<RunDriver*>(update.minimize) == nullptr)
+    return "min_style " + plain_name(update.minimize_style) + " runs there";
+  if (update.whichflag != 2 && dynamic_cast<RunDriver*>(update.integrate) == nullptr)
+    return "run_style " + plain_name(update.integrate_style) + " runs there";
+  return "rerun, or a command like it, asks for each step's forces there";
+}
+
+}  // namespace
+
+void Report::print(const std::string& text) const {
+  if (lmp_->comm->me == 0) LAMMPS_NS::utils::logmesg(lmp_, "mdaccel: " + text + "\n");
+}
+
+void Report::print_notes() const {
+  const PackageOptions& options = session_.options();
+  const geryon::DeviceInfo& device = session_.context().device().info();
+  for (const std::string& note : options.notes) print("note: " + note);
+  if (device.api == geryon::Api::cuda && !options.tuning.opencl_flags.empty())
+    print("note: ocl_args has no effect under CUDA; add api opencl");
+  if (!device.is_gpu && !options.request.id && !options.request.platform && lmp_->comm->me == 0) {
+    lmp_->error->warning(
+        FLERR, "mdaccel found no GPU and uses the CPU device {}, which is slow; mdaccel-devices says why", device.name);
+  }
+}
+
+void Report::print_placement() {
+  const Placement* placement = RunDriver::present_placement(lmp_);
+  const bool is_resident = placement != nullptr && placement->is_resident();
+  StyleList device;
+  StyleList host;
+  for (const PairSlot& slot : LAMMPS_NS::FixGPU::pair_slots(lmp_)) {
+    if (device_style(slot) != nullptr) {
+      device.add("pair " + slot.name);
+    } else {
+      host.add("pair " + slot.name + " (every step)");
+    }
+  }
+  const std::vector<TermSlot> terms = term_slots(lmp_);
+  for (const TermSlot& slot : terms) {
+    if (slot.is_on_device()) {
+      device.add(slot.name);
+    } else if (!slot.is_idle || !is_resident) {
+      host.add(slot.name + " (every step)");
+    }
+  }
+  if (is_resident) {
+    for (const Placement::PlacedFix& placed : placement->fixes()) {
+      if (placed.on_device != nullptr) device.add("fix " + plain_name(placed.fix->style));
+    }
+    if (lmp_->update->whichflag == 2) device.add("minimize " + plain_name(lmp_->update->minimize_style));
+  }
+  StyleList copies;
+  for (const HostWork& work : list_host_work(lmp_, is_resident ? placement : nullptr)) {
+    for (const std::string& style : work.styles) host.add(style + " (" + work.when + ")");
+    if (is_resident) copies.add("copies " + work.when + ": " + in_words(work.chain));
+  }
+  print("on device: " + device.text());
+  print("on host: " + host.text());
+  for (const std::string& line : copies.entries()) print(line);
+  print_reasons(terms, placement);
+  course_ = is_resident ? Course::resident : device.entries().empty() ? Course::nothing_on_device : Course::offloaded;
+  if (course_ == Course::nothing_on_device && lmp_->comm->me == 0)
+    lmp_->error->warning(FLERR, "mdaccel has nothing to run on the device, so this run uses the CPU alone");
+}
+
+void Report::print_reasons(const std::vector<TermSlot>& terms, const Placement* placement) const {
+  const auto explain = [&](const std::string& name, const std::string& unsupported_reason) {
+    if (!unsupported_reason.empty())
+      print("note: " + name + " is on the host because " + unsupported_reason + " has no device version");
+  };
+  for (const TermSlot& slot : terms) {
+    if (slot.style != nullptr) explain(slot.name, slot.style->unsupported_reason());
+  }
+  if (placement == nullptr) return print(stay_on_host + driver_offload_reason(lmp_));
+  for (const Placement::PlacedFix& placed : placement->fixes())
+    explain("fix " + plain_name(placed.fix->style), placed.unsupported_reason);
+  if (!placement->is_resident()) return print(stay_on_host + placement->offload_reason());
+  const Fix* cause = lmp_->comm->nprocs > 1 ? placement->fix_that_needs_host_rebuilds() : nullptr;
+  if (cause != nullptr) print("rebuilds take all atoms through the host, for fix " + plain_name(cause->style));
+}
+
+void Report::print_mapping() const {
+  struct Seat {
+    char machine[MPI_MAX_PROCESSOR_NAME];
+    int device;
+  };
+  Seat own{{}, session_.context().device().info().index};
+  int length = 0;
+  MPI_Get_processor_name(own.machine, &length);
+  std::vector<Seat> seats(lmp_->comm->me == 0 ? lmp_->comm->nprocs : 0);
+  MPI_Gather(&own, sizeof(Seat), MPI_BYTE, seats.data(), sizeof(Seat), MPI_BYTE, 0, lmp_->world);
+  std::map<std::string, std::map<int, std::string>> ranks;
+  for (std::size_t rank = 0; rank < seats.size(); ++rank)
+    ranks[seats[rank].machine][seats[rank].device] += " " + std::to_string(rank);
+  for (const auto& [machine, devices] : ranks) {
+    StyleList list;
+    for (const auto& [device, users] : devices) list.add("device " + std::to_string(device) + " has ranks" + users);
+    print("on " + machine + ": " + list.text());
+  }
+  print(session_.context().ranks().takes_device_memory() ? "halos go through GPU-aware MPI"
+                                                         : "halos go through page-locked host memory");
+}
+
+double Report::bytes_so_far() const {
+  const geryon::Counters& counters = session_.context().device().counters();
+  return static_cast<double>(counters.bytes_uploaded + counters.bytes_downloaded);
+}
+
+void Report::start_steps() {
+  bytes_before_steps_ = bytes_so_far();
+  if (profiles_by("nsight")) session_.context().device().cue_profiler(geryon::ProfilerCue::start);
+}
+
+void Report::finish_steps() {
+  if (profiles_by("nsight")) session_.context().device().cue_profiler(geryon::ProfilerCue::stop);
+  Communicator& ranks = session_.context().ranks();
+  if (ranks.size() == 1) return;
+  const bigint steps = std::max<bigint>(lmp_->update->ntimestep - lmp_->update->firststep, 1);
+  const double own = (bytes_so_far() - bytes_before_steps_) / static_cast<double>(steps);
+  const double all = ranks.sum_of(own);
+  traffic_line_ = fmt::format("{:.0f} bytes per step between hosts and devices, at most {:.0f} on one rank", all,
+                              ranks.largest_of(own));
+}
+
+void Report::begin() {
+  if (std::exchange(begun_, true)) return;
+  steps_with_copies_ = 0;
+  last_step_with_copy_ = lmp_->update->ntimestep;
+  const Context& context = session_.context();
+  print(context.device().info().name + ", " + name_of(context.device().info().api) + ", " +
+        name_of(session_.precision()) + " precision");
+  if (lmp_->comm->nprocs > 1) print_mapping();
+  traffic_line_.clear();
+  host_rebuilds_.clear();
+  print_placement();
+  session_.context().device().set_profiling(profiles_by("1"));
+}
+
+void Report::note_copy() {
+  const bigint step = lmp_->update->ntimestep;
+  if (std::exchange(last_step_with_copy_, step) != step) ++steps_with_copies_;
+}
+
+void Report::end() {
+  begin();
+  begun_ = false;
+  closing_line_due_ = true;
+  const std::vector<PairSlot> slots = LAMMPS_NS::FixGPU::pair_slots(lmp_);
+  const auto calls_back = [](const PairSlot& slot) { return dynamic_cast<DevicePair*>(slot.pair) != nullptr; };
+  if (std::none_of(slots.begin(), slots.end(), calls_back)) print_closing_line();
+}
+
+void Report::print_closing_line() {
+  if (!std::exchange(closing_line_due_, false)) return;
+  const bigint steps = lmp_->update->nsteps;
+  // Unless a run is resident, the host has the atoms on every step.
+  const bigint copies = course_ == Course::resident ? std::min(steps, steps_with_copies_) : steps;
+  print(std::to_string(steps) + " steps, " + std::to_string(copies) + " with atom data copied to the host");
+  if (course_ == Course::nothing_on_device) print("nothing ran on the device, so every step counts as a copy");
+  for (const auto& [cause, count] : host_rebuilds_)
+    print(fmt::format("copies at {} of the rebuilds: {}", count, cause));
+  const geryon::Counters& counters = session_.context().device().counters();
+  print(fmt::format("so far {} bytes to the device, {} to the host, at most {} held, {} programs compiled",
+                    counters.bytes_uploaded, counters.bytes_downloaded, counters.peak_bytes_allocated,
+                    counters.programs_compiled));
+  if (!traffic_line_.empty()) print(traffic_line_);
+  if (!profiles_by("1")) return;
+  for (const auto& [name, totals] : session_.context().device().profile()) {
+    print(fmt::format("kernel {:<22} {:>8} launches {:>10.1f} us per step", name, totals.launches,
+                      1e6 * totals.seconds / static_cast<double>(std::max<bigint>(steps, 1))));
+  }
+}
+
+}  // namespace mdaccel::lammps

@@ -1,0 +1,321 @@
+#include "lammps/core/bind/session.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "atom_vec.h"
+#include "kspace.h"
+#include "lammps/core/bind/placement.h"
+#include "lammps/core/host/host_topology.h"
+#include "lammps/core/host/mpi_ranks.h"
+#include "lib/core/error.h"
+
+namespace mdaccel::lammps {
+
+using LAMMPS_NS::Timer;
+
+namespace {
+
+std::vector<double> special_weights(LAMMPS* lmp) {
+  std::vector<double> weights;
+  if (lmp->atom->molecular == LAMMPS_NS::Atom::ATOMIC) return weights;
+  for (const PairSlot& slot : LAMMPS_NS::FixGPU::pair_slots(lmp)) {
+    if (device_style(slot) == nullptr) continue;
+    for (const double* set : {slot.special_lj, slot.special_coul}) weights.insert(weights.end(), set + 1, set + 4);
+  }
+  return weights;
+}
+
+}  // namespace
+
+DevicePair* device_style(const PairSlot& slot) {
+  auto* style = dynamic_cast<DevicePair*>(slot.pair);
+  return style != nullptr && style->is_on_device() ? style : nullptr;
+}
+
+System* system_if_host_is_stale(LAMMPS* lmp) {
+  const auto session = LAMMPS_NS::FixGPU::find_session(lmp);
+  if (!session || !session->holds_resident_atoms()) return nullptr;
+  const Atoms& atoms = session->system().atoms();
+  const bool is_current = atoms.positions.is_current_on_host() && atoms.velocities.is_current_on_host();
+  return is_current && !session->host_lacks_atom_tallies ? nullptr : &session->system();
+}
+
+Session::Session(LAMMPS* lmp, PackageOptions options, const ChosenDevice& device)
+    : lmp_(lmp),
+      options_(std::move(options)),
+      context_(device, options_.tuning),
+      precision_(context_.format().precision),
+      system_(context_, [this] { return view_atoms(lmp_, ghosts_); }),
+      report_(lmp, *this) {
+  context_.faults().on_warning = [this](const KernelWarning& warning, bigint step) { warn(warning, step); };
+  const bool is_gpu_aware = uses_gpu_aware_mpi(options_.gpu_aware, context_.device().info().api);
+  if (lmp->comm->nprocs > 1) context_.join(std::make_unique<MpiRanks>(lmp, is_gpu_aware));
+}
+
+// In the CPU styles' words.
+void Session::warn(const KernelWarning& warning, bigint step) const {
+  if (warning.kind == WARNING_UNREACHABLE_LENGTH) return lmp_->error->warning(FLERR, "Shake determinant < 0.0");
+  lmp_->error->warning(FLERR, "FENE bond too long: {} {} {} {}", step, warning.ids[0], warning.ids[1], warning.length);
+}
+
+void Session::find_styles() {
+  terms_.clear();
+  for (const PairSlot& slot : LAMMPS_NS::FixGPU::pair_slots(lmp_)) {
+    DevicePair* style = device_style(slot);
+    for (int part = 0; style != nullptr && part < style->part_count(); ++part) terms_.push_back({slot, style, part});
+  }
+  system_.set_term_count(terms_.size());
+  other_styles_.clear();
+  for (const TermSlot& slot : term_slots(lmp_)) {
+    if (slot.is_on_device()) other_styles_.push_back(slot.style);
+  }
+}
+
+void Session::load(GhostSource ghosts) {
+  // A rank that never had an atom has no arrays, and must not take that for a lack of fields.
+  if (lmp_->atom->nmax == 0) lmp_->atom->avec->grow(0);
+  // Ranks that exchange halos need one number format.
+  const bool is_wide = context_.format().precision != precision_;
+  if (ghosts == GhostSource::on_device && context_.ranks().any(is_wide) && !is_wide)
+    promote_to_double("a pair force on another rank is too large for a float");
+  // Coefficients and tables outlast a load, unless the styles or the length unit have changed.
+  const bool same_styles = std::exchange(loaded_, std::nullopt).has_value();
+  const double old_length_unit = context_.format().length_unit;
+  if (!same_styles) find_styles();
+  if (ghosts == GhostSource::on_device && !force_offload_reason(lmp_).empty()) {
+    throw Error("the force field has changed in mid-run, and now " + force_offload_reason(lmp_) +
+                "; change it between runs");
+  }
+  ghosts_ = ghosts;
+  system_.load(view_domain(lmp_, ghosts));
+  computed_since_load_.clear();
+  if (!same_styles || context_.format().length_unit != old_length_unit) {
+    for (const Term& term : terms_) term.style->parameters_changed = true;
+  }
+  update_parameters();
+  system_.rebuild(Wrap::none);
+  for (std::size_t index = 0; index < terms_.size(); ++index) {
+    if (terms_[index].part == 1) terms_[index].style->second_part_was_loaded(system_.term(index), system_.atoms());
+  }
+  loaded_ = ghosts;
+  loaded_build_ = BuildStamp(lmp_);
+  if (!same_styles) loaded_weights_ = special_weights(lmp_);
+}
+
+void Session::send_parameters(const Term& term, PairForce& force) {
+  DevicePair* style = term.style;
+  const std::string& name = term.slot.name;
+  if (style->edit != Edit::none && !style->can_go_on()) ask_for_setup("pair " + name + " has changed");
+  Potential potential = term.part == 0 ? style->potential(term.slot) : style->second_part(term.slot);
+  Potential& sent = style->sent_potentials.at(term.part);
+  if (style->edit != Edit::none) potential = potential_after(style->edit, name, sent, potential, context_.format());
+  sent = potential;
+  const auto rules_for = [&](const auto& part) {
+    const auto cutoff_of = [&](int i, int j) { return part.cutoff(i, j); };
+    ListRules rules = view_list_rules(lmp_, term.slot, cutoff_of, style->weighs_special_bonds(),
+                                      potential->coulomb_formula() != nullptr);
+    if (!options_.builds_lists) rules.host_list = [this, pair = term.slot.pair] { return view_list(lmp_, *pair); };
+    return rules;
+  };
+  force.list().set_rules(rules_for(*potential));
+  force.set_potential(potential);
+  force.set_host(*style);
+  if (force.three_body() != nullptr) force.three_body()->list().set_rules(rules_for(*potential->three_body()));
+  force.on_fp_exchange([style](double* values) { style->exchange_fp(values); });
+}
+
+void Session::update_parameters() {
+  for (std::size_t index = 0; index < terms_.size(); ++index) {
+    if (terms_[index].style->parameters_changed) send_parameters(terms_[index], system_.term(index));
+  }
+  for (const Term& term : terms_) term.style->parameters_changed = false;
+}
+
+std::vector<PairForce*> Session::parts_of(const DevicePair& style) {
+  std::vector<PairForce*> parts;
+  for (std::size_t index = 0; index < terms_.size(); ++index) {
+    if (terms_[index].style == &style) parts.push_back(&system_.term(index));
+  }
+  if (parts.empty()) throw Error("a pair style was called that is not part of this run; use it without /gpu");
+  return parts;
+}
+
+void Session::prepare_offload(const void* style) {
+  host_has_ghosts_ = true;
+
+  context_.faults().step = lmp_->update->ntimestep;
+  if (lmp_->update->whichflag == 2 && context_.format().precision == Precision::mixed) {
+    const Placement* placement = RunDriver::present_placement(lmp_);
+    if (placement == nullptr || !placement->is_resident())
+      promote_to_double("a minimizer on the host would stall on the rounding of floats");
+  }
+  // Two builds on one step can leave the same stamp, so a style's second call on fresh lists starts over too.
+  if (loaded_ != GhostSource::from_host || BuildStamp(lmp_) != loaded_build_ ||
+      (lmp_->neighbor->ago == 0 && computed_since_load_.count(style) > 0)) {
+    load(GhostSource::from_host);
+  } else {
+    update_parameters();
+    Atoms& atoms = system_.atoms();
+    // Monte Carlo and free-energy code changes even types and charges without a rebuild.
+    for (AtomArray* array :
+         {&atoms.positions, &atoms.orientations, &atoms.dipoles, &atoms.types, &atoms.charges, &atoms.radii}) {
+      array->on_host(Access::overwrite);
+    }
+    system_.packed().atoms_changed();
+    check_offloaded_positions();
+  }
+  computed_since_load_.insert(style);
+  report_.note_copy();
+}
+
+void Session::promote_to_double(const std::string& reason) {
+  report_.print("note: " + reason + ", so the rest of this run is in double precision");
+  system_.tasks().flush();
+  context_.set_precision(Precision::full);
+  loaded_.reset();
+}
+
+void Session::promote_offloaded_to_double(const std::string& reason) {
+  if (!context_.has_double()) throw Error(reason + ", and this device has no double precision to go over to");
+  std::vector<double> positions = system_.atoms().xhold_on_host();
+  std::swap_ranges(positions.begin(), positions.end(), flat(lmp_->atom->x));
+  promote_to_double(reason);
+  load(GhostSource::from_host);
+  std::copy(positions.begin(), positions.end(), flat(lmp_->atom->x));
+  system_.atoms().positions.on_host(Access::overwrite);
+  system_.packed().atoms_changed();
+}
+
+void Session::check_offloaded_positions() {
+  const std::vector<double>& xhold = system_.atoms().xhold_on_host();
+  const double* x = flat(lmp_->atom->x);
+  const double safe = context_.format().longest_safe_displacement();
+  bool is_safe = true;
+  for (std::size_t k = 0; k < xhold.size(); ++k) {
+    if (std::abs(x[k] - xhold[k]) <= safe) continue;
+    is_safe = false;
+    if (std::isfinite(x[k])) continue;
+    const int id = lmp_->atom->tag_enable != 0 ? static_cast<int>(lmp_->atom->tag[k / 3]) : 0;
+    throw Error(Fault{FAULT_NOT_A_NUMBER, lmp_->update->ntimestep, {}, 0, {id, 0}}.message());
+  }
+  if (!is_safe && context_.format().precision != Precision::full) promote_offloaded_to_double(lists_are_outrun);
+}
+
+void Session::check_edits_since_setup() const {
+  for (const PairSlot& slot : LAMMPS_NS::FixGPU::pair_slots(lmp_)) {
+    const auto* style = dynamic_cast<DevicePair*>(slot.pair);
+    if (style != nullptr && !style->was_initialised()) ask_for_setup("the pair style has been replaced");
+  }
+  if (loaded_ && special_weights(lmp_) != loaded_weights_) ask_for_setup("the weights of special bonds have changed");
+}
+
+void Session::bonded_coefficients_changed() {
+  // In a hybrid, the type may have gone from one sub-style to another.
+  for (const TermSlot& slot : term_slots(lmp_)) {
+    if (slot.style != nullptr) slot.style->load_terms_again();
+  }
+}
+
+void Session::styles_changed() {
+  loaded_.reset();
+  context_.set_precision(precision_);
+}
+
+std::vector<PairForce*> Session::compute(DevicePair& style, Tallies tallies) {
+  if (collecting_) return parts_of(style);
+  prepare_offload(&style);
+  std::vector<PairForce*> parts = parts_of(style);
+  for (PairForce* part : parts) {
+    while (!system_.add_term_to(flat(lmp_->atom->f), *part, tallies)) promote_offloaded_to_double(force_overflows);
+    if (part->traits().aux_output == AuxOutput::torque) part->add_aux_outputs_to(flat(lmp_->atom->torque));
+    if (part->traits().aux_output != AuxOutput::for_host) continue;
+    std::vector<Vec3> sums(lmp_->atom->nlocal);
+    part->add_aux_outputs_to(reinterpret_cast<double*>(sums.data()));
+    for (int i = 0; i < lmp_->atom->nlocal; ++i) style.take_aux_output(i, sums[i]);
+  }
+  return parts;
+}
+
+void Session::compute(DeviceTerms& style, Tallies tallies) {
+  if (collecting_) return;
+  prepare_offload(&style);
+  for (ForceTerm* term : style.current_terms()) system_.add_term_to(flat(lmp_->atom->f), *term, tallies);
+}
+
+void Session::with_ghosts_folded(bool reaches_ghosts, const TallyTargets& targets, const std::function<void()>& work) {
+  if (!reaches_ghosts || collecting_ || lmp_->force->newton_pair != 0) return guarded(lmp_, work);
+  const LAMMPS_NS::Atom& atom = *lmp_->atom;
+  struct Rows {
+    double* values;
+    int width;
+    /// The ghosts' rows as they were.
+    std::vector<double> saved;
+  };
+  std::vector<Rows> arrays{{flat(atom.f), 3, {}}};
+  if (targets.atom_energies != nullptr) arrays.push_back({targets.atom_energies, 1, {}});
+  if (targets.atom_virials != nullptr) arrays.push_back({targets.atom_virials, 6, {}});
+  const auto swap_ghosts = [&](Rows& rows) {
+    rows.saved.resize(static_cast<std::size_t>(atom.nghost) * rows.width);
+    std::swap_ranges(rows.saved.begin(), rows.saved.end(),
+                     rows.values + static_cast<std::size_t>(atom.nlocal) * rows.width);
+  };
+  std::for_each(arrays.begin(), arrays.end(), swap_ghosts);
+  guarded(lmp_, work);
+  for (Rows& rows : arrays) {
+    LAMMPS_NS::FixGPU::add_to_owners(lmp_, rows.values, rows.width);
+    swap_ghosts(rows);
+  }
+}
+
+void Session::prepare_terms() {
+  for (DeviceTerms* style : other_styles_) style->current_terms();
+}
+
+void Session::stamp(Timer::ttype section) {
+  if (lmp_->timer->has_sync()) {
+    system_.tasks().flush();
+    context_.device().finish();
+  }
+  lmp_->timer->stamp(section);
+}
+
+void Session::compute_resident(Tallies tallies, ForceUpdate update) {
+  check_order(holds_resident_atoms(),
+              "the atoms are loaded before a resident step, and again after a change of precision");
+  context_.faults().step = lmp_->update->ntimestep;
+  update_parameters();
+  const bool times_each = lmp_->timer->has_sync();
+  std::vector<ForceTerm*> terms;
+  for (std::size_t index = 0; index < terms_.size(); ++index) terms.push_back(&system_.term(index));
+  // On several ranks the terms wait for exchanges, and the pair loop overlaps those instead.
+  if (!times_each && context_.ranks().size() == 1) {
+    std::vector<ForceTerm*> others;
+    for (DeviceTerms* style : other_styles_) {
+      for (ForceTerm* term : style->current_terms()) others.push_back(terms.emplace_back(term));
+    }
+    system_.compute_forces_with(others, tallies, update);
+  } else {
+    system_.compute_forces(tallies, update);
+    if (times_each) stamp(Timer::PAIR);
+    for (DeviceTerms* style : other_styles_) {
+      for (ForceTerm* term : style->current_terms()) system_.add_forces(*terms.emplace_back(term), tallies);
+      if (times_each) stamp(dynamic_cast<LAMMPS_NS::KSpace*>(style) != nullptr ? Timer::KSPACE : Timer::BOND);
+    }
+  }
+  system_.return_forces(terms);
+  if (times_each) stamp(Timer::COMM);
+  std::vector<BlockSums*> sums;
+  for (ForceTerm* term : terms) term->list_sums(sums);
+  if (tallies != Tallies::none) BlockSums::read_together(sums);
+}
+
+void Session::collect_results(int eflag, int vflag, HostGhosts ghosts) {
+  host_has_ghosts_ = ghosts == HostGhosts::current;
+  const Temporarily mode(collecting_, true);
+  lmp_->force->pair->compute(eflag, vflag);
+  for_each_bonded_kind(lmp_, [&](auto, auto* style, const char*) { style->compute(eflag, vflag); });
+  if (lmp_->force->kspace != nullptr) lmp_->force->kspace->compute(eflag, vflag);
+}
+
+}  // namespace mdaccel::lammps

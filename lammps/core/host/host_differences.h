@@ -1,0 +1,62 @@
+// Where LAMMPS's releases differ. Each difference is found by what compiles, and not by a version number.
+#pragma once
+
+#include <type_traits>
+
+#include "compute_temp_deform.h"
+#include "fix_nvt_sllod.h"
+#include "input.h"
+#include "lammps/core/host/host.h"
+#include "variable.h"
+
+namespace mdaccel::lammps::differences {
+
+/// Whether `Probe<Type>` is well-formed.
+template <template <typename> class Probe, typename Type, typename = void>
+constexpr bool compiles = false;
+template <template <typename> class Probe, typename Type>
+constexpr bool compiles<Probe, Type, std::void_t<Probe<Type>>> = true;
+
+template <typename Variables>
+using CountsVariables = decltype(std::declval<Variables&>().get_nvar());
+
+template <typename Variables = LAMMPS_NS::Variable>
+int variable_count(LAMMPS* lmp) {
+  const Variables& variables = *lmp->input->variable;
+  if constexpr (compiles<CountsVariables, Variables>) {
+    return variables.get_nvar();
+  } else {
+    return variables.nvar;
+  }
+}
+
+/// The EAM styles' common base was virtual at first, and so the most derived class's to construct.
+template <typename Base, typename Derived, typename = void>
+struct IsVirtualBase : std::true_type {};
+template <typename Base, typename Derived>
+struct IsVirtualBase<Base, Derived, std::void_t<decltype(static_cast<Derived*>(std::declval<Base*>()))>>
+    : std::false_type {};
+
+template <typename Style>
+using HasInnerTemperature = decltype(std::declval<Style&>().temperature);
+
+/// The compute that a later temp/deform hands its thermal velocities to; null in earlier releases.
+template <typename Style>
+Compute* inner_temperature(const Style& compute) {
+  if constexpr (compiles<HasInnerTemperature, Style>) {
+    return compute.temperature;
+  } else {
+    return nullptr;
+  }
+}
+
+/// A later nvt/sllod has another integrator by default, and opens its thermostat's loop to subclasses.
+template <typename Style>
+struct SllodProbe : Style {
+  template <typename Self = SllodProbe>
+  static auto is_open(int) -> decltype(std::declval<Self&>().nh_v_temp(), std::true_type());
+  static std::false_type is_open(...);
+};
+constexpr bool has_reversible_sllod = decltype(SllodProbe<LAMMPS_NS::FixNVTSllod>::is_open(0))::value;
+
+}  // namespace mdaccel::lammps::differences

@@ -1,0 +1,59 @@
+#include "lammps/core/host/mpi_ranks.h"
+
+#include <dlfcn.h>
+
+#include <cstdlib>
+#include <limits>
+
+#include "lib/core/error.h"
+
+namespace mdaccel::lammps {
+namespace {
+
+// LAMMPS's own messages have the tag 0.
+constexpr int message_tag = 7423;
+
+int words_in(std::size_t bytes) {
+  if (bytes / sizeof(int) > std::numeric_limits<int>::max())
+    throw Error("a message between ranks must stay below 8 GB");
+  return static_cast<int>(bytes / sizeof(int));
+}
+
+bool is_switched_on(const char* variable) {
+  const char* value = std::getenv(variable);
+  return value != nullptr && std::string_view(value) == "1";
+}
+
+}  // namespace
+
+void MpiRanks::exchange(const std::vector<Swap>& swaps) {
+  std::vector<MPI_Request> requests;
+  requests.reserve(2 * swaps.size());
+  for (const Swap& swap : swaps) {
+    if (swap.in_bytes == 0) continue;
+    MPI_Irecv(swap.in, words_in(swap.in_bytes), MPI_INT, swap.neighbor_rank, message_tag, world_,
+              &requests.emplace_back());
+  }
+  for (const Swap& swap : swaps) {
+    if (swap.out_bytes == 0) continue;
+    MPI_Isend(swap.out, words_in(swap.out_bytes), MPI_INT, swap.neighbor_rank, message_tag, world_,
+              &requests.emplace_back());
+  }
+  std::vector<MPI_Status> statuses(requests.size());
+  MPI_Waitall(static_cast<int>(requests.size()), requests.data(), statuses.data());
+}
+
+bool uses_gpu_aware_mpi(std::optional<bool> wanted, geryon::Api api) {
+  if (api != geryon::Api::cuda) {
+    if (wanted.value_or(false))
+      throw Error("package gpu gpu/aware on needs api cuda: OpenCL has no addresses to give to MPI");
+    return false;
+  }
+  if (wanted) return *wanted;
+  // Open MPI and MPICH answer this call. Cray's MPICH and MVAPICH2 are switched by the environment.
+  const auto query = reinterpret_cast<int (*)()>(dlsym(RTLD_DEFAULT, "MPIX_Query_cuda_support"));
+  return query != nullptr ? query() == 1
+                          : is_switched_on("MPICH_GPU_SUPPORT_ENABLED") || is_switched_on("MV2_USE_CUDA");
+}
+
+}  // namespace mdaccel::lammps

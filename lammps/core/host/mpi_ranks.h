@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "geryon/survey.h"
+#include "lammps/core/host/host.h"
+#include "lib/core/communicator.h"
+
+namespace mdaccel::lammps {
+
+/// The ranks of one LAMMPS instance or partition, when there are several.
+class MpiRanks : public Communicator {
+ public:
+  MpiRanks(LAMMPS* lmp, bool takes_device_memory)
+      : world_(lmp->world), rank_(lmp->comm->me), size_(lmp->comm->nprocs), takes_device_memory_(takes_device_memory) {}
+
+  int rank() const override { return rank_; }
+  int size() const override { return size_; }
+  bool takes_device_memory() const override { return takes_device_memory_; }
+
+  void sum(double* values, std::size_t count) override { reduce(values, count, MPI_DOUBLE, MPI_SUM); }
+  void sum_exactly(std::int64_t* values, std::size_t count) override { reduce(values, count, MPI_LONG_LONG, MPI_SUM); }
+  void maximize(double* values, std::size_t count) override { reduce(values, count, MPI_DOUBLE, MPI_MAX); }
+  void exchange(const std::vector<Swap>& swaps) override;
+
+ private:
+  void reduce(void* values, std::size_t count, MPI_Datatype type, MPI_Op operation) {
+    MPI_Allreduce(MPI_IN_PLACE, values, static_cast<int>(count), type, operation, world_);
+  }
+
+  MPI_Comm world_;
+  int rank_;
+  int size_;
+  bool takes_device_memory_;
+};
+
+/// Whether MPI gets device memory: as `wanted`, or else if the library says that it can take it. Throws if the API
+/// rules out what is wanted.
+bool uses_gpu_aware_mpi(std::optional<bool> wanted, geryon::Api api);
+
+}  // namespace mdaccel::lammps

@@ -1,0 +1,173 @@
+#include "lammps/core/run/host_mirror.h"
+
+#include <algorithm>
+
+#include "atom_vec.h"
+#include "lammps/core/bind/session.h"
+#include "lammps/core/host/host_box.h"
+#include "lammps/core/host/host_migration.h"
+#include "lammps/core/run/run_plan.h"
+
+namespace mdaccel::lammps {
+namespace {
+
+// LAMMPS's ghost exchange works on fractional coordinates in a triclinic box.
+template <typename Work>
+void in_fractional_coordinates(LAMMPS* lmp, const Work& work) {
+  if (lmp->domain->triclinic != 0) lmp->domain->x2lamda(lmp->atom->nlocal);
+  work();
+  if (lmp->domain->triclinic != 0) lmp->domain->lamda2x(lmp->atom->nlocal + lmp->atom->nghost);
+}
+
+}  // namespace
+
+void HostMirror::adopt_host_build() {
+  const double* x = flat(lmp_->atom->x);
+  // A fix may have moved the atoms since, as SHAKE does in set-up. LAMMPS knows where they were if it checks distances.
+  const double* at_build = lmp_->neighbor->dist_check != 0 ? flat(lmp_->neighbor->get_xhold()) : x;
+  xhold_.assign(at_build, at_build + 3 * static_cast<std::size_t>(lmp_->atom->nlocal));
+  box_at_rebuild_ = view_box(lmp_);
+  const bool have_moved = session_.context().ranks().any(!std::equal(xhold_.begin(), xhold_.end(), x));
+  have_moved ? load_as_at_rebuild() : session_.load(GhostSource::on_device);
+  map_is_empty_ = false;
+  stamp_ = BuildStamp(lmp_);
+  host_build_current_ = true;
+}
+
+template <typename Work>
+void HostMirror::as_at_rebuild(const Work& work) {
+  const Box box = view_box(lmp_);
+  const bool box_changes = lmp_->domain->box_change != 0;
+  std::vector<double> present = xhold_;
+  std::swap_ranges(present.begin(), present.end(), flat(lmp_->atom->x));
+  if (box_changes) set_host_box(lmp_, box_at_rebuild_);
+  work();
+  if (box_changes) set_host_box(lmp_, box);
+  std::copy(present.begin(), present.end(), flat(lmp_->atom->x));
+}
+
+void HostMirror::fit_host_to_box() {
+  lmp_->comm->setup();
+  if (lmp_->neighbor->style != LAMMPS_NS::Neighbor::NSQ) lmp_->neighbor->setup_bins();
+}
+
+void HostMirror::resume() {
+  if (BuildStamp(lmp_) != stamp_) return adopt_host_build();
+  if (!session_.holds_resident_atoms()) load_as_at_rebuild();
+}
+
+void HostMirror::load_as_at_rebuild() {
+  as_at_rebuild([&] { session_.load(GhostSource::on_device); });
+  session_.system().packed().move_box(view_box(lmp_));
+  session_.system().atoms().positions.on_host(Access::overwrite);
+  session_.system().packed().atoms_changed();
+}
+
+void HostMirror::sync_array_to_host(AtomArray& array, unsigned data, const DataMask& data_mask) {
+  if (((data_mask.reads | data_mask.writes) & data) == 0) return;
+  if (!array.is_current_on_host()) session_.report().note_copy();
+  array.on_host((data_mask.writes & data) != 0 ? Access::modify : Access::read);
+}
+
+void HostMirror::sync_to_host(const DataMask& data_mask) {
+  Atoms& atoms = session_.system().atoms();
+  const bool wants_neighbors = (data_mask.reads & neighbors) != 0;
+  // Ghosts are made of the owned atoms' positions, and may carry their velocities.
+  const DataMask all = data_mask | DataMask{wants_neighbors ? positions | velocities : 0U};
+  for (AtomArray* array : {&atoms.image_flags, &atoms.positions, &atoms.orientations, &atoms.dipoles})
+    sync_array_to_host(*array, positions, all);
+  for (AtomArray* array : {&atoms.velocities, &atoms.omega, &atoms.angular_momenta})
+    sync_array_to_host(*array, velocities, all);
+  for (AtomArray* array : {&atoms.forces, &atoms.torques}) sync_array_to_host(*array, forces, all);
+  if (wants_neighbors) refresh_neighbors();
+  if ((data_mask.reads | data_mask.writes) != 0 && std::exchange(map_is_empty_, false)) lmp_->atom->map_set();
+  if ((data_mask.writes & attributes) != 0) atoms.attributes_changed();
+  if ((data_mask.writes & (positions | attributes)) != 0) session_.system().packed().atoms_changed();
+}
+
+void HostMirror::refresh_neighbors() {
+  if (!host_build_current_) repeat_last_rebuild();
+  if (!ghosts_current_) lmp_->comm->forward_comm();
+  ghosts_current_ = true;
+}
+
+void HostMirror::drop_ghosts() {
+  LAMMPS_NS::Atom& atom = *lmp_->atom;
+  if (atom.map_style != LAMMPS_NS::Atom::MAP_NONE && !std::exchange(map_is_empty_, true)) atom.map_clear();
+  atom.nghost = 0;
+  atom.avec->clear_bonus();
+}
+
+void HostMirror::repeat_last_rebuild() {
+  LAMMPS_NS::Neighbor& neighbor = *lmp_->neighbor;
+  xhold_ = session_.system().atoms().xhold_on_host();
+  as_at_rebuild([&] {
+    if (lmp_->domain->box_change != 0) fit_host_to_box();
+    in_fractional_coordinates(lmp_, [&] {
+      drop_ghosts();
+      lmp_->comm->borders();
+      map_is_empty_ = false;
+    });
+    // The device has already counted this build.
+    const auto counters = std::make_tuple(neighbor.ago, neighbor.ncalls, neighbor.lastcall);
+    neighbor.build(1);
+    std::tie(neighbor.ago, neighbor.ncalls, neighbor.lastcall) = counters;
+  });
+  stamp_ = BuildStamp(lmp_);
+  host_build_current_ = true;
+  ghosts_current_ = false;
+}
+
+bool HostMirror::rebuild_on_device() {
+  System& system = session_.system();
+  if (lmp_->domain->nonperiodic == 2) shrink_wrap(lmp_, system);
+  if (lmp_->domain->box_change != 0) system.packed().set_domain(view_domain(lmp_, system.packed().domain().subdomains));
+  const Temporarily<std::function<void(const ExchangePlan&)>> exchange(
+      system.packed().migration().carry, [&](const auto& exchange_plan) {
+        drop_ghosts();
+        exchange_atoms(lmp_, session_.context().ranks(), exchange_plan);
+      });
+  if (!system.rebuild(Wrap::into_box)) {
+    session_.report().note_host_rebuild("an atom that left its part of the box");
+    return false;
+  }
+  box_at_rebuild_ = view_box(lmp_);
+  LAMMPS_NS::Neighbor& neighbor = *lmp_->neighbor;
+  ++neighbor.ncalls;
+  neighbor.lastcall = lmp_->update->ntimestep;
+  stamp_ = BuildStamp(lmp_);
+  host_build_current_ = false;
+  return true;
+}
+
+void HostMirror::rebuild_on_host() {
+  LAMMPS_NS::Modify& modify = *lmp_->modify;
+  LAMMPS_NS::Atom& atom = *lmp_->atom;
+  const RunPlan* plan = PlannedRun::present_plan(lmp_);
+  if (const Fix* flipper = plan != nullptr ? plan->fix_that_flips_box() : nullptr)
+    session_.report().note_host_rebuild("a flip of the box by " + Reader::of(*flipper).name);
+  sync_to_host({0, positions | velocities});
+  // A minimization whose fixes have such hooks is not resident.
+  const bool has_hooks = lmp_->update->whichflag != 2;
+  if (has_hooks && modify.n_pre_exchange > 0) {
+    sync_to_host(everything);
+    modify.pre_exchange();
+  }
+  in_fractional_coordinates(lmp_, [&] {
+    lmp_->domain->pbc();
+    if (lmp_->domain->box_change != 0) {
+      lmp_->domain->reset_box();
+      fit_host_to_box();
+    }
+    lmp_->comm->exchange();
+    if (atom.sortfreq > 0 && lmp_->update->ntimestep >= atom.nextsort) atom.sort();
+    lmp_->comm->borders();
+  });
+  if (has_hooks && modify.n_pre_neighbor > 0) modify.pre_neighbor();
+  lmp_->neighbor->build(1);
+  if (has_hooks && modify.n_post_neighbor > 0) modify.post_neighbor();
+  adopt_host_build();
+  ghosts_current_ = true;
+}
+
+}  // namespace mdaccel::lammps

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <vector>
+
+#include "lammps/core/bind/data_mask_survey.h"
+#include "lammps/core/host/host_view.h"
+
+namespace mdaccel::lammps {
+
+class Session;
+
+/// Keeps the host's picture of a resident run up to date, as far as host code needs it and no further.
+///
+/// The device rebuilds its lists without the host. When host code wants ghosts or lists, the host repeats the last
+/// rebuild on the positions that the device had then, and so ends in the state that a CPU run would be in.
+class HostMirror {
+ public:
+  HostMirror(LAMMPS* lmp, Session& session) : lmp_(lmp), session_(session) {}
+
+  /// The host has just built its ghosts and lists, and holds all current data.
+  void adopt_host_build();
+  /// Call before host code with these needs.
+  void sync_to_host(const DataMask& data_mask);
+  /// Call after it. Host code may have called the pair style, or rebuilt, and so displaced the resident atoms.
+  void resume();
+
+  /// False if an atom has left the box, which is for the host to deal with.
+  bool rebuild_on_device();
+  /// The rebuild of a CPU step, with the fixes' hooks.
+  void rebuild_on_host();
+  /// At the point of a step where the CPU would send the atoms' new positions to their ghosts.
+  void atoms_moved() { ghosts_current_ = false; }
+  const Box& box_at_rebuild() const { return box_at_rebuild_; }
+
+ private:
+  void sync_array_to_host(AtomArray& array, unsigned data, const DataMask& data_mask);
+  void load_as_at_rebuild();
+  void refresh_neighbors();
+  void repeat_last_rebuild();
+  /// Runs `work` with the positions and the box of the last rebuild.
+  template <typename Work>
+  void as_at_rebuild(const Work& work);
+  void fit_host_to_box();
+  void drop_ghosts();
+
+  LAMMPS* lmp_;
+  Session& session_;
+  std::vector<double> xhold_;
+  Box box_at_rebuild_;
+  BuildStamp stamp_;
+  bool host_build_current_ = true;
+  bool ghosts_current_ = true;
+  /// Migration leaves the map from IDs to atoms empty.
+  bool map_is_empty_ = false;
+};
+
+}  // namespace mdaccel::lammps

@@ -1,0 +1,118 @@
+#include "lammps/core/run/run_plan.h"
+
+#include <algorithm>
+
+#include "lammps/core/bind/device_fix.h"
+
+namespace mdaccel::lammps {
+namespace {
+
+using namespace LAMMPS_NS::FixConst;
+
+bigint sooner(bigint best, bigint candidate, bigint now) { return candidate > now ? std::min(best, candidate) : best; }
+
+// It changes with the step, which the fused loop does not count.
+bool draws_pair_noise(LAMMPS* lmp) {
+  const std::vector<PairSlot> slots = LAMMPS_NS::FixGPU::pair_slots(lmp);
+  return std::any_of(slots.begin(), slots.end(),
+                     [](const PairSlot& slot) { return device_style(slot) != nullptr && device_style(slot)->noise(); });
+}
+
+}  // namespace
+
+RunPlan::RunPlan(LAMMPS* lmp, const std::shared_ptr<Session>& session, std::string offload_reason)
+    : Placement(lmp, session, std::move(offload_reason)),
+      ranks_(session->context().ranks()),
+      forces_can_integrate_(has_only_pair_forces(lmp) && !draws_pair_noise(lmp)),
+      thermo_(survey_.of_thermo()),
+      dumps_(survey_.of_dumps()) {}
+
+DataMask RunPlan::data_mask_at(int hooks, bigint step) const {
+  DataMask data_mask;
+  for (const PlacedFix& placed : fixes_) {
+    if (placed.acts_at(hooks, step)) data_mask |= placed.data_mask;
+  }
+  return data_mask;
+}
+
+DataMask RunPlan::data_mask_of_output(bigint step) const {
+  const LAMMPS_NS::Output& output = *lmp_->output;
+  DataMask data_mask;
+  if (step != output.next) return data_mask;
+  if (step == output.next_thermo) data_mask |= thermo_;
+  if (step == output.next_dump_any) data_mask |= dumps_;
+  if (step == output.next_restart) data_mask |= DataMask{everything.reads, 0} | survey_.of_sampling();
+  return data_mask;
+}
+
+std::optional<Integration> RunPlan::fused_integration() const {
+  // `timer sync` asks for the time of each part.
+  if (!forces_can_integrate_ || lmp_->timer->has_sync()) return std::nullopt;
+  std::vector<Integration> parts;
+  for (const PlacedFix& placed : fixes_) {
+    const auto own = placed.on_device != nullptr ? placed.on_device->integration() : std::nullopt;
+    if (own) {
+      parts.push_back(*own);
+    } else if ((placed.hooks & (placed.on_device != nullptr ? every_step_hooks : every_step_hooks | rebuild_hooks)) !=
+               0) {
+      return std::nullopt;
+    }
+  }
+  if (parts.size() < 2) return parts.empty() ? std::nullopt : std::optional(parts.front());
+  const auto is_moved_twice = [&](int mask) {
+    const auto moves_it = [&](const Integration& part) {
+      return part.group_bits == 0 || (part.group_bits & mask) != 0;
+    };
+    return std::count_if(parts.begin(), parts.end(), moves_it) > 1;
+  };
+  if (!groups_overlap_)
+    groups_overlap_ = ranks_.any(std::any_of(lmp_->atom->mask, lmp_->atom->mask + lmp_->atom->nlocal, is_moved_twice));
+  if (*groups_overlap_) return std::nullopt;
+  Integration fused = parts.front();
+  for (const Integration& part : parts) {
+    fused.group_bits = fused.group_bits == 0 || part.group_bits == 0 ? 0 : fused.group_bits | part.group_bits;
+  }
+  return fused;
+}
+
+bigint RunPlan::next_host_step(bigint step) const {
+  bigint next = sooner(MAXBIGINT, lmp_->output->next, step);
+  for (const PlacedFix& placed : fixes_) {
+    if ((placed.hooks & END_OF_STEP) != 0) next = std::min(next, (step / placed.fix->nevery + 1) * placed.fix->nevery);
+  }
+  // Steps on which a compute has asked for energy or virial.
+  for (const Compute* compute : lmp_->modify->get_compute_list()) {
+    for (int k = 0; k < compute->ntime; ++k) next = sooner(next, compute->tlist[k], step);
+  }
+  return next;
+}
+
+bigint RunPlan::next_forced_rebuild(bigint step) const {
+  bigint next = lmp_->output->restart_flag != 0 ? sooner(MAXBIGINT, lmp_->output->next_restart, step) : MAXBIGINT;
+  for (const PlacedFix& placed : fixes_) {
+    if (placed.fix->force_reneighbor != 0) next = sooner(next, placed.fix->next_reneighbor, step);
+  }
+  return next;
+}
+
+const Fix* RunPlan::fix_that_flips_box() const {
+  const auto found = std::find_if(fixes_.begin(), fixes_.end(), [](const PlacedFix& placed) {
+    return placed.on_device != nullptr && (placed.hooks & rebuild_hooks) != 0 && placed.on_device->flips_box();
+  });
+  return found != fixes_.end() ? found->fix : nullptr;
+}
+
+bool RunPlan::rebuilds_on_host() const {
+  return fix_that_needs_host_rebuilds() != nullptr || fix_that_flips_box() != nullptr;
+}
+
+const RunPlan* PlannedRun::present_plan(LAMMPS* lmp) { return static_cast<const RunPlan*>(present_placement(lmp)); }
+
+void PlannedRun::make_plan(LAMMPS* lmp, bool has_only_plain_forces, const std::string& offload_reason) {
+  plan_.reset();
+  session_ = LAMMPS_NS::FixGPU::find_session(lmp);
+  if (!session_) return;
+  plan_.emplace(lmp, session_, has_only_plain_forces ? offload_reason : "the atom style has other sums beside forces");
+}
+
+}  // namespace mdaccel::lammps

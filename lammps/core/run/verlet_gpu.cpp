@@ -1,0 +1,142 @@
+#include "lammps/core/run/verlet_gpu.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "lammps/core/bind/session.h"
+#include "timer.h"
+
+namespace mdaccel::lammps {
+namespace {
+
+using namespace LAMMPS_NS::FixConst;
+
+// How long the host may go without noticing a time limit, or a request to stop from another thread.
+constexpr int longest_stretch = 1000;
+constexpr int longest_stretch_under_time_limit = 10;
+
+constexpr int hooks_after_forces = PRE_REVERSE | POST_FORCE | FINAL_INTEGRATE | END_OF_STEP;
+
+}  // namespace
+
+void VerletGpu::init() {
+  Verlet::init();
+  resident_.reset();
+  plan_.reset();
+}
+
+void VerletGpu::make_plan(Start start) {
+  if (LAMMPS_NS::FixGPU::find_session(lmp) != session_) resident_.reset();
+  // Without set-up, a resident run can only continue an earlier one: the host's lists are of unknown age.
+  const bool has_old_lists = start == Start::without_setup && !resident_ && neighbor->ago != 0;
+  PlannedRun::make_plan(lmp, extraflag == 0 && external_force_clear == 0,
+                        has_old_lists ? "this run had no set-up, and no resident run to continue" : "");
+}
+
+void VerletGpu::setup(int print_output) {
+  make_plan(Start::with_setup);
+  Verlet::setup(print_output);
+  resident_.reset();
+  follows_setup_ = is_resident();
+  if (follows_setup_) guarded(lmp, [&] { resident_.emplace(lmp, *session_).prepare(*plan_); });
+}
+
+void VerletGpu::run(int steps) {
+  const bool is_started = std::exchange(follows_setup_, false);
+  if (session_ && !is_started) guarded(lmp, [&] { session_->check_edits_since_setup(); });
+  if (!is_started) make_plan(Start::without_setup);
+  if (session_) session_->report().begin();
+  if (!is_resident()) {
+    resident_.reset();
+    return Verlet::run(steps);
+  }
+  try {
+    guarded(lmp, [&] {
+      if (!resident_) resident_.emplace(lmp, *session_);
+      resident_->carry_out(*plan_, [&] {
+        if (!is_started) resident_->take_edits();
+        take_steps(steps);
+      });
+    });
+  } catch (...) {
+    resident_.reset();
+    throw;
+  }
+}
+
+void VerletGpu::cleanup() {
+  if (resident_) guarded(lmp, [&] { resident_->sync_neighbors_to_host(); });
+  Verlet::cleanup();
+}
+
+void VerletGpu::take_steps(int steps) {
+  for (int done = 0; done < steps;) {
+    if (timer->check_timeout(done) != 0) {
+      update->nsteps = done;
+      return;
+    }
+    timer->stamp();
+    const std::optional<Integration> integration = plan_->fused_integration();
+    const int quiet = integration ? quiet_steps(done, steps) : 0;
+    if (quiet > 0) {
+      ev_set(update->ntimestep + quiet);
+      resident_->advance(quiet, *integration, {eflag, vflag}, END_OF_STEP);
+    } else {
+      take_step_with_hooks();
+    }
+    resident_->run_hooks(END_OF_STEP, vflag);
+    resident_->write_output();
+    done += std::max(quiet, 1);
+  }
+}
+
+int VerletGpu::quiet_steps(int done, int steps) {
+  const bigint now = update->ntimestep;
+  const int longest = timer->has_timeout() ? longest_stretch_under_time_limit : longest_stretch;
+  const auto count = static_cast<int>(std::min<bigint>(
+      {steps - done, longest, plan_->next_host_step(now) - now, plan_->next_forced_rebuild(now) - now - 1}));
+  // The timer must see every step. Once it has run out it stays so, and the caller's next check ends the run.
+  for (int k = 1; k < count; ++k) {
+    if (timer->check_timeout(done + k) != 0) return k;
+  }
+  return count;
+}
+
+void VerletGpu::take_step_with_hooks() {
+  ev_set(++update->ntimestep);
+  session_->host_lacks_atom_tallies = false;
+  resident_->run_hooks(INITIAL_INTEGRATE, vflag);
+  resident_->run_hooks(POST_INTEGRATE, vflag);
+  resident_->update_lists();
+  if (modify->n_pre_force > 0) run_pre_force();
+  resident_->compute_forces({eflag, vflag}, hooks_after_forces,
+                            modify->n_pre_force > 0 ? ForceUpdate::add : ForceUpdate::overwrite);
+  if (modify->n_pre_reverse > 0) run_pre_reverse();
+  resident_->run_hooks(POST_FORCE, vflag);
+  resident_->run_hooks(FINAL_INTEGRATE, vflag);
+}
+
+void VerletGpu::run_pre_force() {
+  session_->system().atoms().forces.on_host(Access::overwrite);
+  session_->system().atoms().torques.on_host(Access::overwrite);
+  resident_->on_host(plan_->data_mask_at(PRE_FORCE, update->ntimestep) | DataMask{neighbors, forces}, [&] {
+    force_clear();
+    modify->pre_force(vflag);
+    if (vflag != 0) session_->moment_of_early_forces = moment_of_forces(lmp);
+    if (force->newton != 0) comm->reverse_comm();
+  });
+  timer->stamp(LAMMPS_NS::Timer::MODIFY);
+}
+
+void VerletGpu::run_pre_reverse() {
+  resident_->on_host(plan_->data_mask_at(PRE_REVERSE, update->ntimestep) | DataMask{neighbors, forces}, [&] {
+    for (double** rows : {atom->f, atom->torque}) {
+      if (rows != nullptr && atom->nghost > 0)
+        std::fill_n(rows[atom->nlocal], 3 * static_cast<std::size_t>(atom->nghost), 0.0);
+    }
+    modify->pre_reverse(eflag, vflag);
+    if (force->newton != 0) comm->reverse_comm();
+  });
+}
+
+}  // namespace mdaccel::lammps

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "lammps/core/run/resident_run.h"
+#include "verlet.h"
+
+namespace mdaccel::lammps {
+
+/// The run style that keeps atoms on the device. A run that cannot be resident is LAMMPS's own Verlet run, in which the
+/// pair styles offload.
+class VerletGpu : public LAMMPS_NS::Verlet, public PlannedRun {
+ public:
+  using Verlet::Verlet;
+
+  void init() override;
+  void setup(int print_output) override;
+  void run(int steps) override;
+  void cleanup() override;
+
+ private:
+  enum class Start { with_setup, without_setup };
+
+  void make_plan(Start start);
+  void take_steps(int steps);
+  /// How many steps from the `done`-th of this run need no fix before their end.
+  int quiet_steps(int done, int steps);
+  void take_step_with_hooks();
+  /// Only the host has these two hooks, and they may put forces on ghosts.
+  void run_pre_force();
+  void run_pre_reverse();
+
+  std::optional<ResidentRun> resident_;
+  bool follows_setup_ = false;
+};
+
+}  // namespace mdaccel::lammps

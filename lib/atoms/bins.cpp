@@ -1,0 +1,85 @@
+#include "lib/atoms/bins.h"
+
+#include <array>
+
+namespace mdaccel {
+
+void Bins::lay_out(const Domain& domain) {
+  domain.check_limits(atoms_.total(), context_.format());
+  grid_ = BinGrid(domain.bounds(), domain.cutoff, atoms_.total(), context_.requested_bin_size());
+  grid_params_ = grid_.params(context_.format());
+  geometry_ = domain.geometry(context_.format());
+}
+
+geryon::Kernel& Bins::sort_kernel(const char* name) {
+  return context_.kernel(name, {"kernels/atoms/sort.cl"}, {{"FOLDED_BINS", grid_.is_folded()}});
+}
+
+bool Bins::count_in_bins(const Domain& domain, Wrap wrap) {
+  const bool wraps = wrap == Wrap::into_box;
+  // The two tables of cells are followed by a zero, the flag for a stray atom, and another zero. So the last three
+  // prefix sums are the total, the total, and the total plus the flag.
+  std::array<int, 3> tail{};
+  const int keys = 2 * grid_.stored_bins() + 1;
+  const int entries = keys + static_cast<int>(tail.size());
+  geryon::Device& device = context_.device();
+  device.reserve(bin_counts_, entries * sizeof(int));
+  device.fill(bin_counts_, 0, entries * sizeof(int));
+  const WrappingBuffers wrapping(atoms_, wrap, domain.flowing_groups);
+  const Buffer none;
+  const Buffer& faults = wraps && context_.faults().may_be_raised() ? context_.faults().log() : none;
+  sort_kernel("count_in_bins")({static_cast<std::size_t>(atoms_.total()), 28.0 * atoms_.total()}, atoms_.owned(),
+                               atoms_.total(), int{wraps}, geometry_, ghosts_.lattice(), grid_params_,
+                               domain.wrapping(context_.format(), atoms_.image_words()), wrapping.positions,
+                               wrapping.velocities, atoms_.order.host_index, wrapping.groups, wrapping.image_flags,
+                               bin_counts_, faults);
+  prefix_sum_(entries, bin_counts_, bin_starts_);
+  device.download(tail.data(), bin_starts_, sizeof(tail), keys * sizeof(int));
+  count_ = tail.front();
+  return tail.back() == count_;
+}
+
+void Bins::move_into_order(const Results& results) {
+  geryon::Device& device = context_.device();
+  const NumberFormat& format = context_.format();
+  const auto atoms = static_cast<std::size_t>(atoms_.total());
+  const auto packed = static_cast<std::size_t>(count_);
+  // Sorting keeps the host's copies current, so the arrays are only read as far as their owners know.
+  Buffer& positions = atoms_.positions.on_device(Access::read);
+  const Buffer& types = atoms_.types.with_remote();
+  Buffer none;
+  Buffer& velocities = atoms_.has_velocities() ? atoms_.velocities.on_device(Access::read) : none;
+  // Two buffers are idle during a sort, and lend their room.
+  Buffer& placements = results.spare_postypes;
+  Buffer& new_positions = atoms_.order.staging;
+
+  device.reserve(placements, packed * format.postype_bytes());
+  device.reserve(new_positions, atoms * NumberFormat::point_bytes);
+  device.reserve(spare_velocities_, atoms_.has_velocities() ? atoms * 3 * format.accum_bytes() : 0);
+  device.reserve(spare_host_index_, packed * sizeof(int));
+  device.reserve(results.postypes, packed * format.postype_bytes());
+  device.reserve(results.new_index, atoms * sizeof(int));
+  const Buffer& links = ghosts_.resize(atoms_.total(), count_ - atoms_.total());
+  device.reserve(true_bins_, grid_.is_folded() ? packed * 3 * sizeof(int) : 0);
+
+  sort_kernel("place_in_bins")({atoms, 24.0 * atoms_.total() + 20.0 * count_}, atoms_.owned(), atoms_.total(),
+                               geometry_, ghosts_.lattice(), grid_params_, positions, bin_counts_, bin_starts_,
+                               placements);
+  sort_kernel("order_bins")({packed, 144.0 * atoms_.total() + 24.0 * count_}, atoms_.owned(), atoms_.total(), count_,
+                            ghosts_.lattice(), grid_params_, placements, bin_starts_, types, positions, velocities,
+                            atoms_.order.host_index, new_positions, atoms_.xhold.on_device(Access::overwrite),
+                            atoms_.has_velocities() ? spare_velocities_ : none, spare_host_index_, results.postypes,
+                            results.new_index, links, true_bins_);
+  sort_kernel("link_ghosts")({packed - atoms, 12.0 * ghosts_.count()}, ghosts_.count(), results.new_index, links);
+  positions.swap(new_positions);
+  if (atoms_.has_velocities()) velocities.swap(spare_velocities_);
+  atoms_.order.host_index.swap(spare_host_index_);
+}
+
+bool Bins::sort(const Domain& domain, Wrap wrap, const Results& results) {
+  if (!count_in_bins(domain, wrap)) return false;
+  move_into_order(results);
+  return true;
+}
+
+}  // namespace mdaccel

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "lib/core/context.h"
+#include "lib/domain/domain.h"
+
+namespace mdaccel {
+
+/// The periodic images of a rank's atoms that lie within the cutoff. In an array over packed atoms they come last.
+class PeriodicGhosts {
+ public:
+  explicit PeriodicGhosts(Context& context) : context_(context) {}
+
+  /// Takes the box's present edges, by which the ghosts are shifted.
+  void set_box(const Domain& domain) { lattice_ = domain.lattice(context_.format()); }
+  /// Makes room for `count` ghosts that follow so many `atoms`, and returns the links for a sort to fill in.
+  Buffer& resize(int atoms, int count);
+
+  /// Puts each ghost's PosType where its atom's is, shifted by whole box edges.
+  void move(const Buffer& postypes);
+  /// Gives each ghost its atom's value, in an array of one `real` for each packed atom.
+  void copy_values(const Buffer& values);
+
+  int count() const { return count_; }
+  /// Holds two ints for each ghost: its atom in the device's order, and its shift as encode_shift gives it.
+  const Buffer& links() const { return links_; }
+  /// Holds the box's edges as a Lattice.
+  const KernelParams& lattice() const { return lattice_; }
+
+ private:
+  Context& context_;
+  KernelParams lattice_;
+  int atoms_ = 0;
+  int count_ = 0;
+  Buffer links_;
+};
+
+}  // namespace mdaccel

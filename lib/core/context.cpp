@@ -1,0 +1,136 @@
+#include "lib/core/context.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "lib/core/error.h"
+#include "lib/core/kernel_files.h"
+
+namespace mdaccel {
+namespace {
+
+// Beyond this, the lanes' reduction costs more than the extra threads gain.
+constexpr int most_threads_per_atom = 8;
+
+std::string environment(const char* variable) {
+  const char* value = std::getenv(variable);
+  return value != nullptr ? value : "";
+}
+
+std::filesystem::path cache_folder() {
+  if (const char* chosen = std::getenv("MDACCEL_KERNEL_CACHE")) return chosen;
+  if (const std::string base = environment("XDG_CACHE_HOME"); !base.empty()) return base + "/mdaccel/kernels";
+  if (const std::string home = environment("HOME"); !home.empty()) return home + "/.cache/mdaccel/kernels";
+  return {};
+}
+
+geryon::VendorProfile tuned_profile(const geryon::DeviceInfo& device, const Tuning& tuning) {
+  const geryon::VendorProfile native = geryon::profile_for(device);
+  geryon::VendorProfile profile = tuning.profile.value_or(native);
+  // Another vendor's profile cannot bring instructions that this device lacks.
+  if (!native.has_inline_ptx()) profile.dialect = geryon::Dialect::portable;
+  if (!native.has_shuffles() || profile.simd_lanes != native.simd_lanes)
+    profile.lane_exchange = geryon::LaneExchange::local_memory;
+  if (tuning.block_size > device.max_block_size) {
+    throw Error("a block size of " + std::to_string(tuning.block_size) + " is too large for " + device.name +
+                "; use at most " + std::to_string(device.max_block_size));
+  }
+  profile.block_size = tuning.block_size > 0 ? tuning.block_size : std::min(profile.block_size, device.max_block_size);
+  return profile;
+}
+
+}  // namespace
+
+geryon::Defines defines_for(const geryon::VendorProfile& profile, const NumberFormat& format) {
+  geryon::Defines defines = geryon::defines_of(profile);
+  defines[format.precision == Precision::single  ? "_SINGLE_SINGLE"
+          : format.precision == Precision::mixed ? "_SINGLE_DOUBLE"
+                                                 : "_DOUBLE_DOUBLE"] = "1";
+  defines["LENGTH_UNIT"] = "0x1p" + std::to_string(std::ilogb(format.length_unit)) + "f";
+  return defines;
+}
+
+std::string kernel_source(const geryon::Defines& defines, const std::vector<std::string>& files) {
+  return geryon::assemble(defines, files, [](const std::string& path) {
+    const auto found = kernel_files().find(path);
+    if (found == kernel_files().end()) throw Error("the library holds no kernel file " + path);
+    return found->second;
+  });
+}
+
+Context::Context(const ChosenDevice& chosen, const Tuning& tuning)
+    : device_(chosen.info, {cache_folder(), tuning.opencl_flags, tuning.copy_threads}),
+      profile_(tuned_profile(chosen.info, tuning)),
+      format_{chosen.precision, 1},
+      threads_per_atom_(std::min({tuning.threads_per_atom, int{LIST_TILE}, profile_.block_size})),
+      bin_size_(tuning.bin_size),
+      poisons_(environment("MDACCEL_POISON") == "1") {
+  if (chosen.precision != Precision::single && !has_double()) {
+    throw Error(std::string("the profile ") + profile_.name +
+                " has no double-precision arithmetic; choose single precision");
+  }
+}
+
+int Context::threads_per_atom(int atoms, bool has_long_list) const {
+  if (threads_per_atom_ > 0) return threads_per_atom_;
+  if (has_long_list) return most_threads_per_atom;
+  const long busy = static_cast<long>(device_.info().compute_units) * profile_.threads_per_compute_unit;
+  int threads = 1;
+  while (threads < most_threads_per_atom && static_cast<long>(atoms) * threads < busy) threads *= 2;
+  return threads;
+}
+
+void Context::scale_lengths_to(double cutoff) {
+  if (!(cutoff > 1e-20 && cutoff < 1e20)) throw Error("the neighbor cutoff must lie between 1e-20 and 1e20");
+  format_.length_unit = std::ldexp(1.0, std::ilogb(cutoff));
+}
+
+geryon::Defines Context::defines() const { return defines_for(profile_, format_); }
+
+geryon::Kernel& Context::kernel(const NumberFormat& format, const char* name, const std::string& signature,
+                                const Recipe& recipe) {
+  std::string key = name + std::to_string(std::ilogb(format.length_unit)) + name_of(format.precision) + signature;
+  if (const auto found = kernels_.find(key); found != kernels_.end()) return found->second;
+
+  geryon::Defines defines = defines_for(profile_, format);
+  const std::vector<std::string> files = recipe(defines);
+  return kernels_.emplace(std::move(key), device_.kernel(kernel_source(defines, files), name, block_size()))
+      .first->second;
+}
+
+geryon::Kernel& Context::generated_kernel(const char* name, const std::string& signature, const Recipe& recipe) {
+  return kernel(format_, name, signature, recipe);
+}
+
+geryon::Kernel& Context::kernel(const char* name, std::initializer_list<const char*> files, Switches switches) {
+  std::string signature;
+  for (const char* file : files) signature += file;
+  for (const auto& setting : switches) signature += ' ' + std::to_string(setting.second);
+  return generated_kernel(name, signature, [&](geryon::Defines& defines) {
+    for (const auto& [setting, value] : switches) defines[setting] = std::to_string(value);
+    return std::vector<std::string>(files.begin(), files.end());
+  });
+}
+
+geryon::Kernel& Context::integer_kernel(const char* name, const char* file) {
+  return kernel({Precision::single, 1}, name, file, [&](geryon::Defines&) { return std::vector<std::string>{file}; });
+}
+
+geryon::Kernel& Context::unitless_kernel(const char* name, const char* file) {
+  return kernel({format_.precision, 1}, name, file, [&](geryon::Defines&) { return std::vector<std::string>{file}; });
+}
+
+void Context::gather_rows(int count, std::size_t row_bytes, const Buffer& indices, const Buffer& from, Buffer& to) {
+  device_.reserve(to, count * row_bytes);
+  integer_kernel("to_device_order", "kernels/core/reorder.cl")(
+      {static_cast<std::size_t>(count), (4 + 2 * static_cast<double>(row_bytes)) * count}, count,
+      static_cast<int>(row_bytes / sizeof(int)), indices, from, to);
+}
+
+std::vector<double> Context::read_numbers(const Buffer& buffer, std::size_t count, bool are_floats) {
+  if (!are_floats) return device_.read<double>(buffer, count);
+  const std::vector<float> floats = device_.read<float>(buffer, count);
+  return {floats.begin(), floats.end()};
+}
+
+}  // namespace mdaccel

@@ -1,0 +1,96 @@
+#pragma once
+
+#include <functional>
+#include <initializer_list>
+#include <memory>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+#include "geryon/device.h"
+#include "geryon/vendor_profile.h"
+#include "lib/core/communicator.h"
+#include "lib/core/device_choice.h"
+#include "lib/core/faults.h"
+#include "lib/core/number_format.h"
+
+namespace mdaccel {
+
+/// Overrides of what the library would choose. None changes the physics.
+struct Tuning {
+  std::optional<geryon::VendorProfile> profile;
+  int block_size = 0;
+  int threads_per_atom = 0;
+  double bin_size = 0;
+  int copy_threads = 0;
+  std::vector<std::string> opencl_flags;
+};
+
+/// Compile-time settings of a kernel.
+using Switches = std::initializer_list<std::pair<const char*, int>>;
+
+/// An open device, the number format of its kernels, and the kernels compiled so far.
+class Context {
+ public:
+  explicit Context(const ChosenDevice& chosen, const Tuning& tuning = {});
+
+  geryon::Device& device() { return device_; }
+  const geryon::Device& device() const { return device_; }
+  Communicator& ranks() { return *ranks_; }
+  void join(std::unique_ptr<Communicator> ranks) { ranks_ = std::move(ranks); }
+  Faults& faults() { return faults_; }
+  const NumberFormat& format() const { return format_; }
+  int block_size() const { return profile_.block_size; }
+  std::size_t blocks_for(std::size_t threads) const { return (threads + block_size() - 1) / block_size(); }
+  double requested_bin_size() const { return bin_size_; }
+  int threads_per_atom(int atoms, bool has_long_list = false) const;
+  bool has_double() const { return device_.info().has_double && profile_.allows_64_bits(); }
+  /// Whether blocks consist of groups of WARP_SIZE lanes, with votes and shuffles.
+  bool has_warps() const {
+    return profile_.has_shuffles() && profile_.simd_lanes == WARP_SIZE && block_size() % WARP_SIZE == 0;
+  }
+  /// MDACCEL_POISON=1: stale copies of per-atom arrays are filled with NaN.
+  bool poisons() const { return poisons_; }
+
+  /// After either of these, data on the device is void.
+  void scale_lengths_to(double cutoff);
+  void set_precision(Precision precision) { format_.precision = precision; }
+
+  /// The kernel `name` from `files`, which are joined in order.
+  geryon::Kernel& kernel(const char* name, std::initializer_list<const char*> files, Switches switches = {});
+  /// For files that only handle integers, and so need one compilation for every format.
+  geryon::Kernel& integer_kernel(const char* name, const char* file);
+  /// For files that use no length unit, and so need one compilation for each precision.
+  geryon::Kernel& unitless_kernel(const char* name, const char* file);
+  /// Adds a kernel's own defines, and names its files.
+  using Recipe = std::function<std::vector<std::string>(geryon::Defines&)>;
+  /// `recipe` is called only for a `signature` that is new.
+  geryon::Kernel& generated_kernel(const char* name, const std::string& signature, const Recipe& recipe);
+  geryon::Defines defines() const;
+
+  /// Copies the rows that `indices` lists, in that order.
+  void gather_rows(int count, std::size_t row_bytes, const Buffer& indices, const Buffer& from, Buffer& to);
+  /// Reads floats or doubles.
+  std::vector<double> read_numbers(const Buffer& buffer, std::size_t count, bool are_floats);
+
+ private:
+  geryon::Kernel& kernel(const NumberFormat& format, const char* name, const std::string& signature,
+                         const Recipe& recipe);
+
+  geryon::Device device_;
+  std::unique_ptr<Communicator> ranks_ = std::make_unique<Communicator>();
+  Faults faults_{device_};
+  geryon::VendorProfile profile_;
+  NumberFormat format_;
+  int threads_per_atom_;
+  double bin_size_;
+  bool poisons_;
+  std::unordered_map<std::string, geryon::Kernel> kernels_;
+};
+
+geryon::Defines defines_for(const geryon::VendorProfile& profile, const NumberFormat& format);
+std::string kernel_source(const geryon::Defines& defines, const std::vector<std::string>& files);
+
+}  // namespace mdaccel

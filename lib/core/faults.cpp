@@ -1,0 +1,113 @@
+#include "lib/core/faults.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <sstream>
+#include <tuple>
+#include <utility>
+
+namespace mdaccel {
+namespace {
+
+void write_cause(std::ostream& out, const Fault& fault) {
+  switch (fault.kind) {
+    case FAULT_LIST_OUTRUN:
+      out << "an atom has moved " << fault.distance
+          << " since the lists were built, which is too far for float separations; rebuild more often (neigh_modify "
+             "every 1 delay 0 check yes), or use double precision";
+      return;
+    case FAULT_NOT_A_NUMBER:
+      out << "Non-numeric atom coords - simulation unstable";
+      return;
+    case FAULT_FLOAT_OVERFLOW:
+      out << "a pair force or energy is too large for a float; look for atoms on top of each other, or use double "
+             "precision";
+      return;
+    case FAULT_FORCE_TOO_LARGE:
+      out << "a many-body force is too large or not a number; look for atoms on top of each other";
+      return;
+    case FAULT_INSIDE_WALL:
+      out << "Particle on or inside fix wall surface";
+      return;
+    case FAULT_BELOW_TABLE:
+      out << "Pair distance < table inner cutoff: ijtype " << fault.types[0] << ' ' << fault.types[1] << " dist "
+          << fault.distance;
+      return;
+    case FAULT_INSIDE_COLLOID:
+      out << "Overlapping small/large in pair colloid: dist " << fault.distance;
+      return;
+    case FAULT_COLLOIDS_OVERLAP:
+      out << "Overlapping large/large in pair colloid: dist " << fault.distance;
+      return;
+    case FAULT_OFF_MESH:
+      out << "Out of range atoms - cannot compute PPPM";
+      return;
+    case FAULT_HYDROGEN_MISSING:
+      out << "TIP4P hydrogen is missing";
+      return;
+    case FAULT_SINGULAR_CLUSTER:
+      out << "Shake determinant = 0.0";
+      return;
+    default:
+      out << "Bad FENE bond: length " << fault.distance;
+  }
+}
+
+}  // namespace
+
+std::string Fault::message() const {
+  std::ostringstream out;
+  write_cause(out, *this);
+  out << " (step " << step;
+  if (ids[1] != 0) {
+    out << ", atoms " << ids[0] << " and " << ids[1];
+  } else if (ids[0] != 0) {
+    out << ", atom " << ids[0];
+  }
+  return out.str() + ")";
+}
+
+Buffer& Faults::log() {
+  may_be_raised_ = true;
+  if (!std::exchange(is_clear_, true)) {
+    device_.reserve(log_, sizeof(FaultLog));
+    device_.fill(log_, 0, sizeof(FaultLog));
+  }
+  return log_;
+}
+
+std::optional<Fault> Faults::take() {
+  if (!std::exchange(may_be_raised_, false)) return std::nullopt;
+  FaultLog log{};
+  device_.download(&log, log_, offsetof(FaultLog, fault_counts));
+  if (log.has_faults == 0 && log.warning_count == 0) return std::nullopt;
+  device_.download(&log, log_, sizeof(log));
+  is_clear_ = false;
+  const std::optional<Fault> fault = earliest_fault(log);
+  pass_on_warnings(log, fault);
+  return fault;
+}
+
+std::optional<Fault> Faults::earliest_fault(const FaultLog& log) const {
+  const auto order = [](const Fault& fault) { return std::tuple(fault.step, -fault.kind, fault.atoms); };
+  std::optional<Fault> earliest;
+  for (int kind = 0; kind < FAULT_KINDS; ++kind) {
+    for (int entry = 0; entry < std::min(log.fault_counts[kind], int{FAULTS_KEPT}); ++entry) {
+      const KernelFault& found = log.faults[kind][entry];
+      const Fault fault{kind, step_of(found.step), {found.atoms[0], found.atoms[1]}, found.distance};
+      if (!earliest || order(fault) < order(*earliest)) earliest = fault;
+    }
+  }
+  return earliest;
+}
+
+void Faults::pass_on_warnings(FaultLog& log, const std::optional<Fault>& fault) const {
+  const auto order = [&](const KernelWarning& w) { return std::tuple(step_of(w.step), w.kind, w.ids[0], w.ids[1]); };
+  KernelWarning* const end = log.warnings + std::min(log.warning_count, int{WARNINGS_KEPT});
+  std::sort(log.warnings, end, [&](const auto& a, const auto& b) { return order(a) < order(b); });
+  std::for_each(log.warnings, end, [&](const KernelWarning& warning) {
+    if (!fault || step_of(warning.step) <= fault->step) on_warning(warning, step_of(warning.step));
+  });
+}
+
+}  // namespace mdaccel

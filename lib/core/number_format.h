@@ -1,0 +1,101 @@
+// The host's view of the kernels' number types and shared structs.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <cstring>
+#include <limits>
+#include <vector>
+
+#include "geryon/device.h"
+#include "kernels/core/records.h"
+#include "mdaccel/device.h"
+
+namespace mdaccel {
+
+#include "kernels/core/fixed_point.h"
+
+using geryon::Buffer;
+using geryon::KernelParams;
+
+inline void append(KernelParams& all, const KernelParams& one) { all.insert(all.end(), one.begin(), one.end()); }
+
+/// Converts a length to one precision's `coord`, and back.
+class CoordScale {
+ public:
+  explicit CoordScale(double length_unit) : coords_per_length_(std::ldexp(1 / length_unit, COORD_FRACTION_BITS)) {}
+
+  void store(double length, double& coord) const { coord = length; }
+  void store(double length, std::int64_t& coord) const {
+    const double scaled = length * coords_per_length_;
+    coord = std::abs(scaled) < static_cast<double>(lost) ? std::llrint(scaled) : lost;
+  }
+  /// For a bound, which may lie any distance away.
+  void store_clamped(double length, double& coord) const { coord = length; }
+  void store_clamped(double length, std::int64_t& coord) const {
+    store(std::clamp(length, -largest_length() / 2, largest_length() / 2), coord);
+  }
+  double length(std::int64_t coord) const {
+    return std::abs(coord) < lost ? static_cast<double>(coord) / coords_per_length_
+                                  : std::numeric_limits<double>::quiet_NaN();
+  }
+  double largest_length() const { return static_cast<double>(lost) / coords_per_length_; }
+
+ private:
+  static constexpr std::int64_t lost = std::int64_t{1} << COORD_RANGE_BITS;
+  double coords_per_length_;
+};
+
+struct NumberFormat {
+  Precision precision = Precision::mixed;
+  double length_unit = 1;
+
+  std::size_t real_bytes() const { return precision == Precision::full ? 8 : 4; }
+  std::size_t accum_bytes() const { return precision == Precision::single ? 4 : 8; }
+  std::size_t postype_bytes() const { return 4 * real_bytes(); }
+  static constexpr std::size_t point_bytes = 24;
+
+  /// In length units.
+  double squared(double length) const { return length / length_unit * (length / length_unit); }
+
+  /// How far atoms may move between rebuilds before a listed pair's float separation can wrap around to within the
+  /// cutoff. Sites wrap every 16 length units. The pair's first distance and the cutoff take less than 2 of those each,
+  /// charges off their atoms less than 1, and the box's own motion takes `box_travel`.
+  double longest_safe_displacement(double box_travel = 0) const {
+    return std::max(0.0, (((1 << (32 - PACKED_FRACTION_BITS)) - 5) * length_unit - box_travel) / 2);
+  }
+
+  /// A shared struct in this precision's layout, zeroed and then handed to `fill`.
+  template <template <typename, typename, typename> class Struct, typename Fill>
+  KernelParams params(const Fill& fill) const {
+    if (precision == Precision::single) return filled<Struct<float, float, std::int64_t>>(fill);
+    if (precision == Precision::mixed) return filled<Struct<float, double, double>>(fill);
+    return filled<Struct<double, double, double>>(fill);
+  }
+
+  KernelParams reals(const std::vector<double>& values) const { return numbers(values, real_bytes()); }
+  KernelParams accums(const std::vector<double>& values) const { return numbers(values, accum_bytes()); }
+
+ private:
+  static KernelParams numbers(const std::vector<double>& values, std::size_t bytes) {
+    if (bytes == sizeof(double)) return bytes_of(values.data(), values.size());
+    return bytes_of(std::vector<float>(values.begin(), values.end()).data(), values.size());
+  }
+
+  template <typename Value>
+  static KernelParams bytes_of(const Value* values, std::size_t count) {
+    const auto* first = reinterpret_cast<const std::byte*>(values);
+    return {first, first + count * sizeof(Value)};
+  }
+
+  template <typename Value, typename Fill>
+  static KernelParams filled(const Fill& fill) {
+    Value value;
+    std::memset(&value, 0, sizeof(value));  // padding too, since records are compared as bytes
+    fill(value);
+    return bytes_of(&value, 1);
+  }
+};
+
+}  // namespace mdaccel

@@ -1,0 +1,40 @@
+// Small formulas for boxes that change.
+#pragma once
+
+#include "lib/core/tensors.h"
+#include "mdaccel/box.h"
+
+namespace mdaccel {
+
+/// The matrix whose columns are the edges.
+inline BoxMatrix edges_of(const Box& box) {
+  return {box.high[0] - box.low[0], box.high[1] - box.low[1], box.high[2] - box.low[2], box.xy, box.xz, box.yz};
+}
+
+/// Turns a matrix that acts on fractional coordinates into one that acts on distances from the box's low corner.
+inline BoxMatrix per_length(const BoxMatrix& per_edge, const Box& box) {
+  const BoxMatrix edges = edges_of(box);
+  const double xx = per_edge[0] / edges[0];
+  const double yy = per_edge[1] / edges[1];
+  const double xy = (per_edge[3] - xx * box.xy) / edges[1];
+  return {xx,
+          yy,
+          per_edge[2] / edges[2],
+          xy,
+          (per_edge[4] - xx * box.xz - xy * box.yz) / edges[2],
+          (per_edge[5] - yy * box.yz) / edges[2]};
+}
+
+/// The bits of `corner` say which edges lead to it.
+inline Vec3 corner_of(const Box& box, int corner) {
+  const bool b = (corner & 2) != 0;
+  const bool c = (corner & 4) != 0;
+  return {((corner & 1) != 0 ? box.high[0] : box.low[0]) + (b ? box.xy : 0) + (c ? box.xz : 0),
+          (b ? box.high[1] : box.low[1]) + (c ? box.yz : 0), c ? box.high[2] : box.low[2]};
+}
+
+inline bool operator==(const Box& a, const Box& b) {
+  return a.low == b.low && a.high == b.high && a.xy == b.xy && a.xz == b.xz && a.yz == b.yz;
+}
+
+}  // namespace mdaccel

@@ -1,0 +1,124 @@
+#include "lib/forces/bonded/bonded_force.h"
+
+#include <limits>
+#include <utility>
+
+#include "kernels/forces/bonded/records.h"
+#include "lib/core/error.h"
+
+namespace mdaccel {
+
+void BondedForce::set_potential(const BondedPotential& potential) {
+  formula_ = potential.formula.file;
+  num_atoms_ = potential.formula.num_atoms;
+  joins_ends_ = potential.joins_ends;
+  context_.device().assign(parameters_, context_.format().accums(potential.parameters));
+  context_.device().assign(table_, context_.format().accums(potential.table));
+}
+
+void BondedForce::check_size(std::size_t terms) const {
+  if (terms * num_atoms_ >= std::size_t{1} << 31) {
+    throw Error("a bonded style's terms times their atoms must stay below 2^31; use more MPI ranks");
+  }
+}
+
+void BondedForce::set_terms(const BondedTerms& terms) {
+  check_order(formula_ != nullptr, "a bonded potential is set before its terms");
+  reaches_ghosts_ = terms.reaches_ghosts;
+  const std::size_t count = terms.rows.size() / (num_atoms_ + 2);
+  check_size(count);
+  Buffer rows;
+  context_.device().assign(rows, terms.rows);
+  assign_slots(rows, count);
+}
+
+std::vector<int> BondedForce::follow_atoms(const std::vector<int>& added, Arrival arrival) {
+  check_order(formula_ != nullptr, "a bonded potential is set before its terms");
+  reaches_ghosts_ = true;
+  check_size((arrival == Arrival::by_migration ? count_ : 0) + added.size() / (num_atoms_ + 2));
+  local_.update({num_atoms_ + 2, num_atoms_ + 1, 1, num_atoms_}, added, arrival);
+  assign_slots(local_.linked(), local_.linked_count());
+  return local_.missing();
+}
+
+void BondedForce::assign_slots(const Buffer& rows, std::size_t terms) {
+  geryon::Device& device = context_.device();
+  count_ = terms;
+  generation_of_terms_ = atoms_.generation();
+  sorts_at_choice_.reset();
+  slots_ = count_ * (joins_ends_ ? 2 : num_atoms_);
+  device.reserve(terms_, (1 + 2 * num_atoms_) * count_ * sizeof(int));
+  device.reserve(partial_forces_, slots_ * vector_bytes());
+  device.reserve(counts_, (receivers() + 1) * sizeof(int));
+  device.fill(counts_, 0, (receivers() + 1) * sizeof(int));
+  const auto launch = [&](const char* name, const auto&... arguments) {
+    context_.integer_kernel(name, "kernels/forces/bonded/slots.cl")({count_}, static_cast<int>(count_), num_atoms_,
+                                                                    joins_ends_ ? num_atoms_ - 1 : 1, receivers(), rows,
+                                                                    arguments...);
+  };
+  // The shares are idle until the next compute, and lend their room.
+  const Buffer& placements = partial_forces_;
+  launch("bin_slots", counts_, none_, none_);
+  prefix_sum_(receivers() + 1, counts_, starts_);
+  launch("bin_slots", counts_, starts_, placements);
+  launch("order_slots", starts_, placements, terms_);
+}
+
+void BondedForce::choose_images() {
+  if (std::exchange(sorts_at_choice_, packed_.sorts()) == packed_.sorts()) return;
+  const NumberFormat& format = context_.format();
+  Domain ghosts = packed_.domain_at_sort();
+  ghosts.cutoff = ghosts.halo_cutoff;
+  double short_length = ghosts.host_bounds ? std::numeric_limits<double>::infinity() : ghosts.cutoff;
+  for (int axis = 0; axis < 3; ++axis) {
+    const double height = ghosts.length(axis) * ghosts.cutoff / ghosts.shell(axis, ghosts.cutoff);
+    if (ghosts.has_ghosts(axis)) short_length = std::min(short_length, height / 2);
+  }
+  const KernelParams choice = format.params<ImageChoice>([&](auto& params) {
+    params.short_length_squared = short_length * short_length;
+    params.terms = static_cast<int>(count_);
+    params.num_atoms = num_atoms_;
+    params.owned = atoms_.owned();
+  });
+  context_.device().reserve(places_, (2 * num_atoms_ - 1) * count_ * sizeof(int));
+  context_.kernel("choose_images", {"kernels/forces/bonded/bonded_images.cl"})(
+      {count_, static_cast<double>(count_) * 12 * num_atoms_ + 28.0 * atoms_.total()}, choice, ghosts.periods(format),
+      ghosts.geometry(format), terms_, packed_.device_index(), atoms_.xhold.on_device(Access::read), places_);
+}
+
+void BondedForce::compute(Buffer& forces, ForceUpdate update, Tallies tallies) {
+  check_order(generation_of_terms_ == atoms_.generation(), "bonded terms are set again after each load of the atoms");
+  // A rank without terms takes part in the exchanges too.
+  const Buffer& positions = packed_.positions();
+  const Buffer& types = atoms_.types.with_remote();
+  const Buffer& ids = atoms_.ids.with_remote();
+  const Buffer& charges = joins_ends_ ? packed_.charges() : none_;
+  const bool per_atom = tallies == Tallies::per_atom;
+  // Even with no terms it must not be null, or the atoms' tallies would not be cleared.
+  if (per_atom) context_.device().reserve(partial_tallies_, (slots_ + 1) * tally_bytes());
+  const KernelParams launch = context_.format().params<BondedLaunch>([&](auto& params) {
+    params = {static_cast<int>(count_), atoms_.type_count(), context_.faults().step_tag()};
+  });
+  const auto partial_bytes = static_cast<double>(slots_ * vector_bytes());
+  if (count_ > 0) {
+    choose_images();
+    context_.kernel("bonded_terms",
+                    {"kernels/forces/bonded/bonded_formula.h", formula_, "kernels/forces/bonded/bonded_loop.cl"},
+                    {{"NUM_ATOMS", num_atoms_},
+                     {"NUM_RECEIVERS", joins_ends_ ? 2 : num_atoms_},
+                     {"TALLIES", tallies != Tallies::none}})(
+        {count_, partial_bytes + static_cast<double>(count_) * 12 * num_atoms_ + 28.0 * atoms_.total()}, launch,
+        packed_.periodic_ghosts().lattice(), terms_, places_, atoms_.order.host_index, positions, types, ids, charges,
+        parameters_, table_, partial_forces_, per_atom ? partial_tallies_ : none_,
+        room_for_totals(tallies, count_, TOTAL_COUNT), context_.faults().log());
+  } else {
+    room_for_totals(tallies, 0, TOTAL_COUNT);
+    if (update == ForceUpdate::add && !per_atom) return;
+  }
+  context_.kernel("collect_partial_forces", {"kernels/forces/bonded/partial_forces.cl"})(
+      {static_cast<std::size_t>(receivers()), partial_bytes + 56.0 * receivers()}, receivers(),
+      int{update == ForceUpdate::add}, atoms_.order.host_index, starts_, partial_forces_,
+      per_atom ? partial_tallies_ : none_, forces, room_for_atom_tallies(tallies));
+}
+
+}  // namespace mdaccel

@@ -1,0 +1,102 @@
+#include "lib/forces/kspace/kspace_force.h"
+
+#include "kernels/forces/kspace/records.h"
+#include "lib/domain/box_geometry.h"
+
+namespace mdaccel {
+
+BoxMatrix Electrostatics::edges() const {
+  BoxMatrix matrix = edges_of(box);
+  matrix[2] *= slab_volfactor;
+  return matrix;
+}
+
+double Electrostatics::volume() const {
+  const BoxMatrix matrix = edges();
+  return matrix[0] * matrix[1] * matrix[2];
+}
+
+VirtualSites& KSpaceForce::use_virtual_sites() {
+  return virtual_sites_ ? *virtual_sites_ : virtual_sites_.emplace(context_, atoms_, packed_);
+}
+
+KernelParams KSpaceForce::box_params(ForceUpdate update, double strength) const {
+  const double unit = context_.format().length_unit;
+  Box stretched = settings.box;
+  stretched.high[2] = stretched.low[2] + settings.edges()[2];
+  return context_.format().params<KSpaceBox>([&](auto& params) {
+    for (int axis = 0; axis < 3; ++axis) CoordScale(unit).store(settings.box.low[axis], params.origin[axis]);
+    store(per_length({unit, unit, unit, 0, 0, 0}, stretched), params.inverse);
+    params.strength = strength * settings.scale * 4 * M_PI * unit * unit * unit / settings.volume();
+    params.gaussian_width = std::pow(2 * settings.g_ewald * unit, -2);
+    params.atoms = atoms_.owned();
+    params.adds_to_forces = update == ForceUpdate::add;
+    params.has_z_force = settings.has_z_force;
+  });
+}
+
+void KSpaceForce::compute_after(const Work& earlier, Buffer& forces, ForceUpdate update, Tallies tallies) {
+  if (virtual_sites_) virtual_sites_->move();
+  const Buffer& positions = virtual_sites_ ? virtual_sites_->positions() : atoms_.positions.on_device(Access::read);
+  Buffer& charge_forces = virtual_sites_ ? virtual_sites_->forces() : forces;
+  if (settings.removes_slab_dipole) measure_slab(positions);
+  sum_kspace(earlier, positions, charge_forces, virtual_sites_ ? ForceUpdate::overwrite : update, tallies);
+  const bool per_atom = tallies == Tallies::per_atom;
+  if (virtual_sites_ && per_atom) virtual_sites_->spread_tallies(atom_tallies_);
+  if (settings.removes_slab_dipole || per_atom) {
+    correct(settings.removes_slab_dipole ? charge_forces : none_, per_atom ? atom_tallies_ : none_);
+  }
+  if (virtual_sites_) virtual_sites_->spread_forces(forces, update);
+}
+
+void KSpaceForce::measure_slab(const Buffer& positions) {
+  const auto threads = static_cast<std::size_t>(atoms_.owned());
+  context_.kernel("sum_charge_moments", {"kernels/forces/kspace/charge_corrections.cl"})(
+      {threads}, atoms_.owned(), positions, atoms_.positions.on_device(Access::read), atoms_.order.host_index,
+      atoms_.charges.on_device(Access::read), moments_.prepare(threads, 2));
+  const double unit = context_.format().length_unit;
+  std::vector<double> moments = moments_.read();
+  context_.ranks().sum(moments.data(), moments.size());
+  dipole_ = unit * moments[0];
+  second_moment_ = unit * unit * moments[1];
+}
+
+std::array<double, 2> KSpaceForce::self_energy() const {
+  const double g = settings.g_ewald;
+  return {-coulomb_constant() * g / std::sqrt(M_PI),
+          -coulomb_constant() * M_PI * settings.net_charge / (2 * g * g * settings.volume())};
+}
+
+// The slab's terms are Yeh and Berkowitz's, as Ballenegger, Arnold and Cerda extended them to a net charge.
+double KSpaceForce::slab_energy() const {
+  if (!settings.removes_slab_dipole) return 0;
+  const double net = settings.net_charge;
+  return 2 * M_PI * coulomb_constant() / settings.volume() *
+         (dipole_ * dipole_ - net * second_moment_ - std::pow(net * settings.edges()[2], 2) / 12);
+}
+
+void KSpaceForce::correct(const Buffer& forces, const Buffer& atom_tallies) {
+  const double slab = settings.removes_slab_dipole ? 2 * M_PI * coulomb_constant() / settings.volume() : 0;
+  const double net = settings.net_charge;
+  const auto [with_itself, with_background] = self_energy();
+  const std::array<double, 4> energy{
+      with_itself, with_background - slab * (second_moment_ / 2 + net * std::pow(settings.edges()[2], 2) / 12),
+      slab * dipole_, -slab * net / 2};
+  const KernelParams correction = context_.format().params<ChargeCorrection>([&](auto& p) {
+    store(energy, p.energy);
+    store(std::array{-2 * slab * dipole_, 2 * slab * net}, p.force);
+    p.atoms = atoms_.owned();
+  });
+  context_.kernel("correct_charges", {"kernels/forces/kspace/charge_corrections.cl"})(
+      {static_cast<std::size_t>(atoms_.owned())}, correction, atoms_.positions.on_device(Access::read),
+      atoms_.order.host_index, atoms_.charges.on_device(Access::read), forces, atom_tallies);
+}
+
+TermTotals KSpaceForce::totals() {
+  TermTotals sums = ForceTerm::totals();
+  const auto [with_itself, with_background] = self_energy();
+  sums.energy += with_itself * settings.sum_of_squared_charges + with_background * settings.net_charge;
+  return sums;
+}
+
+}  // namespace mdaccel

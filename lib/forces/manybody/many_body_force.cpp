@@ -1,0 +1,116 @@
+#include "lib/forces/manybody/many_body_force.h"
+
+#include <utility>
+
+#include "kernels/forces/manybody/records.h"
+#include "lib/core/error.h"
+
+namespace mdaccel {
+namespace {
+
+// Each thread keeps a few numbers for every entry of the longest list.
+constexpr int fewest_bonds = 32;
+constexpr int most_bonds = 2048;
+
+// Of the 56 bits of a term, so many lie below the potential's energy scale. Doubles have a second limb for the rest.
+constexpr int fraction_bits_of_floats = 36;
+constexpr int fraction_bits_of_doubles = 20;
+
+}  // namespace
+
+ManyBodyForce::ManyBodyForce(Context& context, Atoms& atoms, PackedAtoms& packed)
+    : context_(context), atoms_(atoms), packed_(packed), list_(context, atoms, packed, 1), block_tallies_(context) {}
+
+void ManyBodyForce::set_potential(const ManyBodyPotential& potential) {
+  const NumberFormat& format = context_.format();
+  formula_ = potential.formula;
+  element_count_ = potential.element_count;
+  finds_pairs_ = potential.finds_pairs;
+  steps_per_unit_ =
+      std::ldexp(1.0, (format.precision == Precision::full ? fraction_bits_of_doubles : fraction_bits_of_floats) -
+                          (potential.energy_scale > 0 ? std::ilogb(potential.energy_scale) : 0));
+  // A type that takes no part has no neighbors, so any element serves.
+  std::vector<int> elements = potential.element_of_type;
+  for (int& element : elements) element = std::max(element, 0);
+  std::vector<double> reach_squared = potential.reach;
+  for (double& reach : reach_squared) reach = format.squared(reach);
+  context_.device().assign(elements_, elements);
+  context_.device().assign(reach_squared_, format.reals(reach_squared));
+  context_.device().assign(parameters_, potential.parameters(format));
+}
+
+void ManyBodyForce::clear(Buffer& sums, int columns) {
+  const std::size_t bytes = 2 * context_.format().real_bytes() * columns * atoms_.total();
+  context_.device().reserve(sums, bytes);
+  context_.device().fill(sums, 0, bytes);
+}
+
+void ManyBodyForce::rebuild(NeighborList& pairs) {
+  list_.build();
+  if (list_.capacity() > most_bonds) {
+    throw Error("a many-body potential takes at most " + std::to_string(most_bonds) +
+                " neighbors of an atom within its cutoff and the skin; use a smaller skin");
+  }
+  finds_pairs_ ? pairs.shape_like(list_) : pairs.build();
+  clear(forces_, 3);
+  atom_tallies_are_clear_ = false;
+}
+
+KernelParams ManyBodyForce::scatter_format() const {
+  return context_.format().params<ScatterFormat>([&](auto& format) {
+    format.unit_per_step = 1 / steps_per_unit_;
+    format.steps_per_unit = steps_per_unit_;
+    format.atoms = atoms_.total();
+  });
+}
+
+void ManyBodyForce::compute(Tallies tallies, const VerletStage& stage, const NeighborList& pairs) {
+  const bool per_atom = tallies == Tallies::per_atom;
+  if (per_atom && !std::exchange(atom_tallies_are_clear_, true)) clear(atom_tallies_, TALLY_COUNT);
+  int capacity = fewest_bonds;
+  while (capacity < list_.capacity()) capacity *= 2;
+  const KernelParams launch = context_.format().params<ManyBodyLaunch>([&](auto& params) {
+    params = {atoms_.owned(), list_.rows(), element_count_, stage.step_in_batch, context_.faults().step_tag()};
+  });
+  const Buffer none;
+  const auto launch_part = list_.for_each_piece([&](int part, int piece) {
+    context_.kernel(
+        "many_body_forces",
+        {"kernels/forces/manybody/many_body_formula.h", formula_, "kernels/forces/manybody/many_body_loop.cl"},
+        {{"THREADS_PER_ATOM", 1},
+         {"PIECE_THREADS", list_.piece_threads()},
+         {"MOST_BONDS", capacity},
+         {"ONE_ELEMENT", element_count_ == 1},
+         {"TALLIES", tallies != Tallies::none}})(
+        list_.launch(list_.entry_bytes() + 68.0 * atoms_.owned()), launch, scatter_format(), packed_.as_they_are(),
+        packed_.periodic_ghosts().links(), list_.words(piece), list_.counts(), elements_, reach_squared_, parameters_,
+        forces_, per_atom ? atom_tallies_ : none,
+        tallies != Tallies::none ? block_tallies_.prepare(list_.threads(), TALLY_COUNT) : none,
+        stage.rebuild_flags != nullptr ? *stage.rebuild_flags : none, context_.faults().log(),
+        finds_pairs_ ? pairs.words(piece) : none, finds_pairs_ ? pairs.counts() : none, part, packed_.borders(), piece);
+  });
+  packed_.launch_overlapped({std::ref(launch_part), split_for(tallies)});
+}
+
+void ManyBodyForce::launch_with_remote_sums(Tallies tallies, const OverlappedLaunch& loop) {
+  Halo* halo = packed_.halo();
+  if (halo == nullptr) return loop.launch(ALL_ATOMS);
+  const auto limbs = static_cast<int>(context_.format().real_bytes() / sizeof(float));
+  if (tallies == Tallies::per_atom)
+    halo->return_sums(atom_tallies_, {TALLY_COUNT * limbs, Halo::Order::device, Halo::Format::fixed_point});
+  halo->return_sums(forces_, {3 * limbs, Halo::Order::device, Halo::Format::fixed_point}, [&] { loop.begin(); });
+  loop.finish();
+}
+
+std::vector<double> ManyBodyForce::take_ghost_rows(Tallies tallies) {
+  const auto ghosts = static_cast<std::size_t>(atoms_.total() - atoms_.owned());
+  const NumberFormat& format = context_.format();
+  const Buffer none;
+  context_.device().reserve(ghost_rows_, ghosts * GHOST_ROW * format.accum_bytes());
+  context_.kernel("gather_ghosts", {"kernels/forces/manybody/gather_ghosts.cl"})(
+      {ghosts}, atoms_.owned(), scatter_format(), atoms_.order.host_index, forces_,
+      tallies == Tallies::per_atom ? atom_tallies_ : none, ghost_rows_);
+  return context_.read_numbers(ghost_rows_, ghosts * GHOST_ROW, format.precision == Precision::single);
+}
+
+}  // namespace mdaccel

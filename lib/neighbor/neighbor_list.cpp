@@ -1,0 +1,231 @@
+#include "lib/neighbor/neighbor_list.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <utility>
+
+#include "lib/core/error.h"
+#include "lib/neighbor/list_estimate.h"
+
+namespace mdaccel {
+namespace {
+
+// From here on, a row of cells holds enough sites to keep a warp busy.
+constexpr int shortest_long_list = 256;
+
+// So many atoms' neighbors are counted first, if they are a small share of all.
+constexpr int sample_size = 256;
+constexpr int least_sample_stride = 16;
+
+constexpr std::size_t most_import_bytes = std::size_t{1} << 28;
+
+constexpr const char* purpose = "a neighbor list";
+
+}  // namespace
+
+void NeighborList::set_rules(ListRules rules) {
+  rules_ = std::move(rules);
+  const auto [shortest, longest] = std::minmax_element(rules_.cutoffs.begin(), rules_.cutoffs.end());
+  // What other cutoffs needed says nothing of these.
+  if (std::exchange(longest_cutoff_, *longest) != *longest) capacity_ = 0;
+  cutoff_is_uniform_ = *shortest == *longest && *longest > 0;
+  std::vector<double> squared(rules_.cutoffs.size());
+  std::transform(rules_.cutoffs.begin(), rules_.cutoffs.end(), squared.begin(),
+                 [&](double cutoff) { return cutoff > 0 ? std::pow(cutoff / context_.format().length_unit, 2) : -1; });
+  context_.device().assign(cutoffs_squared_, context_.format().reals(squared));
+  context_.device().assign(exclusions_, rules_.exclusions);
+  if (!rules_.host_list && rules_.exclusions.empty()) refuse_by_density();
+}
+
+std::size_t NeighborList::shortfall(double entries) const {
+  double bytes = entries * sizeof(int) * atoms_.owned();
+  for (const Buffer& piece : pieces_) bytes -= static_cast<double>(piece.bytes());
+  return bytes > 0 ? static_cast<std::size_t>(std::min(bytes, 0x1p62)) : 0;
+}
+
+void NeighborList::refuse_by_density() {
+  geryon::Device& device = context_.device();
+  double longest = estimate_longest_list({{1.0 * atoms_.owned(), longest_cutoff_}}, packed_.domain());
+  if (!cutoff_is_uniform_ && !device.has_room(shortfall(longest))) {
+    const std::size_t types = atoms_.type_count();
+    std::vector<Population> populations(types);
+    for (std::size_t type = 0; type < types; ++type) populations[type].cutoff = rules_.cutoffs[type * (types + 1)];
+    for (const int type : device.read<int>(atoms_.types.on_device(Access::read), atoms_.owned()))
+      ++populations[type - 1].atoms;
+    longest = estimate_longest_list(populations, packed_.domain());
+  }
+  device.require_room(shortfall(longest), purpose);
+}
+
+bool NeighborList::has_special_weights() const {
+  return rules_.host_list || (atoms_.special_stride() > 0 && std::any_of(rules_.special.begin(), rules_.special.end(),
+                                                                         std::mem_fn(&SpecialRule::is_weighted)));
+}
+
+bool NeighborList::is_long() const {
+  return capacity_ >= shortest_long_list && fixed_threads_ == 0 && context_.has_warps() &&
+         !packed_.bins().grid().is_folded();
+}
+
+void NeighborList::build() {
+  check_order(!rules_.cutoffs.empty() && packed_.is_freshly_sorted(),
+              "a list is built after its rules are set and the atoms are sorted, before they move");
+  // The capacity may come from an earlier and smaller system.
+  if (!context_.device().has_room(shortfall(capacity_))) capacity_ = 0;
+  try {
+    rules_.host_list ? import(rules_.host_list()) : search_until_it_fits();
+  } catch (...) {
+    // The caller may go on with a smaller one.
+    capacity_ = 0;
+    pieces_ = std::vector<Buffer>(1);
+    throw;
+  }
+}
+
+void NeighborList::shape_like(const NeighborList& source) {
+  threads_per_atom_ = source.threads_per_atom_;
+  rows_ = source.rows_;
+  make_room();
+}
+
+void NeighborList::grow_capacity(int longest) {
+  // Room for the spread of counts that appears when a crystal warms up or melts, unless that crowds out all else.
+  const int ample = longest + longest / 8 + 4;
+  capacity_ = context_.device().has_room(shortfall(1.125 * ample)) ? ample : longest;
+}
+
+void NeighborList::lay_out() {
+  threads_per_atom_ = fixed_threads_ > 0 ? fixed_threads_ : context_.threads_per_atom(atoms_.owned(), is_long());
+  if (threads() >= std::size_t{1} << 31) throw Error("atoms times threads per atom must stay below 2^31");
+  const int entries_per_row = threads_per_atom_ * ENTRIES_PER_WORD;
+  rows_ = (capacity_ + entries_per_row - 1) / entries_per_row;
+  make_room();
+}
+
+void NeighborList::make_room() {
+  geryon::Device& device = context_.device();
+  device.reserve(counts_, atoms_.owned() * sizeof(int));
+  device.require_room(shortfall(capacity()), purpose);
+  const std::size_t all_threads = (threads() + LIST_TILE - 1) / LIST_TILE * LIST_TILE;
+  const std::size_t thread_bytes = sizeof(int) * ENTRIES_PER_WORD * rows_;
+  // Pieces come in few sizes, since each size has kernels of its own.
+  std::size_t each = 0;
+  if (all_threads * thread_bytes > device.buffer_limit()) {
+    each = std::lcm(context_.block_size(), int{LIST_TILE});
+    while (2 * each * thread_bytes <= device.buffer_limit()) each *= 2;
+  }
+  if (std::exchange(piece_threads_, static_cast<int>(each)) != static_cast<int>(each)) pieces_.clear();
+  pieces_.resize(each == 0 ? 1 : (all_threads + each - 1) / each);
+  for (std::size_t piece = 0; piece < pieces_.size(); ++piece) {
+    device.reserve(pieces_[piece],
+                   (each == 0 ? all_threads : std::min(each, all_threads - piece * each)) * thread_bytes);
+  }
+}
+
+void NeighborList::measure() {
+  const std::vector<int> counts = context_.device().read<int>(counts_, atoms_.owned());
+  entry_bytes_ = sizeof(int) * std::accumulate(counts.begin(), counts.end(), 0.0);
+}
+
+void NeighborList::search_until_it_fits() {
+  if (capacity_ == 0) pieces_.clear();
+  if (const int stride = atoms_.owned() / sample_size; capacity_ == 0 && stride >= least_sample_stride) {
+    // If there is no room for what a few atoms need, it shows before all the others' neighbors have been counted.
+    lay_out();
+    capacity_ = search(stride);
+    lay_out();
+    capacity_ = 0;
+  }
+  while (true) {
+    lay_out();
+    const int longest = search(1);
+    if (longest == 0) return;
+    grow_capacity(longest);
+  }
+}
+
+int NeighborList::search(int stride) {
+  geryon::Device& device = context_.device();
+  const int atoms = atoms_.owned() / stride;
+  const NumberFormat& format = context_.format();
+  const Domain& domain = packed_.domain();
+  const auto& special = rules_.special;
+  const bool has_rules = !rules_.exclusions.empty();
+  const bool has_special_bonds =
+      atoms_.special_stride() > 0 && std::any_of(special.begin(), special.end(), [](const SpecialRule& rule) {
+        return !rule.is_listed || rule.is_weighted();
+      });
+  const KernelParams settings = format.params<ListSettings>([&](auto& s) {
+    s.cutoff_squared = std::pow(longest_cutoff_ / format.length_unit, 2);
+    s.atoms = atoms;
+    s.types = atoms_.type_count();
+    s.rows = rows_;
+    s.rule_count = static_cast<int>(rules_.exclusions.size());
+    s.special_stride = atoms_.special_stride();
+    for (int k = 0; k < 3; ++k) {
+      s.half_box[k] = (domain.box.periodic[k] ? domain.length(k) / 2 : 2 * domain.cutoff) / format.length_unit;
+      s.special_level[k] = !special[k].is_listed ? -1 : special[k].is_weighted() ? k + 1 : 0;
+    }
+  });
+  const Buffer none;
+  const auto only_if = [&](bool needed, AtomArray& array) -> const Buffer& {
+    return needed ? array.on_device(Access::read) : none;
+  };
+  const Buffer& groups = has_rules ? atoms_.groups.with_remote() : none;
+  const Buffer& molecules = has_rules && atoms_.has_molecules() ? atoms_.molecules.with_remote() : none;
+  if (has_special_bonds) {
+    context_.gather_rows(packed_.count(), sizeof(int), atoms_.order.host_index, atoms_.ids.with_remote(), packed_ids_);
+  }
+  device.reserve(longest_, sizeof(int));
+  device.fill(longest_, 0, sizeof(int));
+  geryon::Kernel& kernel = context_.kernel("build_list", {"kernels/neighbor/list_build.cl"},
+                                           {{"THREADS_PER_ATOM", threads_per_atom_},
+                                            {"PIECE_THREADS", piece_threads_},
+                                            {"FOLDED_BINS", packed_.bins().grid().is_folded()},
+                                            {"UNIFORM_CUTOFF", cutoff_is_uniform_},
+                                            {"IN_WARPS", is_long()},
+                                            {"HAS_RULES", has_rules},
+                                            {"HAS_SPECIAL_BONDS", has_special_bonds}});
+  const geryon::Launch launch{static_cast<std::size_t>(atoms) * (is_long() ? WARP_SIZE : 1),
+                              (entry_bytes_ + 44.0 * atoms) / piece_count()};
+  for (int piece = 0; piece < piece_count(); ++piece) {
+    kernel(launch, settings, packed_.bins().grid().params(format), atoms_.positions.on_device(Access::read),
+           packed_.current(), packed_.bins().starts(), packed_.bins().true_bins(), cutoffs_squared_,
+           atoms_.order.host_index, exclusions_, groups, molecules, packed_ids_,
+           only_if(has_special_bonds, atoms_.special_counts), only_if(has_special_bonds, atoms_.special_ids),
+           pieces_[piece], counts_, longest_, stride, piece);
+  }
+  return device.read<int>(longest_, 1).front();
+}
+
+void NeighborList::import(const HostList& list) {
+  geryon::Device& device = context_.device();
+  const int atoms = atoms_.owned();
+  std::int64_t longest = 0;
+  for (int atom = 0; atom < atoms; ++atom) longest = std::max(longest, list.starts[atom + 1] - list.starts[atom]);
+  if (longest > capacity_) grow_capacity(static_cast<int>(longest));
+  lay_out();
+
+  Buffer starts;
+  Buffer entries;
+  device.assign(starts, list.starts);
+  geryon::Kernel& kernel =
+      context_.kernel("import_list", {"kernels/neighbor/list_import.cl"},
+                      {{"THREADS_PER_ATOM", threads_per_atom_}, {"PIECE_THREADS", piece_threads_}});
+  // The host's lists pass through a buffer of bounded size, so many whole ones at a time as it holds.
+  const auto most_entries =
+      std::max(static_cast<std::int64_t>(std::min(device.buffer_limit(), most_import_bytes) / sizeof(int)), longest);
+  for (int first = 0, end = 0; first < atoms; first = end) {
+    while (end < atoms && list.starts[end + 1] - list.starts[first] <= most_entries) ++end;
+    const std::size_t bytes = (list.starts[end] - list.starts[first]) * sizeof(int);
+    device.reserve(entries, bytes);
+    device.upload(entries, list.entries.data() + list.starts[first], bytes);
+    for (int piece = 0; piece < piece_count(); ++piece) {
+      kernel({static_cast<std::size_t>(atoms)}, atoms, rows_, first, end, atoms_.order.host_index,
+             packed_.device_index(), starts, entries, pieces_[piece], counts_, piece);
+    }
+  }
+}
+
+}  // namespace mdaccel

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <cmath>
+#include <optional>
+
+#include "kernels/step/records.h"
+#include "lib/atoms/atoms.h"
+#include "lib/ops/displacement.h"
+
+namespace mdaccel {
+
+/// Velocity Verlet for some groups of atoms.
+struct Integration {
+  double timestep = 0;
+  /// Times force over mass, this is half a step's change of velocity.
+  double half_kick = 0;
+  /// 0 for all atoms.
+  int group_bits = 0;
+};
+
+/// What a kernel does to the atoms once it has their forces; see kernels/step/verlet.h. The default is nothing.
+struct VerletStage {
+  Integration integration;
+  bool final_integrate = false;
+  bool initial_integrate = false;
+  /// Negative for no check. Otherwise, moving an atom further than this from its anchor halts the next step.
+  double displacement_limit = -1;
+  const Buffer* rebuild_flags = nullptr;
+  int step_in_batch = 0;
+  std::optional<DisplacementWatch> watch = std::nullopt;
+
+  KernelParams params(const NumberFormat& format, const Atoms& atoms) const {
+    return format.params<VerletStep>([&](auto& step) {
+      step.timestep = integration.timestep;
+      step.half_kick = integration.half_kick;
+      step.displacement_limit_squared = displacement_limit * displacement_limit;
+      step.group_bits = integration.group_bits;
+      step.mass_is_per_atom = atoms.mass_is_per_atom();
+      step.final_integrate = final_integrate;
+      step.initial_integrate = initial_integrate;
+      step.checks_displacement = displacement_limit >= 0;
+      step.step_in_batch = step_in_batch;
+      if (!watch) return;
+      step.watches = 1;
+      step.watched_speed_squared = std::pow(watch->harmless_move / integration.timestep, 2);
+      watch->store(step.watch);
+    });
+  }
+
+  /// Device memory traffic for each atom.
+  double bytes(const NumberFormat& format) const {
+    const auto velocity = static_cast<double>(6 * format.accum_bytes());
+    const auto position = static_cast<double>(2 * NumberFormat::point_bytes + format.postype_bytes());
+    return (final_integrate || initial_integrate ? velocity : 0) + (initial_integrate ? position : 0) +
+           (displacement_limit >= 0 ? 24 : 0);
+  }
+};
+
+/// The arrays of a stage, acquired for what it does to them. Those it does not touch are empty.
+class StageBuffers {
+  const Buffer none_;
+
+  const Buffer& only_if(bool needed, AtomArray& array, Access access) const {
+    return needed ? array.on_device(access) : none_;
+  }
+
+ public:
+  StageBuffers(const VerletStage& stage, Atoms& atoms)
+      : positions(only_if(stage.initial_integrate, atoms.positions, Access::modify)),
+        velocities(only_if(stage.final_integrate || stage.initial_integrate, atoms.velocities, Access::modify)),
+        xhold(only_if(stage.initial_integrate, atoms.xhold, Access::read)),
+        groups(only_if(stage.integration.group_bits != 0, atoms.groups, Access::read)),
+        masses(only_if(stage.final_integrate || stage.initial_integrate, atoms.masses, Access::read)),
+        rebuild_flags(stage.rebuild_flags != nullptr ? *stage.rebuild_flags : none_) {}
+
+  const Buffer& positions;
+  const Buffer& velocities;
+  const Buffer& xhold;
+  const Buffer& groups;
+  const Buffer& masses;
+  const Buffer& rebuild_flags;
+};
+
+}  // namespace mdaccel

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <vector>
+
+#include "lib/forces/pair/pair_force.h"
+#include "lib/ops/group_reductions.h"
+
+namespace mdaccel {
+
+/// The atoms on the device, and the forces between them.
+class System {
+ public:
+  System(Context& context, HostAtomsSource host);
+
+  Context& context() { return context_; }
+  Atoms& atoms() { return atoms_; }
+  PackedAtoms& packed() { return packed_; }
+  TaskQueue& tasks() { return tasks_; }
+  GroupReductions& group_reductions() { return group_reductions_; }
+
+  /// Queues a task on some groups, or on all atoms for 0. `describe` adds its operations.
+  template <typename Describe>
+  ReductionResult run(int group_bits, const Describe& describe) {
+    Task task(context_, group_bits);
+    describe(task);
+    return tasks_.push(task);
+  }
+
+  /// Adds or drops pair terms at the end. Those that stay keep their memory.
+  void set_term_count(std::size_t count);
+  std::size_t term_count() const { return terms_.size(); }
+  PairForce& term(std::size_t index) { return *terms_.at(index); }
+
+  /// Takes the atoms from the host afresh. Each term then needs its potential and list rules, and the system a rebuild.
+  void load(const Domain& domain);
+  /// Sorts the atoms and builds every list; see Sites::sort.
+  bool rebuild(Wrap wrap);
+
+  /// Computes all terms into the atoms' forces, or onto them with `adds`. The last term carries out `stage`.
+  void compute_forces(Tallies tallies, ForceUpdate update = ForceUpdate::overwrite, const VerletStage& stage = {});
+  /// Adds a term that is not one of the system's own to the atoms' forces.
+  void add_forces(ForceTerm& term, Tallies tallies);
+  /// Both of the above, for one rank. The last term may overlap the rest on the device.
+  void compute_forces_with(const std::vector<ForceTerm*>& others, Tallies tallies, ForceUpdate update);
+  /// Follows compute_forces and the terms added to it, of which `terms` tells: what other ranks' atoms got goes to
+  /// them.
+  void return_forces(const std::vector<ForceTerm*>& terms);
+  /// Computes any term, and adds it to forces in the host's order. False, with nothing added, if a float overflowed.
+  bool add_term_to(double* host_forces, ForceTerm& term, Tallies tallies);
+
+  /// The earliest fault that a kernel on any rank has raised since the last call. All ranks must call it together.
+  std::optional<Fault> take_fault();
+  /// The same, but throws it.
+  void check_faults();
+
+  /// Carries out `stage` with the stored forces.
+  void integrate(const VerletStage& stage);
+
+ private:
+  /// Looks up the IDs and types of the fault's sites.
+  void name_atoms(Fault& fault);
+
+  Context& context_;
+  Atoms atoms_;
+  PackedAtoms packed_;
+  TaskQueue tasks_;
+  GroupReductions group_reductions_;
+  /// Of one term, on its way to the host.
+  AtomArray term_forces_;
+  std::vector<std::unique_ptr<PairForce>> terms_;
+};
+
+}  // namespace mdaccel

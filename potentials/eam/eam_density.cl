@@ -1,0 +1,24 @@
+#include "kernels/forces/pair/cubic_table.h"
+#include "potentials/eam/eam_parameters.cl"
+
+typedef EamPairParameters PairParameters;
+typedef EamTypeParameters TypeParameters;
+
+// The neighbor's electron density at the center.
+DEVICE PairTerm pair_term(const PairParameters p, const Pair pair) {
+  const real r = pair.r_squared * reciprocal_root(pair.r_squared);
+  return pair_term_of(look_up(pair.tables, p.density_at_center, table_place(r * p.steps_per_length, p.intervals)).value,
+                      0);
+}
+
+// The embedding energy F(density), continued as a straight line above its table. The field is its slope.
+DEVICE EmbeddingTerm embedding_term(const TypeParameters p, const accum density, GLOBAL const real4* tables) {
+  EmbeddingTerm term = {0, 0, false};
+  if (p.embedding < 0) return term;
+  const Dual embedding = look_up(tables, p.embedding, table_place(density * p.steps_per_density, p.intervals));
+  const real excess = fmax((real)density - p.largest_density, REAL(0.0));
+  term.fp = embedding.slope * p.steps_per_density;
+  term.energy = p.scale * (embedding.value + term.fp * excess);
+  term.out_of_range = excess > 0;
+  return term;
+}

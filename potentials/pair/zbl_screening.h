@@ -1,0 +1,25 @@
+#pragma once
+
+#include <array>
+
+#include "lib/core/number_format.h"
+
+namespace mdaccel {
+
+#include "potentials/pair/zbl_screening.cl"
+
+struct ZblScreening {
+  /// In energy times length.
+  std::array<double, 4> strength;
+  std::array<double, 4> decay;
+
+  template <typename Parameters>
+  void store(const NumberFormat& format, Parameters& p) const {
+    for (int k = 0; k < 4; ++k) {
+      p.strength[k] = strength[k] / format.length_unit;
+      p.decay[k] = decay[k] * format.length_unit;
+    }
+  }
+};
+
+}  // namespace mdaccel
