@@ -1,4 +1,5 @@
-// What CUDA and OpenCL each implement. Everything runs in order on one queue, except between a fork and its join.
+// The interface that the CUDA and OpenCL back ends implement. All work runs in order on one queue, except between a
+// fork and its join.
 #pragma once
 
 #include <array>
@@ -13,10 +14,10 @@
 
 namespace geryon {
 
-/// What a profiler such as Nsight is to do about recording.
+/// Tells an outside profiler, such as Nsight, whether to start or to stop recording.
 enum class ProfilerCue { start, stop };
 
-/// Something that a back end made, and releases in the destructor.
+/// A resource is something that a back end has made, and that its destructor releases.
 class Resource {
  public:
   Resource() = default;
@@ -25,15 +26,16 @@ class Resource {
   virtual ~Resource() = default;
 };
 
+/// Owns one allocation of device memory.
 class Memory : public Resource {};
 
-/// Page-locked host memory.
+/// Owns one allocation of page-locked host memory.
 class PinnedMemory : public Resource {
  public:
   virtual std::byte* data() = 0;
 };
 
-/// One kernel argument: device memory, which may be null, or a value.
+/// Describes one kernel argument: device memory, which may be null, or `bytes` bytes at `value`.
 struct Argument {
   enum class Kind { memory, integer, floating, record };
   Kind kind = Kind::memory;
@@ -42,19 +44,23 @@ struct Argument {
   std::size_t bytes = 0;
 };
 
+/// Represents one kernel of a compiled module.
 class Function : public Resource {
  public:
+  /// Queues the kernel on `blocks` blocks of `block_size` threads each.
   virtual void launch(std::size_t blocks, int block_size, const Argument* arguments, std::size_t count) = 0;
 };
 
+/// Owns a compiled program, which may hold several kernels.
 class Module : public Resource {
  public:
+  /// Returns the kernel of this name, or throws.
   virtual std::unique_ptr<Function> function(const std::string& name) = 0;
-  /// What Backend::load takes.
+  /// Returns the compiled code, in the form that Backend::load takes.
   virtual std::string binary() = 0;
 };
 
-/// A mesh of complex numbers, with the first axis fastest.
+/// Describes a mesh of complex numbers, stored with the first axis fastest.
 struct FftShape {
   std::array<int, 3> size{};
   bool in_double = false;
@@ -64,62 +70,78 @@ struct FftShape {
   bool operator==(const FftShape& other) const { return size == other.size && in_double == other.in_double; }
 };
 
+/// Holds the plan of a forward Fourier transform for one FftShape.
 class FftPlan : public Resource {
  public:
+  /// Queues the transform of `data`, in place.
   virtual void enqueue(Memory& data) = 0;
 };
 
+/// Gives access to one open device through one API. Offsets and sizes are in bytes.
 class Backend : public Resource {
  public:
-  /// Null if the device is out of memory.
+  /// Allocates device memory. Returns null if the device is out of memory.
   virtual std::unique_ptr<Memory> allocate(std::size_t bytes) = 0;
+  /// Allocates page-locked host memory, or throws.
   virtual std::unique_ptr<PinnedMemory> allocate_pinned(std::size_t bytes) = 0;
-  /// The most that one allocation could get at present, as far as the API tells.
+  /// Returns the most that one allocation could get at present, as far as the API tells.
   virtual std::size_t largest_allocation() = 0;
-  /// The most that the API promises to put into one buffer, however much is free.
+  /// Returns the most that the API promises to put into one buffer, however much is free.
   virtual std::size_t buffer_limit() { return std::numeric_limits<std::size_t>::max(); }
 
+  /// Queues a copy from the host to the device.
   virtual void enqueue_write(Memory& to, std::size_t offset, const void* from, std::size_t bytes) = 0;
+  /// Queues a copy from the device to the host.
   virtual void enqueue_read(void* to, const Memory& from, std::size_t offset, std::size_t bytes) = 0;
+  /// Queues the setting of each byte in a range to `value`.
   virtual void enqueue_fill(Memory& memory, std::size_t offset, unsigned char value, std::size_t bytes) = 0;
+  /// Queues a copy from the start of one device allocation to the start of another.
   virtual void enqueue_copy(Memory& to, const Memory& from, std::size_t bytes) = 0;
+  /// Waits for all queued work.
   virtual void finish() = 0;
-  /// The second waits for what was queued before the first, and for nothing after it.
+  /// Marks the present end of the queue.
   virtual void enqueue_mark() = 0;
+  /// Waits for what was queued before the last mark, and for nothing after it.
   virtual void wait_for_mark() = 0;
-  /// What is queued between the last two need not wait for what was queued since the first. A back end with
-  /// one queue ignores all three.
+  /// Marks the point that a branch starts from. A back end with one queue ignores this, enter_branch and join.
   virtual void fork() {}
+  /// Sends further work to the branch, where it need not wait for what was queued since the fork.
   virtual void enter_branch() {}
+  /// Returns to the main queue, whose further work waits for the branch.
   virtual void join() {}
-  /// For libraries that reach device memory themselves. Null where the API hides addresses.
+  /// Returns the device address, for libraries that reach device memory themselves. It is null if the API hides it.
   virtual std::byte* address(const Memory& memory) = 0;
 
-  /// Everything besides the source that decides what compile() gives.
+  /// Returns a text that holds everything, besides the source, that decides what compile() gives.
   virtual std::string compiler_identity() = 0;
+  /// Compiles a program, or throws with the compiler's log.
   virtual std::unique_ptr<Module> compile(const std::string& source) = 0;
+  /// Loads what Module::binary has given, or throws if the driver refuses it.
   virtual std::unique_ptr<Module> load(const std::string& binary) = 0;
 
   /// Throws if the FFT library is missing.
   virtual void require_fft() = 0;
+  /// Plans the forward transform of a mesh.
   virtual std::unique_ptr<FftPlan> plan_fft(const FftShape& shape) = 0;
 
   /// Tells an outside profiler to start or to stop recording.
   virtual void cue_profiler(ProfilerCue /*cue*/) {}
-  /// Brackets one launch; the second call waits for it and gives its time on the device in seconds.
+  /// Starts to time the next launch.
   virtual void start_clock() = 0;
+  /// Waits for that launch, and returns its time on the device in seconds.
   virtual double stop_clock() = 0;
 };
 
-/// The entry points of one API.
+/// Holds the entry points of one API.
 struct Driver {
   std::vector<DeviceInfo> (*list_devices)();
   std::unique_ptr<Backend> (*open)(const DeviceInfo& device, const std::vector<std::string>& opencl_flags);
 };
 
-/// Throws if the API was not built or its libraries are missing.
+/// Returns an API's entry points. Throws if the API was not built or its libraries are missing.
 const Driver& driver_for(Api api);
 
+/// Returns CUDA's entry points. Only builds with CUDA define it.
 const Driver& cuda_driver();
 
 }  // namespace geryon

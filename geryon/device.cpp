@@ -19,7 +19,8 @@
 namespace geryon {
 namespace {
 
-// Small enough to stay in the CPU's cache between the copy and the handler, large enough to hide a copy's latency.
+// Transfers go in pieces that are small enough to stay in the CPU's cache between the copy and the handler, and large
+// enough to hide a copy's latency.
 constexpr std::size_t piece_bytes = std::size_t{48} << 15;
 
 // One core copies at a fraction of the link's speed. Each piece is cut into this many slices.
@@ -35,7 +36,7 @@ int default_copy_threads([[maybe_unused]] const DeviceInfo& info) {
 
 std::string megabytes(std::size_t bytes) { return std::to_string((bytes + 999'999) / 1'000'000) + " MB"; }
 
-// NaN as a float and as either half of a double, and far beyond any array as an index or a count.
+// This word is NaN as a float and as either half of a double, and far beyond any array as an index or a count.
 constexpr std::uint32_t poison_word = 0x7ff77ff7;
 
 std::string_view setting(const char* variable) {

@@ -19,7 +19,7 @@ namespace geryon {
 
 class Device;
 
-/// Device memory. It must not outlive its device. An empty buffer reaches a kernel as a null pointer.
+/// Owns device memory, and must not outlive its device. An empty buffer reaches a kernel as a null pointer.
 class Buffer {
  public:
   Buffer() = default;
@@ -41,7 +41,7 @@ class Buffer {
   std::size_t bytes_ = 0;
 };
 
-/// Page-locked host memory, which transfers reach without a wait.
+/// Owns page-locked host memory, which transfers reach without a wait.
 class HostBuffer {
  public:
   std::byte* data() const { return memory_ ? memory_->data() : nullptr; }
@@ -52,14 +52,16 @@ class HostBuffer {
   std::size_t bytes_ = 0;
 };
 
-/// The bytes of a struct whose layout is known only at run time.
+/// Holds the bytes of kernel parameters: a struct, or an array, whose layout is known only at run time.
 using KernelParams = std::vector<std::byte>;
 
+/// Gives the size of one kernel launch.
 struct Launch {
   std::size_t threads;  ///< rounded up to whole blocks
   double bytes = 0;     ///< the least that the kernel must move, for the profile
 };
 
+/// Launches one compiled kernel, and checks the arguments against its signature.
 class Kernel {
  public:
   /// Queues the kernel. A wrong count, kind or size of arguments throws, with the kernel's name.
@@ -94,6 +96,7 @@ class Kernel {
   int block_size_ = 0;
 };
 
+/// Counts a device's transfers, memory and compilations since it was opened.
 struct Counters {
   std::size_t bytes_uploaded = 0;
   std::size_t bytes_downloaded = 0;
@@ -103,6 +106,7 @@ struct Counters {
   int programs_loaded = 0;  ///< from the disk cache
 };
 
+/// Adds up the launches of one kernel in a profile.
 struct KernelTotals {
   long launches = 0;
   double seconds = 0;
@@ -115,12 +119,14 @@ struct KernelTotals {
   }
 };
 
+/// Holds the settings with which a device is opened.
 struct DeviceOptions {
   std::filesystem::path cache_folder;  ///< empty for no disk cache
   std::vector<std::string> opencl_flags;
   int copy_threads = 0;  ///< on the host, for large transfers; 0 to choose by itself
 };
 
+/// Owns one open device, with its compiled kernels and its in-order queue. Sizes and `start` offsets are in bytes.
 class Device {
  public:
   /// Handles `bytes` of a transfer, starting `offset` bytes into it. Pieces are cut at multiples of 48 bytes.
@@ -134,36 +140,45 @@ class Device {
   const DeviceInfo& info() const { return info_; }
   const Counters& counters() const { return counters_; }
 
-  /// The most bytes that one buffer is sure to take. MDACCEL_BUFFER_LIMIT in the environment lowers it.
+  /// Returns the most bytes that one buffer is sure to take. MDACCEL_BUFFER_LIMIT in the environment lowers it.
   std::size_t buffer_limit() const { return buffer_limit_; }
-  /// Whether so many more bytes stay within the device's total. Other processes may still hold them.
+  /// Returns whether so many more bytes stay within the device's total. Other processes may still hold them.
   bool has_room(std::size_t bytes) const { return bytes <= info_.memory_bytes - counters_.bytes_allocated; }
-  /// Throws unless they do.
+  /// Throws an out-of-memory error that names `purpose`, unless has_room(bytes) holds.
   void require_room(std::size_t bytes, const char* purpose);
 
-  /// The contents are undefined. With MDACCEL_POISON=1 they are NaN as floats and doubles, and huge as integers.
+  /// Allocates a buffer, or throws. Its contents are undefined; with MDACCEL_POISON=1 they are NaN as floats and
+  /// doubles, and huge as integers.
   Buffer allocate(std::size_t bytes);
   /// Makes room for `bytes`. Growing drops the contents, and leaves some slack so that it stays rare.
   void reserve(Buffer& buffer, std::size_t bytes);
   void reserve(HostBuffer& buffer, std::size_t bytes);
-  /// The same, but keeps the contents.
+  /// Makes room for `bytes` as reserve does, but keeps the contents.
   void grow(Buffer& buffer, std::size_t bytes);
+  /// Queues the setting of `bytes` bytes, from `start` on, to `value`.
   void fill(Buffer& buffer, unsigned char value, std::size_t bytes, std::size_t start = 0);
-  /// For libraries that reach device memory themselves. Null under OpenCL, and for an empty buffer.
+  /// Returns the device address, for libraries that reach device memory themselves. It is null under OpenCL, and for an
+  /// empty buffer.
   std::byte* address(const Buffer& buffer) { return buffer.memory_ ? backend_->address(*buffer.memory_) : nullptr; }
 
-  /// Transfers pass through page-locked memory in pieces, so that the handler's work overlaps the copy. The host's
-  /// memory is free again on return.
+  /// Uploads what `produce` writes. The data passes through page-locked memory in pieces, so that the handler's work
+  /// overlaps the copy.
   void upload(Buffer& to, std::size_t bytes, const PieceHandler& produce, std::size_t start = 0);
+  /// Downloads in pieces, hands each to `consume`, and returns after the last.
   void download(const Buffer& from, std::size_t bytes, const PieceHandler& consume, std::size_t start = 0);
+  /// Uploads from the host's memory, which is free again on return.
   void upload(Buffer& to, const void* from, std::size_t bytes, std::size_t start = 0);
+  /// Downloads to the host's memory, and waits for the data.
   void download(void* to, const Buffer& from, std::size_t bytes, std::size_t start = 0);
 
-  /// These two only queue the transfer. The host's buffer is in use until a later mark has been waited for.
+  /// Queues an upload without waiting. `from` is in use until a later mark has been waited for.
   void start_upload(Buffer& to, const HostBuffer& from, std::size_t bytes, std::size_t start = 0);
+  /// Makes room in `to`, and queues a download without waiting. The data is there once a later mark has been waited
+  /// for.
   void start_download(HostBuffer& to, const Buffer& from, std::size_t bytes);
-  /// The second waits for what was queued before the first, and for nothing after it.
+  /// Marks the present end of the queue.
   void mark() { backend_->enqueue_mark(); }
+  /// Waits for what was queued before the last mark, and for nothing after it.
   void wait_for_mark() { backend_->wait_for_mark(); }
 
   /// Queues the work of both, in this order, and lets the device overlap them. Neither may write what the other uses,
@@ -176,6 +191,7 @@ class Device {
     reserve(to, values.size() * sizeof(Value));
     upload(to, values.data(), values.size() * sizeof(Value));
   }
+  /// Downloads the first `count` values of a buffer.
   template <typename Value>
   std::vector<Value> read(const Buffer& from, std::size_t count) {
     std::vector<Value> values(count);
@@ -183,23 +199,28 @@ class Device {
     return values;
   }
 
+  /// Waits for all queued work.
   void finish();
 
-  /// Compiles `source` unless this device or the disk cache has it. The kernel must not outlive the device.
+  /// Returns the kernel `name` of `source`, which is compiled unless this device or the disk cache has it. The kernel
+  /// must not outlive the device.
   Kernel kernel(const std::string& source, const std::string& name, int block_size);
 
-  /// Empty if the device can do Fourier transforms; otherwise what it lacks.
+  /// Returns what the device lacks for Fourier transforms, or an empty text if it can do them.
   std::string fft_unsupported_reason();
-  /// Queues the sum of data(r) exp(-i k r), in place and not normalized. The last shape's plan is kept.
+  /// Queues the forward transform F(k) = sum over r of data(r) exp(-i k r), in place and not normalized. The last
+  /// shape's plan is kept.
   void fft(const FftShape& shape, Buffer& data);
 
-  /// While on, every launch is timed and waited for. Switching it on starts a new profile.
+  /// Switches profiling on or off. While it is on, every launch is timed and waited for. Switching it on starts a new
+  /// profile.
   void set_profiling(bool on) {
     profiling_ = on;
     if (on) profile_.clear();
   }
   /// Tells Nsight to start or to stop recording.
   void cue_profiler(ProfilerCue cue) { backend_->cue_profiler(cue); }
+  /// Returns the totals of the last profile, by kernel name.
   const std::map<std::string, KernelTotals>& profile() const { return profile_; }
 
  private:
@@ -207,8 +228,9 @@ class Device {
   friend class Kernel;
 
   std::unique_ptr<Module> load_or_compile(const std::string& source, const std::string& name);
-  /// Empty if it cannot be had.
+  /// Returns an empty buffer if the memory cannot be had.
   Buffer try_to_allocate(std::size_t bytes);
+  /// Throws if the host has too little free memory for a compiler; see geryon/headroom.h.
   void require_headroom() const;
   void poison(Memory& memory, std::size_t bytes);
   Error out_of_memory(std::size_t bytes, const std::string& purpose = "");

@@ -6,13 +6,16 @@
 
 namespace geryon {
 
-/// Compiled kernels on disk, shared by processes. Any trouble with the folder or an entry is a miss, never an error.
+/// Keeps compiled kernels on disk, shared by processes. Any trouble with the folder or an entry is a miss, never an
+/// error.
 class DiskCache {
  public:
   /// An empty path turns the cache off.
   explicit DiskCache(std::filesystem::path folder) : folder_(std::move(folder)) {}
 
+  /// Returns the value stored under `key`, if there is one and it is intact.
   std::optional<std::string> find(const std::string& key) const;
+  /// Stores a value under `key`. Several processes may do so at once.
   void store(const std::string& key, const std::string& value) const;
 
  private:

@@ -4,7 +4,7 @@
 
 namespace geryon {
 
-/// Any failure of a device, a driver or a kernel. The message says what failed and what to try.
+/// Reports any failure of a device, a driver or a kernel. The message says what failed and what to try.
 class Error : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;

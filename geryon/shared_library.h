@@ -6,21 +6,22 @@
 
 namespace geryon {
 
-/// A library opened at run time. It is never closed, since drivers leave threads and exit handlers behind.
+/// Opens a library at run time. It is never closed, since drivers leave threads and exit handlers behind.
 class SharedLibrary {
  public:
   /// Opens the first candidate that loads. `advice` ends the error if none does.
   SharedLibrary(const std::vector<std::string>& candidates, const std::string& advice);
 
-  /// Where the system's loader found it.
+  /// Returns where the system's loader found the library.
   const std::filesystem::path& path() const { return path_; }
 
+  /// Returns the function of this name, or throws.
   template <typename Pointer>
   Pointer function(const char* name) const {
     return reinterpret_cast<Pointer>(require(name));
   }
 
-  /// Null if the library is too old to have it.
+  /// Returns the function of this name, or null if the library is too old to have it.
   template <typename Pointer>
   Pointer optional_function(const char* name) const {
     return reinterpret_cast<Pointer>(find(name));

@@ -1,4 +1,4 @@
-// Finding the devices of this machine.
+// Finds the devices of this machine.
 #pragma once
 
 #include <cstddef>
@@ -11,8 +11,10 @@ namespace geryon {
 
 enum class Api { cuda, opencl };
 
+/// Returns "cuda" or "opencl".
 const char* name_of(Api api);
 
+/// Describes one device as its API reports it.
 struct DeviceInfo {
   Api api = Api::opencl;
   int platform = 0;  ///< always 0 under CUDA
@@ -31,15 +33,16 @@ struct DeviceInfo {
 /// Keeps a device open, so that no other process takes it if it serves only one at a time.
 using Claim = std::shared_ptr<void>;
 
+/// Holds the usable devices of one API.
 struct Survey {
   std::vector<DeviceInfo> devices;
   std::string problem;  ///< why there are none, or why some are left out
   bool leaves_out_devices = false;
-  /// Throws if the device does not open.
+  /// Opens a device and keeps it open. Throws if the device does not open.
   std::function<Claim(const DeviceInfo&)> claim = [](const DeviceInfo&) { return Claim(); };
 };
 
-/// Never throws for a missing library or driver: the result says so.
+/// Lists an API's devices. A missing library or driver does not throw: the result says so.
 Survey survey(Api api);
 
 }  // namespace geryon

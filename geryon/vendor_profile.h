@@ -9,13 +9,15 @@
 
 namespace geryon {
 
-/// How the lanes of a block pass values to each other.
+/// Says how the lanes of a block pass values to each other.
 enum class LaneExchange { local_memory, shuffles };
-/// Whether kernels may hold NVIDIA's assembly.
+/// Says whether kernels may hold NVIDIA's assembly.
 enum class Dialect { portable, inline_ptx };
-/// With `no_64_bits`, doubles and 64-bit atomics are off limits even where the device has them.
+/// Says which number widths kernels may use. With `no_64_bits`, doubles and 64-bit atomics are off limits even where
+/// the device has them.
 enum class Widths { all, no_64_bits };
 
+/// Holds the launch sizes and the instructions that kernels use on one vendor's GPUs.
 struct VendorProfile {
   const char* name;
   const char* vendor_word;  ///< in the vendor string of its GPUs
@@ -31,8 +33,11 @@ struct VendorProfile {
   bool allows_64_bits() const { return widths == Widths::all; }
 };
 
+/// Returns the profile of a device's vendor. CPUs and unknown vendors get the generic one.
 VendorProfile profile_for(const DeviceInfo& device);
+/// Returns the profile of this name, if there is one.
 std::optional<VendorProfile> profile_named(const std::string& name);
+/// Returns the macros through which kernels see a profile; see kernels/core/prelude.h.
 Defines defines_of(const VendorProfile& profile);
 
 }  // namespace geryon

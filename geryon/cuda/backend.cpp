@@ -12,6 +12,7 @@
 namespace geryon {
 namespace {
 
+// Holds the functions of the CUDA driver, which is opened at run time.
 struct Library {
   SharedLibrary file{{"libcuda.so.1"}, "install NVIDIA's driver"};
 
@@ -84,7 +85,7 @@ CUdevice device_at(int index) {
   return device;
 }
 
-/// A device's primary context and two streams. Everything made on it shares ownership.
+/// Owns a device's primary context and two streams. Everything made on it shares ownership.
 class Queue : public Resource {
  public:
   explicit Queue(CUdevice device) : device_(device) {
@@ -191,6 +192,7 @@ class CudaFunction : public Function {
   }
 
  private:
+  // Throws if a value's size differs from the parameter's. Drivers before CUDA 12.4 cannot tell, and are not asked.
   void check_size(std::size_t index, std::size_t bytes) {
     if (cuda().parameter_info == nullptr) return;
     if (sizes_.size() <= index) sizes_.resize(index + 1);

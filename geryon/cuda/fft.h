@@ -7,7 +7,7 @@
 
 namespace geryon {
 
-/// The stream's context must be current in every call.
+/// Owns a cuFFT plan for a complex mesh. The stream's CUDA context must be current in every call.
 class CudaFft : public Resource {
  public:
   /// Throws if cuFFT is missing.
@@ -15,6 +15,7 @@ class CudaFft : public Resource {
 
   explicit CudaFft(const FftShape& shape);
   ~CudaFft() override;
+  /// Queues the forward transform of `data` on `stream`, in place.
   void run(CUstream stream, CUdeviceptr data) const;
 
  private:

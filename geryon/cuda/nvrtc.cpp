@@ -14,6 +14,7 @@ namespace {
 
 constexpr const char* language_option = "--std=c++17";
 
+// Holds the functions of NVRTC, which is opened at run time.
 struct Library {
   SharedLibrary file = open_toolkit_library("nvrtc", {".13", ".12", ".11.2"}, "NVRTC");
 
@@ -81,6 +82,7 @@ std::string fetch(nvrtcProgram program, GetSize get_size, GetText get_text) {
   return text;
 }
 
+// Returns the newest compute capability, up to the given one, that NVRTC can compile for.
 int newest_target_up_to(int capability) {
   int count = 0;
   check(library().nvrtcGetNumSupportedArchs(&count));

@@ -5,13 +5,14 @@
 
 namespace geryon::nvrtc {
 
-/// The compiler's version and options. Throws if NVRTC is not installed.
+/// Returns the compiler's name and version. Throws if NVRTC is not installed.
 std::string identity();
 
-/// Empty if a driver for this version of CUDA, such as 12040, loads what the compiler gives. Otherwise, what to do.
+/// Returns an empty text if a driver for this version of CUDA, such as 12040, loads what the compiler gives. Otherwise
+/// it says what to do.
 std::string driver_obstacle(int driver_version);
 
-/// Empty if the compiler is installed, and suits both this driver and a card of this compute capability.
+/// Returns why the compiler cannot serve this driver and a card of this compute capability, or an empty text if it can.
 std::string unsupported_reason(int driver_version, int capability);
 
 /// Compiles for a compute capability such as 90. Gives a cubin, which loads under a driver older than the toolkit, or

@@ -11,6 +11,7 @@ namespace {
 
 using Folders = std::vector<std::filesystem::path>;
 
+// Returns the folders that an environment variable lists, with colons between them.
 Folders folders_in(const char* variable) {
   const char* value = std::getenv(variable);
   std::istringstream list(value != nullptr ? value : "");
@@ -21,7 +22,7 @@ Folders folders_in(const char* variable) {
   return folders;
 }
 
-// Where a toolkit may keep lib`name`. cmake/cuda_headers.cmake knows the same layouts, for the headers.
+// Returns where a toolkit may keep lib`name`. cmake/cuda_headers.cmake knows the same layouts, for the headers.
 Folders library_folders(const std::filesystem::path& toolkit, const std::string& name) {
   std::error_code missing;
   const std::filesystem::path root = std::filesystem::canonical(toolkit, missing);

@@ -9,7 +9,7 @@
 namespace geryon {
 
 /// Opens lib`name`.so, as it is or with one of `versions`, from the toolkit that the user names, the loader's path, or
-/// where toolkits are installed.
+/// where toolkits are installed. `title` names the library in the error if none loads.
 SharedLibrary open_toolkit_library(const std::string& name, std::initializer_list<const char*> versions,
                                    const std::string& title);
 

@@ -49,6 +49,7 @@ Object create(const char* action, Arguments&&... arguments) {
   return object;
 }
 
+// Holds the command queue, and the event of the launch that is being timed.
 struct Queue {
   cl::CommandQueue commands;
   bool clock_running = false;

@@ -7,6 +7,7 @@
 
 namespace geryon {
 
+/// Owns a VkFFT plan for a complex mesh.
 class OpenClFft : public Resource {
  public:
   /// Throws if the build had no VkFFT.
@@ -14,6 +15,7 @@ class OpenClFft : public Resource {
 
   OpenClFft(cl_context context, cl_device_id device, const FftShape& shape);
   ~OpenClFft() override;
+  /// Queues the forward transform of `data` on `queue`, in place.
   void run(cl_command_queue queue, cl_mem data);
 
  private:

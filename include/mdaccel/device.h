@@ -8,20 +8,26 @@
 
 namespace mdaccel {
 
+/// Names the interface through which a device is driven.
 enum class Api { cuda, opencl };
 
+/// Selects the number types that the kernels compute in.
 enum class Precision {
   single,  ///< floats throughout, with fixed-point positions
   mixed,   ///< float pair arithmetic; sums and integration in double
   full,    ///< doubles throughout; its name in text is "double"
 };
 
+/// Returns "cuda" or "opencl".
 const char* name_of(Api api);
+/// Returns "single", "mixed" or "double".
 const char* name_of(Precision precision);
-/// The inverses of name_of. They throw for any other text.
+/// Returns the API that name_of calls `name`. Throws for any other text.
 Api parse_api(const std::string& name);
+/// Returns the precision that name_of calls `name`. Throws for any other text.
 Precision parse_precision(const std::string& name);
 
+/// Describes one device as one API reports it.
 struct DeviceInfo {
   Api api = Api::opencl;
   int platform = 0;  ///< always 0 under CUDA
@@ -34,15 +40,17 @@ struct DeviceInfo {
   std::size_t memory_bytes = 0;
 };
 
+/// Holds the usable devices, and the reasons why others are missing.
 struct DeviceList {
   std::vector<DeviceInfo> devices;
   std::vector<std::string> problems;  ///< for each API that has no devices or leaves some out, why
 };
 
+/// Lists the devices of every API. A GPU that both APIs reach is listed twice.
 DeviceList list_devices();
 
-/// What is left open is decided by MDACCEL_API and MDACCEL_PRECISION, then by the build's defaults. The best GPU wins,
-/// CUDA before OpenCL, and a CPU device is the last resort.
+/// Asks for a device and a precision. What is left open is decided by MDACCEL_API and MDACCEL_PRECISION, then by the
+/// build's defaults. The best GPU wins, CUDA before OpenCL, and a CPU device is the last resort.
 struct DeviceRequest {
   std::optional<Api> api;
   std::optional<Precision> precision;
