@@ -1,22 +1,26 @@
-// Keeping sites current between rebuilds. An image is the index of its atom and an encoded shift.
+// Keeps the packed atoms current between rebuilds; see postype.h. A periodic ghost is stored as the index of its atom
+// and an encoded shift.
 #include "kernels/atoms/postype.h"
 #include "kernels/core/records.h"
 #include "kernels/domain/box.h"
 
+// Packs the positions and types of the atoms from `first` to before `atoms`. `types` is in the host's order, and counts
+// from 1.
 KERNEL pack_postypes(const int first, const int atoms, GLOBAL const coord3* positions, GLOBAL const int* host_index,
                      GLOBAL const int* types, GLOBAL PosType* postypes) {
   const int i = first + thread_index();
   if (i < atoms) postypes[i] = make_postype(positions[i], types[host_index[i]] - 1);
 }
 
-// The edges are rounded before they are multiplied, so both atoms of a pair see exactly opposite separations.
+// Gives each periodic ghost its atom's PosType, shifted by whole box edges. The edges are rounded before they are
+// multiplied, so both atoms of a pair see exactly opposite separations.
 KERNEL move_ghosts(const int atoms, const int count, const Lattice lattice, GLOBAL const int2* periodic_ghosts,
                    GLOBAL PosType* postypes) {
   const int k = thread_index();
   if (k >= count) return;
-  const int2 image = periodic_ghosts[k];
-  const Shift s = decode_shift(image.y);
-  PosType postype = postypes[image.x];
+  const int2 ghost = periodic_ghosts[k];
+  const Shift s = decode_shift(ghost.y);
+  PosType postype = postypes[ghost.x];
   postype.x +=
       s.a * to_packed_coord(lattice.length[0]) + s.b * to_packed_coord(lattice.xy) + s.c * to_packed_coord(lattice.xz);
   postype.y += s.b * to_packed_coord(lattice.length[1]) + s.c * to_packed_coord(lattice.yz);
@@ -24,11 +28,13 @@ KERNEL move_ghosts(const int atoms, const int count, const Lattice lattice, GLOB
   postypes[atoms + k] = postype;
 }
 
+// Gives each periodic ghost its atom's value.
 KERNEL copy_to_ghosts(const int atoms, const int count, GLOBAL const int2* periodic_ghosts, GLOBAL real* values) {
   const int k = thread_index();
   if (k < count) values[atoms + k] = values[periodic_ghosts[k].x];
 }
 
+// Gives each packed atom its charge times `scale`. `charges` is in the host's order.
 KERNEL pack_charges(const int count, const Scale scale, GLOBAL const int* host_index, GLOBAL const accum* charges,
                     GLOBAL real* packed_charges) {
   const int i = thread_index();

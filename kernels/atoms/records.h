@@ -5,7 +5,8 @@
 
 BEGIN_SHARED
 
-// Rows of ints, some of which are atoms' IDs. A negative one stands for no atom.
+// Describes rows of `width` ints, of which `id_count`, from column `first_id` on, are atoms' IDs. A negative ID stands
+// for no atom. Column `owner` holds the ID of the atom that the row belongs to.
 SHARED_STRUCT(RowLayout) { int width, owner, first_id, id_count; };
 
 END_SHARED

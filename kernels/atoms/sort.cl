@@ -1,15 +1,16 @@
-// A counting sort by cell: owned atoms first, then ghosts. Remote atoms stay between the two, in their order, and are
-// in the cells only as images.
+// A counting sort by bin, which gives the order of packed atoms that postype.h describes. Remote ghosts keep their
+// order, and are in the bins only through their periodic ghosts.
 #include "kernels/atoms/postype.h"
 #include "kernels/core/records.h"
 #include "kernels/domain/box.h"
 
+// Describes one entry of a bin: an atom's index before the sort, its encoded shift, and the bin's key.
 typedef struct {
-  int atom, image, key;
+  int atom, shift, key;
 } Placement;
 
-// Counts an atom and its images into their cells or, given `placements`, takes a slot for each. The slots' order within
-// a cell depends on timing; order_bins removes that.
+// Counts an atom and its periodic ghosts into their bins or, given `placements`, takes a slot for each. The slots'
+// order within a bin depends on timing; order_bins removes that.
 DEVICE void bin_with_ghosts(const int atom, const coord3 position, const bool remote, const BoxGeometry box,
                             const Lattice lattice, const BinLayout grid, GLOBAL int* bin_counts,
                             GLOBAL const int* bin_starts, GLOBAL Placement* placements) {
@@ -32,8 +33,9 @@ DEVICE void bin_with_ghosts(const int atom, const coord3 position, const bool re
   }
 }
 
-// An atom that one wrap does not bring into the box is left as it is and raises the flag behind the counts. So does a
-// fault in `faults`, unless that is null: the host waits for the counts anyway, and so learns of it early.
+// Wraps the atoms into the box if `wraps` is set, and counts each bin's atoms and periodic ghosts. An atom that one
+// wrap does not bring into the box is left as it is and raises the flag behind the counts. So does a fault in `faults`,
+// unless that is null: the host waits for the counts anyway, and so learns of it early.
 KERNEL count_in_bins(const int owned, const int atoms, const int wraps, const BoxGeometry box, const Lattice lattice,
                      const BinLayout grid, const Wrapping wrapping, GLOBAL coord3* positions, GLOBAL accum3* velocities,
                      GLOBAL const int* host_index, GLOBAL const int* groups, GLOBAL uint* image_flags,
@@ -51,6 +53,7 @@ KERNEL count_in_bins(const int owned, const int atoms, const int wraps, const Bo
   bin_with_ghosts(i, position, i >= owned, box, lattice, grid, bin_counts, 0, 0);
 }
 
+// Gives each atom and periodic ghost a slot in its bin. `bin_starts` is the prefix sum of `bin_counts`.
 KERNEL place_in_bins(const int owned, const int atoms, const BoxGeometry box, const Lattice lattice,
                      const BinLayout grid, GLOBAL const coord3* positions, GLOBAL int* bin_counts,
                      GLOBAL const int* bin_starts, GLOBAL Placement* placements) {
@@ -58,7 +61,8 @@ KERNEL place_in_bins(const int owned, const int atoms, const BoxGeometry box, co
   if (i < atoms) bin_with_ghosts(i, positions[i], i >= owned, box, lattice, grid, bin_counts, bin_starts, placements);
 }
 
-// Orders each cell by the atoms' previous indices, and moves the atoms' data there.
+// Orders each bin by the atoms' previous indices, and moves the atoms' data there. The periodic ghosts still name their
+// atoms by those indices; link_ghosts mends that.
 KERNEL order_bins(const int owned, const int atoms, const int packed_count, const Lattice lattice, const BinLayout grid,
                   GLOBAL const Placement* placements, GLOBAL const int* bin_starts, GLOBAL const int* types,
                   GLOBAL const coord3* old_positions, GLOBAL const accum3* old_velocities,
@@ -74,7 +78,7 @@ KERNEL order_bins(const int owned, const int atoms, const int packed_count, cons
   int target = begin;
   for (int k = begin; k < end; ++k) {
     const Placement other = placements[k];
-    target += other.atom < own.atom || (other.atom == own.atom && other.image < own.image);
+    target += other.atom < own.atom || (other.atom == own.atom && other.shift < own.shift);
   }
 
   const int host = old_host_index[own.atom];
@@ -86,15 +90,16 @@ KERNEL order_bins(const int owned, const int atoms, const int packed_count, cons
     postypes[target] = make_postype(position, types[host] - 1);
     new_index[own.atom] = target;
   } else {
-    int2 image;
-    image.x = own.atom, image.y = own.image;
-    periodic_ghosts[target - atoms] = image;
+    int2 ghost;
+    ghost.x = own.atom, ghost.y = own.shift;
+    periodic_ghosts[target - atoms] = ghost;
   }
 #if FOLDED_BINS
-  if (!is_remote) true_bins[target] = bin_of(shifted(old_positions[own.atom], decode_shift(own.image), lattice), grid);
+  if (!is_remote) true_bins[target] = bin_of(shifted(old_positions[own.atom], decode_shift(own.shift), lattice), grid);
 #endif
 }
 
+// Points each periodic ghost at its atom's index after the sort.
 KERNEL link_ghosts(const int count, GLOBAL const int* new_index, GLOBAL int2* periodic_ghosts) {
   const int k = thread_index();
   if (k < count) periodic_ghosts[k].x = new_index[periodic_ghosts[k].x];

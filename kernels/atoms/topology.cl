@@ -1,9 +1,10 @@
-// Finding a rank's atoms by their IDs, for the terms and clusters that they hold.
+// Finds a rank's atoms by their IDs, for the bonded terms and SHAKE clusters of its local topology.
 #include "kernels/atoms/atom_map.h"
 #include "kernels/atoms/records.h"
 #include "kernels/core/faults.h"
 #include "kernels/core/marks.h"
 
+// Enters each atom into the hash table, which must start as all -1.
 KERNEL map_ids(const int atoms, const int bits, GLOBAL const int* ids, GLOBAL int* table) {
   const int atom = thread_index();
   if (atom >= atoms) return;
@@ -11,7 +12,7 @@ KERNEL map_ids(const int atoms, const int bits, GLOBAL const int* ids, GLOBAL in
   while (atomic_cmpxchg(table + place, -1, atom) >= 0) place = next_place(place, bits);
 }
 
-// Set 0 is for the rows whose holder is owned, and set 1 for those of them whose atoms are all here.
+// Marks in set 0 the rows whose owner is an owned atom, and in set 1 those of them whose atoms are all on this rank.
 KERNEL mark_local_rows(const int count, const int owned, const RowLayout layout, const int bits,
                        GLOBAL const int* table, GLOBAL const int* ids, GLOBAL const int* rows, GLOBAL int* marks,
                        GLOBAL int* counts) {
@@ -26,7 +27,7 @@ KERNEL mark_local_rows(const int count, const int owned, const RowLayout layout,
   mark(1, thread_index(), count, marks, counts);
 }
 
-// Copies the `count` rows that `members` lists from `first` on, with atoms in place of their IDs.
+// Copies the `count` rows that `members` lists from `first` on, with indices in the host's order in place of IDs.
 KERNEL link_rows(const int first, const int count, const RowLayout layout, const int bits, GLOBAL const int* table,
                  GLOBAL const int* ids, GLOBAL const int* members, GLOBAL const int* rows, GLOBAL int* linked) {
   if (thread_index() >= count) return;
@@ -37,8 +38,9 @@ KERNEL link_rows(const int first, const int count, const RowLayout layout, const
   }
 }
 
-// An oxygen's hydrogens have the next two IDs. `links` starts as -1; see place_virtual_sites in virtual_sites.cl. The
-// halo cuts through molecules only beyond the cutoff.
+// Links each TIP4P oxygen to its hydrogens, which have the next two IDs, and the hydrogens back to an owned oxygen.
+// `links` holds two ints for each atom, and starts as -1; see place_virtual_sites in virtual_sites.cl. Only an owned
+// oxygen's missing hydrogen is a fault, since the halo cuts through molecules only beyond the cutoff.
 KERNEL link_water(const int owned, const int atoms, const int oxygen_type, const int bits, GLOBAL const int* table,
                   GLOBAL const int* ids, GLOBAL const int* types, GLOBAL const int* device_index, GLOBAL int* links,
                   GLOBAL FaultLog* faults, const uint step) {

@@ -1,6 +1,8 @@
 // The second stage of a reduction: `slices` blocks for each column of what store_block_results left.
 #include "kernels/core/lanes.h"
 
+// Reduces each of `slices` slices of each column to one value, from results[start] on. A column gets its maximum if its
+// bit in `maxima` is set, and otherwise its sum.
 KERNEL combine_blocks(const int blocks, const int slices, const uint maxima, const int start,
                       GLOBAL const accum* block_sums, GLOBAL accum* results) {
   LOCAL_ARRAY accum scratch[BLOCK_SIZE];

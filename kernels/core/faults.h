@@ -4,7 +4,7 @@
 #include "kernels/core/precision.h"
 #include "kernels/core/records.h"
 
-// Where a fault is reported, and whom it concerns. Atoms are indices of sites, and -1 stands for none.
+// Says where a fault is reported, and whom it concerns. `atoms` are indices of packed atoms, and -1 stands for none.
 typedef struct {
   GLOBAL FaultLog* log;
   uint step;
@@ -16,13 +16,13 @@ DEVICE FaultSource fault_source(GLOBAL FaultLog* log, const uint step, const int
   return source;
 }
 
-// The next free entry, or `room` if there is none. The count stops growing, so that it cannot wrap around.
+// Returns the next free entry, or `room` if there is none. The count stops growing, so that it cannot wrap around.
 DEVICE int claim_entry(GLOBAL int* count, const int room) {
   return *count < room ? min(atomic_add(count, 1), room) : room;
 }
 
-// `kind` is one of the FAULT_* codes, and `distance` is in the host's units. The host looks for faults before it shows
-// any result.
+// Logs a fault. `kind` is one of the FAULT_* codes, and `distance` is in the host's length units. The host looks for
+// faults before it shows any result.
 DEVICE void raise_fault(const FaultSource source, const int kind, const float distance) {
   source.log->has_faults = 1;
   const int entry = claim_entry(source.log->fault_counts + kind, FAULTS_KEPT);
@@ -30,6 +30,7 @@ DEVICE void raise_fault(const FaultSource source, const int kind, const float di
   if (entry < FAULTS_KEPT) source.log->faults[kind][entry] = fault;
 }
 
+// Logs a warning, unless the log is full.
 DEVICE void raise_warning(GLOBAL FaultLog* log, const KernelWarning warning) {
   const int entry = claim_entry(&log->warning_count, WARNINGS_KEPT);
   if (entry < WARNINGS_KEPT) log->warnings[entry] = warning;

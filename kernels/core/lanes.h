@@ -4,6 +4,7 @@
 #include "kernels/core/precision.h"
 
 #if HAS_SHUFFLES
+// Returns the value of the lane whose index is this lane's XOR `lane_mask`.
 DEVICE accum shuffle_xor(const accum value, const int lane_mask) {
   accum result;
 #ifdef _SINGLE_SINGLE
@@ -23,6 +24,7 @@ DEVICE accum shuffle_xor(const accum value, const int lane_mask) {
 #define SHUFFLE_LANES 1
 #endif
 
+// Returns the value that a maximum or a sum starts from.
 DEVICE accum neutral_value(const bool is_maximum) { return is_maximum ? -INFINITY : 0; }
 DEVICE accum combined(const accum a, const accum b, const bool is_maximum) { return is_maximum ? fmax(a, b) : a + b; }
 
@@ -48,10 +50,12 @@ DEVICE accum lane_result(accum value, const bool is_maximum, const int lanes, LO
   return value;
 }
 
+// Sums over each aligned group of `lanes` threads; see lane_result.
 DEVICE accum lane_sum(const accum value, const int lanes, LOCAL accum* scratch) {
   return lane_result(value, /*is_maximum=*/false, lanes, scratch);
 }
 
+// Sums each component over each aligned group of `lanes` threads; see lane_result.
 DEVICE accum3 lane_sum_vector(const accum3 v, const int lanes, LOCAL accum* scratch) {
   accum3 sum;
   sum.x = lane_sum(v.x, lanes, scratch);

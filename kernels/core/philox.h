@@ -3,10 +3,12 @@
 
 #include "kernels/core/prelude.h"
 
+// Holds 128 bits: a counter, or the random bits made from one.
 typedef struct {
   uint a, b, c, d;
 } RandomWords;
 
+// Returns 128 random bits, which depend only on the counter and the key.
 DEVICE RandomWords philox(RandomWords counter, uint first_key, uint second_key) {
 #pragma unroll
   for (int round = 0; round < 10; ++round) {

@@ -13,8 +13,8 @@ typedef unsigned long long uint64;
 #define GLOBAL
 #define LOCAL
 #define LOCAL_ARRAY __shared__
-// For the parameters of a function that only puts them into a struct. Given them by value, CUDA 13.0 for sm_90 and
-// older can drop a member that was taken unchanged from another such struct.
+// Declares a parameter of a function that only puts its parameters into a struct. Given them by value, CUDA 13.0 for
+// sm_90 and older can drop a member that was taken unchanged from another such struct.
 #define MEMBER_VALUE(type) const type&
 #define INFINITY __int_as_float(0x7f800000)
 
@@ -54,11 +54,12 @@ DEVICE void block_barrier(void) { barrier(CLK_LOCAL_MEM_FENCE); }
 
 #endif
 
-// For a sum that is kept in two words: what its high word gains from `value`, if its low word held `before`.
+// Returns what the high word of a sum that is kept in two words gains from `value`, if its low word held `before`.
 DEVICE uint high_word_with_carry(const int64 value, const uint before) {
   return (uint)(value >> 32) + (before + (uint)value < before);
 }
 
+// atomic_add_wide adds to a 64-bit integer atomically, also on devices that have only 32-bit atomics.
 #ifdef __CUDACC_RTC__
 DEVICE void atomic_add_wide(int64* target, const int64 value) { atomicAdd((uint64*)target, (uint64)value); }
 #elif ALLOWS_64_BITS && defined(cl_khr_int64_base_atomics)
@@ -72,17 +73,19 @@ DEVICE void atomic_add_wide(GLOBAL int64* target, const int64 value) {
 }
 #endif
 
-// A struct that the host sees too. There it is a template over real, accum and coord.
+// Declares a struct that the host sees too. There it is a template over real, accum and coord.
 #define SHARED_STRUCT(name) \
   typedef struct name name; \
   struct name
-// The type of a member that is itself a shared struct.
+// Gives the type of a member that is itself a shared struct.
 #define MEMBER(name) name
 
+// Returns this thread's index in the whole launch.
 DEVICE int thread_index(void) { return block_index() * BLOCK_SIZE + local_index(); }
+// Returns the position of the lowest set bit.
 DEVICE int first_of(const uint bits) { return popcount(~bits & (bits - 1)); }
 
-// For data that is read once, and should not push other data out of the caches.
+// Loads 16 bytes that are read only once, and should not push other data out of the caches.
 DEVICE uint4 stream_word(GLOBAL const uint4* source) {
 #if INLINE_PTX
   uint x, y, z, w;

@@ -1,5 +1,5 @@
-// The axes of a body, from a quaternion of any number type whose members x, y, z and w hold its parts 1, i, j and k.
-// `make` builds the vector.
+// These macros give a body's axes in the box's frame, which are the columns of its rotation matrix. `q` is a unit
+// quaternion of any number type, whose members x, y, z and w hold its parts 1, i, j and k. `make` builds the vector.
 #pragma once
 
 #define BODY_X(make, q) \

@@ -12,11 +12,13 @@ DEVICE real3 make_real3(MEMBER_VALUE(real) x, MEMBER_VALUE(real) y, MEMBER_VALUE
   return result;
 }
 
+// Returns the first three components of a real4.
 DEVICE real3 real3_in(const real4 v) { return make_real3(v.x, v.y, v.z); }
 DEVICE real3 real3_times(const real factor, const real3 v) {
   return make_real3(factor * v.x, factor * v.y, factor * v.z);
 }
 
+// Returns base + factor * v.
 DEVICE real3 real3_plus(const real3 base, const real factor, const real3 v) {
   return make_real3(base.x + factor * v.x, base.y + factor * v.y, base.z + factor * v.z);
 }

@@ -6,23 +6,24 @@
 BEGIN_SHARED
 
 enum {
-  // Of kernels that need NVIDIA's votes and shuffles.
+  // Kernels that need NVIDIA's votes and shuffles work in groups of this many lanes.
   WARP_SIZE = 32,
+  // Each thread of a prefix sum takes this many consecutive values.
   SCAN_SPAN = 8,
-  // Of a subset's bits.
+  // One word holds this many of a subset's bits; see marks.h.
   MARKS_PER_WORD = 32,
-  // The energy, then the virial as xx, yy, zz, xy, xz, yz.
+  // A tally is the energy, then the virial as xx, yy, zz, xy, xz, yz.
   TALLY_COUNT = 7,
   // The pair and bonded loops' totals keep the energy of charged pairs apart, after the rest of the tally.
   TOTAL_COUNT = TALLY_COUNT + 1,
-  // A list entry is a site's index, with the pair's special-bond level above it.
+  // A list entry is a packed atom's index, with the pair's special-bond level from this bit up.
   SPECIAL_SHIFT = 30,
-  // Threads whose list words lie side by side.
+  // The list words of this many threads lie side by side.
   LIST_TILE = 32,
 };
 
-// What a kernel can find wrong; see lib/core/faults.cpp. Of one step's faults the highest is reported, so causes come
-// after their effects.
+// These codes say what a kernel can find wrong; see lib/core/faults.cpp. Of one step's faults the highest is reported,
+// so causes come after their effects.
 enum {
   FAULT_NONE,
   FAULT_LIST_OUTRUN,
@@ -38,18 +39,21 @@ enum {
   FAULT_BROKEN_BOND,
   FAULT_NOT_A_NUMBER,
   FAULT_KINDS,
-  // Of each kind.
+  // The log keeps this many faults of each kind.
   FAULTS_KEPT = 16,
 };
 
+// These codes say what a kernel can warn of. The log keeps WARNINGS_KEPT warnings in all.
 enum { WARNING_LONG_BOND, WARNING_UNREACHABLE_LENGTH, WARNINGS_KEPT = 100 };
 
+// Describes one fault: the low 32 bits of its step, its packed atoms or -1, and a distance in the host's length units.
 typedef struct {
   unsigned step;
   int atoms[2];
   float distance;
 } KernelFault;
 
+// Describes one warning. `kind` is one of the WARNING_* codes, and `ids` are atoms' IDs.
 typedef struct {
   unsigned step;
   int kind;
@@ -57,7 +61,7 @@ typedef struct {
   float length;
 } KernelWarning;
 
-// What kernels have reported since the host last looked, in the order in which they did.
+// Holds what kernels have reported since the host last looked, in the order in which they did.
 typedef struct {
   int has_faults, warning_count;
   int fault_counts[FAULT_KINDS];
@@ -65,6 +69,7 @@ typedef struct {
   KernelWarning warnings[WARNINGS_KEPT];
 } FaultLog;
 
+// Passes one number to a kernel, in the precision of sums.
 SHARED_STRUCT(Scale) { accum factor; };
 
 END_SHARED

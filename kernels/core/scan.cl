@@ -2,6 +2,7 @@
 #include "kernels/core/precision.h"
 #include "kernels/core/records.h"
 
+// Returns the sum of this thread's values.
 DEVICE int sum_of_span(const int count, GLOBAL const int* values) {
   int sum = 0;
   for (int k = 0; k < SCAN_SPAN; ++k) {
@@ -11,7 +12,7 @@ DEVICE int sum_of_span(const int count, GLOBAL const int* values) {
   return sum;
 }
 
-// The sum of `value` over this thread and those before it in the block.
+// Returns the sum of `value` over this thread and those before it in the block.
 DEVICE int running_sum(int value, LOCAL int* scratch) {
   for (int distance = 1; distance < BLOCK_SIZE; distance *= 2) {
     scratch[local_index()] = value;
@@ -22,19 +23,21 @@ DEVICE int running_sum(int value, LOCAL int* scratch) {
   return value;
 }
 
+// Writes the sum of each block's values.
 KERNEL sum_blocks(const int count, GLOBAL const int* values, GLOBAL int* block_totals) {
   LOCAL_ARRAY int scratch[BLOCK_SIZE];
   const int total = running_sum(sum_of_span(count, values), scratch);
   if (local_index() == BLOCK_SIZE - 1) block_totals[block_index()] = total;
 }
 
+// Writes for each value the sum of all before it, given the totals that sum_blocks has left.
 KERNEL scan_blocks(const int count, GLOBAL const int* values, GLOBAL const int* block_totals, GLOBAL int* starts) {
   LOCAL_ARRAY int scratch[BLOCK_SIZE];
   LOCAL_ARRAY int block_start;
-  int share = 0;
-  for (int block = local_index(); block < block_index(); block += BLOCK_SIZE) share += block_totals[block];
-  share = running_sum(share, scratch);
-  if (local_index() == BLOCK_SIZE - 1) block_start = share;
+  int partial = 0;
+  for (int block = local_index(); block < block_index(); block += BLOCK_SIZE) partial += block_totals[block];
+  partial = running_sum(partial, scratch);
+  if (local_index() == BLOCK_SIZE - 1) block_start = partial;
 
   const int own = sum_of_span(count, values);
   int start = running_sum(own, scratch) - own;

@@ -1,7 +1,8 @@
 // Turns marks into lists, set by set and in order, with a thread for each word and one more.
 #include "kernels/core/marks.h"
 
-// `firsts` gets where each set starts, and then the total. Members past the capacity are left out.
+// Lists the members of all sets. `firsts` gets where each set starts, and then the total. Members past the capacity are
+// left out.
 KERNEL list_members(const int sets, const int words_per_set, const int capacity, GLOBAL const int* bits,
                     GLOBAL const int* starts, GLOBAL int* firsts, GLOBAL int* members) {
   const int word = thread_index();

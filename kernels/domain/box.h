@@ -1,27 +1,29 @@
-// Periodic boxes, orthogonal or triclinic, and the cell grid laid over them.
+// Periodic boxes, orthogonal or triclinic, and the neighbor bins laid over them.
 #pragma once
 
 #include "kernels/core/precision.h"
 #include "kernels/domain/records.h"
 
-// Multiples of the three box edges.
+// Holds a whole multiple of each of the three box edges.
 typedef struct {
   int a, b, c;
 } Shift;
 
+// Packs a shift into one int, with SHIFT_BITS biased bits for each edge.
 DEVICE int encode_shift(const Shift s) {
   const int bias = 1 << (SHIFT_BITS - 1);
   return (s.a + bias) | (s.b + bias) << SHIFT_BITS | (s.c + bias) << 2 * SHIFT_BITS;
 }
 
+// Unpacks what encode_shift has packed.
 DEVICE Shift decode_shift(const int code) {
   const int bias = 1 << (SHIFT_BITS - 1), mask = (1 << SHIFT_BITS) - 1;
   const Shift s = {(code & mask) - bias, (code >> SHIFT_BITS & mask) - bias, (code >> 2 * SHIFT_BITS) - bias};
   return s;
 }
 
-// The host counts how often an atom has crossed each pair of faces in three biased fields: of 10 bits in one word, or
-// of 21 bits in two.
+// Returns an atom's image flags, which count how often it has crossed each pair of faces. The host keeps them in three
+// biased fields: of 10 bits in one word, or of 21 bits in two.
 DEVICE Shift load_image_flags(GLOBAL const uint* flags, const int atom, const int words) {
   GLOBAL const uint* own = flags + (int64)atom * words;
   const uint64 packed = words == 1 ? own[0] : own[0] | (uint64)own[1] << 32;
@@ -31,6 +33,7 @@ DEVICE Shift load_image_flags(GLOBAL const uint* flags, const int atom, const in
   return s;
 }
 
+// Adds crossings to an atom's image flags. A field that overflows wraps around.
 DEVICE void add_to_image_flags(GLOBAL uint* flags, const int atom, const int words, const Shift crossed) {
   const Shift old = load_image_flags(flags, atom, words);
   const int bits = words == 1 ? 10 : 21, bias = 1 << (bits - 1), mask = (1 << bits) - 1;
@@ -40,13 +43,14 @@ DEVICE void add_to_image_flags(GLOBAL uint* flags, const int atom, const int wor
   for (int k = 0; k < words; ++k) flags[(int64)atom * words + k] = (uint)(packed >> 32 * k);
 }
 
+// Returns a position moved by whole box edges.
 DEVICE coord3 shifted(const coord3 p, const Shift s, const Lattice lattice) {
   const coord3 result = {p.x + (s.a * lattice.length[0] + s.b * lattice.xy + s.c * lattice.xz),
                          p.y + (s.b * lattice.length[1] + s.c * lattice.yz), p.z + s.c * lattice.length[2]};
   return result;
 }
 
-// The shift that brings `to` nearest to `from`, taking one axis after the other.
+// Returns the shift that brings `to` nearest to `from`, taking z, y and x in turn.
 DEVICE Shift nearest_shift(const coord3 from, const coord3 to, const Periods periods) {
   Shift s = {0, 0, (int)rint(to_length(from.z - to.z) * periods.inverse_length[2])};
   s.b = (int)rint(to_length(from.y - shifted(to, s, periods.lattice).y) * periods.inverse_length[1]);
@@ -54,12 +58,12 @@ DEVICE Shift nearest_shift(const coord3 from, const coord3 to, const Periods per
   return s;
 }
 
-// From one point to the nearest image of another.
+// Returns the vector from one point to the nearest image of another, in the host's length units.
 DEVICE accum3 nearest_displacement(const coord3 from, const coord3 to, const Periods periods) {
   return displacement(from, shifted(to, nearest_shift(from, to, periods), periods.lattice));
 }
 
-// Undoes the tilts, so that the box becomes the block from `low` to `high`.
+// Undoes the tilts of a position, so that the box becomes the orthogonal one from `low` to `high`.
 DEVICE coord3 upright(coord3 p, const BoxGeometry box) {
   const accum height = to_length(p.z - box.low[2]);
   p.y -= to_coord(box.yz_slope * height);
@@ -67,7 +71,7 @@ DEVICE coord3 upright(coord3 p, const BoxGeometry box) {
   return p;
 }
 
-// -1 below the box, 1 above it, 0 inside.
+// Returns, for each edge, -1 if the position is below the box, 1 if it is above, and 0 if it is inside.
 DEVICE Shift side_of_box(const coord3 p, const BoxGeometry box) {
   const coord3 u = upright(p, box);
   const Shift side = {(u.x >= box.high[0]) - (u.x < box.low[0]), (u.y >= box.high[1]) - (u.y < box.low[1]),
@@ -75,16 +79,18 @@ DEVICE Shift side_of_box(const coord3 p, const BoxGeometry box) {
   return side;
 }
 
+// Holds the integers from `first` to `last`, both included. It is empty if last < first.
 typedef struct {
   int first, last;
 } Span;
 
+// Widens a span to include 0.
 DEVICE Span with_zero(const Span span) {
   const Span wider = {min(span.first, 0), max(span.last, 0)};
   return wider;
 }
 
-// The shifts along one edge that bring an atom within reach. There may be none.
+// Returns the shifts along one edge that bring the upright coordinate `u` within reach. There may be none.
 DEVICE Span ghost_span(const coord u, const int axis, const BoxGeometry box, const Lattice lattice) {
   Span span = {0, 0};
   if (box.has_ghosts[axis]) {
@@ -96,8 +102,9 @@ DEVICE Span ghost_span(const coord u, const int axis, const BoxGeometry box, con
   return span;
 }
 
-// Brings atom i, which is `host` in the host's order, into the box. False, with nothing changed, if one wrap does not.
-// `groups` is null without a flow.
+// Wraps atom i, which is `host` in the host's order, into the box, and updates its image flags. In a flow it also
+// remaps the velocity; otherwise `groups` is null. Returns false, with nothing changed, if one wrap is not enough or
+// the position is not a number.
 DEVICE bool wrap_atom(coord3* position, const int i, const int host, const BoxGeometry box, const Lattice lattice,
                       const Wrapping wrapping, GLOBAL coord3* positions, GLOBAL accum3* velocities,
                       GLOBAL const int* groups, GLOBAL uint* image_flags) {
@@ -118,10 +125,12 @@ DEVICE bool wrap_atom(coord3* position, const int i, const int host, const BoxGe
   return true;
 }
 
+// Holds a bin's index along each axis.
 typedef struct {
   int x, y, z;
 } Bin;
 
+// Returns the index of a coordinate's bin along one axis, clamped to the grid.
 DEVICE int bin_along(const coord c, const int axis, const BinLayout grid) {
   return max(0, min((int)((c - grid.origin[axis]) / grid.size[axis]), grid.count[axis] - 1));
 }
@@ -131,7 +140,8 @@ DEVICE Bin bin_of(const coord3 p, const BinLayout grid) {
   return bin;
 }
 
-// Owned atoms and ghosts have a table of cells each. One entry between the two keeps the remote atoms' places.
+// Returns a bin's index in the tables of counts and starts, with x fastest. Owned atoms and periodic ghosts have a
+// table each. One entry between the two keeps the remote ghosts' places.
 DEVICE int bin_key(const Bin bin, const bool ghost, const BinLayout grid) {
 #if FOLDED_BINS
   const Bin stored = {bin.x % grid.stored[0], bin.y % grid.stored[1], bin.z % grid.stored[2]};

@@ -1,7 +1,9 @@
-// Returning what remote atoms have gathered to their owners. The numbers are accums, or 64-bit fixed point.
+// Returns the sums on remote ghosts to their owners, as LAMMPS's reverse communication does. The numbers are accums, or
+// 64-bit fixed point.
 #include "kernels/core/marks.h"
 #include "kernels/domain/records.h"
 
+// Returns the index of one number in a table of sums.
 DEVICE int64 place_in(const SumLayout layout, const int row, const int column) {
   return (int64)row * layout.row_stride + (int64)column * layout.column_stride;
 }
@@ -20,8 +22,8 @@ KERNEL take_sums(const int first, const int count, const SumLayout layout, GLOBA
   }
 }
 
-// A thread for each atom in the host's order adds what each peer returns, in turn. `device_index` is null if the sums
-// are in that order too.
+// Adds to each owned atom what the neighbor ranks return for it, one rank after the other. Threads follow the host's
+// order, and `device_index` is null if the sums are in that order too.
 KERNEL add_returned_sums(const int atoms, const int neighbor_ranks, const SumLayout layout, GLOBAL const int* bits,
                          GLOBAL const int* starts, GLOBAL const int* device_index, GLOBAL const uint* packed,
                          GLOBAL uint* sums) {

@@ -1,4 +1,4 @@
-// What the host and the kernels share about the box, its bins and its parts on other ranks.
+// What the host and the kernels share about the box, its bins and its subdomains.
 #pragma once
 
 #include "kernels/core/shared.h"
@@ -6,50 +6,53 @@
 BEGIN_SHARED
 
 enum {
-  // An image is three shifts of this many bits each, biased by half their range.
+  // A periodic ghost's shift is three fields of this many bits each, biased by half their range.
   SHIFT_BITS = 10,
-  // Consecutive atoms that wait for the halo together, or not at all.
+  // This many consecutive atoms wait for the halo together, or not at all.
   BORDER_TILE = 32,
 };
 
-// The atoms that one launch of a force loop takes. Those of the interior have no neighbor on another rank.
+// These say which atoms one launch of a force loop takes. Those of the interior have no neighbor on another rank.
 enum { INTERIOR_ATOMS, BORDER_ATOMS, ALL_ATOMS };
 
-// What happens to an atom that is wrapped through a face.
+// Says what happens to an atom that is wrapped through a face.
 SHARED_STRUCT(Wrapping) {
-  // In a flow, the edges' rates of change: xx, yy, zz, xy, xz, yz.
+  // In a flow, these are the edges' rates of change as xx, yy, zz, xy, xz, yz, in the host's velocity units.
   accum edge_rates[6];
   int flowing_groups;
   int image_words;
 };
 
+// Holds the box's edges: (length[0], 0, 0), (xy, length[1], 0) and (xz, yz, length[2]).
 SHARED_STRUCT(Lattice) {
   coord length[3];
   coord xy, xz, yz;
 };
 
-// For finding an atom's nearest image. The inverse is 0 along an axis that has none.
+// Holds what it takes to find an atom's nearest image. The inverse length is 0 along an axis that has no images.
 SHARED_STRUCT(Periods) {
   MEMBER(Lattice) lattice;
   accum inverse_length[3];
 };
 
-// In coordinates without the tilts. It holds its low faces, and not its high ones.
+// Holds a subdomain's bounds, with the tilts undone. It includes its low faces, and not its high ones.
 SHARED_STRUCT(SubBox) { coord low[3], high[3]; };
 
-// Where a table of sums has its numbers.
+// Says where a table of sums has its numbers. The strides count numbers, not bytes.
 SHARED_STRUCT(SumLayout) { int columns, row_stride, column_stride, is_fixed_point; };
 
+// Holds the box's bounds with the tilts undone, and the slopes that undo them.
 SHARED_STRUCT(BoxGeometry) {
   coord low[3], high[3];
-  // Where images are kept: this rank's part of the box, and a shell around it.
+  // Periodic ghosts are kept within these bounds: this rank's subdomain, and a shell around it.
   coord reach_low[3], reach_high[3];
   accum xy_slope, xz_slope, yz_slope;
   int periodic[3];
   int has_ghosts[3];
 };
 
-// Where `stored` is less than `count`, distant cells share storage: memory then follows the atoms, not the volume.
+// Describes the grid of bins. `scaled_size` is `size` in units of LENGTH_UNIT. Where `stored` is less than `count` the
+// grid is folded: distant bins share storage, so that memory follows the atoms and not the volume.
 SHARED_STRUCT(BinLayout) {
   coord origin[3], size[3];
   float scaled_size[3];

@@ -1,4 +1,4 @@
-// Which ranks an atom concerns. Set k of the marks is for block k.
+// Finds which ranks own or need an atom. Set k of the marks is for SubBox k.
 #include "kernels/core/marks.h"
 #include "kernels/domain/box.h"
 
@@ -10,15 +10,16 @@ DEVICE bool is_inside(const coord3 u, const SubBox sub_box) {
   return is_between(u.x, sub_box, 0) && is_between(u.y, sub_box, 1) && is_between(u.z, sub_box, 2);
 }
 
-// Atom and block are in the box, but for the block's shell. So one period each way is enough.
+// Returns whether `u` or one of its periodic images lies within a SubBox along one axis. Both are in the box, but for
+// the SubBox's shell, so one period each way is enough.
 DEVICE bool has_image_between(const coord u, const SubBox sub_box, const int axis, const BoxGeometry box,
                               const Lattice lattice) {
   const coord period = box.has_ghosts[axis] ? lattice.length[axis] : 0;
   return is_between(u, sub_box, axis) || is_between(u - period, sub_box, axis) || is_between(u + period, sub_box, axis);
 }
 
-// Wraps the atoms, which are in the host's order, and marks each for the peer that it has moved to. This rank's own
-// block comes last, and its set is for the atoms that none of the blocks holds.
+// Wraps the atoms, which are in the host's order, and marks each for the neighbor rank that it has moved to. This
+// rank's own subdomain comes last in `homes`, and its set is for the atoms that none of the subdomains holds.
 KERNEL find_leavers(const int atoms, const int neighbor_ranks, const BoxGeometry box, const Lattice lattice,
                     const Wrapping wrapping, GLOBAL const SubBox* homes, GLOBAL coord3* positions,
                     GLOBAL accum3* velocities, GLOBAL const int* groups, GLOBAL uint* image_flags, GLOBAL int* bits,
@@ -35,7 +36,7 @@ KERNEL find_leavers(const int atoms, const int neighbor_ranks, const BoxGeometry
   mark(neighbor_rank, i, atoms, bits, counts);
 }
 
-// Marks each atom for the peers that need it.
+// Marks each atom for the neighbor ranks that need it as a remote ghost.
 KERNEL find_halos(const int atoms, const int neighbor_ranks, const BoxGeometry box, const Lattice lattice,
                   GLOBAL const SubBox* reaches, GLOBAL const coord3* positions, GLOBAL int* bits, GLOBAL int* counts) {
   const int i = thread_index();
@@ -50,7 +51,8 @@ KERNEL find_halos(const int atoms, const int neighbor_ranks, const BoxGeometry b
   }
 }
 
-// `borders` starts as INTERIOR_ATOMS, for each tile of sorted atoms.
+// Sets `borders` to BORDER_ATOMS for each tile of sorted atoms that has one outside `interior`. All tiles must start as
+// INTERIOR_ATOMS.
 KERNEL find_borders(const int atoms, const BoxGeometry box, const SubBox interior, GLOBAL const coord3* positions,
                     GLOBAL int* borders) {
   const int i = thread_index();

@@ -4,7 +4,7 @@
 
 #define ATOMS_AT_ONCE 8
 
-// A bit for each of the next sites that is near. Their loads are all in flight together.
+// Returns a bit for each of the next ATOMS_AT_ONCE packed atoms that is near. Their loads are all in flight together.
 DEVICE uint near_among(const Search search, const int first, const int end, const ListSettings settings,
                        const SearchInputs in) {
   uint near = 0;
@@ -16,6 +16,7 @@ DEVICE uint near_among(const Search search, const int first, const int end, cons
   return near;
 }
 
+// Lists one atom's neighbors with one thread.
 DEVICE void list_alone(const Search search, const ListSettings settings, const BinLayout grid, const SearchInputs in,
                        GLOBAL const int* bin_starts, GLOBAL const Bin* true_bins, GLOBAL uint4* list,
                        GLOBAL int* counts, GLOBAL int* longest) {
@@ -24,7 +25,7 @@ DEVICE void list_alone(const Search search, const ListSettings settings, const B
   for (bin.z = search.layers.first; bin.z <= search.layers.last; ++bin.z) {
     for (bin.y = search.rows.first; bin.y <= search.rows.last; ++bin.y) {
       const Span stretch = stretch_of_row(search, bin, grid);
-      // A folded row is not contiguous in memory, so it goes cell by cell.
+      // A folded row is not contiguous in memory, so it goes bin by bin.
       const int bins_at_once = FOLDED_BINS ? 1 : stretch.last - stretch.first + 1;
       for (bin.x = stretch.first; bin.x <= stretch.last; bin.x += bins_at_once) {
         int begins[2], ends[2];
@@ -53,7 +54,8 @@ DEVICE void list_alone(const Search search, const ListSettings settings, const B
   finish_list(&writer, search.atom, counts, longest);
 }
 
-// It takes so many atoms as the settings say, `stride` apart.
+// Lists the neighbors of `settings.atoms` atoms, `stride` apart, as far as they are in this piece of the list.
+// `longest` gets the length of the longest list that did not fit.
 KERNEL build_list(const ListSettings settings, const BinLayout grid, GLOBAL const coord3* positions,
                   GLOBAL const PosType* postypes, GLOBAL const int* bin_starts, GLOBAL const Bin* true_bins,
                   GLOBAL const real* cutoffs_squared, GLOBAL const int* host_index, GLOBAL const int* rules,

@@ -4,7 +4,7 @@
 #include "kernels/atoms/postype.h"
 #include "kernels/neighbor/records.h"
 
-// A rule is its kind and two sets of group bits.
+// Returns whether an exclusion rule leaves a pair out. A rule is three ints: its kind and two sets of group bits.
 DEVICE bool is_excluded(const int center, const int neighbor, const int rule_count, GLOBAL const int* rules,
                         GLOBAL const int* groups, GLOBAL const int* molecules) {
   const int a = groups[center], b = groups[neighbor];
@@ -21,11 +21,12 @@ DEVICE bool is_excluded(const int center, const int neighbor, const int rule_cou
   return false;
 }
 
-// The span of IDs that holds an atom's special partners. Few other neighbors fall into it.
+// Holds the span of IDs that an atom's special partners lie in. Few other neighbors fall into it.
 typedef struct {
   uint lowest, width;
 } IdSpan;
 
+// Returns the span of an atom's 1-2, 1-3 and 1-4 partners. Its width is 0 if there are none.
 DEVICE IdSpan span_of_partners(const int center, const ListSettings settings, GLOBAL const int* special_counts,
                                GLOBAL const int* special_ids) {
   GLOBAL const int* partners = special_ids + (int64)center * settings.special_stride;
@@ -37,8 +38,8 @@ DEVICE IdSpan span_of_partners(const int center, const ListSettings settings, GL
   return span;
 }
 
-// 0 for a plain pair, 1 to 3 for a weighted one, -1 for one to leave out. Only a partner's nearest image is special.
-// `special_counts` holds, for each atom, the running totals of its 1-2, 1-3 and 1-4 partners.
+// Returns 0 for a plain pair, 1 to 3 for a weighted one, and -1 for one to leave out. Only a partner's nearest image is
+// special. `special_counts` holds, for each atom, the running totals of its 1-2, 1-3 and 1-4 partners.
 DEVICE int special_level(const int center, const int neighbor_id, const real3 d, const ListSettings settings,
                          GLOBAL const int* special_counts, GLOBAL const int* special_ids) {
   if (fabs(d.x) > settings.half_box[0] || fabs(d.y) > settings.half_box[1] || fabs(d.z) > settings.half_box[2]) {

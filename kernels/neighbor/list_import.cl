@@ -1,7 +1,8 @@
 // Converts the host's full lists, packed one after the other in the host's order, to the device's layout and order.
 #include "kernels/neighbor/list_layout.h"
 
-// `entries` holds the lists of the host's atoms from `first` to before `end`. There must be room for the longest.
+// Imports the lists of the host's atoms from `first` to before `end`, which `entries` holds. There must be room for the
+// longest.
 KERNEL import_list(const int atoms, const int rows, const int first, const int end, GLOBAL const int* host_index,
                    GLOBAL const int* device_index, GLOBAL const int64* starts, GLOBAL const uint* entries,
                    GLOBAL uint4* list, GLOBAL int* counts, const int piece) {

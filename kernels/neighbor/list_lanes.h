@@ -1,6 +1,6 @@
-// Lists one atom's neighbors with the 32 lanes of a warp, which needs shuffles and a grid that is not folded.
+// Lists one atom's neighbors with the 32 lanes of a warp, which needs shuffles and bins that are not folded.
 //
-// Consecutive neighbors go to consecutive threads of the pair loop, so that those read consecutive sites. The search
+// Consecutive neighbors go to consecutive threads of the pair loop, so that those read consecutive PosTypes. The search
 // looks at distances alone. On their way out, entries that are excluded become padding, and so do weighted ones, which
 // come again at the end: the pair loop then takes its slow path once.
 #pragma once
@@ -14,23 +14,26 @@
 #define RING_SIZE (2 * ENTRIES_AT_ONCE)
 #define MOST_HELD_BACK ((int)WARP_SIZE)
 
+// Holds a warp's entries in local memory: those not yet written, and the weighted ones that wait for the end.
 typedef struct {
   uint ring[RING_SIZE], held_back[MOST_HELD_BACK];
 } Staging;
 
+// Tracks one atom's list while a warp writes it. All lanes keep the same counts.
 typedef struct {
   LOCAL Staging* staging;
   GLOBAL uint4* words;
   int count, written, held_back, capacity;
 } LaneWriter;
 
+// Appends the entry of each lane that has one, in the lanes' order.
 DEVICE void append_where(LaneWriter* writer, const bool has_entry, const uint entry) {
   const uint lanes = lanes_where(has_entry);
   if (has_entry) writer->staging->ring[(uint)(writer->count + rank_among(lanes)) % RING_SIZE] = entry;
   writer->count += count_of(lanes);
 }
 
-// Judges the entries that write_words will take next.
+// Applies exclusions and special bonds to the entries that write_words will take next.
 DEVICE void sift(LaneWriter* writer, const Search search, const ListSettings settings, const SearchInputs in) {
   if (!HAS_RULES && !HAS_SPECIAL_BONDS) return;
   lane_barrier();
@@ -63,6 +66,7 @@ DEVICE void write_words(LaneWriter* writer) {
   writer->written += ENTRIES_AT_ONCE;
 }
 
+// Appends the entries that were held back, pads the last row, and writes the rest of the list and its length.
 DEVICE void finish_together(LaneWriter* writer, const int atom, GLOBAL int* counts, GLOBAL int* longest) {
   const int row_size = THREADS_PER_ATOM * ENTRIES_PER_WORD;
   lane_barrier();
@@ -73,6 +77,7 @@ DEVICE void finish_together(LaneWriter* writer, const int atom, GLOBAL int* coun
   if (lane_index() == 0) counts[atom] = writer->count;
 }
 
+// Lists one atom's neighbors. All lanes of the warp must call it for the same atom.
 DEVICE void list_together(const Search search, const ListSettings settings, const BinLayout grid, const SearchInputs in,
                           GLOBAL const int* bin_starts, LOCAL Staging* staging, GLOBAL uint4* list, GLOBAL int* counts,
                           GLOBAL int* longest) {

@@ -21,25 +21,30 @@ DEVICE bool is_in_piece(const int thread, const int piece) { return true; }
 DEVICE int place_in_piece(const int thread) { return thread; }
 #endif
 
+// Returns whether this block's threads belong to a piece.
 DEVICE bool block_is_in_piece(const int piece) { return is_in_piece(block_index() * BLOCK_SIZE, piece); }
 
+// Returns the index of a thread's first word within its piece. Its further words follow LIST_TILE apart.
 DEVICE int64 first_word_of_thread(const int thread, const int rows) {
   return (int64)(place_in_piece(thread) / LIST_TILE) * rows * LIST_TILE + thread % LIST_TILE;
 }
 
+// Returns how many words so many entries fill.
 DEVICE int words_for(const int entries) { return (entries + ENTRIES_PER_WORD - 1) / ENTRIES_PER_WORD; }
 
-// Whether a launch for this part of the atoms takes atom i.
+// Returns whether a launch for `part`, which is INTERIOR_ATOMS, BORDER_ATOMS or ALL_ATOMS, takes atom i.
 DEVICE bool is_in_part(const int i, const int part, GLOBAL const int* borders) {
   return part == ALL_ATOMS || borders[i / BORDER_TILE] == part;
 }
 
+// Tracks one atom's list while a single thread writes it, a word at a time.
 typedef struct {
   GLOBAL uint4* words;
   uint4 pending;
   int count, capacity;
 } ListWriter;
 
+// Returns a writer for an atom's list, which starts empty.
 DEVICE ListWriter start_list(GLOBAL uint4* list, const int atom, const int rows) {
   ListWriter writer;
   writer.words = list + first_word_of_thread(atom * THREADS_PER_ATOM, rows);
@@ -49,7 +54,7 @@ DEVICE ListWriter start_list(GLOBAL uint4* list, const int atom, const int rows)
   return writer;
 }
 
-// Past the capacity it only counts.
+// Appends an entry. Past the capacity it only counts.
 DEVICE void append(ListWriter* writer, const uint entry) {
   writer->pending.x = writer->pending.y;
   writer->pending.y = writer->pending.z;
@@ -61,7 +66,7 @@ DEVICE void append(ListWriter* writer, const uint entry) {
   }
 }
 
-// `longest` gets the length of the longest list that did not fit.
+// Stores the list's length and pads its last word. `longest` gets the length of the longest list that did not fit.
 DEVICE void finish_list(ListWriter* writer, const int atom, GLOBAL int* counts, GLOBAL int* longest) {
   counts[atom] = writer->count;
   if (writer->count > writer->capacity) atomic_max(longest, writer->count);

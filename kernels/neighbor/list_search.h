@@ -1,34 +1,38 @@
-// What both list builders do: find the stretch of each row of cells that the cutoff sphere crosses, and judge the sites
-// in it.
+// What both list builders do: find the stretch of each row of bins that the cutoff sphere crosses, and judge the packed
+// atoms in it.
 #pragma once
 
 #include "kernels/domain/box.h"
 #include "kernels/neighbor/list_filter.h"
 #include "kernels/neighbor/list_layout.h"
 
+// Holds the arrays that a search reads.
 typedef struct {
   GLOBAL const PosType* postypes;
-  // Negative for type pairs that are left out.
+  // This matrix over the types is in units of LENGTH_UNIT^2, and negative for pairs that are left out.
   GLOBAL const real* cutoffs_squared;
   GLOBAL const int *host_index, *rules, *groups, *molecules, *packed_ids, *special_counts, *special_ids;
 } SearchInputs;
 
+// Holds what the search knows of its central atom. Lengths are in units of LENGTH_UNIT.
 typedef struct {
   int atom;
   PosType postype;
   Bin home;
-  // Where in its cell the atom lies, from 0 to 1.
+  // This says where in its bin the atom lies, from 0 to 1.
   float fraction[3];
   float reach_squared;
+  // These are the bins within reach along z and along y.
   Span layers, rows;
   IdSpan partners;
 } Search;
 
+// Returns where in its bin a coordinate lies, from 0 to 1.
 DEVICE float bin_fraction(const coord c, const int bin, const int axis, const BinLayout grid) {
   return (float)(to_length(c - grid.origin[axis] - bin * grid.size[axis]) * (1 / LENGTH_UNIT)) / grid.scaled_size[axis];
 }
 
-// The cells within `distance` along one axis.
+// Returns the bins within `distance` of an atom along one axis.
 DEVICE Span bins_within(const float distance, const int bin, const float fraction, const int axis,
                         const BinLayout grid) {
   const float bins = distance * (1 / grid.scaled_size[axis]);
@@ -37,11 +41,13 @@ DEVICE Span bins_within(const float distance, const int bin, const float fractio
   return span;
 }
 
+// Returns the squared distance, along one axis, from an atom to the near face of the bin that is `bins_away`.
 DEVICE float squared_gap(const int bins_away, const float fraction, const int axis, const BinLayout grid) {
   const float gap = fmax(fmax(bins_away - fraction, fraction - bins_away - 1), 0.0f) * grid.scaled_size[axis];
   return gap * gap;
 }
 
+// Sets up the search around atom i.
 DEVICE Search start_search(const int i, const coord3 position, const ListSettings settings, const BinLayout grid,
                            const SearchInputs in) {
   Search search;
@@ -59,7 +65,7 @@ DEVICE Search start_search(const int i, const coord3 position, const ListSetting
   return search;
 }
 
-// Its last comes before its first if the sphere misses the row.
+// Returns the bins along x that the cutoff sphere crosses in one row. The span is empty if it misses the row.
 DEVICE Span stretch_of_row(const Search search, const Bin row, const BinLayout grid) {
   const float left = search.reach_squared - squared_gap(row.z - search.home.z, search.fraction[2], 2, grid) -
                      squared_gap(row.y - search.home.y, search.fraction[1], 1, grid);
@@ -67,13 +73,14 @@ DEVICE Span stretch_of_row(const Search search, const Bin row, const BinLayout g
   return left < 0 ? none : bins_within(sqrt(left), search.home.x, search.fraction[0], 0, grid);
 }
 
+// Returns whether a packed atom lies within the list's cutoff for the pair's types.
 DEVICE bool is_near(const Search search, const PosType neighbor, const ListSettings settings, const SearchInputs in) {
   const real limit = UNIFORM_CUTOFF ? settings.cutoff_squared
                                     : in.cutoffs_squared[type_of(search.postype) * settings.types + type_of(neighbor)];
   return !(squared_distance(separation(search.postype, neighbor)) > limit);
 }
 
-// Of a site that is near: as special_level gives it, or -1 if a rule excludes it.
+// Returns what special_level gives for the nearby packed atom j, or -1 if a rule excludes the pair.
 DEVICE int level_of(const Search search, const int j, const ListSettings settings, const SearchInputs in) {
   if (HAS_RULES && is_excluded(in.host_index[search.atom], in.host_index[j], settings.rule_count, in.rules, in.groups,
                                in.molecules)) {

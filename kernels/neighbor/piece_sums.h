@@ -4,8 +4,8 @@
 #include "kernels/core/lanes.h"
 #include "kernels/neighbor/list_layout.h"
 
-// As store_block_results, but a block stores only in the launch for its own piece. The other blocks go through the sums
-// too: PoCL miscompiles what follows a barrier that some blocks skip.
+// Stores this block's sums as store_block_results does, but only in the launch for the block's own piece. The other
+// blocks go through the sums too: PoCL miscompiles what follows a barrier that some blocks skip.
 DEVICE void store_piece_sums(const accum* values, const int count, const int piece, GLOBAL accum* block_sums,
                              LOCAL accum* scratch) {
 #pragma unroll

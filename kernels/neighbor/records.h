@@ -9,16 +9,18 @@ enum {
   ENTRIES_PER_WORD = 4,
 };
 
+// These are the kinds of exclusion rule; see is_excluded in list_filter.h.
 enum { EXCLUDE_GROUP_PAIR, EXCLUDE_SAME_MOLECULE, EXCLUDE_OTHER_MOLECULE, EXCLUDE_OUTSIDE_GROUP };
 
+// Holds the parameters of one list build.
 SHARED_STRUCT(ListSettings) {
-  // In length units. The cutoff is the largest of all type pairs.
+  // These lengths are in units of LENGTH_UNIT. The cutoff is the largest of all type pairs.
   real cutoff_squared;
   real half_box[3];
   int atoms, types, rows;
   int rule_count;
   int special_stride;
-  // For 1-2, 1-3 and 1-4 partners: the level to store, or -1 to leave the pair out.
+  // For 1-2, 1-3 and 1-4 partners, this is the level to store, or -1 to leave the pair out.
   int special_level[3];
 };
 
