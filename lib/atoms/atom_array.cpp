@@ -10,7 +10,7 @@ namespace {
 
 constexpr unsigned char nan_byte = 0xff;
 
-// Sends the values from `first` to `end`, to the same places.
+// Converts and uploads the values from `first` to before `end`, to the same places.
 template <typename Stored, typename Convert>
 void upload_converted(geryon::Device& device, Buffer& to, const double* from, std::size_t first, std::size_t end,
                       Convert convert) {
@@ -21,6 +21,7 @@ void upload_converted(geryon::Device& device, Buffer& to, const double* from, st
   device.upload(to, (end - first) * sizeof(Stored), produce, first * sizeof(Stored));
 }
 
+// Downloads `count` values, and calls `take(index, value)` for each, possibly on several threads.
 template <typename Stored, typename Take>
 void download_each(geryon::Device& device, const Buffer& from, std::size_t count, Take take) {
   device.download(from, count * sizeof(Stored), [&](const std::byte* piece, std::size_t offset, std::size_t bytes) {

@@ -8,74 +8,86 @@
 
 namespace mdaccel {
 
+/// Declares what a caller will do with an array. With `overwrite` a stale copy is not refreshed first.
 enum class Access { read, modify, overwrite };
 
 class AtomArray;
 class Halo;
 
-/// What the arrays of one set of atoms share.
+/// Holds what the arrays of one set of atoms share.
 struct AtomOrder {
-  /// The device sorts its atoms; for each site, this leads back to the host's order.
+  /// The device sorts its atoms. For each packed atom, this gives its atom's index in the host's order.
   Buffer host_index;
+  /// Any array may use this as scratch memory.
   Buffer staging;
-  /// Runs the work on atoms that has been held back.
+  /// Runs the work on atoms that is queued but not yet launched.
   std::function<void()> flush = [] {};
-  /// Set while other ranks hold the rest of the atoms. Every array then has room for `rows_with_halo`.
+  /// This is set while other ranks hold the rest of the atoms. Every array then has room for `rows_with_halo`.
   Halo* halo = nullptr;
   int rows_with_halo = 0;
-  /// Arrays beside the atoms' own that follow them to other ranks.
+  /// These arrays, beside those of Atoms, follow the atoms to other ranks.
   std::vector<AtomArray*> migrating_arrays;
 };
 
-/// One per-atom array, with a copy on each side. It knows which is current, and users declare what they will do.
+/// Keeps one per-atom array, with a copy on the host and one on the device. Callers declare their access, so it knows
+/// which copy is current and moves only stale data. Each atom has a row of `width` values.
 class AtomArray {
  public:
-  /// On the host all but `integer` are doubles. Integers stay in the host's order.
+  /// Names the type of a value on the device. On the host all but `integer` are doubles. Integers stay in the host's
+  /// order.
   enum class Element { coord, accum, real, integer };
-  /// The host may move its array between calls.
+  /// Returns the address of the host's copy, which the host may move between calls.
   using Locator = std::function<void*()>;
 
+  /// Says whether rows are in the host's order, or sorted by bin.
   enum class Order { host, device };
 
-  /// `order` is that of the device's copy.
+  /// Makes an empty array, whose copy on the device is in the given `order`.
   AtomArray(Context& context, AtomOrder& shared, Element element, Order order, Locator host);
   AtomArray(const AtomArray&) = delete;
   AtomArray& operator=(const AtomArray&) = delete;
   ~AtomArray();
 
-  /// For values that the host keeps apart from each other, so that its copy is a go-between.
+  /// These two hooks gather and scatter values that the host keeps apart from each other, so that its copy is only a
+  /// go-between.
   std::function<void()> before_host_is_read = [] {};
   std::function<void()> after_host_is_written = [] {};
 
-  /// Starts over with the host's copy current.
+  /// Starts over with `atoms` rows of `width` values, and the host's copy current.
   void reset(int atoms, int width);
 
+  /// Flushes queued work and returns the device's copy, which is uploaded first if it is stale.
   Buffer& on_device(Access access);
-  /// The same for work that is held back, and so need not wait for the work before it.
+  /// Returns the device's copy as on_device does, but without a flush, for work that is itself queued.
   Buffer& claim(Access access);
-  /// For reading, with the remote atoms' rows too. All ranks must call it together.
+  /// Returns the device's copy for reading, with the remote ghosts' rows current too. All ranks must call it together.
   Buffer& with_remote();
+  /// Flushes queued work and makes the host's copy current, with a download if it is stale.
   void on_host(Access access);
-  /// Grows whenever the values may have changed.
+  /// Returns a number that grows whenever the values may have changed.
   std::uint64_t version() const { return version_; }
   bool is_current_on_host() const { return host_current_; }
   std::size_t device_bytes() const { return values() * element_bytes(); }
 
-  /// For results that are produced on the device and never mirrored: the buffer, with room for `atoms` or more.
+  /// Returns the buffer with room for `atoms` rows or more, for results that are produced on the device and never
+  /// mirrored.
   Buffer& device_only(int atoms);
+  /// Frees the device's copy.
   void release() { buffer_ = Buffer(); }
   /// Declares the device's copy, filled through device_only, to be the current one.
   void adopt_device_copy();
   /// Adds the device's copy to `sums`, which is in the host's order.
   void add_to(double* sums);
 
-  /// Until the atoms are loaded again, it follows them to other ranks. The host's copy must do so too.
+  /// Makes the array follow the atoms to other ranks, until they are loaded again. The host's copy must do so too.
   void migrate_with_atoms();
-  /// The three stages of a migration. The first puts the device's copy into the host's order.
+  /// Puts the device's copy into the host's order, which is the first stage of a migration.
   void unsort();
-  /// Makes these rows current on the host. Both lists are the same.
+  /// Makes the leaving atoms' rows current on the host, which is the second stage. `device_rows` and `rows` hold the
+  /// same indices.
   void hand_to_host(const Buffer& device_rows, const std::vector<int>& rows);
-  /// Repeats what the host has done; see ExchangePlan. It now has `atoms`.
+  /// Repeats the host's moves and uploads the arrivals, which is the third stage; see ExchangePlan. The host now has
+  /// `atoms` atoms.
   void follow_host(const Buffer& moves, int move_count, int kept, int atoms);
 
  private:

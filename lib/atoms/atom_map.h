@@ -4,10 +4,10 @@
 
 namespace mdaccel {
 
-/// A hash table on the device from IDs to a rank's owned and remote atoms, in the host's order.
+/// Keeps a hash table on the device from IDs to a rank's owned atoms and remote ghosts, in the host's order.
 class AtomMap {
  public:
-  /// The arguments of atom_with_id in kernels/atoms/atom_map.h.
+  /// Holds the arguments of atom_with_id in kernels/atoms/atom_map.h.
   struct View {
     int bits;
     const Buffer& table;

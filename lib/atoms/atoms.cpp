@@ -43,7 +43,7 @@ Atoms::Atoms(Context& context, HostAtomsSource source)
       semiaxes(context, order, Element::accum, Order::host, [this] { return host_semiaxes_.data(); }),
       context_(context),
       source_(std::move(source)) {
-  const auto fetch = [](auto& row, const double* params) { std::copy_n(params, row.size(), row.begin()); };
+  const auto fetch = [](auto& row, const double* values) { std::copy_n(values, row.size(), row.begin()); };
   semiaxes.before_host_is_read = [this, fetch] {
     std::fill(host_semiaxes_.begin(), host_semiaxes_.end(), std::array<double, 3>{});
     for_each_ellipsoid(host_semiaxes_, &HostEllipsoids::semiaxes, fetch);
@@ -54,7 +54,7 @@ Atoms::Atoms(Context& context, HostAtomsSource source)
   };
   orientations.after_host_is_written = [this] {
     for_each_ellipsoid(host_orientations_, &HostEllipsoids::orientations,
-                       [](const auto& row, double* params) { std::copy(row.begin(), row.end(), params); });
+                       [](const auto& row, double* values) { std::copy(row.begin(), row.end(), values); });
   };
 }
 

@@ -8,19 +8,20 @@
 
 namespace mdaccel {
 
-/// Records of those atoms that are ellipsoids, `stride` doubles apart.
+/// Says where the host keeps the shapes and quaternions of its ellipsoids, in structs that are `stride` doubles apart.
 struct HostEllipsoids {
-  /// For each atom and ghost, its record; negative for a point.
+  /// For each atom and ghost, this gives the index of its struct, which is negative for a point particle.
   const int* index = nullptr;
   double* semiaxes = nullptr;
   double* orientations = nullptr;
   std::size_t stride = 0;
 };
 
-/// Where a host engine keeps its atoms. Arrays that it lacks are null.
+/// Says where a host engine keeps its atoms, in its own order and units. Vectors are stored atom by atom as x, y, z.
+/// Arrays that it lacks are null.
 struct HostAtoms {
   int owned = 0;
-  /// Ghosts that the host supplies. They follow the owned atoms in `positions`, `types`, `groups`, `charges`,
+  /// The host supplies this many ghosts. They follow the owned atoms in `positions`, `types`, `groups`, `charges`,
   /// `molecules`, `ids`, `radii` and `dipoles`.
   int remote = 0;
   int type_count = 0;
@@ -32,15 +33,15 @@ struct HostAtoms {
   double* masses = nullptr;
   bool mass_is_per_atom = false;  ///< or per type
   double* charges = nullptr;
-  /// Times two charges over their distance, this is an energy.
+  /// This factor turns q_i q_j / r into an energy, as LAMMPS's qqrd2e does.
   double coulomb_constant = 1;
-  /// Crossings of the box's faces; see load_image_flags in kernels/domain/box.h.
+  /// These count crossings of the box's faces; see load_image_flags in kernels/domain/box.h.
   void* image_flags = nullptr;
-  int image_words = 0;
+  int image_words = 0;  ///< 32-bit words in each atom's image flags
   int* molecules = nullptr;
   int* ids = nullptr;
-  int* special_counts = nullptr;  ///< three running totals for each atom
-  int* special_ids = nullptr;
+  int* special_counts = nullptr;  ///< for each atom, running totals of its 1-2, 1-3 and 1-4 partners
+  int* special_ids = nullptr;     ///< for each atom, `special_stride` places for their IDs
   int special_stride = 0;
   double* torques = nullptr;
   double* omega = nullptr;  ///< the angular velocities of spheres
@@ -50,9 +51,10 @@ struct HostAtoms {
   HostEllipsoids ellipsoids;
 };
 
+/// Returns where the host's arrays are at present.
 using HostAtomsSource = std::function<HostAtoms()>;
 
-/// Every per-atom array. Each reaches the device when a kernel first needs it.
+/// Owns the per-atom arrays. Each reaches the device when a kernel first needs it.
 class Atoms {
  public:
   Atoms(Context& context, HostAtomsSource source);
@@ -61,25 +63,28 @@ class Atoms {
 
   /// Forgets the device's copies, and takes counts and order from the host.
   void reload();
-  /// After a failure: whatever the host holds counts as current.
+  /// Declares whatever the host holds to be current, as is needed after a failure.
   void forget();
-  /// The host may have changed types, groups, masses, charges or sizes.
+  /// Declares that the host may have changed types, groups, masses, charges or sizes.
   void attributes_changed();
 
-  /// Takes the remote atoms from other ranks until the next reload. The owned ones must be in the host's order.
+  /// Takes `remote` ghosts from other ranks until the next reload. The owned atoms must be in the host's order.
   void add_halo(Halo& halo, int remote);
-  /// The stages of a migration; see AtomArray.
+  /// Puts positions and velocities back into the host's order, which starts a migration; see AtomArray::unsort.
   void unsort();
+  /// Returns all arrays that follow the atoms to other ranks.
   std::vector<AtomArray*> migrating_arrays();
+  /// Repeats the host's exchange in every migrating array, which ends a migration; see ExchangePlan.
   void follow_host(const Buffer& moves, int move_count, int kept);
-  /// Since the last reload. The atoms from `first_arrival` on came with the last one.
+  /// Returns the number of migrations since the last reload.
   std::uint64_t migrations() const { return migrations_; }
+  /// Returns the index, in the host's order, from which on the atoms arrived with the last migration.
   int first_arrival() const { return first_arrival_; }
 
   int owned() const { return layout_.owned; }
-  /// With the remote ones, whether the host supplies them or other ranks do.
+  /// Returns the number of owned atoms and remote ghosts, whether the host supplies those or other ranks do.
   int total() const { return order.halo != nullptr ? order.rows_with_halo : on_host(); }
-  /// Those that the host has rows for.
+  /// Returns the number of atoms and ghosts that the host has rows for.
   int on_host() const { return layout_.owned + layout_.remote; }
   int type_count() const { return layout_.type_count; }
   bool mass_is_per_atom() const { return layout_.mass_is_per_atom; }
@@ -88,19 +93,19 @@ class Atoms {
   bool has_molecules() const { return layout_.molecules != nullptr; }
   bool has_torques() const { return layout_.torques != nullptr; }
   int image_words() const { return layout_.image_words; }
-  /// Grows whenever the host's atoms, or their order, may have changed other than by migration.
+  /// Returns a number that grows whenever the host's atoms, or their order, may have changed other than by migration.
   std::uint64_t generation() const { return generation_; }
   double coulomb_constant() const { return layout_.coulomb_constant; }
-  /// Over all ranks, regardless of sign.
+  /// Returns the sum of |q| over all ranks. All ranks must call it together.
   double sum_of_charge_sizes();
   int special_stride() const { return layout_.special_stride; }
 
-  /// The positions at the last sort, in the host's order.
+  /// Returns the positions at the last rebuild, as x, y, z for each atom in the host's order.
   std::vector<double>& xhold_on_host();
 
   AtomOrder order;
   AtomArray positions;
-  AtomArray xhold;
+  AtomArray xhold;  ///< the positions at the last rebuild
   AtomArray velocities;
   AtomArray forces;
   AtomArray torques;
@@ -130,7 +135,7 @@ class Atoms {
   void number_in_order();
   void size_ellipsoids();
 
-  /// Calls `visit(row, record)` for each ellipsoid, with its row of `rows` and its record's `member`.
+  /// Calls `visit(row, values)` for each ellipsoid, with its row of `rows` and the host's values at `member`.
   template <typename Row, typename Visit>
   void for_each_ellipsoid(std::vector<Row>& rows, double* HostEllipsoids::*member, const Visit& visit);
 
@@ -147,10 +152,10 @@ class Atoms {
   double sum_of_charge_sizes_ = 0;
 };
 
-/// Whether a sort first brings the atoms back into the box, or takes them where the host has put them.
+/// Says whether a sort first wraps the atoms into the box, or takes them where the host has put them.
 enum class Wrap { none, into_box };
 
-/// The arrays of wrap_atom in kernels/domain/box.h, acquired for what it does to them. Those it does not touch are
+/// Acquires the arrays of wrap_atom in kernels/domain/box.h for what it does to them. Those that it does not touch are
 /// empty.
 class WrappingBuffers {
   const Buffer none_;

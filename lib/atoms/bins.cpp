@@ -17,7 +17,7 @@ geryon::Kernel& Bins::sort_kernel(const char* name) {
 
 bool Bins::count_in_bins(const Domain& domain, Wrap wrap) {
   const bool wraps = wrap == Wrap::into_box;
-  // The two tables of cells are followed by a zero, the flag for a stray atom, and another zero. So the last three
+  // The two tables of bins are followed by a zero, the flag for a stray atom, and another zero. So the last three
   // prefix sums are the total, the total, and the total plus the flag.
   std::array<int, 3> tail{};
   const int keys = 2 * grid_.stored_bins() + 1;

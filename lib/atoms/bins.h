@@ -6,10 +6,11 @@
 
 namespace mdaccel {
 
-/// The neighbor bins, and the counting sort that puts atoms and periodic ghosts into them; see kernels/atoms/sort.cl.
+/// Holds the neighbor bins, and runs the counting sort that puts atoms and periodic ghosts into them; see
+/// kernels/atoms/sort.cl.
 class Bins {
  public:
-  /// What a sort fills in beside the atoms' own arrays.
+  /// Names the buffers that a sort fills in beside the atoms' own arrays.
   struct Results {
     /// Gets the PosType of each atom, and room for those of the ghosts.
     Buffer& postypes;
@@ -46,7 +47,7 @@ class Bins {
   BinGrid grid_;
   KernelParams geometry_;
   KernelParams grid_params_;
-  /// The atoms and their ghosts.
+  /// This counts the packed atoms: owned atoms, remote ghosts and periodic ghosts.
   int count_ = 0;
 
   Buffer bin_counts_;

@@ -7,11 +7,12 @@
 
 namespace mdaccel {
 
-/// How a rank has come by atoms that are new to it. A load replaces all of them, and a migration keeps those that stay.
+/// Says how a rank has come by atoms that are new to it. A load replaces all of them, and a migration keeps those that
+/// stay.
 enum class Arrival { by_load, by_migration };
 
-/// Records that name atoms by their IDs, such as bonds, when there are several ranks. Each belongs to one atom, its
-/// holder, and is on the rank that owns it.
+/// Keeps this rank's rows of a table that names atoms by their IDs, such as the bonds, when there are several ranks.
+/// Each row belongs to one atom, its owner, and is on that atom's rank.
 class LocalTopology {
  public:
   using Layout = RowLayout<double, double, double>;
@@ -19,14 +20,14 @@ class LocalTopology {
   LocalTopology(Context& context, Atoms& atoms, PackedAtoms& packed)
       : context_(context), atoms_(atoms), packed_(packed), local_(context) {}
 
-  /// Follows a load or a migration. `added` are the rows of the atoms that are new, as `arrival` says. Rows whose
-  /// holders have left are dropped.
+  /// Brings the rows up to date after a load or a migration, as `arrival` says. `added` are the rows of the atoms that
+  /// are new. Rows whose owners have left are dropped. All ranks must call it together.
   void update(const Layout& layout, const std::vector<int>& added, Arrival arrival);
 
-  /// The rows whose atoms are all on this rank, with those in the host's order in place of their IDs.
+  /// Returns the rows whose atoms are all on this rank, with indices in the host's order in place of IDs.
   const Buffer& linked() const { return linked_; }
   int linked_count() const { return local_.size(1); }
-  /// The IDs of one of the other rows; empty if there is none.
+  /// Returns the IDs of the first row that has an atom missing, or nothing if all rows are complete.
   const std::vector<int>& missing() const { return missing_; }
 
  private:

@@ -10,12 +10,13 @@
 
 namespace mdaccel {
 
-/// What the host does when atoms change ranks. Atoms are counted in its order.
+/// Tells the host what to do when atoms change ranks. Atoms are counted in its order.
 struct ExchangePlan {
   std::vector<int> neighbor_ranks;
-  /// For each peer, the atoms to send with all that the host knows of them.
+  /// For each neighbor rank, these are the atoms to send, with all that the host knows of them.
   std::vector<std::vector<int>> leavers;
-  /// Then each first atom takes the place of its second. The atoms from `kept` on are dropped, and arrivals appended.
+  /// After the sending, each first atom takes the place of its second. The atoms from `kept` on are then dropped, and
+  /// arrivals are appended.
   std::vector<std::array<int, 2>> moves;
   int kept = 0;
 };
@@ -25,10 +26,11 @@ class Migration {
  public:
   Migration(Context& context, Atoms& atoms) : context_(context), atoms_(atoms), leavers_(context) {}
 
-  /// Wraps the atoms, and leaves them in the host's order. False, with none sent, if on any rank an atom has left the
-  /// box or gone beyond the peers.
+  /// Wraps the atoms, exchanges those that have changed ranks, and leaves all in the host's order. Returns false, with
+  /// none sent, if on any rank an atom has left the box or gone beyond the neighbor ranks.
   bool run(const Domain& domain);
 
+  /// Carries out a plan on the host, which sends and receives the atoms.
   std::function<void(const ExchangePlan&)> carry;
 
  private:

@@ -6,11 +6,11 @@
 
 namespace mdaccel {
 
-/// A force loop that can take the interior atoms while a halo is on its way, and the rest afterwards.
+/// Wraps a force loop that can take the interior atoms while a halo is on its way, and the rest afterwards.
 struct OverlappedLaunch {
   enum class Split { forbidden, allowed };
 
-  /// Takes INTERIOR_ATOMS, BORDER_ATOMS or ALL_ATOMS.
+  /// Launches the loop for INTERIOR_ATOMS, BORDER_ATOMS or ALL_ATOMS.
   std::function<void(int part)> launch;
   Split split;
 

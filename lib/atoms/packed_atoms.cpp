@@ -118,7 +118,7 @@ const Buffer& PackedAtoms::charges() {
   return charges_;
 }
 
-// Between sorts their scratch array is idle.
+// The sort's scratch array is idle between sorts, and so can hold the result.
 const Buffer& PackedAtoms::device_index() {
   if (!std::exchange(device_index_current_, true)) {
     context_.integer_kernel("invert_order", "kernels/core/reorder.cl")(

@@ -9,8 +9,8 @@
 
 namespace mdaccel {
 
-/// What the force loops read: the owned atoms, sorted by cell; remote atoms, which the host or other ranks supply; and
-/// the images of both that lie within reach, sorted by cell. Lists name owned atoms and images only.
+/// Keeps what the force loops read: a PosType for each owned atom, remote ghost and periodic ghost. The format and the
+/// order are described in kernels/atoms/postype.h.
 ///
 /// With several ranks, all of them must make the same calls.
 class PackedAtoms {
@@ -24,55 +24,65 @@ class PackedAtoms {
         halo_(context),
         migration_(context, atoms) {}
 
+  /// Takes a new domain, and lays out the bins for the next sort.
   void set_domain(const Domain& domain);
-  /// Between sorts, images follow a box that changes.
+  /// Changes the box between sorts. The periodic ghosts follow it.
   void move_box(const Box& box);
+  /// Sets Domain::edge_rates, by which wrapping changes velocities in a flow.
   void set_edge_rates(const std::array<double, 6>& rates) { domain_.edge_rates = rates; }
   const Domain& domain() const { return domain_; }
-  /// With the box that the anchors belong to.
+  /// Returns the domain with the box that xhold belongs to.
   const Domain& domain_at_sort() const { return domain_at_sort_; }
-  /// Whether no atom has moved since the last sort.
+  /// Returns whether no atom has moved since the last sort.
   bool is_freshly_sorted() const { return version_at_sort_ == atoms_.positions.version(); }
-  /// Grows with each sort.
+  /// Returns the number of sorts so far.
   std::uint64_t sorts() const { return sorts_; }
 
-  /// Sorts the atoms and makes their images. With Wrap::into_box, atoms are first wrapped into the box; if that leaves
-  /// one outside, or a kernel has raised a fault, nothing is sorted and the result is false. They then also go to the
-  /// ranks that they belong to.
+  /// Sorts the atoms by bin and makes their ghosts. With Wrap::into_box, atoms are first wrapped into the box and sent
+  /// to the ranks that they belong to. If that leaves one outside, or a kernel has raised a fault, nothing is sorted
+  /// and the result is false.
   bool sort(Wrap wrap);
   Migration& migration() { return migration_; }
-  /// Null on one rank, and with ghosts from the host.
+  /// Returns the halo, which is null on one rank and when the host supplies the ghosts.
   Halo* halo() { return atoms_.order.halo; }
+  /// Returns which tiles of atoms wait for the halo; see Halo::borders.
   const Buffer& borders() const { return halo_.borders(); }
 
-  /// The host changed positions or types.
+  /// Declares that the host has changed positions or types.
   void atoms_changed() { atoms_packed_ = false; }
-  /// The sites, up to date.
+  /// Brings all PosTypes up to date, those of ghosts included, and returns them.
   Buffer& current();
-  /// Runs a loop that reads them through `as_they_are`.
+  /// Brings the PosTypes up to date and runs a loop that reads them through `as_they_are`. If the loop can be split,
+  /// its interior atoms run while the halo is on its way.
   void launch_overlapped(const OverlappedLaunch& loop);
+  /// Returns the PosTypes without updating them.
   const Buffer& as_they_are() const { return postypes_; }
-  /// The owned and the remote atoms' positions, up to date.
+  /// Returns the full positions of the owned atoms and the remote ghosts, up to date and in the device's order.
   const Buffer& positions();
-  /// The sites without the images, and without other ranks' atoms.
+  /// Returns the PosTypes, of which only those of the owned atoms and of the host's ghosts need be up to date.
   Buffer& of_atoms();
-  /// For a kernel that moves the atoms in place.
+  /// Returns the PosTypes for a kernel that moves the atoms in place, and marks the ghosts as stale.
   Buffer& for_moving();
-  /// For a kernel that reads the sites while it moves the atoms: where to write. Call flip() after it.
+  /// Returns a second array, for a kernel that reads the PosTypes while it writes the moved ones. Call flip() after it.
   Buffer& next();
+  /// Makes the array of next() the current one, and marks the ghosts as stale.
   void flip();
 
-  /// Runs a loop that reads a `real` of each site, which so far only the atoms of `of_atoms` have.
+  /// Runs a loop that reads `values`, one `real` for each packed atom, and fills in the ghosts' values for it. On entry
+  /// only the atoms of `of_atoms` have theirs.
   void launch_overlapped_with(Buffer& values, const OverlappedLaunch& loop);
 
-  /// A `real` for each site. The product of two, over their distance in length units, is an energy.
+  /// Returns each packed atom's charge times charge_scale(), as a `real`.
   const Buffer& charges();
+  /// Returns the factor on charges that makes q_i q_j / r an energy in the host's units, with r in units of
+  /// LENGTH_UNIT.
   double charge_scale() const { return std::sqrt(atoms_.coulomb_constant() / context_.format().length_unit); }
-  /// For each atom in the host's order, its place in the device's.
+  /// Returns, for each atom in the host's order, its index in the device's.
   const Buffer& device_index();
-  /// For nearest_displacement in kernels/domain/box.h.
+  /// Returns the Periods of the present box, for nearest_displacement in kernels/domain/box.h.
   KernelParams periods() const { return domain_.periods(context_.format()); }
 
+  /// Returns the number of packed atoms: owned atoms, remote ghosts and periodic ghosts.
   int count() const { return atoms_.total() + ghosts_.count(); }
   const Bins& bins() const { return bins_; }
   PeriodicGhosts& periodic_ghosts() { return ghosts_; }
@@ -96,7 +106,7 @@ class PackedAtoms {
   bool next_is_in_use_ = false;
   bool atoms_packed_ = false;
   bool remote_current_ = false;
-  /// Whole positions travel only if something needs more than sites.
+  /// Full positions go through the halo only if something needs more than PosTypes.
   bool shares_positions_ = false;
   bool ghosts_current_ = false;
   bool device_index_current_ = false;

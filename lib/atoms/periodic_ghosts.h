@@ -5,7 +5,8 @@
 
 namespace mdaccel {
 
-/// The periodic images of a rank's atoms that lie within the cutoff. In an array over packed atoms they come last.
+/// Keeps the periodic ghosts: copies of a rank's atoms and remote ghosts, shifted by whole box edges, that lie within
+/// the cutoff. In an array over packed atoms they come last.
 class PeriodicGhosts {
  public:
   explicit PeriodicGhosts(Context& context) : context_(context) {}

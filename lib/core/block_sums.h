@@ -6,24 +6,25 @@
 
 namespace mdaccel {
 
-/// The sums and maxima that one launch leaves through store_block_results.
+/// Finishes the sums and maxima that one launch leaves, block by block, through store_block_results.
 class BlockSums {
  public:
   explicit BlockSums(Context& context) : context_(context) {}
 
-  /// Makes room for a launch of `threads`, and forgets the last one.
+  /// Forgets the last launch, and returns the buffer for one of `threads` threads with `columns` results. A column is a
+  /// sum, unless its bit in `maxima` is set.
   Buffer& prepare(std::size_t threads, int columns, unsigned maxima = 0);
-  /// Waits for the launch, the first time.
+  /// Returns this rank's result for each column. The first call waits for the launch.
   const std::vector<double>& read();
-  /// One of those values. It throws if a sum has overflowed a float.
+  /// Returns this rank's result for one column. Throws if a sum has overflowed a float.
   double result(int column);
-  /// Does so for several with one wait. They must share their context.
+  /// Fetches the results of several launches with one wait. They must share their context.
   static void read_together(const std::vector<BlockSums*>& all);
 
  private:
   std::size_t slices() const;
   void combine(Buffer& results, std::size_t start);
-  /// `values` holds `rows` numbers for each column.
+  /// Reduces `values`, which holds `rows` numbers for each column, to the results.
   void finish_on_host(const double* values, std::size_t rows);
 
   Context& context_;

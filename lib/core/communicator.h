@@ -6,10 +6,11 @@
 
 namespace mdaccel {
 
-/// The ranks that share a system. Every rank must make the same calls in the same order. This base is for a lone rank.
+/// Connects the MPI ranks that share a system. Every rank must make the same calls in the same order. This base class
+/// serves a lone rank.
 class Communicator {
  public:
-  /// What goes to one rank, and what comes from it.
+  /// Describes what goes to one rank, and what comes from it.
   struct Swap {
     int neighbor_rank;
     const void* out;
@@ -22,27 +23,32 @@ class Communicator {
 
   virtual int rank() const { return 0; }
   virtual int size() const { return 1; }
-  /// Whether `exchange` is to be given addresses on the device.
+  /// Returns whether `exchange` is to be given addresses on the device, as GPU-aware MPI allows.
   virtual bool takes_device_memory() const { return false; }
 
-  /// These three leave the result on every rank.
+  /// Replaces each value by its sum over all ranks.
   virtual void sum(double* /*values*/, std::size_t /*count*/) {}
+  /// Replaces each integer by its sum over all ranks.
   virtual void sum_exactly(std::int64_t* /*values*/, std::size_t /*count*/) {}
+  /// Replaces each value by its maximum over all ranks.
   virtual void maximize(double* /*values*/, std::size_t /*count*/) {}
-  /// Returns when all is sent and received.
+  /// Carries out the swaps, and returns when all is sent and received.
   virtual void exchange(const std::vector<Swap>& /*swaps*/) {}
 
+  /// Returns the sum of one value over all ranks.
   double sum_of(double value) {
     sum(&value, 1);
     return value;
   }
+  /// Returns the maximum of one value over all ranks.
   double largest_of(double value) {
     maximize(&value, 1);
     return value;
   }
+  /// Returns whether the condition holds on any rank.
   bool any(bool holds) { return largest_of(holds ? 1 : 0) != 0; }
 
-  /// Tells each peer its count, and gives theirs.
+  /// Sends each neighbor rank its count, and returns theirs in the same order.
   std::vector<int> swap_counts(const std::vector<int>& neighbor_ranks, const std::vector<int>& counts) {
     std::vector<int> theirs(neighbor_ranks.size());
     std::vector<Swap> swaps(neighbor_ranks.size());

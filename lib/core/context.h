@@ -18,20 +18,20 @@
 
 namespace mdaccel {
 
-/// Overrides of what the library would choose. None changes the physics.
+/// Overrides what the library would choose; a zero leaves the choice to it. None of these changes the physics.
 struct Tuning {
   std::optional<geryon::VendorProfile> profile;
   int block_size = 0;
   int threads_per_atom = 0;
-  double bin_size = 0;
+  double bin_size = 0;  ///< in the host's length units
   int copy_threads = 0;
   std::vector<std::string> opencl_flags;
 };
 
-/// Compile-time settings of a kernel.
+/// Lists a kernel's compile-time settings, each as a macro's name and its value.
 using Switches = std::initializer_list<std::pair<const char*, int>>;
 
-/// An open device, the number format of its kernels, and the kernels compiled so far.
+/// Owns an open device, the number format of its kernels, and the kernels compiled so far.
 class Context {
  public:
   explicit Context(const ChosenDevice& chosen, const Tuning& tuning = {});
@@ -39,40 +39,45 @@ class Context {
   geryon::Device& device() { return device_; }
   const geryon::Device& device() const { return device_; }
   Communicator& ranks() { return *ranks_; }
+  /// Makes this context one of several ranks.
   void join(std::unique_ptr<Communicator> ranks) { ranks_ = std::move(ranks); }
   Faults& faults() { return faults_; }
   const NumberFormat& format() const { return format_; }
   int block_size() const { return profile_.block_size; }
   std::size_t blocks_for(std::size_t threads) const { return (threads + block_size() - 1) / block_size(); }
   double requested_bin_size() const { return bin_size_; }
+  /// Returns how many threads should share an atom's neighbors, so that so many atoms keep the device busy.
   int threads_per_atom(int atoms, bool has_long_list = false) const;
+  /// Returns whether kernels may use doubles on this device and under this profile.
   bool has_double() const { return device_.info().has_double && profile_.allows_64_bits(); }
-  /// Whether blocks consist of groups of WARP_SIZE lanes, with votes and shuffles.
+  /// Returns whether blocks consist of groups of WARP_SIZE lanes, with votes and shuffles.
   bool has_warps() const {
     return profile_.has_shuffles() && profile_.simd_lanes == WARP_SIZE && block_size() % WARP_SIZE == 0;
   }
-  /// MDACCEL_POISON=1: stale copies of per-atom arrays are filled with NaN.
+  /// Returns whether stale copies of per-atom arrays are filled with NaN, as MDACCEL_POISON=1 asks.
   bool poisons() const { return poisons_; }
 
-  /// After either of these, data on the device is void.
+  /// Sets LENGTH_UNIT to the largest power of two that does not exceed `cutoff`. Data on the device is then void.
   void scale_lengths_to(double cutoff);
+  /// Changes the precision of later kernels. Data on the device is then void.
   void set_precision(Precision precision) { format_.precision = precision; }
 
-  /// The kernel `name` from `files`, which are joined in order.
+  /// Returns the kernel `name` from `files`, which are joined in order. It is compiled at its first use.
   geryon::Kernel& kernel(const char* name, std::initializer_list<const char*> files, Switches switches = {});
-  /// For files that only handle integers, and so need one compilation for every format.
+  /// Returns a kernel from a file that handles only integers, and so needs one compilation for all formats.
   geryon::Kernel& integer_kernel(const char* name, const char* file);
-  /// For files that use no length unit, and so need one compilation for each precision.
+  /// Returns a kernel from a file that does not use LENGTH_UNIT, and so needs one compilation for each precision.
   geryon::Kernel& unitless_kernel(const char* name, const char* file);
   /// Adds a kernel's own defines, and names its files.
   using Recipe = std::function<std::vector<std::string>(geryon::Defines&)>;
-  /// `recipe` is called only for a `signature` that is new.
+  /// Returns a kernel whose source `recipe` describes. The recipe is called only for a `signature` that is new.
   geryon::Kernel& generated_kernel(const char* name, const std::string& signature, const Recipe& recipe);
+  /// Returns the macros that kernels are compiled with in the present format.
   geryon::Defines defines() const;
 
-  /// Copies the rows that `indices` lists, in that order.
+  /// Copies the `count` rows of `from` that `indices` lists, in that order, and makes room for them in `to`.
   void gather_rows(int count, std::size_t row_bytes, const Buffer& indices, const Buffer& from, Buffer& to);
-  /// Reads floats or doubles.
+  /// Downloads `count` floats or doubles, and returns them as doubles.
   std::vector<double> read_numbers(const Buffer& buffer, std::size_t count, bool are_floats);
 
  private:
@@ -90,7 +95,9 @@ class Context {
   std::unordered_map<std::string, geryon::Kernel> kernels_;
 };
 
+/// Returns the macros that tell a kernel its vendor profile, its precision and LENGTH_UNIT.
 geryon::Defines defines_for(const geryon::VendorProfile& profile, const NumberFormat& format);
+/// Joins the defines and the embedded kernel files into one source text.
 std::string kernel_source(const geryon::Defines& defines, const std::vector<std::string>& files);
 
 }  // namespace mdaccel

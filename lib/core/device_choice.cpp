@@ -50,8 +50,8 @@ bool share_a_platform(const geryon::DeviceInfo& a, const geryon::DeviceInfo& b) 
   return a.api == b.api && a.platform == b.platform;
 }
 
-/// One process's choice. As in LAMMPS's manual, each part of the request narrows the platforms, and the best device
-/// of those that remain wins. CUDA counts as a platform that comes before the others.
+/// Makes one process's choice. As in LAMMPS's manual, each part of the request narrows the platforms, and the best
+/// device of those that remain wins. CUDA counts as a platform that comes before the others.
 class Choice {
  public:
   Choice(const DeviceRequest& request, const DeviceSharing& sharing, Precision precision)
@@ -97,6 +97,7 @@ class Choice {
   }
   std::size_t devices_needed() const { return std::clamp(sharing_.devices, 1, sharing_.processes); }
 
+  // Returns the devices that the requested platform and vendor allow.
   Devices eligible() const {
     Devices devices = those(all_, [&](const auto& device) {
       return device.api == geryon::Api::cuda || device.platform == request_.platform.value_or(device.platform);
@@ -113,7 +114,7 @@ class Choice {
     });
   }
 
-  // The devices that may serve if `first` leads, in the order in which they are handed out.
+  // Returns the devices that may serve if `first` leads, in the order in which they are handed out.
   Devices lineup_from(const geryon::DeviceInfo& first, const Devices& devices) const {
     if (!has_precision(first) || first.index != request_.id.value_or(first.index)) return {};
     Devices lineup = those(devices, [&](const auto& device) {
@@ -127,7 +128,7 @@ class Choice {
     return lineup;
   }
 
-  // Empty if no platform meets the request.
+  // Returns the best platform's lineup, which is empty if no platform meets the request.
   Devices best_lineup() const {
     const auto rank = [](const Devices& lineup) {
       return std::make_tuple(lineup.front().api == geryon::Api::cuda, merit(lineup.front()));
@@ -141,6 +142,7 @@ class Choice {
     return best;
   }
 
+  // Returns the error message for a request that no platform meets.
   std::string shortfall() const {
     const std::string rest = "." + problems_ + " " + listing(all_);
     const Devices devices = eligible();

@@ -5,13 +5,13 @@
 
 namespace mdaccel {
 
-/// Input that the library cannot take. The message names the cause.
+/// Reports input that the library cannot take. The message names the cause.
 class Error : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
 
-/// An error that every rank throws at the same point.
+/// Reports an error that every rank throws at the same point.
 class SharedError : public Error {
  public:
   using Error::Error;

@@ -8,40 +8,42 @@
 
 namespace mdaccel {
 
-/// Something that a kernel found wrong.
+/// Describes something that a kernel found wrong.
 struct Fault {
-  /// One of the FAULT_* codes.
+  /// This is one of the FAULT_* codes.
   int kind = FAULT_NONE;
   std::int64_t step = 0;
-  /// The atoms concerned, as indices of sites; -1 for none.
+  /// These are the indices of the packed atoms concerned, or -1 for none.
   std::array<int, 2> atoms{-1, -1};
-  double distance = 0;
-  /// System fills these in. An ID is 0 if there is no such atom, or the host has no IDs.
+  double distance = 0;  ///< in the host's length units
+  /// System fills in the IDs and types. An ID is 0 if there is no such atom, or the host has no IDs.
   std::array<int, 2> ids{};
   std::array<int, 2> types{};
 
-  /// Whether double precision has room for the number that did not fit.
+  /// Returns whether a number did not fit that double precision has room for.
   bool is_overflow() const { return kind == FAULT_FLOAT_OVERFLOW || kind == FAULT_FORCE_TOO_LARGE; }
-  /// Where LAMMPS has an error for the same thing, it starts with LAMMPS's words.
+  /// Returns the error message. Where LAMMPS has an error for the same thing, it starts with LAMMPS's words.
   std::string message() const;
 };
 
-/// Where kernels report what they find wrong, so that the host need not wait for them on every step.
+/// Collects what kernels find wrong, so that the host need not wait for them on every step.
 class Faults {
  public:
   explicit Faults(geryon::Device& device) : device_(device) {}
 
-  /// The FaultLog, for a launch that may call raise_fault or raise_warning.
+  /// Returns the FaultLog, for a launch that may call raise_fault or raise_warning.
   Buffer& log();
+  /// Returns whether a launch has been given the log since the last take().
   bool may_be_raised() const { return may_be_raised_; }
-  /// The earliest fault since the last call, which must come before the atoms are sorted again. It waits only if a
-  /// launch may have raised one. The first WARNINGS_KEPT warnings up to then go to `on_warning`, in order.
+  /// Returns the earliest fault since the last call. Call it before the atoms are sorted again, since a fault names
+  /// them by index. It waits only if a launch may have raised one. The first WARNINGS_KEPT warnings up to that fault go
+  /// to `on_warning`, in order.
   std::optional<Fault> take();
 
-  /// As much of `step` as the log holds.
+  /// Returns the low 32 bits of `step`, which are what the log holds.
   std::uint32_t step_tag() const { return static_cast<std::uint32_t>(step); }
 
-  /// The one whose work is being queued.
+  /// This is the timestep whose work is being queued.
   std::int64_t step = 0;
   std::function<void(const KernelWarning&, std::int64_t step)> on_warning = [](const KernelWarning&, std::int64_t) {};
 

@@ -7,7 +7,7 @@
 
 namespace mdaccel {
 
-/// By path from the repository's root.
+/// Returns the text of each kernel file, by its path from the repository's root.
 const std::map<std::string, std::string_view>& kernel_files();
 
 }  // namespace mdaccel

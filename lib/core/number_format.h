@@ -19,27 +19,31 @@ namespace mdaccel {
 using geryon::Buffer;
 using geryon::KernelParams;
 
+/// Appends one struct's bytes to an array of them.
 inline void append(KernelParams& all, const KernelParams& one) { all.insert(all.end(), one.begin(), one.end()); }
 
-/// Converts a length to one precision's `coord`, and back.
+/// Converts a length in the host's units to a kernel's `coord`, which is a double or 64-bit fixed point, and back.
 class CoordScale {
  public:
   explicit CoordScale(double length_unit) : coords_per_length_(std::ldexp(1 / length_unit, COORD_FRACTION_BITS)) {}
 
+  /// Stores a length as a coord. In fixed point, one that is out of range becomes the value that stands for NaN.
   void store(double length, double& coord) const { coord = length; }
   void store(double length, std::int64_t& coord) const {
     const double scaled = length * coords_per_length_;
     coord = std::abs(scaled) < static_cast<double>(lost) ? std::llrint(scaled) : lost;
   }
-  /// For a bound, which may lie any distance away.
+  /// Stores a bound, which may lie any distance away. In fixed point it is clamped to half the range.
   void store_clamped(double length, double& coord) const { coord = length; }
   void store_clamped(double length, std::int64_t& coord) const {
     store(std::clamp(length, -largest_length() / 2, largest_length() / 2), coord);
   }
+  /// Returns the length that a fixed-point coord stands for, or NaN if it is out of range.
   double length(std::int64_t coord) const {
     return std::abs(coord) < lost ? static_cast<double>(coord) / coords_per_length_
                                   : std::numeric_limits<double>::quiet_NaN();
   }
+  /// Returns the length at which fixed point runs out of range.
   double largest_length() const { return static_cast<double>(lost) / coords_per_length_; }
 
  private:
@@ -47,26 +51,29 @@ class CoordScale {
   double coords_per_length_;
 };
 
+/// Describes the kernels' number types, and lays out kernel parameters in them; see kernels/core/precision.h.
 struct NumberFormat {
   Precision precision = Precision::mixed;
-  double length_unit = 1;
+  double length_unit = 1;  ///< the kernels' LENGTH_UNIT, in the host's length units
 
   std::size_t real_bytes() const { return precision == Precision::full ? 8 : 4; }
   std::size_t accum_bytes() const { return precision == Precision::single ? 4 : 8; }
   std::size_t postype_bytes() const { return 4 * real_bytes(); }
+  /// A coord3 has this size in every precision.
   static constexpr std::size_t point_bytes = 24;
 
-  /// In length units.
+  /// Returns the square of a host's length, in units of LENGTH_UNIT^2.
   double squared(double length) const { return length / length_unit * (length / length_unit); }
 
-  /// How far atoms may move between rebuilds before a listed pair's float separation can wrap around to within the
-  /// cutoff. Sites wrap every 16 length units. The pair's first distance and the cutoff take less than 2 of those each,
-  /// charges off their atoms less than 1, and the box's own motion takes `box_travel`.
+  /// Returns how far atoms may move between rebuilds, in the host's length units, before a listed pair's float
+  /// separation can wrap around to within the cutoff. A PosType wraps every 16 LENGTH_UNIT. The pair's first distance
+  /// and the cutoff take less than 2 of those each, virtual sites' offsets less than 1, and the box's own motion takes
+  /// `box_travel`.
   double longest_safe_displacement(double box_travel = 0) const {
     return std::max(0.0, (((1 << (32 - PACKED_FRACTION_BITS)) - 5) * length_unit - box_travel) / 2);
   }
 
-  /// A shared struct in this precision's layout, zeroed and then handed to `fill`.
+  /// Returns a shared struct in this precision's layout, zeroed and then handed to `fill`.
   template <template <typename, typename, typename> class Struct, typename Fill>
   KernelParams params(const Fill& fill) const {
     if (precision == Precision::single) return filled<Struct<float, float, std::int64_t>>(fill);
@@ -74,7 +81,9 @@ struct NumberFormat {
     return filled<Struct<double, double, double>>(fill);
   }
 
+  /// Returns the values as an array of `real`.
   KernelParams reals(const std::vector<double>& values) const { return numbers(values, real_bytes()); }
+  /// Returns the values as an array of `accum`.
   KernelParams accums(const std::vector<double>& values) const { return numbers(values, accum_bytes()); }
 
  private:
@@ -92,7 +101,7 @@ struct NumberFormat {
   template <typename Value, typename Fill>
   static KernelParams filled(const Fill& fill) {
     Value value;
-    std::memset(&value, 0, sizeof(value));  // padding too, since records are compared as bytes
+    std::memset(&value, 0, sizeof(value));  // padding too, since parameters are compared as bytes
     fill(value);
     return bytes_of(&value, 1);
   }

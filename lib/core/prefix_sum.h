@@ -4,11 +4,12 @@
 
 namespace mdaccel {
 
-/// Exclusive prefix sums of ints on the device.
+/// Computes exclusive prefix sums of ints on the device.
 class PrefixSum {
  public:
   explicit PrefixSum(Context& context) : context_(context) {}
 
+  /// Queues sums[i] = values[0] + ... + values[i - 1] for each i below `count`, and makes room for them.
   void operator()(int count, const Buffer& values, Buffer& sums) {
     const std::size_t threads = (count + SCAN_SPAN - 1) / SCAN_SPAN;
     context_.device().reserve(block_totals_, context_.blocks_for(threads) * sizeof(int));

@@ -7,21 +7,25 @@
 
 namespace mdaccel {
 
-/// Ordered lists of indices, out of marks that a kernel sets in any order; see kernels/core/marks.h.
+/// Makes ordered lists of indices out of marks that a kernel sets in any order; see kernels/core/marks.h.
 class Subsets {
  public:
   explicit Subsets(Context& context) : context_(context), prefix_sum_(context) {}
 
   /// Starts over with empty sets of indices below `range`.
   void clear(int sets, int range);
+  /// Returns the bits that a kernel sets through mark().
   const Buffer& bits() const { return bits_; }
+  /// Returns the number of marks in each word of bits, which mark() keeps too.
   const Buffer& counts() const { return counts_; }
 
-  /// Follows the marking, and waits for it.
+  /// Turns the marks into lists, and waits for the kernel that set them.
   void list();
-  /// Of all sets, one after the other.
+  /// Returns the members of all sets, one set after the other and each in ascending order.
   const Buffer& members() const { return members_; }
+  /// Returns the prefix sum of the counts, for place_of_mark.
   const Buffer& starts() const { return starts_; }
+  /// Returns where a set starts in members().
   int first(int set) const {
     check_order(is_listed_, "subsets are listed between their marking and their use");
     return firsts_.at(set);

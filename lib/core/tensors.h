@@ -5,10 +5,10 @@
 
 namespace mdaccel {
 
-/// A symmetric tensor as xx, yy, zz, xy, xz, yz, which is the order of LAMMPS's virial.
+/// Holds a symmetric tensor as xx, yy, zz, xy, xz, yz, which is the order of LAMMPS's virial.
 using SymTensor = std::array<double, 6>;
-/// An upper triangular matrix, such as a box's edges, as xx, yy, zz, xy, xz, yz. LAMMPS's `h` has the last three in the
-/// opposite order.
+/// Holds an upper triangular matrix, such as a box's edges, as xx, yy, zz, xy, xz, yz. LAMMPS's `h` has the last three
+/// in the opposite order.
 using BoxMatrix = std::array<double, 6>;
 
 inline double trace(const SymTensor& tensor) { return tensor[0] + tensor[1] + tensor[2]; }

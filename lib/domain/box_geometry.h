@@ -6,12 +6,13 @@
 
 namespace mdaccel {
 
-/// The matrix whose columns are the edges.
+/// Returns the matrix h whose columns are the box's edges.
 inline BoxMatrix edges_of(const Box& box) {
   return {box.high[0] - box.low[0], box.high[1] - box.low[1], box.high[2] - box.low[2], box.xy, box.xz, box.yz};
 }
 
-/// Turns a matrix that acts on fractional coordinates into one that acts on distances from the box's low corner.
+/// Turns a matrix that acts on fractional coordinates into one that acts on distances from the box's low corner. The
+/// result is per_edge h^-1.
 inline BoxMatrix per_length(const BoxMatrix& per_edge, const Box& box) {
   const BoxMatrix edges = edges_of(box);
   const double xx = per_edge[0] / edges[0];
@@ -25,7 +26,7 @@ inline BoxMatrix per_length(const BoxMatrix& per_edge, const Box& box) {
           (per_edge[5] - yy * box.yz) / edges[2]};
 }
 
-/// The bits of `corner` say which edges lead to it.
+/// Returns one of the box's eight corners. Bits 0, 1 and 2 of `corner` say which edges lead to it from the low one.
 inline Vec3 corner_of(const Box& box, int corner) {
   const bool b = (corner & 2) != 0;
   const bool c = (corner & 4) != 0;
@@ -33,6 +34,7 @@ inline Vec3 corner_of(const Box& box, int corner) {
           (b ? box.high[1] : box.low[1]) + (c ? box.yz : 0), c ? box.high[2] : box.low[2]};
 }
 
+/// Compares the bounds and the tilts, but not the periodicity.
 inline bool operator==(const Box& a, const Box& b) {
   return a.low == b.low && a.high == b.high && a.xy == b.xy && a.xz == b.xz && a.yz == b.yz;
 }

@@ -38,15 +38,15 @@ double Domain::shell(int axis, double distance) const {
 }
 
 Bounds Domain::surroundings(int of_rank, double distance) const {
-  const Bounds share = is_split() ? subdomains[of_rank] : Bounds{{0, 0, 0}, {1, 1, 1}};
+  const Bounds subdomain = is_split() ? subdomains[of_rank] : Bounds{{0, 0, 0}, {1, 1, 1}};
   Bounds bounds{};
   for (int axis = 0; axis < 3; ++axis) {
     const auto place = [&](double fraction) {
       return fraction < 1 ? box.low[axis] + length(axis) * fraction : box.high[axis];
     };
     const double margin = distance > 0 ? shell(axis, distance) : 0;
-    bounds.low[axis] = place(share.low[axis]) - (has_ghosts(axis) || share.low[axis] > 0 ? margin : 0);
-    bounds.high[axis] = place(share.high[axis]) + (has_ghosts(axis) || share.high[axis] < 1 ? margin : 0);
+    bounds.low[axis] = place(subdomain.low[axis]) - (has_ghosts(axis) || subdomain.low[axis] > 0 ? margin : 0);
+    bounds.high[axis] = place(subdomain.high[axis]) + (has_ghosts(axis) || subdomain.high[axis] < 1 ? margin : 0);
   }
   return bounds;
 }
@@ -136,8 +136,8 @@ BinGrid::BinGrid(const Bounds& bounds, double cutoff, int atoms, double requeste
     }
     return product(count_);
   };
-  // Rows of cells are searched as one stretch, so short cells along x cost nothing but their table. Narrow rows pay
-  // only while they still hold atoms.
+  // Rows of bins are searched as one stretch, so short bins along x cost nothing but their table. Narrow rows pay only
+  // while they still hold atoms.
   const double most_bins = std::min(4.0 * atoms + 4096, double{1 << 28});
   if (requested_size > 0) {
     lay_out(std::clamp(requested_size, cutoff / 4, 2 * cutoff), 0.5);

@@ -10,54 +10,67 @@
 
 namespace mdaccel {
 
+/// Holds the low and the high corner of a box whose faces are normal to the axes.
 struct Bounds {
   Vec3 low;
   Vec3 high;
 };
 
+/// Describes the box, its division among the ranks, and how far ghosts reach. Lengths are in the host's units.
 struct Domain {
   Box box;
   int dimensions = 3;
-  /// Set if the host supplies the ghosts: what holds them and the owned atoms. Otherwise the device makes images.
+  /// If the host supplies the ghosts, these bounds hold them and the owned atoms. Otherwise they are not set, and the
+  /// device makes periodic ghosts.
   std::optional<Bounds> host_bounds;
-  /// The longest distance that any list spans.
+  /// No list spans a longer distance than this.
   double cutoff = 0;
-  /// With several ranks, each one's part of the box, in fractions of the edges.
+  /// With several ranks, these are their subdomains, in fractions of the edges.
   std::vector<Bounds> subdomains = {};
   int rank = 0;
-  /// The host's ghosts, and a rank's copies of the other ranks' atoms, reach this far. It is no less than the cutoff.
+  /// Remote ghosts, from the host or from other ranks, reach this far. It is no less than the cutoff.
   double halo_cutoff = 0;
   /// An atom of these groups that is wrapped through a face changes its velocity by that edge's rate of change.
   int flowing_groups = 0;
-  std::array<double, 6> edge_rates{};
+  std::array<double, 6> edge_rates{};  ///< as xx, yy, zz, xy, xz, yz, in the host's velocity units
 
   double length(int axis) const { return box.high[axis] - box.low[axis]; }
+  /// Returns whether the device makes periodic ghosts along an axis.
   bool has_ghosts(int axis) const { return !host_bounds && box.periodic[axis] && axis < dimensions; }
+  /// Returns whether several ranks share the box.
   bool is_split() const { return !subdomains.empty(); }
-  /// How far along the box's edge one must go to be `distance` from a face.
+  /// Returns how far along the box's edge one must go to be `distance` from a face, with a margin for rounding.
   double shell(int axis, double distance) const;
-  /// A rank's part of the box and what lies within `distance` of it, with the tilts undone.
+  /// Returns the bounds of a rank's subdomain and what lies within `distance` of it, with the tilts undone.
   Bounds surroundings(int of_rank, double distance) const;
-  /// Holds every site.
+  /// Returns Cartesian bounds that hold this rank's owned atoms and the ghosts within the cutoff of them.
   Bounds bounds() const;
 
-  /// Throws if the region is past a size limit.
+  /// Throws if the domain, with so many atoms, is past a size limit.
   void check_limits(int atoms, const NumberFormat& format) const;
 
+  /// Returns the box's edges as a Lattice. This and the next three structs are in kernels/domain/records.h.
   KernelParams lattice(const NumberFormat& format) const;
+  /// Returns the Periods, for finding nearest images.
   KernelParams periods(const NumberFormat& format) const;
+  /// Returns the BoxGeometry, for wrapping atoms and making periodic ghosts.
   KernelParams geometry(const NumberFormat& format) const;
+  /// Returns the Wrapping, for image flags of `image_words` 32-bit words each.
   KernelParams wrapping(const NumberFormat& format, int image_words) const;
 };
 
+/// Lays a Cartesian grid of neighbor bins over some bounds. The number that are stored is limited by the number of
+/// atoms.
 class BinGrid {
  public:
   BinGrid() = default;
-  /// `requested_size` is 0 for the library's choice.
+  /// Chooses the bins. `requested_size` is their width in the host's length units, or 0 for the library's choice.
   BinGrid(const Bounds& bounds, double cutoff, int atoms, double requested_size);
 
   int stored_bins() const { return stored_[0] * stored_[1] * stored_[2]; }
+  /// Returns whether distant bins share storage, as they do in a box that is mostly vacuum.
   bool is_folded() const { return stored_ != count_; }
+  /// Returns the grid as a BinLayout.
   KernelParams params(const NumberFormat& format) const;
 
  private:

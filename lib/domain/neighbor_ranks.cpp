@@ -70,10 +70,10 @@ KernelParams NeighborRanks::reaches(const NumberFormat& format) const {
 }
 
 KernelParams NeighborRanks::interior(const NumberFormat& format) const {
-  const Bounds& share = domain_.subdomains[domain_.rank];
+  const Bounds& subdomain = domain_.subdomains[domain_.rank];
   Bounds bounds = sub_box_of(domain_.rank, 0, BoxFaces::periodic);
   for (int axis = 0; axis < 3; ++axis) {
-    const bool is_whole = share.low[axis] <= 0 && share.high[axis] >= 1;
+    const bool is_whole = subdomain.low[axis] <= 0 && subdomain.high[axis] >= 1;
     const double margin = border_margin * domain_.shell(axis, domain_.cutoff);
     bounds.low[axis] = is_whole ? -far_away : bounds.low[axis] + margin;
     bounds.high[axis] = is_whole ? far_away : bounds.high[axis] - margin;

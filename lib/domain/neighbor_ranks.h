@@ -6,7 +6,7 @@
 
 namespace mdaccel {
 
-/// The ranks whose subdomains come within the halo's cutoff of this one's. Each of them sees this rank so too.
+/// Finds the ranks whose subdomains come within the halo's cutoff of this one's. Each of them finds this rank too.
 class NeighborRanks {
  public:
   explicit NeighborRanks(const Domain& domain);
@@ -14,11 +14,11 @@ class NeighborRanks {
   const std::vector<int>& neighbor_ranks() const { return neighbor_ranks_; }
   int count() const { return static_cast<int>(neighbor_ranks_.size()); }
 
-  /// These give Blocks; see kernels/core/records.h. Each peer's subdomain, and then this rank's.
+  /// Returns a SubBox for each neighbor rank's subdomain, and then one for this rank's; see kernels/domain/records.h.
   KernelParams homes(const NumberFormat& format) const;
-  /// What each peer needs to know of.
+  /// Returns a SubBox for each neighbor rank, which holds the atoms that it needs as remote ghosts.
   KernelParams reaches(const NumberFormat& format) const;
-  /// Where no atom has a neighbor on another rank.
+  /// Returns the SubBox in which no atom has a neighbor on another rank.
   KernelParams interior(const NumberFormat& format) const;
 
  private:

@@ -7,14 +7,16 @@
 
 namespace mdaccel {
 
-/// Atoms that list each other.
+/// Describes a set of atoms that list each other within `cutoff`, which is in the host's length units.
 struct Population {
   double atoms;
   double cutoff;
 };
 
-/// How many neighbors the atom with most has, if each population is spread evenly over this rank's part of the box.
-/// Pairs from different populations do not count, since those may keep apart. So it errs on the low side.
+/// Estimates how many neighbors the atom with most has, if each population is spread evenly over this rank's subdomain.
+/// Pairs from different populations do not count, since those may keep apart, so it errs on the low side.
+///
+///   neighbors = 4/3 pi cutoff^3 atoms / volume
 double estimate_longest_list(const std::vector<Population>& populations, const Domain& domain);
 
 }  // namespace mdaccel

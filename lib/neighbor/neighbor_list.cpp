@@ -11,7 +11,7 @@
 namespace mdaccel {
 namespace {
 
-// From here on, a row of cells holds enough sites to keep a warp busy.
+// From this length on, a row of bins holds enough atoms to keep a warp busy.
 constexpr int shortest_long_list = 256;
 
 // So many atoms' neighbors are counted first, if they are a small share of all.

@@ -17,13 +17,15 @@ struct ExclusionRule {
   int second_groups;
 };
 
-/// Full lists made by the host, one after the other in its order. An entry has the device's format.
+/// Holds full lists that the host has made, one after the other in its order. Atom i has the entries from starts[i] to
+/// before starts[i + 1]. An entry is an index in the host's order, with the special-bond level from bit SPECIAL_SHIFT
+/// up.
 struct HostList {
   std::vector<std::int64_t> starts;
   std::vector<std::uint32_t> entries;
 };
 
-/// What becomes of a pair of bonded partners.
+/// Says what becomes of a pair of bonded partners, as special_bonds sets it.
 struct SpecialRule {
   bool is_listed = true;
   double weight = 1;
@@ -32,64 +34,71 @@ struct SpecialRule {
   bool is_weighted() const { return is_listed && (weight != 1 || coulomb_weight != 1); }
 };
 
+/// Says which pairs a neighbor list holds.
 struct ListRules {
-  /// A matrix over the types; 0 for pairs that are left out.
+  /// This is a matrix over the types, row by row, in the host's length units and with the skin. Pairs with 0 are left
+  /// out.
   std::vector<double> cutoffs;
   std::vector<ExclusionRule> exclusions;
-  /// For 1-2, 1-3 and 1-4 partners.
+  /// These rules are for 1-2, 1-3 and 1-4 partners.
   std::array<SpecialRule, 3> special;
   /// If set, the host's lists are used, and all of the above but the weights is already applied to them.
   std::function<HostList()> host_list;
 };
 
-/// For each owned atom, all its neighbors. The layout is in kernels/neighbor/list_layout.h.
+/// Holds a full neighbor list: for each owned atom, all its neighbors. The layout is in kernels/neighbor/list_layout.h.
 class NeighborList {
  public:
-  /// `fixed_threads` is the threads per atom, or 0 to leave them to the context.
+  /// Makes an empty list. `fixed_threads` is the threads per atom, or 0 to leave them to the context.
   NeighborList(Context& context, Atoms& atoms, PackedAtoms& packed, int fixed_threads = 0)
       : context_(context), atoms_(atoms), packed_(packed), fixed_threads_(fixed_threads) {}
 
-  /// Follows a load. Throws if the atoms' density shows that the list cannot fit, since even the sort takes long then.
+  /// Sets the rules, once the atoms are loaded. Throws if the atoms' density shows that the list cannot fit, since even
+  /// the sort takes long then.
   void set_rules(ListRules rules);
-  /// Follows a sort, before the atoms move. Grows the list as needed.
+  /// Builds the list after a sort, before the atoms move, and grows it as needed.
   void build();
 
-  /// In place of build: makes room for a kernel to copy some of the entries of `source` here.
+  /// Takes the layout of `source` in place of a build, so that a kernel can copy some of its entries here.
   void shape_like(const NeighborList& source);
 
   const ListRules& rules() const { return rules_; }
+  /// Returns the entries of one piece of the list.
   const Buffer& words(int piece) const { return pieces_[piece]; }
-  /// 0 if the list is in one piece.
+  /// Returns the number of threads in each piece, or 0 if the list is in one piece.
   int piece_threads() const { return piece_threads_; }
-  /// Makes a OverlappedLaunch's launch from one that takes a part of the atoms and a piece of the list.
+  /// Turns `launch_piece(part, piece)` into an OverlappedLaunch's launch, which calls it for every piece of the list.
   template <typename LaunchPiece>
   auto for_each_piece(LaunchPiece launch_piece) const {
     return [this, launch_piece](int part) {
       for (int piece = 0; piece < piece_count(); ++piece) launch_piece(part, piece);
     };
   }
-  /// Of one piece, for a loop that moves so many bytes in all.
+  /// Returns the launch size for one piece, for a loop that moves `bytes` over all pieces.
   geryon::Launch launch(double bytes) const { return {threads(), bytes / piece_count()}; }
+  /// Returns the number of entries of each owned atom.
   const Buffer& counts() const { return counts_; }
+  /// Returns how many words each thread has room for.
   int rows() const { return rows_; }
-  /// No atom has more entries.
+  /// Returns how many entries each atom has room for.
   int capacity() const { return rows_ * threads_per_atom_ * ENTRIES_PER_WORD; }
   int threads_per_atom() const { return threads_per_atom_; }
   std::size_t threads() const { return static_cast<std::size_t>(atoms_.owned()) * threads_per_atom_; }
+  /// Returns whether an entry may carry a special-bond level.
   bool has_special_weights() const;
   /// Finds the size of the entries, which kernel profiles count among the bytes moved.
   void measure();
   double entry_bytes() const { return entry_bytes_; }
 
  private:
-  /// Whether a warp builds each list; see kernels/neighbor/list_lanes.h.
+  /// Returns whether a warp builds each atom's list; see kernels/neighbor/list_lanes.h.
   bool is_long() const;
   int piece_count() const { return static_cast<int>(pieces_.size()); }
-  /// How much more memory than it holds the list needs for so many entries of each atom.
+  /// Returns how many more bytes than it holds the list needs for so many entries of each atom.
   std::size_t shortfall(double entries) const;
   void refuse_by_density();
   void grow_capacity(int longest);
-  /// Follows the capacity.
+  /// Sets the threads per atom and the rows from the capacity, and makes room.
   void lay_out();
   void make_room();
   void search_until_it_fits();
