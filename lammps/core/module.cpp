@@ -1,4 +1,4 @@
-// The styles whose base classes every LAMMPS has.
+// This is the core module, which registers the styles whose base classes every LAMMPS has.
 #include "fix_ave_correlate.h"
 #include "fix_ave_time.h"
 #include "fix_halt.h"
@@ -18,7 +18,8 @@
 
 namespace {
 
-// LAMMPS's version number leaves out "Update N", which can move members.
+// Checks that LAMMPS's members lie where the headers put them. Its version number cannot show that: it leaves out
+// "Update N", which can move members.
 bool has_expected_layout(LAMMPS_NS::LAMMPS* lmp) {
   const auto finds = [lmp](const char* name, const void* member) { return lammps_extract_global(lmp, name) == member; };
   return finds("dt", &lmp->update->dt) && finds("ntimestep", &lmp->update->ntimestep) &&
@@ -34,6 +35,7 @@ void add_region(LAMMPS_NS::LAMMPS* lmp, const std::string& name) {
 
 }  // namespace
 
+// Registers the module's styles with the LAMMPS instance `handle`. Returns null, or the reason why it cannot.
 extern "C" const char* mdaccel_register_CORE(void* handle) {
   using namespace mdaccel::lammps;
   auto* lmp = static_cast<LAMMPS*>(handle);

@@ -1,4 +1,4 @@
-// The families of styles whose base classes every LAMMPS has. Each function registers one.
+// Each function here registers one family of /gpu styles whose base classes every LAMMPS has.
 #pragma once
 
 #include "lammps/core/bind/registry.h"

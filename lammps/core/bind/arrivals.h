@@ -7,16 +7,18 @@
 
 namespace mdaccel::lammps {
 
-/// The owned atoms that a style has not seen yet: those from `first` on.
+/// Describes the owned atoms that a style has not seen yet, which are those from `first` on.
 struct Arrivals {
   int first;
-  /// The others are as before, less those that have left. Otherwise the atoms have been loaded anew.
+  /// After a migration the other atoms are as before, less those that have left. After a load all atoms are new.
   Arrival how;
 };
 
+/// Tells one style when the owned atoms have changed.
 class ArrivalWatch {
  public:
-  /// Null if the atoms are the same as at the last call.
+  /// Returns the arrivals since the last call, or nothing if the atoms are the same. Two migrations or more count as a
+  /// load.
   std::optional<Arrivals> look(const Atoms& atoms) {
     const auto [generation, migrations] = std::exchange(seen_, {atoms.generation(), atoms.migrations()});
     if (generation != atoms.generation() || migrations + 1 < atoms.migrations()) return Arrivals{0, Arrival::by_load};

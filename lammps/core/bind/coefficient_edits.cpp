@@ -7,7 +7,7 @@
 namespace mdaccel::lammps {
 namespace {
 
-// Their force loops read nothing that pair_coeff sets.
+// The force loops of these CPU styles read nothing that pair_coeff sets.
 bool ignores_pair_coeff(const std::string& style) {
   static const std::set<std::string> styles{"lj/charmm/coul/charmm",
                                             "lj/charmm/coul/long",
@@ -27,7 +27,7 @@ bool ignores_pair_coeff(const std::string& style) {
   return styles.count(style) > 0;
 }
 
-// Their force loops read the very members that the device's parameters are made of.
+// The force loops of these CPU styles read the very members that the device's parameters are made of.
 bool follows_edits(const std::string& style) {
   static const std::set<std::string> styles{"beck",        "dpd",       "gauss",   "soft",
                                             "sw",          "table",     "tersoff", "tersoff/mod",

@@ -1,4 +1,4 @@
-// What a pair style computes in `run ... pre no` after its coefficients have been edited.
+// This file decides what a pair style computes in `run ... pre no` after its coefficients have been edited.
 //
 // LAMMPS's manual asks for a set-up after such an edit, but does not enforce it. Without one, each CPU style goes on
 // with whatever its force loop reads: the new coefficients, the numbers that it derived from the old ones, or a mix.
@@ -10,7 +10,7 @@
 
 namespace mdaccel::lammps {
 
-/// The most far-reaching command that a pair style has seen since it was last initialised.
+/// Names the most far-reaching command that a pair style has seen since it was last initialised.
 enum class Edit { none, pair_coeff, pair_style };
 
 /// Chooses between the potential that the device has and the edited one, as the CPU style of this name would. Throws if
@@ -18,7 +18,7 @@ enum class Edit { none, pair_coeff, pair_style };
 Potential potential_after(Edit edit, const std::string& style, const Potential& present, const Potential& edited,
                           const NumberFormat& format);
 
-/// The error for an edit that cannot do without a set-up. `what` says what has changed.
+/// Throws the error for an edit that cannot do without a set-up. `what` says what has changed.
 [[noreturn]] void ask_for_setup(const std::string& what);
 
 }  // namespace mdaccel::lammps

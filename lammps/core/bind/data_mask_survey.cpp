@@ -80,7 +80,7 @@ DataMaskSurvey::DataMaskSurvey(LAMMPS* lmp) : lmp_(lmp), sampling_{motion | atom
 
 DataMask DataMaskSurvey::through(const Reader& reader, const std::function<DataMask()>& question) const {
   if (trail_.empty()) met_.clear();
-  // Its needs are part of the outermost answer already.
+  // Its mask is part of the outermost answer already.
   if (!met_.insert(reader.name).second) return {};
   Chain longer = trail_;
   longer.push_back(reader);
@@ -88,11 +88,11 @@ DataMask DataMaskSurvey::through(const Reader& reader, const std::function<DataM
   return question();
 }
 
-DataMask DataMaskSurvey::blame(const DataMask& data_mask, const std::string& word) const {
-  if (chains_ == nullptr || !data_mask.copies_atoms()) return data_mask;
+DataMask DataMaskSurvey::blame(const DataMask& own, const std::string& word) const {
+  if (chains_ == nullptr || !own.copies_atoms()) return own;
   Chain& chain = chains_->emplace_back(trail_);
   if (!word.empty()) chain.push_back({"", word});
-  return data_mask;
+  return own;
 }
 
 std::vector<Chain> DataMaskSurvey::chains_behind(const std::function<void()>& question) const {
@@ -111,11 +111,11 @@ std::optional<DataMask> DataMaskSurvey::data_mask_on_device(const Compute& compu
     return temperature != nullptr ? data_mask_on_device(*temperature) : DataMask{};
   }
   if (!has_style(compute, "pe")) return std::nullopt;
-  DataMask data_mask;
+  DataMask needed;
   for (const Fix* fix : lmp_->modify->get_fix_list()) {
-    if (fix->energy_global_flag && fix->thermo_energy) data_mask |= of_output_of(*fix);
+    if (fix->energy_global_flag && fix->thermo_energy) needed |= of_output_of(*fix);
   }
-  return data_mask;
+  return needed;
 }
 
 DataMask DataMaskSurvey::of_compute(const Compute& compute) const {
@@ -124,8 +124,8 @@ DataMask DataMaskSurvey::of_compute(const Compute& compute) const {
       const Compute* temperature = PressureMembers::temperature_of(lmp_, compute);
       return temperature != nullptr ? of_compute(*temperature) : DataMask{};
     }
-    const std::optional<DataMask> data_mask = data_mask_on_device(compute);
-    return data_mask ? *data_mask : blame(sampling_);
+    const std::optional<DataMask> on_device = data_mask_on_device(compute);
+    return on_device ? *on_device : blame(sampling_);
   });
 }
 
@@ -135,17 +135,17 @@ DataMask DataMaskSurvey::of_output_of(const Fix& fix) const {
 }
 
 DataMask DataMaskSurvey::of_thermo_keyword(const std::string& keyword, unsigned sources) const {
-  DataMask data_mask = (sources & claims::atom_forces) != 0 ? blame({forces, 0}, keyword) : DataMask{};
+  DataMask needed = (sources & claims::atom_forces) != 0 ? blame({forces, 0}, keyword) : DataMask{};
   for (const claims::ThermoSource source : {claims::temperature, claims::pressure, claims::energy}) {
     if ((sources & source) == 0) continue;
     if (const Compute* compute = if_alive(lmp_, lmp_->output->thermo->*thermo_compute(source)))
-      data_mask |= of_compute(*compute);
+      needed |= of_compute(*compute);
   }
-  if ((sources & claims::couplings) == 0) return data_mask;
+  if ((sources & claims::couplings) == 0) return needed;
   for (const Fix* fix : lmp_->modify->get_fix_list()) {
-    if (fix->ecouple_flag) data_mask |= of_output_of(*fix);
+    if (fix->ecouple_flag) needed |= of_output_of(*fix);
   }
-  return data_mask;
+  return needed;
 }
 
 // A name that nothing has is either no reference, like a file's name, or an error once it is evaluated.
@@ -164,22 +164,22 @@ DataMask DataMaskSurvey::of_reference(const std::string& word) const {
 }
 
 DataMask DataMaskSurvey::of_words(const std::vector<Word>& words) const {
-  DataMask data_mask;
+  DataMask needed;
   bool reads_atoms = false;
   for (const Word& word : words) {
     const bool is_function = word.role == Word::Role::function;
     if ((is_function ? claims::plain_functions() : claims::constants()).count(word.text) > 0) continue;
     const auto keyword = claims::thermo_keywords().find(word.text);
     if (!is_function && keyword != claims::thermo_keywords().end()) {
-      data_mask |= of_thermo_keyword(keyword->first, keyword->second);
+      needed |= of_thermo_keyword(keyword->first, keyword->second);
     } else if (is_reference(word.text)) {
-      data_mask |= of_reference(word.text);
+      needed |= of_reference(word.text);
     } else if (!std::exchange(reads_atoms, true)) {
       // The unknown words that follow may be its arguments.
-      data_mask |= blame(sampling_, is_function ? word.text + "()" : word.text);
+      needed |= blame(sampling_, is_function ? word.text + "()" : word.text);
     }
   }
-  return data_mask;
+  return needed;
 }
 
 DataMask DataMaskSurvey::of_variable(int index) const {
@@ -190,19 +190,18 @@ DataMask DataMaskSurvey::of_variable(int index) const {
     if (known == claims::variable_styles().end()) return blame(everything);
     const Kind kind = known->second;
     if (kind == Kind::alias) return of_reference("v_" + LAMMPS_NS::utils::split_words(text.definition).at(0));
-    DataMask data_mask;
-    if (kind == Kind::formula || kind == Kind::per_atom_formula)
-      data_mask |= of_words(words_of_formula(text.definition));
-    if (kind == Kind::stored_per_atom || kind == Kind::per_atom_formula) data_mask.reads |= id_map;
-    return data_mask;
+    DataMask needed;
+    if (kind == Kind::formula || kind == Kind::per_atom_formula) needed |= of_words(words_of_formula(text.definition));
+    if (kind == Kind::stored_per_atom || kind == Kind::per_atom_formula) needed.reads |= id_map;
+    return needed;
   });
 }
 
 DataMask DataMaskSurvey::of_every_variable() const {
   return through({"", "any variable"}, [&] {
-    DataMask data_mask;
-    for (int k = 0; k < differences::variable_count(lmp_); ++k) data_mask |= of_variable(k);
-    return data_mask;
+    DataMask needed;
+    for (int k = 0; k < differences::variable_count(lmp_); ++k) needed |= of_variable(k);
+    return needed;
   });
 }
 
@@ -210,18 +209,18 @@ DataMask DataMaskSurvey::of_region(const LAMMPS_NS::Region& region) const {
   if (region.dynamic == 0 && region.varshape == 0) return {};
   return through(Reader::with_id("region", region.id, region.style), [&] {
     const auto* given = dynamic_cast<const RegionArguments*>(&region);
-    DataMask data_mask = given != nullptr ? of_references(given->words) : of_every_variable();
-    for (int k = 0; region.reglist != nullptr && k < region.nregion; ++k) data_mask |= of_region(*region.reglist[k]);
-    return data_mask;
+    DataMask needed = given != nullptr ? of_references(given->words) : of_every_variable();
+    for (int k = 0; region.reglist != nullptr && k < region.nregion; ++k) needed |= of_region(*region.reglist[k]);
+    return needed;
   });
 }
 
 DataMask DataMaskSurvey::of_references(const std::vector<std::string>& words) const {
-  DataMask data_mask;
+  DataMask needed;
   for (const std::string& word : words) {
-    if (is_reference(word)) data_mask |= of_reference(word);
+    if (is_reference(word)) needed |= of_reference(word);
   }
-  return data_mask;
+  return needed;
 }
 
 DataMask DataMaskSurvey::of_observer(const std::string& style, const std::vector<std::string>& words) const {
@@ -248,11 +247,11 @@ DataMask DataMaskSurvey::of_thermo() const { return of_words(words_of_thermo(lmp
 
 // Sampling covers the variables of a dump's columns, interval, thresholds, region and `skip`.
 DataMask DataMaskSurvey::of_dumps() const {
-  DataMask data_mask = sampling_;
+  DataMask needed = sampling_;
   for (int k = 0; k < lmp_->output->ndump; ++k) {
-    if (claims::local_dumps().count(lmp_->output->dump[k]->style) == 0) data_mask.reads |= neighbors;
+    if (claims::local_dumps().count(lmp_->output->dump[k]->style) == 0) needed.reads |= neighbors;
   }
-  return data_mask;
+  return needed;
 }
 
 }  // namespace mdaccel::lammps

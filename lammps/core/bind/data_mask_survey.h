@@ -1,4 +1,4 @@
-// What host code beside a resident run must find in the host's arrays. Code that is not known here gets everything.
+// The survey finds the data mask of the host code beside a resident run. Code that is not known here gets everything.
 #pragma once
 
 #include <functional>
@@ -12,6 +12,7 @@
 
 namespace mdaccel::lammps {
 
+/// These three sets hold the hooks that LAMMPS calls on every step, at rebuilds, and in a minimization.
 constexpr int every_step_hooks = LAMMPS_NS::FixConst::INITIAL_INTEGRATE | LAMMPS_NS::FixConst::POST_INTEGRATE |
                                  LAMMPS_NS::FixConst::PRE_FORCE | LAMMPS_NS::FixConst::PRE_REVERSE |
                                  LAMMPS_NS::FixConst::POST_FORCE | LAMMPS_NS::FixConst::FINAL_INTEGRATE;
@@ -23,48 +24,54 @@ constexpr int minimizer_hooks = LAMMPS_NS::FixConst::MIN_PRE_EXCHANGE | LAMMPS_N
                                 LAMMPS_NS::FixConst::MIN_PRE_REVERSE | LAMMPS_NS::FixConst::MIN_POST_FORCE |
                                 LAMMPS_NS::FixConst::MIN_ENERGY;
 
-/// Such a fix declares no hook, but LAMMPS calls it before every other post_force.
+/// Returns whether this is the fix behind a dynamic group. Such a fix declares no hook, but LAMMPS calls it before
+/// every other post_force.
 inline bool is_dynamic_group(const Fix& fix) { return std::string_view(fix.style) == "GROUP"; }
 
-/// A base of each fix of mdaccel's own, whose outputs need nothing of the host's atoms.
+/// Marks each fix of mdaccel's own, whose outputs need nothing of the host's atoms.
 struct SelfContainedFix {};
 
 struct Word;
 
-/// Something that reads atoms, or has another do so.
+/// Names, for the report, something that reads atoms or has another do so.
 struct Reader {
-  /// Such as `compute msd`. It is empty for a word of a formula.
+  /// This reads like `compute msd`. It is empty for a word of a formula.
   std::string style;
-  /// Such as `compute m (msd)`.
+  /// This reads like `compute m (msd)`.
   std::string name;
 
+  /// Names a fix, compute, dump or region; `kind` is the command's first word.
   static Reader with_id(const std::string& kind, const char* id, const char* style);
   static Reader of(const Fix& fix) { return with_id("fix", fix.id, fix.style); }
 };
 
-/// Each reads the next, and the last reads atoms.
+/// In a chain each reader reads the next, and the last reads atoms.
 using Chain = std::vector<Reader>;
 
-/// Works out what each consumer needs, from the input's computes, fixes and variables.
+/// Works out the data mask of each piece of host code, from the input's computes, fixes and variables.
 class DataMaskSurvey {
  public:
   explicit DataMaskSurvey(LAMMPS* lmp);
 
-  /// Of its hooks on the host.
+  /// Returns the mask of a fix's hooks when they run on the host.
   DataMask of_fix(const Fix& fix) const;
+  /// Returns the mask of one line of thermo output.
   DataMask of_thermo() const;
+  /// Returns one mask that covers all dumps.
   DataMask of_dumps() const;
+  /// Returns the mask of invoking a compute, on whichever side it runs.
   DataMask of_compute(const Compute& compute) const;
-  /// Null for a compute that reads the host's atoms.
+  /// Returns what a compute that runs on the device still reads on the host, or nothing for a compute that reads the
+  /// host's atoms.
   std::optional<DataMask> data_mask_on_device(const Compute& compute) const;
-  /// Of the computes, fixes and variables that some of a command's words refer to.
+  /// Returns the mask of the computes, fixes and variables that some of a command's words refer to.
   DataMask of_references(const std::vector<std::string>& words) const;
-  /// Of the variables that move or shape it.
+  /// Returns the mask of the variables that move or shape a region.
   DataMask of_region(const LAMMPS_NS::Region& region) const;
-  /// Of invoking any compute, or reading any fix's output.
+  /// Returns a mask that covers invoking any compute and reading any fix's output.
   DataMask of_sampling() const { return sampling_; }
 
-  /// Runs `question`, which asks this survey for needs, and returns the ways by which those come to copy atoms.
+  /// Runs `question`, which asks this survey for masks, and returns the chains by which those come to copy atoms.
   std::vector<Chain> chains_behind(const std::function<void()>& question) const;
 
  private:
@@ -78,14 +85,14 @@ class DataMaskSurvey {
 
   /// Asks `question` on behalf of a compute, fix or variable, unless the outermost such question has met it before.
   DataMask through(const Reader& reader, const std::function<DataMask()>& question) const;
-  /// Returns `data_mask`, which are the innermost reader's own, or those of its `word`.
-  DataMask blame(const DataMask& data_mask, const std::string& word = "") const;
+  /// Returns `own`, the mask of the innermost reader or of its `word`. If that copies atoms, the chain is noted.
+  DataMask blame(const DataMask& own, const std::string& word = "") const;
 
   LAMMPS* lmp_;
   DataMask sampling_;
   mutable Chain trail_;
   mutable std::set<std::string> met_;
-  /// Null unless chains are being collected.
+  /// This is null unless chains are being collected.
   mutable std::vector<Chain>* chains_ = nullptr;
 };
 

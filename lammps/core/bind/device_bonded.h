@@ -1,4 +1,4 @@
-// What every bond, angle, dihedral and improper style with a device version shares.
+// These are the base classes of every bond, angle, dihedral and improper style with a device version.
 #pragma once
 
 #include <optional>
@@ -10,7 +10,7 @@
 
 namespace mdaccel::lammps {
 
-/// A CPU style with its forces moved to the device. Parsing, single() and restarts are inherited.
+/// Moves a CPU bonded style's forces to the device. Parsing, single() and restarts are inherited.
 template <typename CpuStyle>
 class BondedOnDevice : public CpuStyle, public DeviceTerms {
  public:
@@ -46,19 +46,24 @@ class BondedOnDevice : public CpuStyle, public DeviceTerms {
  protected:
   using Kind = KindOf<CpuStyle>;
 
+  /// Returns the formula with the present coefficients of every type.
   virtual BondedPotential potential() = 0;
+  /// Frees what the style holds on the device.
   virtual void forget_terms() { force_.reset(); }
+  /// Sends the terms that came with these atoms to the device.
   virtual void load_terms(Arrivals fresh) {
     load(
         force_, fresh, [&] { return potential(); }, [](int) { return true; });
   }
+  /// Adds the device's energy and virial to the style's own, as far as this step asks for them.
   virtual void take_tallies() {
     TallyTargets{this->eflag_global ? &this->energy : nullptr, nullptr, this->vflag_global ? this->virial : nullptr,
                  this->eflag_atom ? this->eatom : nullptr, this->vflag_atom ? flat(this->vatom) : nullptr}
         .take_from(force_.value());
   }
 
-  /// Gives `target` this style's terms of the types that `selects`.
+  /// Gives `target` this style's terms of the types that `selects` accepts. After a load of the atoms it also gets the
+  /// potential that `formula` returns.
   template <typename Formula, typename Selects>
   void load(std::optional<BondedForce>& target, Arrivals fresh, const Formula& formula, const Selects& selects) {
     System& system = session().system();
@@ -72,7 +77,8 @@ class BondedOnDevice : public CpuStyle, public DeviceTerms {
     report_missing_atoms(this->lmp, Kind::name, target->follow_atoms(rows, fresh.how));
   }
 
-  /// Calls `parameters(type)`, with LAMMPS's types, for each that has coefficients.
+  /// Returns `parameters(type)` for each type that has coefficients. The function takes types from 1, and the result is
+  /// indexed from 0.
   template <typename Function>
   auto of_each_type(const Function& parameters) const {
     std::vector<decltype(parameters(1))> all(this->atom->*Kind::type_count);
@@ -86,7 +92,7 @@ class BondedOnDevice : public CpuStyle, public DeviceTerms {
   std::optional<BondedForce> force_;
 };
 
-/// For a `Style` that gives each type's numbers as `parameters(type)`.
+/// Binds a bonded `Style` that only has to give each type's numbers, as `parameters(type)`.
 template <typename Style, typename CpuStyle>
 struct PlainBonded : BondedOnDevice<CpuStyle> {
   explicit PlainBonded(LAMMPS* lmp) : BondedOnDevice<CpuStyle>(lmp) {}
@@ -97,10 +103,11 @@ struct PlainBonded : BondedOnDevice<CpuStyle> {
     return BondedPotential(types, table);
   }
 
-  /// For `parameters` to add to.
+  /// `parameters` may append to this table, which goes to the device with the coefficients.
   std::vector<double> table;
 };
 
+/// Registers a bond, angle, dihedral or improper style as `name`/gpu.
 template <typename Style>
 void add_bonded(LAMMPS* lmp, const std::string& name) {
   using Base = std::remove_reference_t<decltype(*(lmp->force->*KindOf<Style>::style))>;

@@ -1,4 +1,4 @@
-// Computes that reduce on the device when the host's arrays are stale.
+// These are the interfaces of computes that reduce on the device when the host's arrays are stale.
 #pragma once
 
 #include <optional>
@@ -8,17 +8,19 @@
 
 namespace mdaccel::lammps {
 
+/// The survey sees a compute with a device version through this interface.
 class DeviceCompute {
  public:
   // LAMMPS's destructors may throw.
   virtual ~DeviceCompute() noexcept(false) {}  // NOLINT(modernize-use-equals-default)
 
-  /// False with a setting that only the CPU style has.
+  /// Returns false if the compute has a setting that only the CPU style supports.
   virtual bool can_run_on_device() const { return true; }
-  /// What it needs on the host all the same.
+  /// Returns what the compute reads on the host even when it runs on the device.
   virtual DataMask data_mask(const DataMaskSurvey& /*survey*/) const { return {}; }
 };
 
+/// A thermostat removes a temperature compute's bias on the device through this interface.
 class DeviceTemperature : public DeviceCompute {
  public:
   /// Marks the part of each velocity that is not thermal, as of the last time that the temperature was computed.

@@ -1,4 +1,4 @@
-// What every fix with a device version shares.
+// These are the base classes of every fix with a device version.
 #pragma once
 
 #include <memory>
@@ -14,33 +14,36 @@
 
 namespace mdaccel::lammps {
 
-/// The second wall's variables would find the host's atoms as they were before the first wall.
+/// Such a fix stays on the host, since the second wall's variables would find the host's atoms as they were before the
+/// first wall.
 constexpr const char* walls_that_read_atoms = "a variable that reads atoms between two walls";
 
-/// A resident run's view of a fix. Its hooks work on the device only while the run calls them through run_on_device: in
-/// set-up, in an offloaded run, or when another fix calls them, they are the CPU's.
+/// A resident run sees a fix with a device version through this interface. The fix's hooks work on the device only
+/// while the run calls them through run_on_device: in set-up, in an offloaded run, or when another fix calls them, they
+/// are the CPU's.
 class DeviceFix : public SelfContainedFix {
  public:
   // LAMMPS's destructors may throw.
   virtual ~DeviceFix() noexcept(false) {}  // NOLINT(modernize-use-equals-default)
 
-  /// Names the setting that has no device version; empty if there is none.
+  /// Names the setting that has no device version, or returns an empty string if there is none.
   virtual std::string unsupported_reason(const DataMaskSurvey& /*survey*/) const { return ""; }
-  /// What it needs on the host all the same, to evaluate its variables.
+  /// Returns what the fix reads on the host even when it runs on the device, to evaluate its variables.
   virtual DataMask data_mask(const DataMaskSurvey& survey) const = 0;
-  /// Set for plain velocity Verlet, which the force kernel can do.
+  /// Returns the time steps and group of a fix that is plain velocity Verlet, which the force kernel can do itself.
   virtual std::optional<Integration> integration() const { return std::nullopt; }
-  /// Whether its pre_exchange, which only the host has, would act now.
+  /// Returns whether its pre_exchange, which only the host has, would flip the box now.
   virtual bool flips_box() const { return false; }
-  /// The host is about to take the atoms over, and needs what the fix has kept on the device.
+  /// Hands back what the fix has kept on the device, because the host is about to take the atoms over.
   virtual void return_to_host() {}
 
-  /// False if it already has memory on another device.
+  /// Ties the fix to a session. Returns false if it already has memory on another device.
   bool attach(const std::shared_ptr<Session>& session) {
     if (!session_) session_ = session;
     return session_ == session;
   }
 
+  /// Tells the fix of any arrivals, and then calls `hook` with on_device() true.
   template <typename Hook>
   void run_on_device(const Hook& hook) {
     if (const auto arrivals = watch_.look(system().atoms())) {
@@ -51,15 +54,16 @@ class DeviceFix : public SelfContainedFix {
   }
 
  protected:
-  /// Comes before the first hook on the device after each load of the atoms.
+  /// This is called before the first hook on the device after each load of the atoms.
   virtual void atoms_were_loaded() {}
-  /// The same after atoms have changed ranks. Those from `first` on are new here.
+  /// This is called before the first hook on the device after atoms have changed ranks. Those from `first` on are new
+  /// here.
   virtual void atoms_have_arrived(int /*first*/) {}
   bool on_device() const { return on_device_; }
   Session& session() { return *session_; }
   System& system() { return session_->system(); }
 
-  /// Uploads one number for each type.
+  /// Uploads `of_type(type)` for each atom type. The function takes types from 1, and the table is indexed from 0.
   template <typename Function>
   void tabulate(Buffer& table, const Function& of_type) {
     std::vector<double> values;
@@ -67,7 +71,8 @@ class DeviceFix : public SelfContainedFix {
     system().context().device().assign(table, system().context().format().accums(values));
   }
 
-  /// Starts over with the host's copy of a vector for each atom.
+  /// Makes `array` follow the CPU fix's array `host`, of three numbers for each owned atom, and starts over with the
+  /// host's values.
   void mirror(std::optional<AtomArray>& array, AtomArray::Element element, double**& host) {
     Atoms& atoms = system().atoms();
     if (!array)
@@ -81,7 +86,7 @@ class DeviceFix : public SelfContainedFix {
   bool on_device_ = false;
 };
 
-/// A CPU fix with its work on atoms moved to the device. Parsing, restarts and fix_modify are inherited.
+/// Moves a CPU fix's work on atoms to the device. Parsing, restarts and fix_modify are inherited.
 template <typename CpuStyle>
 class FixOnDevice : public FixWithArguments<CpuStyle>, public DeviceFix {
  public:
@@ -93,7 +98,7 @@ class FixOnDevice : public FixWithArguments<CpuStyle>, public DeviceFix {
   int group_bits() const { return group_bits_of(*this); }
   Box box() const { return view_box(this->lmp); }
 
-  /// Queues a task on the fix's group.
+  /// Queues a task on the fix's group. `describe` adds its operations, and the result holds their sums.
   template <typename Describe>
   ReductionResult for_each_atom(const Describe& describe) {
     return system().run(group_bits(), describe);

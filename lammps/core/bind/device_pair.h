@@ -1,4 +1,4 @@
-// What every pair style with a device version shares.
+// These are the base classes of every pair style with a device version.
 #pragma once
 
 #include <algorithm>
@@ -14,35 +14,40 @@
 
 namespace mdaccel::lammps {
 
-/// The session's view of a pair style.
+/// The session sees a pair style with a device version through this interface.
 class DevicePair : public PairHost, public SuffixedStyle {
  public:
-  /// False in a run that needs something which only the CPU style has.
+  /// Returns false in a run that needs something which only the CPU style has.
   bool is_on_device() const { return session_ && on_device_; }
 
-  /// Called after init_one. Pairs that are not assigned get the cutoff 0.
+  /// Returns the formula with the coefficients that init_one has mixed. Pairs that are not assigned get the cutoff 0.
   virtual Potential potential(const PairSlot& slot) = 0;
-  /// A style may be two terms, each with its own list.
+  /// Returns 1, or 2 for a style that is two terms, each with its own list.
   virtual int part_count() const { return 1; }
+  /// Returns the second term's formula, if there are two.
   virtual Potential second_part(const PairSlot& /*slot*/) { return nullptr; }
+  /// Lets the style give its second term what that needs of newly loaded atoms.
   virtual void second_part_was_loaded(PairForce& /*term*/, const Atoms& /*loaded*/) {}
+  /// Returns whether the factors of special_bonds scale this style's pairs.
   virtual bool weighs_special_bonds() const { return true; }
-  /// Fills in the ghosts' values of a field pass, from the owned atoms'.
+  /// Fills in the ghosts' fp, which is F'(rho), from the owned atoms' after an embedding pass.
   virtual void exchange_fp(double* /*values*/) {}
-  /// For AuxOutput::for_host.
+  /// Receives one owned atom's auxiliary output, if the potential's is AuxOutput::for_host.
   virtual void take_aux_output(int /*atom*/, const Vec3& /*sums*/) {}
 
   bool was_initialised() const { return session_ != nullptr; }
-  /// False if an edit has left the style in a state that needs a set-up.
+  /// Returns false if an edit has left the style in a state that needs a set-up.
   virtual bool can_go_on() const = 0;
 
+  /// This is true if the CPU style would take its virial from positions times forces (fdotr).
   bool cpu_takes_virial_from_forces = false;
   bool parameters_changed = true;
   Edit edit = Edit::none;
-  /// What the device last got for each part.
+  /// These are the potentials that the device last got, one for each part.
   std::array<Potential, 2> sent_potentials;
 
  protected:
+  /// Finds the session, and decides whether this run computes the style on the device.
   void choose_placement(LAMMPS* lmp, bool device_can);
   /// Takes back the CPU style's request for a list, unless the host has to build one.
   void withdraw_list_request(LAMMPS* lmp, Pair& pair);
@@ -51,7 +56,9 @@ class DevicePair : public PairHost, public SuffixedStyle {
   /// A CPU style that takes its virial from positions times forces counts those of the fixes' pre_force too. This adds
   /// them for the whole pair style, if `pair` is its first part.
   void add_virial_of_early_forces(LAMMPS* lmp, Pair& pair);
+  /// Prints the report's closing lines, if they are due.
   void finish_run();
+  /// Remembers a command that has changed the style since its set-up.
   void note(Edit latest) {
     edit = std::max(edit, latest);
     parameters_changed = true;
@@ -66,12 +73,13 @@ class DevicePair : public PairHost, public SuffixedStyle {
 /// Lets a hybrid with CPU styles take its virial from positions times forces, as it does without mdaccel. Some of those
 /// styles tally another number pair by pair.
 void keep_hybrids_own_virial(LAMMPS* lmp);
-/// The sum of positions times forces over the host's atoms, and with newton on over its ghosts.
+/// Returns the sum of positions times forces over the host's atoms, and with newton on over its ghosts. It is in energy
+/// units, in the order xx, yy, zz, xy, xz, yz.
 std::array<double, 6> moment_of_forces(LAMMPS* lmp);
-/// Adds that to `virial`.
+/// Adds `sign` times moment_of_forces to the six numbers of `virial`.
 void add_moment_of_forces(LAMMPS* lmp, double sign, double* virial);
 
-/// A CPU pair style with its forces moved to the device. Parsing, mixing, single() and restarts are inherited.
+/// Moves a CPU pair style's forces to the device. Parsing, mixing, single() and restarts are inherited.
 template <typename CpuStyle>
 class OnDevice : public CpuStyle, public DevicePair {
  public:
@@ -136,10 +144,13 @@ class OnDevice : public CpuStyle, public DevicePair {
   }
 
  protected:
+  /// Returns false if the style has a setting that only the CPU style supports.
   virtual bool device_can_run() const { return true; }
+  /// Lets the style read further results from its first term, once the tallies are taken.
   virtual void after_compute(PairForce& /*term*/) {}
 
-  /// Calls `coefficients(i, j)`, with LAMMPS's types, for each assigned pair.
+  /// Returns `coefficients(i, j)` for each assigned pair of types. The function takes types from 1, and the result is
+  /// laid out like PairSlot::assigned.
   template <typename Function>
   auto pair_matrix(const PairSlot& slot, const Function& coefficients) const {
     std::vector<decltype(coefficients(1, 1))> matrix(slot.assigned.size());
@@ -150,7 +161,8 @@ class OnDevice : public CpuStyle, public DevicePair {
     return matrix;
   }
 
-  /// The same for styles that fill only the upper half of their matrices.
+  /// Returns a pair_matrix for which `coefficients` is asked only about i <= j, since some styles fill only the upper
+  /// half of their matrices.
   template <typename Function>
   auto symmetric_matrix(const PairSlot& slot, const Function& coefficients) const {
     return pair_matrix(slot, [&](int i, int j) { return coefficients(std::min(i, j), std::max(i, j)); });
@@ -160,7 +172,7 @@ class OnDevice : public CpuStyle, public DevicePair {
   bool was_just_placed_ = false;
 };
 
-/// For a `Style` that gives the formula's numbers for types i <= j as `parameters(i, j)`.
+/// Binds a pair `Style` that only has to give the formula's numbers for types i <= j, as `parameters(i, j)`.
 template <typename Style, typename CpuStyle>
 struct PlainPair : OnDevice<CpuStyle> {
   explicit PlainPair(LAMMPS* lmp) : OnDevice<CpuStyle>(lmp) {}

@@ -20,8 +20,8 @@ void DeviceTerms::attach(LAMMPS* lmp, const std::function<void()>& forget_terms)
   keep_on_host_if(has_other_topology(lmp), "this form of topology");
 }
 
-void DeviceTerms::keep_on_host_if(bool condition, const std::string& unsupported_reason) {
-  if (condition) unsupported_reason_ = unsupported_reason;
+void DeviceTerms::keep_on_host_if(bool condition, const std::string& reason) {
+  if (condition) unsupported_reason_ = reason;
 }
 
 std::optional<Arrivals> DeviceTerms::arrivals() { return watch_.look(session_->system().atoms()); }

@@ -1,4 +1,4 @@
-// What bonded and k-space styles with a device version share.
+// Bonded and k-space styles with a device version share these classes.
 #pragma once
 
 #include <memory>
@@ -14,26 +14,27 @@ namespace mdaccel::lammps {
 
 class Session;
 
-/// The session's view of such a style.
+/// The session sees a bonded or k-space style with a device version through this interface.
 class DeviceTerms : public SuffixedStyle {
  public:
   // LAMMPS's destructors may throw.
   virtual ~DeviceTerms() noexcept(false);
 
   bool is_on_device() const { return session_ && unsupported_reason_.empty(); }
-  /// What this run needs that only the CPU style has.
+  /// Names what this run needs that only the CPU style has, or returns an empty string.
   const std::string& unsupported_reason() const { return unsupported_reason_; }
-  /// Its terms, brought up to date with the host. The atoms must be loaded.
+  /// Returns the style's force terms, brought up to date with the host. The atoms must be loaded.
   virtual std::vector<ForceTerm*> current_terms() = 0;
-  /// Makes the next call of that start over, as after a load.
+  /// Makes the next call of current_terms start over, as after a load.
   void load_terms_again() { watch_ = {}; }
 
  protected:
   /// Finds the session, and calls `forget_terms` first if that is another than before.
   void attach(LAMMPS* lmp, const std::function<void()>& forget_terms);
-  void keep_on_host_if(bool condition, const std::string& unsupported_reason);
+  /// Keeps the style on the host for this run if `condition` holds. The report prints `reason`.
+  void keep_on_host_if(bool condition, const std::string& reason);
   Session& session() { return *session_; }
-  /// Since the last call.
+  /// Returns the atoms that are new since the last call, if the atoms have changed.
   std::optional<Arrivals> arrivals();
 
  private:
@@ -42,11 +43,13 @@ class DeviceTerms : public SuffixedStyle {
   ArrivalWatch watch_;
 };
 
+/// Turns a style's flags for any tally, and for per-atom tallies, into the library's request.
 inline Tallies tallies_for(bool any, bool per_atom) {
   return per_atom ? Tallies::per_atom : any ? Tallies::totals : Tallies::none;
 }
 
-/// Where a style wants a term's results. Those that it does not want are null.
+/// Points to where a style wants a term's energy and virial. Those that it does not want are null. Virials are in the
+/// order xx, yy, zz, xy, xz, yz.
 struct TallyTargets {
   double* energy;
   double* coulomb_energy;
@@ -54,22 +57,25 @@ struct TallyTargets {
   double* atom_energies;
   double* atom_virials;
 
+  /// Returns the targets that a pair style's flags ask for on this step.
   static TallyTargets of(Pair& pair);
+  /// Adds the term's last results to the targets.
   void take_from(ForceTerm& term) const;
 };
 
-/// A bonded or k-space style of the run, or a sub-style of a hybrid.
+/// Describes a bonded or k-space style of the run, or a sub-style of a hybrid.
 struct TermSlot {
-  /// Such as "bond harmonic".
+  /// This reads like "bond harmonic".
   std::string name;
-  /// Null for a style without a device version.
+  /// This is null for a style without a device version.
   DeviceTerms* style;
-  /// A placeholder, which computes nothing.
+  /// This is true for the style `zero`, which computes nothing.
   bool is_idle;
 
   bool is_on_device() const { return style != nullptr && style->is_on_device(); }
 };
 
+/// Returns the run's bonded and k-space styles, in the order of a step.
 std::vector<TermSlot> term_slots(LAMMPS* lmp);
 
 }  // namespace mdaccel::lammps

@@ -10,26 +10,29 @@ namespace mdaccel::lammps {
 
 class Session;
 
-/// The name of the run style that keeps atoms on the device.
+/// This names the run style that keeps atoms on the device.
 constexpr const char* resident_run_style = "verlet/gpu";
 
 }  // namespace mdaccel::lammps
 
 namespace LAMMPS_NS {
 
-/// What `package gpu` creates. LAMMPS fixes the class's name: its pair styles befriend it.
+/// This is fix GPU, which `package gpu` creates. It owns the session, and begins and ends each run's report. LAMMPS
+/// fixes the class's name: its pair styles befriend it.
 class FixGPU : public Fix {
  public:
   FixGPU(LAMMPS* lmp, int count, char** arguments);
 
-  /// Null without a `package gpu` command.
+  /// Returns the instance's session, or null without a `package gpu` command.
   static std::shared_ptr<mdaccel::lammps::Session> find_session(LAMMPS* lmp);
-  /// Issues the default `package gpu` if there was none.
+  /// Returns the instance's session, and issues the default `package gpu` first if there was none.
   static std::shared_ptr<mdaccel::lammps::Session> require_session(LAMMPS* lmp);
-  /// Valid once the pair style has been initialised.
+  /// Returns the pair style, or each sub-style of a hybrid. The result is valid once the pair style has been
+  /// initialised.
   static std::vector<mdaccel::lammps::PairSlot> pair_slots(LAMMPS* lmp);
 
-  /// Adds each ghost's row of `values` to its owner's. A pair style must have asked LAMMPS for the room.
+  /// Adds each ghost's row of `values`, which has `width` numbers, to its owner's. A pair style must have asked LAMMPS
+  /// for the room.
   static void add_to_owners(LAMMPS* lmp, double* values, int width);
 
   int pack_reverse_comm(int count, int first, double* buffer) override;

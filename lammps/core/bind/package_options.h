@@ -1,4 +1,4 @@
-// The arguments of `package gpu`.
+// This file parses the arguments of `package gpu`.
 #pragma once
 
 #include <optional>
@@ -9,23 +9,24 @@
 
 namespace mdaccel::lammps {
 
+/// Holds the settings of one `package gpu` command. An empty optional leaves the choice open.
 struct PackageOptions {
   DeviceRequest request;
   int device_count = 0;
-  /// Whose GPUs `device_type` asks for, if anyone's.
+  /// This names the vendor whose GPUs `device_type` asks for, if any.
   std::string vendor;
   Tuning tuning;
   bool builds_lists = true;
   std::optional<bool> newton;
   bool pair_only = false;
   std::optional<bool> gpu_aware;
-  /// Whether PPPM on several ranks goes through LAMMPS's parallel FFT.
+  /// This says whether PPPM on several ranks goes through LAMMPS's parallel FFT.
   std::optional<bool> distributes_fft;
-  /// One line for each setting that has no effect or is adjusted, and for each device that is passed over.
+  /// There is one line for each setting that has no effect or is adjusted, and for each device that is passed over.
   std::vector<std::string> notes;
 };
 
-/// `words` starts with Ngpu. Throws, naming the keyword, for a bad one.
+/// Parses the command's words, which start with Ngpu. Throws for a bad one, and names its keyword.
 PackageOptions parse_package_options(const std::vector<std::string>& words);
 
 }  // namespace mdaccel::lammps

@@ -11,30 +11,34 @@ namespace mdaccel::lammps {
 class DeviceFix;
 class Session;
 
-/// Why the force field keeps the atoms on the host; empty if it does not.
+/// Returns why the force field keeps the atoms on the host, or an empty string if it does not.
 std::string force_offload_reason(LAMMPS* lmp);
+/// Returns whether no bonded or k-space style computes anything.
 bool has_only_pair_forces(LAMMPS* lmp);
 
-/// Whether a run or minimization can be resident, and on which side each of its fixes runs.
+/// Decides whether a run or minimization can be resident, and on which side each of its fixes runs.
 class Placement {
  public:
+  /// Says where one fix runs, when it acts and what it needs on the host.
   struct PlacedFix {
     Fix* fix;
-    /// Those that this kind of run calls.
+    /// These are the fix's hooks that this kind of run calls.
     int hooks;
-    /// Those of them that come only every `nevery` steps.
+    /// These are the ones among `hooks` that come only every `nevery` steps.
     int rare_hooks;
-    DeviceFix* on_device;  ///< null for a fix on the host
-    /// Why a fix with a device version is on the host.
+    /// This is null for a fix on the host.
+    DeviceFix* on_device;
+    /// This says why a fix with a device version is on the host.
     std::string unsupported_reason;
     DataMask data_mask;
 
+    /// Returns whether any of the hooks `any_of` is called on this step.
     bool acts_at(int any_of, bigint step) const {
       return (hooks & any_of & ~rare_hooks) != 0 || ((rare_hooks & any_of) != 0 && step % fix->nevery == 0);
     }
   };
 
-  /// `offload_reason` is the driver's own reason to keep the atoms on the host, if it has one.
+  /// Places every fix. `offload_reason` is the driver's own reason to keep the atoms on the host, if it has one.
   Placement(LAMMPS* lmp, const std::shared_ptr<Session>& session, std::string offload_reason);
 
   bool is_resident() const { return offload_reason_.empty(); }
@@ -59,17 +63,17 @@ class Placement {
   std::string offload_reason_;
 };
 
-/// A run style or minimizer of mdaccel's, as the session and the report see it.
+/// The session and the report see a run style or minimizer of mdaccel's through this interface.
 class RunDriver {
  public:
   // LAMMPS's destructors may throw.
   virtual ~RunDriver() noexcept(false) {}  // NOLINT(modernize-use-equals-default)
 
-  /// Returns null until the driver has planned a run.
+  /// Returns the placement of the driver's run, or null until it has planned one.
   virtual const Placement* placement() const = 0;
 
-  /// Returns that of the run or minimization under way. It is null where the steps are not such a driver's to take, as
-  /// in a rerun.
+  /// Returns the placement of the run or minimization under way. It is null where the steps are not such a driver's to
+  /// take, as in a rerun.
   static const Placement* present_placement(LAMMPS* lmp);
 };
 

@@ -1,27 +1,31 @@
-// Adds styles to LAMMPS's factories. Writing to them directly serves every kind of style and every instance.
+// These functions add styles to LAMMPS's factories. Writing to those directly serves every kind of style and every
+// instance.
 #pragma once
 
 #include "lammps/core/host/style_names.h"
 
 namespace mdaccel::lammps {
 
+/// Creates a pair, bonded or k-space style.
 template <typename Style, typename Base>
 Base* create_force_style(LAMMPS* lmp) {
   use_plain_names_in_commands(lmp);
   return new Style(lmp);
 }
 
+/// Registers a pair style as `name`/gpu.
 template <typename Style>
 void add_pair(LAMMPS* lmp, const std::string& name) {
   (*lmp->force->pair_map)[name + "/gpu"] = create_force_style<Style, Pair>;
 }
 
+/// Creates a style whose constructor takes the command's words as they are.
 template <typename Style, typename Base>
 Base* create_style(LAMMPS* lmp, int count, char** arguments) {
   return new Style(lmp, count, arguments);
 }
 
-/// A fix's or compute's constructor sees the plain name, since some choose by it how to read their words.
+/// Creates a fix or compute. Its constructor sees the plain name, since some choose by it how to read their words.
 template <typename Style, typename Base>
 Base* create_under_plain_name(LAMMPS* lmp, int count, char** words) {
   use_plain_names_in_commands(lmp);
@@ -33,11 +37,13 @@ Base* create_under_plain_name(LAMMPS* lmp, int count, char** words) {
   return style;
 }
 
+/// Registers a fix as `name`/gpu.
 template <typename Style>
 void add_fix(LAMMPS* lmp, const std::string& name) {
   (*lmp->modify->fix_map)[name + "/gpu"] = create_under_plain_name<Style, Fix>;
 }
 
+/// Registers a compute as `name`/gpu.
 template <typename Style>
 void add_compute(LAMMPS* lmp, const std::string& name) {
   (*lmp->modify->compute_map)[name + "/gpu"] = create_under_plain_name<Style, Compute>;

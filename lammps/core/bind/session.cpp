@@ -53,7 +53,7 @@ Session::Session(LAMMPS* lmp, PackageOptions options, const ChosenDevice& device
   if (lmp->comm->nprocs > 1) context_.join(std::make_unique<MpiRanks>(lmp, is_gpu_aware));
 }
 
-// In the CPU styles' words.
+// The warnings are in the CPU styles' words.
 void Session::warn(const KernelWarning& warning, bigint step) const {
   if (warning.kind == WARNING_UNREACHABLE_LENGTH) return lmp_->error->warning(FLERR, "Shake determinant < 0.0");
   lmp_->error->warning(FLERR, "FENE bond too long: {} {} {} {}", step, warning.ids[0], warning.ids[1], warning.length);
@@ -73,11 +73,11 @@ void Session::find_styles() {
 }
 
 void Session::load(GhostSource ghosts) {
-  // A rank that never had an atom has no arrays, and must not take that for a lack of fields.
+  // A rank that never had an atom has no arrays, and must not take that for an atom style without them.
   if (lmp_->atom->nmax == 0) lmp_->atom->avec->grow(0);
   // Ranks that exchange halos need one number format.
-  const bool is_wide = context_.format().precision != precision_;
-  if (ghosts == GhostSource::on_device && context_.ranks().any(is_wide) && !is_wide)
+  const bool is_promoted = context_.format().precision != precision_;
+  if (ghosts == GhostSource::on_device && context_.ranks().any(is_promoted) && !is_promoted)
     promote_to_double("a pair force on another rank is too large for a float");
   // Coefficients and tables outlast a load, unless the styles or the length unit have changed.
   const bool same_styles = std::exchange(loaded_, std::nullopt).has_value();

@@ -13,64 +13,72 @@
 
 namespace mdaccel::lammps {
 
-/// Whether the host's ghosts show the atoms as the last forces saw them.
+/// Says whether the host's ghosts show the atoms as the last forces saw them.
 enum class HostGhosts { stale, current };
 
-/// One LAMMPS instance's device, and the styles on it. Offloaded and resident runs share its one System.
+/// Holds one LAMMPS instance's device, and the styles on it. Offloaded and resident runs share its one System.
 class Session {
  public:
   Session(LAMMPS* lmp, PackageOptions options, const ChosenDevice& device);
 
   const PackageOptions& options() const { return options_; }
   Context& context() { return context_; }
-  /// As chosen; the context may be wider for one run.
+  /// Returns the precision that the user chose. The context may have been promoted to double for one run.
   Precision precision() const { return precision_; }
   System& system() { return system_; }
   Report& report() { return report_; }
 
-  /// For a run without set-up: throws if an edit since the last one needs another.
+  /// Throws if an edit since the last set-up needs another. It serves a run without set-up.
   void check_edits_since_setup() const;
+  /// Makes every bonded and k-space style send its coefficients and terms again.
   void bonded_coefficients_changed();
-  /// LAMMPS has been initialised anew, so nothing on the device holds.
+  /// Marks everything on the device as stale and returns to the chosen precision, as when LAMMPS has been initialised
+  /// anew.
   void styles_changed();
 
   /// Puts the host's atoms on the device, sorts them and builds the lists.
   void load(GhostSource ghosts);
-  /// False if anything has taken the place of a load(Ghosts::on_device).
+  /// Returns whether the last load was with GhostSource::on_device, and nothing has made it stale since.
   bool holds_resident_atoms() const { return loaded_ == GhostSource::on_device; }
-  /// Goes over to double precision for the rest of the run. The atoms must then be loaded again.
+  /// Goes over to double precision for the rest of the run, and prints `reason`. The atoms must then be loaded again.
   void promote_to_double(const std::string& reason);
   bool can_promote_to_double() const { return context_.format().precision != Precision::full && context_.has_double(); }
+  /// These two are reasons for promote_to_double.
   static constexpr const char* force_overflows = "a pair force is too large for a float";
   static constexpr const char* lists_are_outrun = "atoms have moved far since the lists were built";
-  /// Sends the coefficients that have changed.
+  /// Sends the pair coefficients that have changed.
   void update_parameters();
 
-  /// A style's compute: adds its forces to the host's. While results are being collected it computes nothing.
+  /// Adds a pair style's forces to the host's, and returns its terms. While results are being collected it computes
+  /// nothing.
   std::vector<PairForce*> compute(DevicePair& style, Tallies tallies);
+  /// Adds a bonded or k-space style's forces to the host's. While results are being collected it computes nothing.
   void compute(DeviceTerms& style, Tallies tallies);
   /// Runs `work`, which computes a style and takes its tallies. If the style `reaches_ghosts` and LAMMPS would not hand
-  /// their share to their owners, this does.
+  /// the ghosts' forces and tallies to their owners, this does.
   void with_ghosts_folded(bool reaches_ghosts, const TallyTargets& targets, const std::function<void()>& work);
 
   /// Sends what bonded and long-range terms need of the loaded atoms, which their first compute would do otherwise.
   void prepare_terms();
   /// Computes every term into the resident atoms' forces, or onto them.
   void compute_resident(Tallies tallies, ForceUpdate update);
-  /// Books the time since the last call. Under `timer sync` that includes the work that has been queued.
+  /// Books the time since the last call to a section of LAMMPS's timer. Under `timer sync` that includes the work that
+  /// has been queued.
   void stamp(LAMMPS_NS::Timer::ttype section);
   /// Has the styles take their tallies from the forces that a resident step has just computed.
   void collect_results(int eflag, int vflag, HostGhosts ghosts);
-  /// Whether a style may use the host's ghosts in the present compute.
+  /// Returns whether a style may use the host's ghosts in the present compute.
   bool host_has_ghosts() const { return host_has_ghosts_; }
 
-  /// The present step has per-atom energy or virial, and no host code has needed them yet.
+  /// This is true while the present step has per-atom energy or virial that no host code has needed yet.
   bool host_lacks_atom_tallies = false;
-  /// Positions times the forces that the fixes' pre_force has added on the present resident step.
+  /// This holds moment_of_forces for the forces that the fixes' pre_force has added on the present resident step.
   std::array<double, 6> moment_of_early_forces{};
+  /// Returns whether collect_results is calling the styles.
   bool is_collecting() const { return collecting_; }
 
  private:
+  /// Describes one part of a pair style on the device. It has the same index as the System's term.
   struct Term {
     PairSlot slot;
     DevicePair* style;
@@ -80,9 +88,11 @@ class Session {
   void find_styles();
   void send_parameters(const Term& term, PairForce& force);
   void warn(const KernelWarning& warning, bigint step) const;
-  /// These two are for an offloaded run. The second keeps the lists as they were built.
+  /// Throws for a position that is not finite, and promotes an offloaded run whose atoms have moved too far from xhold.
   void check_offloaded_positions();
+  /// Promotes an offloaded run to double precision, and keeps the lists as they were built.
   void promote_offloaded_to_double(const std::string& reason);
+  /// Brings the device up to date with the host's atoms before `style` computes in an offloaded run.
   void prepare_offload(const void* style);
   std::vector<PairForce*> parts_of(const DevicePair& style);
 
@@ -104,10 +114,10 @@ class Session {
   bool host_has_ghosts_ = true;
 };
 
-/// Null where a compute finds everything current on the host.
+/// Returns the System on which a compute must work, or null if it finds everything current on the host.
 System* system_if_host_is_stale(LAMMPS* lmp);
 
-/// Null for a style that runs on the host.
+/// Returns the slot's style if it runs on the device, and null if it runs on the host.
 DevicePair* device_style(const PairSlot& slot);
 
 }  // namespace mdaccel::lammps

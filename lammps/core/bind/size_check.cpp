@@ -9,7 +9,7 @@
 namespace mdaccel::lammps {
 namespace {
 
-// By type from 0, over all ranks. A type that is excluded from its own lists has none.
+// Counts the atoms of each type from 0, over all ranks. A type that is excluded from its own lists has none.
 std::vector<double> count_types(LAMMPS* lmp) {
   std::vector<double> own(lmp->atom->ntypes);
   for (int i = 0; i < lmp->atom->nlocal; ++i) ++own[lmp->atom->type[i] - 1];

@@ -10,16 +10,17 @@
 
 namespace mdaccel::lammps {
 
+/// Keeps the words of the command that made a fix or compute.
 class Arguments : public SuffixedStyle {
  public:
   Arguments(int count, char** words) : words_(words + 3, words + count) {}
   // LAMMPS's destructors may throw.
   virtual ~Arguments() noexcept(false) {}  // NOLINT(modernize-use-equals-default)
 
-  /// Those after the style's name.
+  /// Returns the words after the style's name.
   const std::vector<std::string>& words() const { return words_; }
   bool has_word(const std::string& word) const { return std::find(words_.begin(), words_.end(), word) != words_.end(); }
-  /// The word after the keyword's last use.
+  /// Returns the word after the keyword's last use, if there is one.
   std::optional<std::string> value_of(const std::string& keyword) const {
     std::optional<std::string> value;
     for (std::size_t k = 0; k + 1 < words_.size(); ++k) {
@@ -32,12 +33,14 @@ class Arguments : public SuffixedStyle {
   std::vector<std::string> words_;
 };
 
-/// Of a fix or compute, as tasks take them: 0 for all atoms.
+/// Returns the group of a fix or compute in the form that tasks take: its groupbit, or 0 for all atoms.
 template <typename Style>
 int group_bits_of(const Style& style) {
   return style.igroup == 0 ? 0 : style.groupbit;
 }
 
+/// Extends a CPU fix so that it keeps its command's words and goes by its plain name during a run. It computes as
+/// before.
 template <typename CpuStyle>
 class FixWithArguments : public CpuStyle, public Arguments {
  public:
@@ -66,6 +69,7 @@ class FixWithArguments : public CpuStyle, public Arguments {
   }
 };
 
+/// Extends a CPU compute so that it keeps its command's words and goes by its plain name. It computes as before.
 template <typename CpuStyle>
 class ComputeWithArguments : public CpuStyle, public Arguments {
  public:

@@ -1,23 +1,26 @@
-// The kinds of per-atom data that host code may need.
+// A data mask says which per-atom data a piece of host code reads and writes.
 #pragma once
 
 namespace mdaccel::lammps {
 
+/// Each bit stands for one kind of per-atom data.
 enum Data : unsigned {
-  positions = 1,      ///< with image flags, orientations and dipoles
-  velocities = 2,     ///< with spins and angular momenta
-  forces = 4,         ///< with torques
-  neighbors = 8,      ///< ghosts and the host's lists; only ever read
-  attributes = 16,    ///< types, groups, masses, charges and sizes; always current on the host
-  atom_tallies = 32,  ///< the pair styles' per-atom energy and virial; only ever read
-  id_map = 64,        ///< the map from IDs to owned atoms; comes with any other need too, and copies nothing
+  positions = 1,      ///< This includes image flags, orientations and dipoles.
+  velocities = 2,     ///< This includes angular velocities and angular momenta.
+  forces = 4,         ///< This includes torques.
+  neighbors = 8,      ///< Ghosts and the host's lists are only ever read.
+  attributes = 16,    ///< Types, groups, masses, charges and sizes are always current on the host.
+  atom_tallies = 32,  ///< The pair styles' per-atom energy and virial are only ever read.
+  id_map = 64,        ///< The map from IDs to owned atoms comes with any other bit too, and copies nothing.
   motion = positions | velocities | forces,
 };
 
+/// Holds the `Data` bits that host code reads, and those that it writes.
 struct DataMask {
   unsigned reads = 0;
   unsigned writes = 0;
 
+  /// Returns whether meeting this mask can take a copy between device and host.
   bool copies_atoms() const { return ((reads | writes) & ~id_map) != 0; }
   DataMask& operator|=(const DataMask& other) {
     reads |= other.reads;
@@ -27,6 +30,7 @@ struct DataMask {
   friend DataMask operator|(DataMask a, const DataMask& b) { return a |= b; }
 };
 
+/// Host code that is not known to need less gets this mask.
 constexpr DataMask everything{motion | neighbors | atom_tallies, motion | attributes};
 
 }  // namespace mdaccel::lammps

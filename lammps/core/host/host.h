@@ -1,4 +1,4 @@
-// Small helpers for talking to LAMMPS.
+// These small helpers serve all code that talks to LAMMPS.
 #pragma once
 
 #include <algorithm>
@@ -31,12 +31,14 @@ using LAMMPS_NS::Fix;
 using LAMMPS_NS::LAMMPS;
 using LAMMPS_NS::Pair;
 
+/// Returns a style's name without the suffix /gpu.
 inline std::string plain_name(std::string_view style) {
   constexpr std::string_view suffix = "/gpu";
   const bool has_suffix = style.size() > suffix.size() && style.substr(style.size() - suffix.size()) == suffix;
   return std::string(has_suffix ? style.substr(0, style.size() - suffix.size()) : style);
 }
 
+/// Raises a LAMMPS error that the other ranks may not share.
 [[noreturn]] inline void fail_on_this_rank(LAMMPS* lmp, const char* cause) {
   if (lmp->comm->nprocs == 1) lmp->error->all(FLERR, "mdaccel: {}", cause);
   lmp->error->one(FLERR, "mdaccel: {}", cause);
@@ -70,29 +72,33 @@ class Temporarily {
   Value saved_;
 };
 
-/// The device holds IDs in 32 bits, and reads special bonds from per-atom arrays.
+/// Returns whether the topology has a form that the device cannot take: molecule templates, or molecules with 64-bit
+/// IDs. The device holds IDs in 32 bits, and reads special bonds from per-atom arrays.
 inline bool has_other_topology(LAMMPS* lmp) {
   return lmp->atom->molecular == LAMMPS_NS::Atom::TEMPLATE ||
          (sizeof(LAMMPS_NS::tagint) > sizeof(int) && lmp->atom->molecule_flag != 0);
 }
 
+/// Returns whether `holds` is true of any compute.
 template <typename Predicate>
 bool any_compute(LAMMPS* lmp, const Predicate& holds) {
   const auto& computes = lmp->modify->get_compute_list();
   return std::any_of(computes.begin(), computes.end(), [&](const Compute* compute) { return holds(*compute); });
 }
 
+/// Returns whether a compute of the TALLY package exists. Those need a call for each pair.
 inline bool watches_each_pair(LAMMPS* lmp) {
   return any_compute(lmp, [](const Compute& compute) {
     return std::string_view(compute.style).find("/tally") != std::string_view::npos;
   });
 }
 
+/// Returns whether a compute asks for the per-atom centroid virial.
 inline bool wants_centroid_stress(LAMMPS* lmp) {
   return any_compute(lmp, [](const Compute& compute) { return compute.pressatomflag == 2; });
 }
 
-/// From `start` at the beginning of the run to `stop` at its end.
+/// Returns the present value of a linear ramp from `start` at the beginning of the run to `stop` at its end.
 inline double ramp_over_run(LAMMPS* lmp, double start, double stop) {
   const LAMMPS_NS::Update& run = *lmp->update;
   if (start == stop || run.ntimestep == run.beginstep || run.endstep == run.beginstep) return start;
@@ -100,9 +106,10 @@ inline double ramp_over_run(LAMMPS* lmp, double start, double stop) {
                      (stop - start);
 }
 
+/// Packs three flags into one bit for each axis, with x lowest.
 inline int axis_bits(bool x, bool y, bool z) { return (x ? 1 : 0) | (y ? 2 : 0) | (z ? 4 : 0); }
 
-/// The start of a LAMMPS array of rows, which is null while a rank has no atoms.
+/// Returns the first element of a LAMMPS array of rows. Such an array is null while a rank has no atoms.
 template <typename Value>
 Value* flat(Value** rows) {
   return rows != nullptr ? rows[0] : nullptr;

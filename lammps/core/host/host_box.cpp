@@ -48,14 +48,14 @@ double box_travel(LAMMPS* lmp, const Box& at_rebuild) {
     return std::hypot(to[0] - from[0], to[1] - from[1], to[2] - from[2]);
   };
   if (lmp->domain->triclinic == 0) return travel(0) + travel(7);
-  // Rebuilds must fall on the CPU's steps, and there a corner that has held the record cannot come second.
-  double record = 0;
+  // Rebuilds must fall on the CPU's steps, and there a corner that was once the largest cannot come second.
+  double largest = 0;
   double second = 0;
   for (int corner = 0; corner < 8; ++corner) {
-    double& holder = travel(corner) > record ? record : second;
-    holder = std::max(holder, travel(corner));
+    double& place = travel(corner) > largest ? largest : second;
+    place = std::max(place, travel(corner));
   }
-  return record + second;
+  return largest + second;
 }
 
 // LAMMPS fits the box to two stand-ins at the corners of what the atoms fill.
@@ -72,12 +72,12 @@ void shrink_wrap(LAMMPS* lmp, System& system) {
     }
   }
   std::array<double*, 2> rows{corners[0].data(), corners[1].data()};
-  std::array<LAMMPS_NS::imageint, 2> images{};
+  std::array<LAMMPS_NS::imageint, 2> no_images{};
   std::array<int, 2> no_groups{};
   LAMMPS_NS::Atom& atom = *lmp->atom;
   const Temporarily count(atom.nlocal, 2);
   const Temporarily positions(atom.x, rows.data());
-  const Temporarily image_flags(atom.image, images.data());
+  const Temporarily image_flags(atom.image, no_images.data());
   const Temporarily groups(atom.mask, no_groups.data());
   lmp->domain->reset_box();
 }

@@ -1,4 +1,4 @@
-// LAMMPS's box, while the atoms are on the device.
+// These functions read and change LAMMPS's box while the atoms are on the device.
 #pragma once
 
 #include "lammps/core/host/host.h"
@@ -6,12 +6,15 @@
 
 namespace mdaccel::lammps {
 
+/// Returns LAMMPS's present box, in the host's length units.
 Box view_box(LAMMPS* lmp);
+/// Gives LAMMPS these bounds and tilts, and updates its subdomain. No atom moves.
 void set_host_box(LAMMPS* lmp, const Box& box);
-/// How fast fix deform changes the edges.
+/// Returns how fast fix deform changes the edges, in length per time. This is `h_rate` in the order xx, yy, zz, xy, xz,
+/// yz.
 BoxMatrix view_edge_rates(LAMMPS* lmp);
 
-/// The part of the skin that LAMMPS counts as used up by the box's motion since a rebuild.
+/// Returns the length of skin that LAMMPS counts as used up by the box's motion since a rebuild.
 double box_travel(LAMMPS* lmp, const Box& at_rebuild);
 
 /// Fits the shrink-wrapped faces to the atoms on the device.

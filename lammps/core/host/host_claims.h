@@ -1,5 +1,5 @@
-// The host code that is known to need less than everything. tests/lammps/host_claims_test.cpp goes through these
-// tables, and fails for an entry that it has no case for.
+// These tables list the host code that is known to need less than everything. tests/lammps/host_claims_test.cpp goes
+// through them, and fails for an entry that it has no case for.
 #pragma once
 
 #include <map>
@@ -12,7 +12,7 @@ namespace mdaccel::lammps::claims {
 
 using Names = std::set<std::string>;
 
-/// They read owned atoms only, and no list.
+/// Returns the compute styles that read only owned atoms, and no neighbor list.
 inline const Names& local_computes() {
   static const Names names{"com",
                            "displace/atom",
@@ -42,33 +42,37 @@ inline const Names& local_computes() {
   return names;
 }
 
-/// So do these, apart from the computes, fixes and variables that they name.
+/// Returns the dump styles that read only owned atoms and no neighbor list, apart from the computes, fixes and
+/// variables that they name.
 inline const Names& local_dumps() {
   static const Names names{"atom", "cfg", "custom", "xyz"};
   return names;
 }
 
+/// Says what a fix's hooks may evaluate.
 enum class Invokes { variables, variables_and_computes };
 
+/// Describes a fix on the host whose outputs are numbers that its hooks have stored.
 struct KnownFix {
-  /// Of its hooks, without what they invoke. Its outputs are numbers that the hooks have stored.
+  /// This is the mask of its hooks, without what they invoke.
   DataMask own;
   Invokes invokes = Invokes::variables;
 };
 
+/// Returns the known fixes by style.
 inline const std::map<std::string, KnownFix>& known_fixes() {
-  constexpr DataMask field{positions, forces};
+  constexpr DataMask external_force{positions, forces};
   constexpr DataMask integrator{motion, positions | velocities};
   constexpr Invokes computes = Invokes::variables_and_computes;
   static const std::map<std::string, KnownFix> table{
-      {"addforce", {field}},
+      {"addforce", {external_force}},
       {"ave/correlate", {{}, computes}},
       {"ave/time", {{}, computes}},
-      {"aveforce", {field}},
-      {"efield", {field}},
+      {"aveforce", {external_force}},
+      {"efield", {external_force}},
       {"enforce2d", {{0, velocities | forces}}},
-      {"gravity", {field}},
-      {"indent", {field}},
+      {"gravity", {external_force}},
+      {"indent", {external_force}},
       {"langevin", {{motion, velocities | forces}, computes}},
       {"lineforce", {{0, forces}}},
       {"momentum", {{positions, velocities}}},
@@ -77,29 +81,30 @@ inline const std::map<std::string, KnownFix>& known_fixes() {
       {"nvt", {integrator, computes}},
       {"nvt/sllod", {integrator, computes}},
       {"planeforce", {{0, forces}}},
-      {"setforce", {field}},
-      {"spring", {field}},
-      {"spring/self", {field}},
+      {"setforce", {external_force}},
+      {"spring", {external_force}},
+      {"spring/self", {external_force}},
       {"temp/berendsen", {{0, velocities}, computes}},
       {"temp/rescale", {{0, velocities}, computes}},
       {"viscous", {{velocities, forces}}},
-      {"wall/harmonic", {field}},
-      {"wall/lj126", {field}},
-      {"wall/lj93", {field}},
+      {"wall/harmonic", {external_force}},
+      {"wall/lj126", {external_force}},
+      {"wall/lj93", {external_force}},
       {"wall/reflect", {{0, positions | velocities}}},
   };
   return table;
 }
 
-/// Fixes that only sample what their commands name, and whose outputs are stored numbers.
+/// Returns the fix styles that only sample what their commands name, and whose outputs are stored numbers.
 inline const Names& observers() {
   static const Names names{"ave/correlate", "ave/time", "halt", "print"};
   return names;
 }
 
+/// Says how a variable gets its value.
 enum class VariableKind {
   stored,
-  /// A number for each atom, which a formula may look up by ID.
+  /// It holds a number for each atom, which a formula may look up by ID.
   stored_per_atom,
   formula,
   per_atom_formula,
@@ -107,6 +112,7 @@ enum class VariableKind {
   alias,
 };
 
+/// Returns the kind of each known variable style.
 inline const std::map<std::string, VariableKind>& variable_styles() {
   using Kind = VariableKind;
   static const std::map<std::string, Kind> table{{"atom", Kind::per_atom_formula}, {"atomfile", Kind::stored_per_atom},
@@ -120,7 +126,7 @@ inline const std::map<std::string, VariableKind>& variable_styles() {
   return table;
 }
 
-/// They read nothing but their arguments.
+/// Returns the functions of a formula that read nothing but their arguments.
 inline const Names& plain_functions() {
   static const Names names{"abs",     "acos",  "asin",    "atan", "atan2",    "ave",     "ceil",     "cos",
                            "cwiggle", "exp",   "floor",   "ln",   "log",      "logfreq", "logfreq2", "logfreq3",
@@ -130,20 +136,22 @@ inline const Names& plain_functions() {
   return names;
 }
 
+/// Returns the constants that a formula may name.
 inline const Names& constants() {
   static const Names names{"PI", "false", "no", "off", "on", "true", "version", "yes"};
   return names;
 }
 
+/// Each bit stands for something that a thermo keyword is computed from. The first three are thermo's computes.
 enum ThermoSource : unsigned {
-  temperature = 1,  ///< these three are thermo's computes
+  temperature = 1,
   pressure = 2,
   energy = 4,
-  couplings = 8,  ///< the energy that thermostats have exchanged
+  couplings = 8,  ///< This is the energy that thermostats have exchanged.
   atom_forces = 16,
 };
 
-/// With the sources of each.
+/// Returns the known thermo keywords, each with its `ThermoSource` bits.
 inline const std::map<std::string, unsigned>& thermo_keywords() {
   static const std::map<std::string, unsigned> table = [] {
     std::map<std::string, unsigned> all{{"econserve", temperature | energy | couplings},

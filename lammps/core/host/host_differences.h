@@ -1,4 +1,5 @@
-// Where LAMMPS's releases differ. Each difference is found by what compiles, and not by a version number.
+// This file covers the differences between LAMMPS's releases. Each is found by what compiles, and not by a version
+// number.
 #pragma once
 
 #include <type_traits>
@@ -11,7 +12,7 @@
 
 namespace mdaccel::lammps::differences {
 
-/// Whether `Probe<Type>` is well-formed.
+/// This is true if `Probe<Type>` is well-formed.
 template <template <typename> class Probe, typename Type, typename = void>
 constexpr bool compiles = false;
 template <template <typename> class Probe, typename Type>
@@ -20,6 +21,7 @@ constexpr bool compiles<Probe, Type, std::void_t<Probe<Type>>> = true;
 template <typename Variables>
 using CountsVariables = decltype(std::declval<Variables&>().get_nvar());
 
+/// Returns the number of variables that the input has defined.
 template <typename Variables = LAMMPS_NS::Variable>
 int variable_count(LAMMPS* lmp) {
   const Variables& variables = *lmp->input->variable;
@@ -30,7 +32,8 @@ int variable_count(LAMMPS* lmp) {
   }
 }
 
-/// The EAM styles' common base was virtual at first, and so the most derived class's to construct.
+/// Tells whether `Base` is a virtual base of `Derived`. The EAM styles' common base is virtual in earlier releases, and
+/// is then the most derived class's to construct.
 template <typename Base, typename Derived, typename = void>
 struct IsVirtualBase : std::true_type {};
 template <typename Base, typename Derived>
@@ -40,7 +43,7 @@ struct IsVirtualBase<Base, Derived, std::void_t<decltype(static_cast<Derived*>(s
 template <typename Style>
 using HasInnerTemperature = decltype(std::declval<Style&>().temperature);
 
-/// The compute that a later temp/deform hands its thermal velocities to; null in earlier releases.
+/// Returns the compute that a later temp/deform hands its thermal velocities to, or null in earlier releases.
 template <typename Style>
 Compute* inner_temperature(const Style& compute) {
   if constexpr (compiles<HasInnerTemperature, Style>) {
@@ -50,7 +53,7 @@ Compute* inner_temperature(const Style& compute) {
   }
 }
 
-/// A later nvt/sllod has another integrator by default, and opens its thermostat's loop to subclasses.
+/// Detects the later nvt/sllod, which has another integrator by default and opens its thermostat's loop to subclasses.
 template <typename Style>
 struct SllodProbe : Style {
   template <typename Self = SllodProbe>

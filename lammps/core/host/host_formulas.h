@@ -1,4 +1,5 @@
-// Finds the words in the text that LAMMPS evaluates: variables, the substitutions of fix print, and thermo's columns.
+// These functions find the words in the text that LAMMPS evaluates: variables, the substitutions of fix print, and
+// thermo's columns.
 #pragma once
 
 #include <string>
@@ -8,30 +9,34 @@
 
 namespace mdaccel::lammps {
 
+/// A word is one name that a formula uses, as a value or as a function.
 struct Word {
   enum class Role { value, function };
 
-  /// Without brackets.
+  /// The text leaves out any brackets.
   std::string text;
   /// One name can be both: `ke` is a thermo keyword, and `ke(group)` reads atoms.
   Role role = Role::value;
 };
 
+/// Holds a variable as the input defined it.
 struct VariableText {
   std::string name;
   std::string style;
   std::string definition;
 };
 
+/// Returns the name, style and definition of the variable with this index.
 VariableText text_of_variable(LAMMPS* lmp, int index);
 
-/// Whether it has the form of a compute's, fix's or variable's value.
+/// Returns whether the word has the form of a compute's, fix's or variable's value, such as `c_ID`.
 bool is_reference(const std::string& word);
 
+/// Returns the names in a formula, in order and without its numbers.
 std::vector<Word> words_of_formula(const std::string& formula);
-/// Of the `$x`, `${name}` and `$(formula)` in a text.
+/// Returns the words of each `$x`, `${name}` and `$(formula)` in a text.
 std::vector<Word> words_of_substitutions(const std::string& text);
-/// Of its columns, and of the variable that gives its interval.
+/// Returns the words of thermo's columns, and the variable that gives its interval.
 std::vector<Word> words_of_thermo(LAMMPS* lmp);
 
 }  // namespace mdaccel::lammps

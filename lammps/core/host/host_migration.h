@@ -5,8 +5,8 @@
 
 namespace mdaccel::lammps {
 
-/// Sends atoms to other ranks in LAMMPS's own format, which holds their topology and what fixes store for them. The
-/// host must have no ghosts.
-void exchange_atoms(LAMMPS* lmp, Communicator& ranks, const ExchangePlan& exchange_plan);
+/// Sends the leaving atoms to neighbor ranks, fills their holes and appends the arrivals. They travel in LAMMPS's own
+/// format, which holds their topology and what fixes store for them. The host must have no ghosts.
+void exchange_atoms(LAMMPS* lmp, Communicator& ranks, const ExchangePlan& plan);
 
 }  // namespace mdaccel::lammps

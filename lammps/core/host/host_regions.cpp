@@ -11,9 +11,10 @@ namespace {
 
 using HostRegion = LAMMPS_NS::Region;
 
-// Their parameters must fit among one kernel's arguments.
+// The parameters of all parts of a region must fit among one kernel's arguments.
 constexpr int most_parts = 5;
 
+// These two read the protected members of region block and region sphere.
 struct Block : LAMMPS_NS::RegBlock {
   static ops::Shape shape(const RegBlock& block) {
     return {{block.*(&Block::xlo), block.*(&Block::ylo), block.*(&Block::zlo)},
@@ -58,7 +59,7 @@ bool is_compound(const HostRegion& region) {
   return std::string(region.style) == "union" || std::string(region.style) == "intersect";
 }
 
-// More than the limit for a region that the device cannot test.
+// Counts the simple shapes in a region. The result is above the limit for a region that the device cannot test.
 int count_parts(HostRegion& region) {
   if (region.openflag != 0 || region.rotateflag != 0) return most_parts + 1;
   if (!is_compound(region)) return shape_of(region) ? 1 : most_parts + 1;

@@ -1,4 +1,4 @@
-// LAMMPS's regions, as tests on the device.
+// These functions turn LAMMPS's regions into tests on the device.
 #pragma once
 
 #include <string>
@@ -9,7 +9,7 @@
 
 namespace mdaccel::lammps {
 
-/// Empty for a region that the device can test.
+/// Returns "region ID" for a region that the device cannot test, and an empty string otherwise.
 std::string region_unsupported_reason(LAMMPS_NS::Region& region);
 
 /// Adds the region's test for select_inside or bias_outside. The region is where its last prematch() has put it.

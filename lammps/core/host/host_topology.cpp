@@ -29,7 +29,7 @@ BondedTerms view_terms(LAMMPS* lmp, int** rows, int count, int num_atoms, const 
   return terms;
 }
 
-// Both are in the CPU's words.
+// This error and the warning below are in the CPU's words.
 void stop_for_missing_atoms(LAMMPS* lmp, const std::string& kind, const std::vector<int>& ids) {
   std::string named;
   for (const int id : ids) named += id >= 0 ? " " + std::to_string(id) : "";

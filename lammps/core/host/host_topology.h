@@ -1,4 +1,4 @@
-// LAMMPS's bonds, angles, dihedrals and impropers, in the library's terms.
+// This file gives LAMMPS's bonds, angles, dihedrals and impropers in the library's terms.
 #pragma once
 
 #include "angle_hybrid.h"
@@ -11,7 +11,8 @@
 
 namespace mdaccel::lammps {
 
-/// Protected members of another object are in reach only through member pointers.
+/// Exposes the builders of Neighbor's topology lists. Protected members of another object are in reach only through
+/// member pointers.
 struct TopologyLists : LAMMPS_NS::Neighbor {
   static constexpr auto bonds = &TopologyLists::neigh_bond;
   static constexpr auto angles = &TopologyLists::neigh_angle;
@@ -19,11 +20,13 @@ struct TopologyLists : LAMMPS_NS::Neighbor {
   static constexpr auto impropers = &TopologyLists::neigh_improper;
 };
 
+/// Exposes a bonded hybrid's map from types to sub-styles.
 template <typename Hybrid>
 struct HybridMap : Hybrid {
   static constexpr auto style_of_type = &HybridMap::map;
 };
 
+// Defines BondKind and its like, which say where LAMMPS keeps each thing for one kind of term.
 // NOLINTBEGIN(bugprone-macro-parentheses): it pastes names
 #define MDACCEL_BONDED_KIND(Base, word, atom_count)                       \
   struct Base##Kind {                                                     \
@@ -46,6 +49,7 @@ MDACCEL_BONDED_KIND(Angle, angle, 3);
 MDACCEL_BONDED_KIND(Dihedral, dihedral, 4);
 MDACCEL_BONDED_KIND(Improper, improper, 4);
 
+/// Names the kind, such as BondKind, that a bonded style belongs to.
 template <typename Style>
 using KindOf = decltype(kind_of(std::declval<Style*>()));
 
@@ -61,7 +65,7 @@ void for_each_bonded_kind(LAMMPS* lmp, const Visit& visit) {
   visit_kind(ImproperKind{});
 }
 
-/// Calls `take(type, corners...)` with the IDs of each term that atom i stores.
+/// Calls `take(type, ids...)` with the type and the atoms' IDs of each term that atom i stores.
 template <typename Take>
 void for_each_stored_term(BondKind /*kind*/, const LAMMPS_NS::Atom& a, int i, const Take& take) {
   for (int k = 0; k < a.num_bond[i]; ++k) take(a.bond_type[i][k], a.tag[i], a.bond_atom[i][k]);
@@ -86,7 +90,8 @@ void for_each_stored_term(ImproperKind /*kind*/, const LAMMPS_NS::Atom& a, int i
   }
 }
 
-/// The rows for BondedForce::follow_atoms, of the owned atoms from `first` on and the types from 0 that are `wanted`.
+/// Returns the rows for BondedForce::follow_atoms: a term's type from 0, its atoms' IDs and its owner's ID. They cover
+/// the owned atoms from `first` on, and the types from 0 that are `wanted`.
 template <typename Kind>
 std::vector<int> view_local_terms(LAMMPS* lmp, int first, const std::vector<bool>& wanted) {
   const LAMMPS_NS::Atom& atom = *lmp->atom;
@@ -101,16 +106,17 @@ std::vector<int> view_local_terms(LAMMPS* lmp, int first, const std::vector<bool
   return rows;
 }
 
+/// Raises the CPU's error for a term of this kind that lacks an atom. Negative IDs are left out of the message.
 [[noreturn]] void stop_for_missing_atoms(LAMMPS* lmp, const std::string& kind, const std::vector<int>& ids);
 /// Does what `thermo_modify lost/bond` says about a term that lacks an atom. `ids` is empty if there is none.
 void report_missing_atoms(LAMMPS* lmp, std::string kind, const std::vector<int>& ids);
 
-/// Those rows of one of LAMMPS's lists whose type, from 0, is `wanted`. Without `ghosts_are_loaded`, each term comes
-/// once and names owned atoms only.
+/// Returns those rows of one of LAMMPS's topology lists whose type, from 0, is `wanted`. Without `ghosts_are_loaded`,
+/// each term comes once and names owned atoms only.
 BondedTerms view_terms(LAMMPS* lmp, int** rows, int count, int num_atoms, const std::vector<bool>& wanted,
                        bool ghosts_are_loaded);
 
-/// For each type from 0, whether `style` has it and it `selects`.
+/// Returns, for each type from 0, whether `style` computes it and `selects` accepts it. `selects` takes types from 1.
 template <typename Style, typename Selects>
 std::vector<bool> types_of(LAMMPS* lmp, const Style* style, const Selects& selects) {
   using Kind = KindOf<Style>;
@@ -123,7 +129,8 @@ std::vector<bool> types_of(LAMMPS* lmp, const Style* style, const Selects& selec
   return wanted;
 }
 
-/// They come from the whole list: a hybrid's own lists are stale once the device has rebuilt.
+/// Returns the `wanted` terms of this kind. They come from the whole list, since a hybrid's own lists are stale once
+/// the device has rebuilt.
 template <typename Kind>
 BondedTerms view_terms(LAMMPS* lmp, const std::vector<bool>& wanted, bool ghosts_are_loaded) {
   const LAMMPS_NS::NTopo& built = *(lmp->neighbor->*Kind::builder);

@@ -11,7 +11,7 @@
 namespace mdaccel::lammps {
 namespace {
 
-// With 64-bit IDs, molecular systems stay on the host and nothing reads these.
+// Returns null for 64-bit IDs. Molecular systems then stay on the host, and nothing reads the IDs.
 template <typename Id>
 int* as_ints(Id* ids) {
   if constexpr (std::is_same_v<Id, int>) {
@@ -39,12 +39,13 @@ Bounds bounds_of_atoms(LAMMPS* lmp) {
 
 HostEllipsoids view_ellipsoids(LAMMPS_NS::Atom& atom) {
   if (atom.ellipsoid_flag == 0) return {};
-  auto* records = dynamic_cast<LAMMPS_NS::AtomVecEllipsoid&>(*atom.style_match("ellipsoid")).bonus;
-  static_assert(sizeof(*records) % sizeof(double) == 0);
-  if (records == nullptr) return {atom.ellipsoid};
-  return {atom.ellipsoid, records->shape, records->quat, sizeof(*records) / sizeof(double)};
+  auto* bonus = dynamic_cast<LAMMPS_NS::AtomVecEllipsoid&>(*atom.style_match("ellipsoid")).bonus;
+  static_assert(sizeof(*bonus) % sizeof(double) == 0);
+  if (bonus == nullptr) return {atom.ellipsoid};
+  return {atom.ellipsoid, bonus->shape, bonus->quat, sizeof(*bonus) / sizeof(double)};
 }
 
+// Gathers every rank's subdomain, in fractions of the box.
 std::vector<Bounds> view_subdomains(LAMMPS* lmp) {
   const LAMMPS_NS::Comm& comm = *lmp->comm;
   const std::array<const double*, 3> cuts{comm.xsplit, comm.ysplit, comm.zsplit};

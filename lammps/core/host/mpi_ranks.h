@@ -9,7 +9,7 @@
 
 namespace mdaccel::lammps {
 
-/// The ranks of one LAMMPS instance or partition, when there are several.
+/// Implements Communicator over the MPI ranks of one LAMMPS instance or partition, when there are several.
 class MpiRanks : public Communicator {
  public:
   MpiRanks(LAMMPS* lmp, bool takes_device_memory)
@@ -35,8 +35,8 @@ class MpiRanks : public Communicator {
   bool takes_device_memory_;
 };
 
-/// Whether MPI gets device memory: as `wanted`, or else if the library says that it can take it. Throws if the API
-/// rules out what is wanted.
+/// Returns whether MPI is given device memory: as `wanted`, or else if the MPI library says that it can take it. Throws
+/// if the API rules out what is wanted.
 bool uses_gpu_aware_mpi(std::optional<bool> wanted, geryon::Api api);
 
 }  // namespace mdaccel::lammps

@@ -5,17 +5,17 @@
 namespace mdaccel::lammps {
 namespace {
 
-// 2^64 over the golden ratio, whose multiples stay as far apart as any can.
+// This is 2^64 over the golden ratio, whose multiples stay as far apart as any can.
 constexpr std::uint64_t golden_stride = 0x9E3779B97F4A7C15;
 
-// The rounding of another rank count should not move an atom to another cell. So the cells are coarse, and their faces
+// The rounding of another rank count should not move an atom to another bin. So the bins are coarse, and their faces
 // miss the planes of a lattice.
-constexpr int cell_bits = 10;
-constexpr double cell_offset = 0.3183;
+constexpr int bin_bits = 10;
+constexpr double bin_offset = 0.3183;
 
-std::uint64_t cell_of(double place, double box_length) {
-  constexpr std::uint64_t cells = 1U << cell_bits;
-  return static_cast<std::uint64_t>(std::llround(place / box_length * cells + cell_offset)) % cells;
+std::uint64_t bin_of(double place, double box_length) {
+  constexpr std::uint64_t bins = 1U << bin_bits;
+  return static_cast<std::uint64_t>(std::llround(place / box_length * bins + bin_offset)) % bins;
 }
 
 }  // namespace
@@ -26,7 +26,7 @@ void NoiseCounter::start(LAMMPS* lmp) {
   bigint own = 0;
   for (int i = 0; i < atom.nlocal; ++i) {
     std::uint64_t hash = atom.tag[i];
-    for (int axis = 0; axis < 3; ++axis) hash = hash << cell_bits | cell_of(atom.x[i][axis], lmp->domain->prd[axis]);
+    for (int axis = 0; axis < 3; ++axis) hash = hash << bin_bits | bin_of(atom.x[i][axis], lmp->domain->prd[axis]);
     hash *= golden_stride;
     own += static_cast<bigint>((hash ^ hash >> 32) * golden_stride >> 34);
   }

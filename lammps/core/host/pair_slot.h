@@ -7,13 +7,13 @@
 
 namespace mdaccel::lammps {
 
-/// The run's pair style, or one sub-style of a hybrid.
+/// Describes the run's pair style, or one sub-style of a hybrid.
 struct PairSlot {
   Pair* pair;
   std::string name;
-  /// A matrix over the types from 0: the pairs that this style computes.
+  /// Marks the pairs of types that this style computes, at `i * ntypes + j` with types from 0.
   std::vector<bool> assigned;
-  /// As LAMMPS has them: from index 1, for 1-2, 1-3 and 1-4 partners.
+  /// These weights are indexed as in LAMMPS: 1, 2 and 3 stand for 1-2, 1-3 and 1-4 partners.
   const double* special_lj;
   const double* special_coul;
 };

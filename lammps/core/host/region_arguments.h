@@ -9,11 +9,13 @@
 
 namespace mdaccel::lammps {
 
+/// Keeps the words of the command that made a region.
 struct RegionArguments {
-  /// Those after the style's name.
+  /// These are the words after the style's name.
   std::vector<std::string> words;
 };
 
+/// Extends a CPU region so that it keeps its command's words and goes by its plain name.
 template <typename CpuStyle>
 class RegionWithArguments : public CpuStyle, public RegionArguments {
  public:

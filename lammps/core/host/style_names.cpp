@@ -67,7 +67,7 @@ std::vector<NamedStyle> named_styles(LAMMPS* lmp) {
   return found;
 }
 
-// False if no name is to be restored.
+// Gives every style of mdaccel's its plain name. Returns false if no name is to be restored.
 bool take_suffixes_off(LAMMPS* lmp) {
   // A compute cannot be replaced, and so has no use for its suffix.
   for (int k = 0; k < lmp->modify->ncompute; ++k) {
@@ -83,6 +83,7 @@ bool take_suffixes_off(LAMMPS* lmp) {
   return any;
 }
 
+// Keeps the suffixes off until the end of the scope.
 class PlainNames {
  public:
   explicit PlainNames(LAMMPS* lmp) : lmp_(lmp), restores_(take_suffixes_off(lmp)) {}
@@ -100,6 +101,7 @@ class PlainNames {
 // A factory that has been replaced stays in its map under this name. LAMMPS lists none that starts with a capital.
 std::string hidden(const std::string& name) { return "ORIGINAL " + name; }
 
+// Runs one of LAMMPS's commands with the suffixes off.
 class CommandWithPlainNames : public Command {
  public:
   CommandWithPlainNames(LAMMPS* lmp, Command* original) : Command(lmp), original_(original) {}
@@ -136,7 +138,8 @@ void wrap_commands(LAMMPS* lmp) {
   }
 }
 
-// A word such as lj/cut/gpu, or lj/cut/gpu:2 for one of several in a hybrid.
+// Takes the suffix off a word such as lj/cut/gpu, or lj/cut/gpu:2 for one of several in a hybrid, unless the style has
+// kept it.
 void drop_suffix_of_force_style(LAMMPS* lmp, std::string& word) {
   const std::string name = word.substr(0, word.find(':'));
   LAMMPS_NS::Force& force = *lmp->force;
@@ -154,7 +157,7 @@ auto* create_with_plain_names(LAMMPS* lmp, int count, char** words) {
   return (lmp->modify->*factories)->at(hidden(words[2]))(lmp, count, command.pointers());
 }
 
-// For the styles whose commands name a force style, which they look up and remember.
+// Wraps the factories of the styles whose commands name a force style, which they look up and remember.
 template <auto factories>
 void wrap_styles(LAMMPS* lmp, std::initializer_list<const char*> names) {
   auto& map = *(lmp->modify->*factories);

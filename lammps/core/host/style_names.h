@@ -10,30 +10,33 @@
 
 namespace mdaccel::lammps {
 
-/// A base of every style of mdaccel's whose name LAMMPS keeps.
+/// Every style of mdaccel's whose name LAMMPS keeps derives from this.
 struct SuffixedStyle {
   bool gets_suffix_back = false;
 };
 
-/// For good.
+/// Cuts /gpu off a name in place, and keeps no note to restore it.
 inline void drop_suffix(char* name) { name[plain_name(name).size()] = '\0'; }
+/// Puts /gpu back on the name if the style is marked to get it back.
 void restore_suffix(SuffixedStyle& style, char*& name);
 
 /// Makes this instance's commands use plain names from now on. Each style's factory calls it.
 void use_plain_names_in_commands(LAMMPS* lmp);
-/// These two are for `run every`, which has other commands between its runs.
+/// Takes the suffixes off if a run is under way. This serves `run every`, which has other commands between its runs.
 void use_plain_names_in_run(LAMMPS* lmp);
+/// Puts /gpu back on every style that is marked to get it back.
 void restore_suffixes(LAMMPS* lmp);
 
-/// A restart file may have a fix's state under either name.
+/// Takes the suffixes off the fixes that a restart file names, since it may have a fix's state under either name.
 void drop_suffixes_of_restarted_fixes(LAMMPS* lmp);
 
-/// A fix's or compute's command, for its constructor.
+/// Holds an editable copy of a fix's or compute's command, for its constructor.
 class CommandWords {
  public:
   CommandWords(int count, char** words) : words_(words, words + count) {}
 
   std::vector<std::string>& words() { return words_; }
+  /// Returns the words as LAMMPS takes them. The pointers hold until a word is changed.
   char** pointers();
 
  private:

@@ -63,10 +63,10 @@ void HostMirror::load_as_at_rebuild() {
   session_.system().packed().atoms_changed();
 }
 
-void HostMirror::sync_array_to_host(AtomArray& array, unsigned data, const DataMask& data_mask) {
-  if (((data_mask.reads | data_mask.writes) & data) == 0) return;
+void HostMirror::sync_array_to_host(AtomArray& array, unsigned kind, const DataMask& data_mask) {
+  if (((data_mask.reads | data_mask.writes) & kind) == 0) return;
   if (!array.is_current_on_host()) session_.report().note_copy();
-  array.on_host((data_mask.writes & data) != 0 ? Access::modify : Access::read);
+  array.on_host((data_mask.writes & kind) != 0 ? Access::modify : Access::read);
 }
 
 void HostMirror::sync_to_host(const DataMask& data_mask) {
@@ -123,9 +123,9 @@ bool HostMirror::rebuild_on_device() {
   if (lmp_->domain->nonperiodic == 2) shrink_wrap(lmp_, system);
   if (lmp_->domain->box_change != 0) system.packed().set_domain(view_domain(lmp_, system.packed().domain().subdomains));
   const Temporarily<std::function<void(const ExchangePlan&)>> exchange(
-      system.packed().migration().carry, [&](const auto& exchange_plan) {
+      system.packed().migration().carry, [&](const auto& plan) {
         drop_ghosts();
-        exchange_atoms(lmp_, session_.context().ranks(), exchange_plan);
+        exchange_atoms(lmp_, session_.context().ranks(), plan);
       });
   if (!system.rebuild(Wrap::into_box)) {
     session_.report().note_host_rebuild("an atom that left its part of the box");

@@ -17,23 +17,27 @@ class HostMirror {
  public:
   HostMirror(LAMMPS* lmp, Session& session) : lmp_(lmp), session_(session) {}
 
-  /// The host has just built its ghosts and lists, and holds all current data.
+  /// Loads the atoms onto the device after the host has built its ghosts and lists. The host must hold all current
+  /// data.
   void adopt_host_build();
-  /// Call before host code with these needs.
+  /// Makes the host's arrays current for host code with this mask, and marks the device's copies of what it writes as
+  /// stale.
   void sync_to_host(const DataMask& data_mask);
-  /// Call after it. Host code may have called the pair style, or rebuilt, and so displaced the resident atoms.
+  /// Loads the atoms again if host code has called the pair style or rebuilt, which replaces the resident atoms. It
+  /// follows any host code.
   void resume();
 
-  /// False if an atom has left the box, which is for the host to deal with.
+  /// Wraps, migrates and sorts the atoms and builds the lists on the device. Returns false if an atom has left the box,
+  /// which is for the host to deal with.
   bool rebuild_on_device();
-  /// The rebuild of a CPU step, with the fixes' hooks.
+  /// Does the rebuild of a CPU step, with the fixes' hooks, and loads the result.
   void rebuild_on_host();
-  /// At the point of a step where the CPU would send the atoms' new positions to their ghosts.
+  /// Marks the host's ghosts as stale, at the point of a step where the CPU would send them the atoms' new positions.
   void atoms_moved() { ghosts_current_ = false; }
   const Box& box_at_rebuild() const { return box_at_rebuild_; }
 
  private:
-  void sync_array_to_host(AtomArray& array, unsigned data, const DataMask& data_mask);
+  void sync_array_to_host(AtomArray& array, unsigned kind, const DataMask& data_mask);
   void load_as_at_rebuild();
   void refresh_neighbors();
   void repeat_last_rebuild();
@@ -45,6 +49,7 @@ class HostMirror {
 
   LAMMPS* lmp_;
   Session& session_;
+  /// These are the owned atoms' positions at the rebuild that the host last made or repeated, as x, y, z for each.
   std::vector<double> xhold_;
   Box box_at_rebuild_;
   BuildStamp stamp_;

@@ -1,4 +1,4 @@
-// min_style cg and fire, with the atoms on the device.
+// These are min_style cg and fire, with the atoms on the device.
 #include <optional>
 
 #include "lammps/core/bind/session.h"
@@ -36,7 +36,8 @@ int stop_code(StopReason reason) {
   }
 }
 
-/// Set-up and the closing statistics are the CPU style's. So are the iterations, if they cannot be resident.
+/// Moves a CPU minimizer's iterations to the device. Its settings, set-up and closing statistics are inherited. So are
+/// the iterations, if they cannot be resident.
 template <typename CpuStyle>
 class ResidentMinimizer : public CpuStyle, public PlannedRun {
  public:
@@ -56,13 +57,13 @@ class ResidentMinimizer : public CpuStyle, public PlannedRun {
     follows_setup_ = true;
   }
 
-  int iterate(int most_iterations) override {
-    if (!std::exchange(follows_setup_, false) || !is_resident()) return CpuStyle::iterate(most_iterations);
+  int iterate(int max_iterations) override {
+    if (!std::exchange(follows_setup_, false) || !is_resident()) return CpuStyle::iterate(max_iterations);
     int reason = Min::MAXITER;
     guarded(this->lmp, [&] {
       ResidentRun run(this->lmp, *session_);
       const Temporarily present(run_, &run);
-      run.carry_out(*plan_, [&] { reason = descend(most_iterations); });
+      run.carry_out(*plan_, [&] { reason = descend(max_iterations); });
       run.sync_neighbors_to_host();
     });
     this->reset_vectors();
@@ -70,9 +71,11 @@ class ResidentMinimizer : public CpuStyle, public PlannedRun {
   }
 
  protected:
+  /// Says which of the style's settings keeps the atoms on the host, or returns an empty string.
   virtual std::string own_offload_reason() const = 0;
-  virtual int descend(int most_iterations) = 0;
-  /// The host has reloaded the atoms, perhaps in another order.
+  /// Takes the iterations on the device, and returns LAMMPS's code for why they stopped.
+  virtual int descend(int max_iterations) = 0;
+  /// This is called when the host has reloaded the atoms, perhaps in another order.
   virtual void atoms_were_loaded() {}
 
   System& system() { return session_->system(); }
@@ -80,8 +83,8 @@ class ResidentMinimizer : public CpuStyle, public PlannedRun {
 
   /// Calls `iteration` until it gives a reason to stop.
   template <typename Iteration>
-  int repeat(int most_iterations, const Iteration& iteration) {
-    for (int done = 0; done < most_iterations; ++done) {
+  int repeat(int max_iterations, const Iteration& iteration) {
+    for (int done = 0; done < max_iterations; ++done) {
       if (this->timer->check_timeout(this->niter) != 0) return Min::TIMEOUT;
       ++this->update->ntimestep;
       ++this->niter;
@@ -92,10 +95,12 @@ class ResidentMinimizer : public CpuStyle, public PlannedRun {
     return Min::MAXITER;
   }
 
+  /// Returns the number of atoms under `thermo_modify norm yes`, and 1 otherwise.
   double energy_divisor() const {
     return this->output->thermo->normflag != 0 ? static_cast<double>(this->atom->natoms) : 1;
   }
 
+  /// Computes the forces at the present positions, and returns the potential energy over energy_divisor().
   double evaluate() {
     using LAMMPS_NS::FixConst::MIN_POST_FORCE;
     ++this->neval;
@@ -112,11 +117,13 @@ class ResidentMinimizer : public CpuStyle, public PlannedRun {
     return energy / energy_divisor();
   }
 
+  /// Returns whether |E - E_previous| < tolerance (|E| + |E_previous| + 1e-8) / 2, which is LAMMPS's test for etol.
   bool energy_changed_less_than(double tolerance) const {
     const double size = (std::abs(this->ecurrent) + std::abs(this->eprevious) + 1e-8) / 2;
     return std::abs(this->ecurrent - this->eprevious) < tolerance * size;
   }
 
+  /// Returns whether the force norm that `min_modify norm` chooses is below ftol.
   bool forces_have_converged() {
     if (this->update->ftol <= 0) return false;
     const ForceNorms norms = force_norms(system());
@@ -126,12 +133,13 @@ class ResidentMinimizer : public CpuStyle, public PlannedRun {
     return squared < this->update->ftol * this->update->ftol;
   }
 
-  bool is_rough() const { return session_->context().format().precision == Precision::mixed; }
-  /// Whether the last change of energy is too small for floats to judge against the tolerance.
+  bool is_mixed_precision() const { return session_->context().format().precision == Precision::mixed; }
+  /// Returns whether the last change of energy is too small for floats to judge against the tolerance.
   bool is_lost_in_noise() const {
-    return is_rough() && this->update->etol < 10 * float_noise && energy_changed_less_than(float_noise);
+    return is_mixed_precision() && this->update->etol < 10 * float_noise && energy_changed_less_than(float_noise);
   }
 
+  /// Promotes the run to double precision and evaluates the energy again, without counting that evaluation.
   void switch_to_double() {
     watching_for_loads([&] {
       run_->on_host({motion | neighbors, 0}, [&] { session_->promote_to_double("the minimum is near"); });
@@ -152,6 +160,8 @@ class ResidentMinimizer : public CpuStyle, public PlannedRun {
   bool follows_setup_ = false;
 };
 
+/// This is min_style cg, the Polak-Ribiere conjugate gradient method. It inherits from MinCG the settings and the
+/// host's vectors h and g, and follows its algorithm step for step.
 class ConjugateGradientStyle : public ResidentMinimizer<LAMMPS_NS::MinCG> {
  public:
   using ResidentMinimizer::ResidentMinimizer;
@@ -170,7 +180,7 @@ class ConjugateGradientStyle : public ResidentMinimizer<LAMMPS_NS::MinCG> {
     }
   }
 
-  int descend(int most_iterations) override {
+  int descend(int max_iterations) override {
     const auto mirror_of = [&](double*& host) {
       return AtomArray(system().context(), system().atoms().order, AtomArray::Element::accum, AtomArray::Order::host,
                        [this, &host] {
@@ -188,12 +198,12 @@ class ConjugateGradientStyle : public ResidentMinimizer<LAMMPS_NS::MinCG> {
     ConjugateGradient method(system(), direction, old_forces, [&] { return evaluate(); },
                              {dmax, energy_divisor(), linestyle == QUADRATIC});
     method.start();
-    return repeat(most_iterations, [&] { return take_iteration(method); });
+    return repeat(max_iterations, [&] { return take_iteration(method); });
   }
 
   std::optional<int> take_iteration(ConjugateGradient& method) {
     StopReason reason = method.search(ecurrent);
-    if (reason != StopReason::none && is_rough()) {
+    if (reason != StopReason::none && is_mixed_precision()) {
       switch_to_double();
       eprevious = ecurrent;
       method.start();
@@ -216,6 +226,9 @@ class ConjugateGradientStyle : public ResidentMinimizer<LAMMPS_NS::MinCG> {
   std::array<AtomArray*, 2> vectors_{};
 };
 
+/// This is min_style fire. It inherits its settings from MinFire, and follows its algorithm step for step.
+/// Bitzek, Koskinen, Gahler, Moseler, Gumbsch, Phys Rev Lett, 97, 170201 (2006).
+/// Guenole, Noehring, Vaid, Houlle, Xie, Prakash, Bitzek, Comput Mater Sci, 175, 109584 (2020).
 class FireStyle : public ResidentMinimizer<LAMMPS_NS::MinFire> {
  public:
   using ResidentMinimizer::ResidentMinimizer;
@@ -245,7 +258,7 @@ class FireStyle : public ResidentMinimizer<LAMMPS_NS::MinFire> {
             max_vdotf_negatif};
   }
 
-  int descend(int most_iterations) override {
+  int descend(int max_iterations) override {
     alpha_final = 0;
     std::optional<Fire> started;
     // The forces may depend on the time step, or on the time.
@@ -254,7 +267,7 @@ class FireStyle : public ResidentMinimizer<LAMMPS_NS::MinFire> {
       return evaluate();
     };
     Fire& method = started.emplace(system(), evaluate_at_timestep, settings());
-    return repeat(most_iterations, [&]() -> std::optional<int> {
+    return repeat(max_iterations, [&]() -> std::optional<int> {
       const StopReason reason = method.step(ecurrent);
       update->dt = method.timestep();
       if (reason != StopReason::none) return stop_code(reason);

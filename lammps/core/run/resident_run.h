@@ -8,43 +8,46 @@
 
 namespace mdaccel::lammps {
 
-/// LAMMPS's requests for energy and virial on one step.
+/// Holds LAMMPS's requests for energy and virial on one step, which are its eflag and vflag.
 struct TallyFlags {
   int energy = 0;
   int virial = 0;
 
+  /// Returns the flags without their per-atom bits.
   TallyFlags totals_only() const;
+  /// Returns what the force loops must tally to meet the flags.
   Tallies tallies() const;
 };
 
-/// The pieces of a step with the atoms on the device, for dynamics and minimization alike.
+/// Provides the pieces of a step with the atoms on the device, for dynamics and minimization alike.
 class ResidentRun {
  public:
-  /// The host must have just built its lists.
+  /// Loads the atoms onto the device. The host must have just built its lists.
   ResidentRun(LAMMPS* lmp, Session& session);
 
-  /// The rest of set-up: sends the topology and the fixes' data, which the first step would do otherwise.
+  /// Finishes the set-up by sending the topology and the fixes' data, which the first step would do otherwise.
   void prepare(const RunPlan& plan);
   /// Runs `work`, which takes steps, and leaves the host's arrays current even if it fails. `plan` must last as long.
   void carry_out(const RunPlan& plan, const std::function<void()>& work);
-  /// Between runs the user may have edited anything.
+  /// Takes the host's arrays as the current ones, since the user may have edited anything between runs.
   void take_edits();
-  /// For commands that expect the ghosts and lists of a CPU run.
+  /// Gives the host the ghosts and lists of a CPU run, for the commands that expect them.
   void sync_neighbors_to_host();
 
   /// Calls the fixes with this hook, in order, each on its side.
   void run_hooks(int hook, int vflag);
+  /// Runs host code with the arrays that its mask names made current, and takes up what it changes.
   void on_host(const DataMask& data_mask, const std::function<void()>& code);
   /// Decides whether this step rebuilds, and does so.
   void update_lists();
-  /// `later_hooks` are those that follow on this step.
+  /// Computes all forces, and gives the styles their tallies. `later_hooks` are the hooks that follow on this step.
   void compute_forces(TallyFlags flags, int later_hooks, ForceUpdate update = ForceUpdate::overwrite);
   /// Takes whole steps in which nothing happens but `integration`. `flags` are for the last.
   void advance(int steps, const Integration& integration, TallyFlags flags, int later_hooks);
-  /// If it is due.
+  /// Writes the thermo output, dumps and restart files that are due on this step.
   void write_output();
 
-  /// Called when the host is about to take the atoms over, and perhaps reorder them.
+  /// This is called when the host is about to take the atoms over, and perhaps reorder them.
   std::function<void()> before_host_takes_over = [] {};
 
  private:

@@ -11,7 +11,7 @@ using namespace LAMMPS_NS::FixConst;
 
 bigint sooner(bigint best, bigint candidate, bigint now) { return candidate > now ? std::min(best, candidate) : best; }
 
-// It changes with the step, which the fused loop does not count.
+// A pair style's noise changes with the step, which the fused loop does not count.
 bool draws_pair_noise(LAMMPS* lmp) {
   const std::vector<PairSlot> slots = LAMMPS_NS::FixGPU::pair_slots(lmp);
   return std::any_of(slots.begin(), slots.end(),
@@ -28,21 +28,21 @@ RunPlan::RunPlan(LAMMPS* lmp, const std::shared_ptr<Session>& session, std::stri
       dumps_(survey_.of_dumps()) {}
 
 DataMask RunPlan::data_mask_at(int hooks, bigint step) const {
-  DataMask data_mask;
+  DataMask needed;
   for (const PlacedFix& placed : fixes_) {
-    if (placed.acts_at(hooks, step)) data_mask |= placed.data_mask;
+    if (placed.acts_at(hooks, step)) needed |= placed.data_mask;
   }
-  return data_mask;
+  return needed;
 }
 
 DataMask RunPlan::data_mask_of_output(bigint step) const {
   const LAMMPS_NS::Output& output = *lmp_->output;
-  DataMask data_mask;
-  if (step != output.next) return data_mask;
-  if (step == output.next_thermo) data_mask |= thermo_;
-  if (step == output.next_dump_any) data_mask |= dumps_;
-  if (step == output.next_restart) data_mask |= DataMask{everything.reads, 0} | survey_.of_sampling();
-  return data_mask;
+  DataMask needed;
+  if (step != output.next) return needed;
+  if (step == output.next_thermo) needed |= thermo_;
+  if (step == output.next_dump_any) needed |= dumps_;
+  if (step == output.next_restart) needed |= DataMask{everything.reads, 0} | survey_.of_sampling();
+  return needed;
 }
 
 std::optional<Integration> RunPlan::fused_integration() const {

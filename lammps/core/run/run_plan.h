@@ -10,26 +10,29 @@
 
 namespace mdaccel::lammps {
 
-/// What host code needs at each point of a step, and which steps the device can take by itself.
+/// Says what host code needs at each point of a step, and which steps the device can take by itself.
 class RunPlan : public Placement {
  public:
-  /// `offload_reason` is the driver's own reason to keep the atoms on the host, if it has one.
+  /// Plans the run under way. `offload_reason` is the driver's own reason to keep the atoms on the host, if it has one.
   RunPlan(LAMMPS* lmp, const std::shared_ptr<Session>& session, std::string offload_reason);
 
-  /// Of the fixes that act at any of these hooks on this step.
+  /// Returns the mask of the fixes that act at any of these hooks on this step.
   DataMask data_mask_at(int hooks, bigint step) const;
+  /// Returns the mask of the thermo output, dumps and restart files that are due on this step.
   DataMask data_mask_of_output(bigint step) const;
 
-  /// All integrators as one, if they are plain velocity Verlet, all forces are pair forces, no other fix acts in
-  /// mid-step and no atom is moved twice.
+  /// Returns all integrators as one, if they are plain velocity Verlet, all forces are pair forces without noise, no
+  /// other fix acts in mid-step and no atom is moved twice.
   std::optional<Integration> fused_integration() const;
+  /// Makes fused_integration check again whether the integrators' groups overlap.
   void groups_may_have_changed() const { groups_overlap_.reset(); }
-  /// The first step after `step` at whose end a fix or the output has something to do.
+  /// Returns the first step after `step` at whose end a fix or the output has something to do.
   bigint next_host_step(bigint step) const;
-  /// The first step after `step` on which a fix or a restart file forces a rebuild.
+  /// Returns the first step after `step` on which a fix or a restart file forces a rebuild.
   bigint next_forced_rebuild(bigint step) const;
+  /// Returns whether a fix needs a rebuild on this step to be the host's.
   bool rebuilds_on_host() const;
-  /// The fix on the device for whose sake a rebuild on this step is on the host, if any.
+  /// Returns the fix on the device for whose sake a rebuild on this step is on the host, if any.
   const Fix* fix_that_flips_box() const;
 
  private:
@@ -43,15 +46,17 @@ class RunPlan : public Placement {
   mutable std::optional<bool> groups_overlap_;
 };
 
-/// A run style or minimizer that can keep the atoms on the device.
+/// This is the base of each run style and minimizer that can keep the atoms on the device.
 class PlannedRun : public RunDriver {
  public:
-  /// Of the run or minimization under way. Null where the steps are not such a style's to take, as in a rerun.
+  /// Returns the plan of the run or minimization under way. It is null where the steps are not such a style's to take,
+  /// as in a rerun.
   static const RunPlan* present_plan(LAMMPS* lmp);
   const Placement* placement() const final { return plan_ ? &*plan_ : nullptr; }
 
  protected:
-  /// `has_only_plain_forces` is false if the style clears per-atom sums that it cannot keep on the device.
+  /// Plans the run, if there is a session. `has_only_plain_forces` is false if the style clears per-atom sums that it
+  /// cannot keep on the device.
   void make_plan(LAMMPS* lmp, bool has_only_plain_forces, const std::string& offload_reason = "");
   bool is_resident() const { return plan_ && plan_->is_resident(); }
 

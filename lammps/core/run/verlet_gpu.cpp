@@ -11,7 +11,7 @@ namespace {
 
 using namespace LAMMPS_NS::FixConst;
 
-// How long the host may go without noticing a time limit, or a request to stop from another thread.
+// These bound the steps that the host may go without noticing a time limit, or a request to stop from another thread.
 constexpr int longest_stretch = 1000;
 constexpr int longest_stretch_under_time_limit = 10;
 

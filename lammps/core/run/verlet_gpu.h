@@ -8,8 +8,8 @@
 
 namespace mdaccel::lammps {
 
-/// The run style that keeps atoms on the device. A run that cannot be resident is LAMMPS's own Verlet run, in which the
-/// pair styles offload.
+/// This is run_style verlet/gpu, which keeps the atoms on the device. Set-up is inherited from Verlet. A run that
+/// cannot be resident is LAMMPS's own Verlet run, in which the force styles offload.
 class VerletGpu : public LAMMPS_NS::Verlet, public PlannedRun {
  public:
   using Verlet::Verlet;
@@ -24,7 +24,7 @@ class VerletGpu : public LAMMPS_NS::Verlet, public PlannedRun {
 
   void make_plan(Start start);
   void take_steps(int steps);
-  /// How many steps from the `done`-th of this run need no fix before their end.
+  /// Returns how many steps, from the `done`-th of this run on, need no fix before their end.
   int quiet_steps(int done, int steps);
   void take_step_with_hooks();
   /// Only the host has these two hooks, and they may put forces on ghosts.

@@ -18,6 +18,7 @@ std::string every(int steps) {
   return steps == 1 ? "every step" : "every " + std::to_string(steps) + " steps";
 }
 
+// Collects the host's work from the fixes, thermo output, dumps and restart files.
 class WorkList {
  public:
   WorkList(LAMMPS* lmp, const Placement* resident)
@@ -35,7 +36,7 @@ class WorkList {
 
   bool minimizes() const { return lmp_->update->whichflag == 2; }
 
-  // Empty for a fix that takes no part in this kind of run.
+  // Says when a fix acts. The result is empty for a fix that takes no part in this kind of run.
   Times times_of(const Fix& fix, int hooks) const {
     constexpr int each_evaluation = MIN_PRE_FORCE | MIN_PRE_REVERSE | MIN_POST_FORCE | MIN_ENERGY;
     if ((hooks & (minimizes() ? each_evaluation : every_step_hooks)) != 0)
@@ -87,9 +88,9 @@ class WorkList {
 
   void add(const Times& times, const Reader& first, Listed listed, const std::function<DataMask()>& question) {
     if (times.empty()) return;
-    DataMask data_mask;
-    std::vector<Chain> chains = survey_.chains_behind([&] { data_mask = question(); });
-    if (chains.empty() && data_mask.copies_atoms()) chains.emplace_back();
+    DataMask needed;
+    std::vector<Chain> chains = survey_.chains_behind([&] { needed = question(); });
+    if (chains.empty() && needed.copies_atoms()) chains.emplace_back();
     for (Chain& chain : chains) {
       chain.insert(chain.begin(), first);
       std::vector<std::string> styles;

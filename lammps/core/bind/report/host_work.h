@@ -1,4 +1,4 @@
-// What the report says about the host code that needs the atoms: when it does, and for whose sake.
+// This file finds what the report says about the host code that needs the atoms: when it does, and for whose sake.
 #pragma once
 
 #include <string>
@@ -10,16 +10,18 @@ namespace mdaccel::lammps {
 
 class Placement;
 
+/// Describes one recurring piece of work on the host.
 struct HostWork {
-  /// Such as `every 100 steps`.
+  /// This reads like `every 100 steps`.
   std::string when;
-  /// It starts with a fix, an output or the minimizer.
+  /// The chain starts with a fix, an output or the minimizer.
   Chain chain;
-  /// Those of the chain that the `on host` line lists.
+  /// These are the chain's styles that the `on host` line lists.
   std::vector<std::string> styles;
 };
 
-/// Of the run under way, apart from its forces. `resident` is null if the atoms stay on the host.
+/// Returns the host's work in the run under way, apart from its forces. `resident` is null if the atoms stay on the
+/// host.
 std::vector<HostWork> list_host_work(LAMMPS* lmp, const Placement* resident);
 
 }  // namespace mdaccel::lammps

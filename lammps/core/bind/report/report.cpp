@@ -16,6 +16,7 @@ namespace {
 
 constexpr const char* stay_on_host = "atoms stay on the host because ";
 
+// Collects the entries of one line in order, each once.
 class StyleList {
  public:
   void add(const std::string& entry) {
@@ -43,7 +44,7 @@ std::string in_words(const Chain& chain) {
   return words;
 }
 
-// For a run whose steps no run style or minimizer of mdaccel's takes.
+// Says why the atoms stay on the host in a run whose steps no run style or minimizer of mdaccel's takes.
 std::string driver_offload_reason(LAMMPS* lmp) {
   const LAMMPS_NS::Update& update = *lmp->update;
   if (update.whichflag == 2 && dynamic_cast<RunDriver*>(update.minimize) == nullptr)
@@ -112,9 +113,8 @@ void Report::print_placement() {
 }
 
 void Report::print_reasons(const std::vector<TermSlot>& terms, const Placement* placement) const {
-  const auto explain = [&](const std::string& name, const std::string& unsupported_reason) {
-    if (!unsupported_reason.empty())
-      print("note: " + name + " is on the host because " + unsupported_reason + " has no device version");
+  const auto explain = [&](const std::string& name, const std::string& reason) {
+    if (!reason.empty()) print("note: " + name + " is on the host because " + reason + " has no device version");
   };
   for (const TermSlot& slot : terms) {
     if (slot.style != nullptr) explain(slot.name, slot.style->unsupported_reason());

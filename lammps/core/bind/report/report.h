@@ -12,26 +12,30 @@ class Placement;
 class Session;
 struct TermSlot;
 
-/// The `mdaccel:` lines of the screen and the log.
+/// Prints the `mdaccel:` lines on the screen and in the log.
 class Report {
  public:
   Report(LAMMPS* lmp, Session& session) : lmp_(lmp), session_(session) {}
 
+  /// Prints one line, on rank 0 only.
   void print(const std::string& text) const;
-  /// After `package gpu`: settings without effect, and a warning if the device is a CPU.
+  /// Prints the settings of `package gpu` that have no effect, and a warning if the device is a CPU.
   void print_notes() const;
 
   /// Prints what runs where, unless this run has done so.
   void begin();
-  /// The host's per-atom arrays were refreshed on this step.
+  /// Counts this step as one on which the host's per-atom arrays were refreshed.
   void note_copy();
-  /// A rebuild took the atoms through the host, for a cause that was not known when the run began.
+  /// Counts a rebuild that took the atoms through the host, for a cause that was not known when the run began.
   void note_host_rebuild(const std::string& cause) { ++host_rebuilds_[cause]; }
-  /// These two enclose the steps of a resident run, without its set-up and its closing copy.
+  /// Starts to count the bytes copied in a resident run's steps, which leave out its set-up and its closing copy.
   void start_steps();
+  /// Ends the count that start_steps began. All ranks must call it together.
   void finish_steps();
+  /// Ends the run's report. It prints the closing lines itself unless a pair style of mdaccel's will.
   void end();
-  /// LAMMPS calls a pair style after "Loop time", so that the line stays out of the thermo table.
+  /// Prints the counts of steps and copies, if they are due. LAMMPS calls a pair style after "Loop time", so a call
+  /// from there keeps the lines out of the thermo table.
   void print_closing_line();
 
  private:
@@ -48,7 +52,7 @@ class Report {
   Course course_ = Course::offloaded;
   std::map<std::string, bigint> host_rebuilds_;
   double bytes_before_steps_ = 0;
-  /// Empty unless the run is resident on several ranks.
+  /// This is empty unless the run is resident on several ranks.
   std::string traffic_line_;
   bigint steps_with_copies_ = 0;
   bigint last_step_with_copy_ = -1;
