@@ -1,4 +1,4 @@
-// compute reduce and heat/flux, over pe/atom, ke/atom and stress/atom.
+// These are compute reduce and heat/flux, over pe/atom, ke/atom and stress/atom.
 #include "arg_info.h"
 #include "compute_heat_flux.h"
 #include "compute_pe_atom.h"
@@ -23,7 +23,7 @@ bool a_fix_adds_to_tallies(LAMMPS* lmp) {
   });
 }
 
-// What a per-atom compute is made of, if the device has all of that.
+/// Returns what a per-atom compute is made of, if the device has all of that.
 std::optional<TallyParts> parts_of(LAMMPS* lmp, const Compute* compute) {
   if (compute == nullptr) return std::nullopt;
   const std::string style = plain_name(compute->style);
@@ -44,8 +44,8 @@ std::optional<TallyParts> parts_of(LAMMPS* lmp, const Compute* compute) {
   return TallyParts{0, 0, includes("pair") || includes("virial") ? bit : 0, has_kinetic ? bit : 0};
 }
 
-// LAMMPS schedules the next tally for computes that have been invoked. Any bit but the per-atom one tells it so,
-// without a claim that the host's array is filled.
+/// Has LAMMPS schedule the next tally for `source`, as it does for computes that have been invoked. Any bit but the
+/// per-atom one tells it so, without a claim that the host's array is filled.
 void note_use(LAMMPS* lmp, Compute& source) {
   const bigint now = lmp->update->ntimestep;
   if (source.peatomflag != 0 && lmp->update->eflag_atom != now) {
@@ -57,6 +57,7 @@ void note_use(LAMMPS* lmp, Compute& source) {
   source.invoked_flag |= Compute::INVOKED_LOCAL;
 }
 
+/// Adds the operations that give each atom these parts of its energy and stress.
 void load_tallies(Task& task, LAMMPS* lmp, System& system, const TallyParts& parts) {
   if (parts.potential_energy != 0 || parts.virial != 0) {
     for (std::size_t k = 0; k < system.term_count(); ++k) ops::add_tallies(task, system.term(k).atom_tallies());
@@ -64,6 +65,8 @@ void load_tallies(Task& task, LAMMPS* lmp, System& system, const TallyParts& par
   ops::mix_tallies(task, parts, lmp->force->mvv2e);
 }
 
+/// This is compute reduce. It reduces this rank's atoms on the device if every input is pe/atom, ke/atom or
+/// stress/atom. Combining the ranks, averaging and all other inputs are inherited.
 class Reduce : public ComputeWithArguments<LAMMPS_NS::ComputeReduce>, public DeviceCompute {
  public:
   using ComputeWithArguments::ComputeWithArguments;
@@ -85,7 +88,7 @@ class Reduce : public ComputeWithArguments<LAMMPS_NS::ComputeReduce>, public Dev
     }
     if (results_.empty()) return ComputeReduce::compute_one(which, only_atom);
     const double result = guarded(lmp, [&] { return results_[which].on_this_rank(0); });
-    // LAMMPS's results for an empty group.
+    // The bounds are LAMMPS's results for an empty group.
     if (mode == MAXABS) return std::max(result, 0.0);
     if (mode == MAXX) return std::max(result, -1e20);
     return mode == MINN ? std::min(-result, 1e20) : result;
@@ -104,7 +107,7 @@ class Reduce : public ComputeWithArguments<LAMMPS_NS::ComputeReduce>, public Dev
         ops::reduce_tally(task, value.argindex, factor, transform, mode == MINN || mode == MAXX || mode == MAXABS);
       }));
     }
-    // Totals must not outlive their device, which a compute does not keep open.
+    // The results must not outlive their device, which a compute does not keep open.
     session_ = LAMMPS_NS::FixGPU::find_session(lmp);
   }
 
@@ -112,6 +115,10 @@ class Reduce : public ComputeWithArguments<LAMMPS_NS::ComputeReduce>, public Dev
   std::vector<ReductionResult> results_;
 };
 
+/// This is compute heat/flux, which inherits its parsing, and its sum if the device lacks a source. With e the energy
+/// of an atom and S its stress times volume, in energy units,
+///   J V = sum of (e v - S v)
+/// The vector is x, y, z of J V, and then of its convective part, the sum of e v.
 class HeatFlux : public ComputeWithArguments<LAMMPS_NS::ComputeHeatFlux>, public DeviceCompute {
  public:
   using ComputeWithArguments::ComputeWithArguments;
@@ -144,6 +151,7 @@ class HeatFlux : public ComputeWithArguments<LAMMPS_NS::ComputeHeatFlux>, public
 }  // namespace
 
 void add_atom_tally_computes(LAMMPS* lmp) {
+  // These two compute as on the CPU. They only keep their words, for parts_of.
   add_compute<ComputeWithArguments<LAMMPS_NS::ComputePEAtom>>(lmp, "pe/atom");
   add_compute<ComputeWithArguments<LAMMPS_NS::ComputeStressAtom>>(lmp, "stress/atom");
   add_compute<Reduce>(lmp, "reduce");

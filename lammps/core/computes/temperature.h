@@ -1,4 +1,4 @@
-// What the temperature computes share.
+// These are the base classes of the temperature computes.
 #pragma once
 
 #include "lammps/core/bind/device_compute.h"
@@ -8,6 +8,10 @@
 
 namespace mdaccel::lammps {
 
+/// Moves a CPU temperature compute's sum over atoms to the device, for when the host's velocities are stale. The
+/// degrees of freedom and compute_modify are inherited. With v the thermal velocity,
+///   T = (sum of m v^2) / (N_dof k_B)
+/// The vector is the sum of m v v in energy units, in the order xx, yy, zz, xy, xz, yz.
 template <typename CpuStyle>
 class Temperature : public ComputeWithArguments<CpuStyle>, public DeviceTemperature {
  public:
@@ -18,7 +22,7 @@ class Temperature : public ComputeWithArguments<CpuStyle>, public DeviceTemperat
     if (system == nullptr || !can_run_on_device()) return CpuStyle::compute_scalar();
     this->invoked_scalar = this->update->ntimestep;
     const double twice_energy = this->force->mvv2e * trace(guarded(this->lmp, [&] { return measure(*system); }));
-    const double atoms = count_freedom();
+    const double atoms = update_dof();
     if (this->dof < 0 && atoms > 0) this->error->all(FLERR, "Temperature compute degrees of freedom < 0");
     return this->scalar = this->dof > 0 ? twice_energy / (this->dof * this->force->boltz) : 0;
   }
@@ -32,7 +36,7 @@ class Temperature : public ComputeWithArguments<CpuStyle>, public DeviceTemperat
   }
 
  protected:
-  /// The sum of m v v over the thermal velocities.
+  /// Returns the sum of m v v over the thermal velocities, in mass times velocity squared.
   virtual SymTensor measure(System& system) {
     if (this->tempbias == 0) return system.group_reductions().kinetic_tensor(group_bits_of(*this));
     return system
@@ -45,13 +49,14 @@ class Temperature : public ComputeWithArguments<CpuStyle>, public DeviceTemperat
   }
 
   /// Brings `dof` up to date, and returns the number of atoms.
-  virtual double count_freedom() {
+  virtual double update_dof() {
     if (this->dynamic != 0) this->setup();
     return this->natoms_temp;
   }
 };
 
-/// Of bodies that turn, whose share `sum_rotation` gives.
+/// This is compute temp/sphere or temp/asphere. `sum_rotation` gives the rotational part of the tensor, which under
+/// `dof rotate` is all of it.
 template <typename CpuStyle, void (*sum_rotation)(Task&)>
 class TurningTemperature : public Temperature<CpuStyle> {
  public:

@@ -1,4 +1,4 @@
-// compute temp, temp/partial, temp/com, temp/deform, temp/region and ke.
+// These are compute temp, temp/partial, temp/com, temp/deform, temp/region and ke.
 #include "compute_ke.h"
 #include "compute_temp.h"
 #include "compute_temp_com.h"
@@ -16,12 +16,14 @@
 namespace mdaccel::lammps {
 namespace {
 
+/// This is compute temp, which has no bias and inherits its degrees of freedom.
 class PlainTemperature : public Temperature<LAMMPS_NS::ComputeTemp> {
  public:
   using Temperature::Temperature;
 
+  /// Replaces a CPU compute temp on all atoms by this style, with the same ID and settings.
   static void replace(LAMMPS* lmp, const Compute& old) {
-    // What compute_modify sets. Protected members of another object are in reach only through member pointers.
+    // compute_modify sets these. Protected members of another object are in reach only through member pointers.
     const double fewer = old.*(&PlainTemperature::extra_dof);
     const int recounts = old.*(&PlainTemperature::dynamic_user);
     const std::string name = old.id;
@@ -32,6 +34,8 @@ class PlainTemperature : public Temperature<LAMMPS_NS::ComputeTemp> {
   }
 };
 
+/// This is compute temp/partial. It inherits the choice of axes and the degrees of freedom, and its bias is the
+/// velocity along the other axes.
 class PartialTemperature : public Temperature<LAMMPS_NS::ComputeTempPartial> {
  public:
   using Temperature::Temperature;
@@ -39,7 +43,9 @@ class PartialTemperature : public Temperature<LAMMPS_NS::ComputeTempPartial> {
   void add_bias(Task& task) override { ops::bias_axes(task, axis_bits(xflag == 0, yflag == 0, zflag == 0)); }
 };
 
-class TemperatureAtRest : public Temperature<LAMMPS_NS::ComputeTempCOM> {
+/// This is compute temp/com. Its bias is the velocity of the group's center of mass, which it keeps in the inherited
+/// `vbias`.
+class ComTemperature : public Temperature<LAMMPS_NS::ComputeTempCOM> {
  public:
   using Temperature::Temperature;
 
@@ -60,7 +66,10 @@ class TemperatureAtRest : public Temperature<LAMMPS_NS::ComputeTempCOM> {
   double mass_ = 0;
 };
 
-class TemperatureInFlow : public Temperature<LAMMPS_NS::ComputeTempDeform> {
+/// This is compute temp/deform, which inherits its degrees of freedom. Its bias is the streaming velocity of fix
+/// deform:
+///   u = h_rate h^-1 (x - boxlo) + h_ratelo
+class DeformTemperature : public Temperature<LAMMPS_NS::ComputeTempDeform> {
  public:
   using Temperature::Temperature;
 
@@ -76,13 +85,15 @@ class TemperatureInFlow : public Temperature<LAMMPS_NS::ComputeTempDeform> {
   }
 
  private:
-  double count_freedom() override {
+  double update_dof() override {
     if (Compute* inner = differences::inner_temperature(*this); inner != nullptr && dynamic != 0) inner->setup();
-    return Temperature::count_freedom();
+    return Temperature::update_dof();
   }
 };
 
-class TemperatureInRegion : public Temperature<LAMMPS_NS::ComputeTempRegion> {
+/// This is compute temp/region, which inherits its region. Only the N atoms inside count, so N_dof = dimension N -
+/// extra_dof. The bias is the whole velocity of an atom outside.
+class RegionTemperature : public Temperature<LAMMPS_NS::ComputeTempRegion> {
  public:
   using Temperature::Temperature;
 
@@ -107,7 +118,7 @@ class TemperatureInRegion : public Temperature<LAMMPS_NS::ComputeTempRegion> {
     return sums.tensor(0);
   }
 
-  double count_freedom() override {
+  double update_dof() override {
     dof = domain->dimension * atoms_inside_ - extra_dof;
     return atoms_inside_;
   }
@@ -115,6 +126,8 @@ class TemperatureInRegion : public Temperature<LAMMPS_NS::ComputeTempRegion> {
   double atoms_inside_ = 0;
 };
 
+/// This is compute ke, which inherits its parsing, and its sum whenever the host's velocities are current.
+///   E = (sum of m v^2) / 2
 class KineticEnergy : public ComputeWithArguments<LAMMPS_NS::ComputeKE>, public DeviceCompute {
  public:
   using ComputeWithArguments::ComputeWithArguments;
@@ -140,9 +153,9 @@ void replace_thermo_temperature(LAMMPS* lmp) {
 void add_temperatures(LAMMPS* lmp) {
   add_compute<PlainTemperature>(lmp, "temp");
   add_compute<PartialTemperature>(lmp, "temp/partial");
-  add_compute<TemperatureAtRest>(lmp, "temp/com");
-  add_compute<TemperatureInFlow>(lmp, "temp/deform");
-  add_compute<TemperatureInRegion>(lmp, "temp/region");
+  add_compute<ComTemperature>(lmp, "temp/com");
+  add_compute<DeformTemperature>(lmp, "temp/deform");
+  add_compute<RegionTemperature>(lmp, "temp/region");
   add_compute<KineticEnergy>(lmp, "ke");
 }
 

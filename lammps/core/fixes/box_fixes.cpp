@@ -1,4 +1,5 @@
-// The Nose-Hoover family, and the other fixes that change the box. The box itself stays the CPU styles' business.
+// These are the Nose-Hoover family, and the other fixes that change the box. The box itself stays the CPU styles'
+// business.
 #include "fix_deform.h"
 #include "fix_nph.h"
 #include "fix_npt.h"
@@ -14,6 +15,10 @@
 namespace mdaccel::lammps {
 namespace {
 
+/// This is fix press/berendsen. It inherits the coupling of the axes and the change of the box, and remaps the atoms on
+/// the device. On each step an edge is scaled by
+///   mu = (1 - (dt / Pdamp) (P_target - P) / modulus)^(1/3)
+/// Berendsen, Postma, van Gunsteren, DiNola, Haak, J Chem Phys, 81, 3684 (1984).
 class BerendsenBarostat : public CoupledFix<LAMMPS_NS::FixPressBerendsen> {
  public:
   using CoupledFix::CoupledFix;
@@ -45,6 +50,7 @@ class BerendsenBarostat : public CoupledFix<LAMMPS_NS::FixPressBerendsen> {
   std::array<const Compute*, 2> computes() const override { return {temperature, pressure}; }
 };
 
+/// This is fix deform. It inherits every change of the box, flips included, and does only `remap x` on the device.
 class Deform : public FixOnDevice<LAMMPS_NS::FixDeform> {
  public:
   using FixOnDevice::FixOnDevice;

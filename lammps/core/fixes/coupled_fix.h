@@ -6,7 +6,8 @@
 
 namespace mdaccel::lammps {
 
-/// A thermostat or barostat: its CPU style has a member `temperature`.
+/// This is the base of thermostats and barostats, whose CPU styles have a member `temperature`. The fix runs on the
+/// device only if its computes do.
 template <typename CpuStyle>
 class CoupledFix : public FixOnDevice<CpuStyle> {
  public:
@@ -20,15 +21,15 @@ class CoupledFix : public FixOnDevice<CpuStyle> {
   }
 
   DataMask data_mask(const DataMaskSurvey& survey) const override {
-    DataMask data_mask = FixOnDevice<CpuStyle>::data_mask(survey);
+    DataMask needed = FixOnDevice<CpuStyle>::data_mask(survey);
     for (const Compute* compute : computes()) {
-      if (compute != nullptr) data_mask |= survey.of_compute(*compute);
+      if (compute != nullptr) needed |= survey.of_compute(*compute);
     }
-    return data_mask;
+    return needed;
   }
 
  protected:
-  /// Those that it invokes in mid-step. Either may be null.
+  /// Returns the computes that the fix invokes in mid-step. Either may be null.
   virtual std::array<const Compute*, 2> computes() const { return {this->temperature, nullptr}; }
 
   bool has_bias() const { return this->temperature != nullptr && this->temperature->tempbias != 0; }
@@ -42,6 +43,7 @@ class CoupledFix : public FixOnDevice<CpuStyle> {
     });
   }
 
+  /// Multiplies the group's velocities by `factor`, apart from the temperature's bias.
   void scale_thermal_velocities(double factor) {
     if (!has_bias()) return this->system().group_reductions().scale_velocities(this->group_bits(), factor);
     for_each_thermal_atom([&](Task& task) { ops::scale_velocity(task, factor); });
@@ -50,7 +52,8 @@ class CoupledFix : public FixOnDevice<CpuStyle> {
   double ramp(double start, double stop) const { return ramp_over_run(this->lmp, start, stop); }
 };
 
-/// Has `change_box` change the host's box, and takes some groups of atoms along; 0 for all.
+/// Calls `change_box`, which changes the host's box, and remaps the atoms of `group_bits` into the new box. The bits 0
+/// stand for all atoms.
 template <typename Change>
 void carry_atoms(LAMMPS* lmp, System& system, int group_bits, const Change& change_box) {
   const Box before = view_box(lmp);

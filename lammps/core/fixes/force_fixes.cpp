@@ -1,4 +1,4 @@
-// Fixes that add to the forces, or replace them.
+// These fixes add to the forces, or replace them.
 #include "fix_addforce.h"
 #include "fix_aveforce.h"
 #include "fix_efield.h"
@@ -21,6 +21,7 @@
 namespace mdaccel::lammps {
 namespace {
 
+/// This is the base of the fixes that act in post_force. Their outputs come from the side on which that hook last ran.
 template <typename CpuStyle>
 class ForceFix : public FixOnDevice<CpuStyle> {
  public:
@@ -54,20 +55,24 @@ class ForceFix : public FixOnDevice<CpuStyle> {
  protected:
   void call_cpu_hook(int vflag) { CpuStyle::post_force(vflag); }
   virtual bool acts_now() const { return true; }
+  /// Queues the work of post_force on the device.
   virtual void apply(int vflag) = 0;
+  /// Returns the fix's scalar output, in energy units.
   virtual double energy() const { return total(0); }
+  /// Returns one element of the fix's vector output.
   virtual double output(int index) const { return total(index); }
+  /// Returns one sum of the last hook's first task, over all ranks.
   double total(int index) const { return totals_.empty() ? 0 : totals_.front()[index]; }
 
-  /// Of the tasks of the last hook.
+  /// These are the sums of the last hook's tasks.
   std::vector<ReductionResult> totals_;
 
  private:
   bool outputs_are_from_device_ = false;
 };
 
-/// For the commands that start with a vector, each part of which is a number, NULL or a variable, and may name a
-/// region.
+/// This is the base of the fixes whose commands start with a vector and may name a region. Each component is a number,
+/// NULL or an equal-style variable.
 template <typename CpuStyle>
 class VectorForceFix : public ForceFix<CpuStyle> {
  public:
@@ -89,9 +94,11 @@ class VectorForceFix : public ForceFix<CpuStyle> {
   }
 
  protected:
+  /// Returns a bit for each component that is not NULL, with x lowest.
   int axes() const { return axis_bits(is_given(0), is_given(1), is_given(2)); }
   bool has_variables() const { return is_variable(0) || is_variable(1) || is_variable(2); }
 
+  /// Evaluates the command's vector for this step. A NULL component is 0.
   Vec3 given_vector() {
     if (has_variables()) this->modify->clearstep_compute();
     Vec3 result{};
@@ -107,6 +114,7 @@ class VectorForceFix : public ForceFix<CpuStyle> {
     return result;
   }
 
+  /// Queues a task on the group's atoms that are in the region, if there is one, and keeps its sums.
   template <typename Describe>
   void for_each_atom_in_region(const Describe& describe) {
     this->totals_.push_back(this->for_each_atom([&](Task& task) {
@@ -127,6 +135,8 @@ class VectorForceFix : public ForceFix<CpuStyle> {
   }
 };
 
+/// This is fix setforce, which sets each component of f that is not NULL. It inherits its parsing and set-up. Its
+/// vector is the total force before the change.
 class SetForce : public VectorForceFix<LAMMPS_NS::FixSetForce> {
  public:
   using VectorForceFix::VectorForceFix;
@@ -141,6 +151,9 @@ class SetForce : public VectorForceFix<LAMMPS_NS::FixSetForce> {
   }
 };
 
+/// This is fix addforce, which inherits its parsing and set-up. Its vector is the total force before the change. With x
+/// unwrapped,
+///   f += F,  E = -F . x
 class AddForce : public VectorForceFix<LAMMPS_NS::FixAddForce> {
  public:
   using VectorForceFix::VectorForceFix;
@@ -158,6 +171,8 @@ class AddForce : public VectorForceFix<LAMMPS_NS::FixAddForce> {
   }
 };
 
+/// This is fix aveforce, which inherits its parsing and set-up. For each component that is not NULL, over the N atoms,
+///   f = (sum of f) / N + F
 class AverageForce : public VectorForceFix<LAMMPS_NS::FixAveForce> {
  public:
   using VectorForceFix::VectorForceFix;
@@ -175,6 +190,8 @@ class AverageForce : public VectorForceFix<LAMMPS_NS::FixAveForce> {
   }
 };
 
+/// This is fix efield for point charges, which inherits its parsing, set-up and the unit factor qe2f. With x unwrapped,
+///   f += q E,  U = -q E . x
 class ElectricField : public VectorForceFix<LAMMPS_NS::FixEfield> {
  public:
   using VectorForceFix::VectorForceFix;
@@ -196,6 +213,8 @@ class ElectricField : public VectorForceFix<LAMMPS_NS::FixEfield> {
   }
 };
 
+/// This is fix viscous, which inherits its parsing, set-up and each type's gamma.
+///   f -= gamma v
 class Viscous : public ForceFix<LAMMPS_NS::FixViscous> {
  public:
   using ForceFix::ForceFix;
@@ -212,27 +231,36 @@ class Viscous : public ForceFix<LAMMPS_NS::FixViscous> {
   Buffer coefficients_;
 };
 
+/// This is fix spring/self. It inherits the initial positions x0 (`xoriginal`), with their migration and restarts. With
+/// x unwrapped, and on the chosen axes,
+///   f -= K (x - x0),  E = K |x - x0|^2 / 2
 class SelfSpring : public ForceFix<LAMMPS_NS::FixSpringSelf> {
  public:
   using ForceFix::ForceFix;
 
  private:
   void atoms_were_loaded() override {
-    mirror(homes_, AtomArray::Element::coord, xoriginal);
-    homes_->migrate_with_atoms();
+    mirror(xoriginal_, AtomArray::Element::coord, xoriginal);
+    xoriginal_->migrate_with_atoms();
   }
 
   void apply(int /*vflag*/) override {
     if (kstyle == EQUAL) k = input->variable->compute_equal(kvar);
     if (k < 0) error->all(FLERR, "Evaluation of {} gave bad value {} for fix spring/self", kstr, k);
     totals_.push_back(for_each_atom([&](Task& task) {
-      ops::spring_self(task, box(), homes_->claim(Access::read), k, axis_bits(xflag != 0, yflag != 0, zflag != 0));
+      ops::spring_self(task, box(), xoriginal_->claim(Access::read), k, axis_bits(xflag != 0, yflag != 0, zflag != 0));
     }));
   }
 
-  std::optional<AtomArray> homes_;
+  std::optional<AtomArray> xoriginal_;
 };
 
+/// This is fix wall/lj93, wall/lj126 or wall/harmonic. It inherits from FixWall the walls' positions and coefficients,
+/// variables included. At a distance r < r_c from a wall,
+///   lj93:     E = epsilon (2/15 (sigma / r)^9 - (sigma / r)^3)
+///   lj126:    E = 4 epsilon ((sigma / r)^12 - (sigma / r)^6)
+///   harmonic: E = epsilon (r - r_c)^2
+/// Each is shifted to 0 at r_c.
 template <typename CpuStyle, ops::WallPotential potential>
 class SoftWall : public ForceFix<CpuStyle> {
  public:
@@ -253,7 +281,7 @@ class SoftWall : public ForceFix<CpuStyle> {
   }
 
  private:
-  // It places each wall, and calls wall_particle.
+  // The CPU style's hook places each wall, and calls wall_particle.
   void apply(int vflag) override { this->call_cpu_hook(vflag); }
 
   double energy() const override {

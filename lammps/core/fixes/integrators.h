@@ -1,4 +1,4 @@
-// The two families of integrators, for points and for bodies that turn.
+// These are the two families of integrators, for point particles and for particles that rotate.
 #pragma once
 
 #include "fix_nh.h"
@@ -7,6 +7,10 @@
 
 namespace mdaccel::lammps {
 
+/// Moves the loops of fix nve, or of a style like it, to the device. The time steps dtv = dt and dtf = ftm2v dt / 2 are
+/// inherited.
+///   initial_integrate: v += dtf f / m, then x += dtv v
+///   final_integrate:   v += dtf f / m
 template <typename CpuStyle>
 class VelocityVerlet : public FixOnDevice<CpuStyle> {
  public:
@@ -26,13 +30,19 @@ class VelocityVerlet : public FixOnDevice<CpuStyle> {
   }
 
  protected:
+  /// Adds the half step of the velocities to a task.
   virtual void add_kick(Task& task) { ops::kick(task, this->dtf); }
+  /// Adds the whole step of the positions to a task.
   virtual void add_drift(Task& task) { ops::drift(task, this->dtv); }
 };
 
+/// This is the unsupported reason of a fix that would have to remap rigid bodies.
 constexpr const char* rigid_bodies = "moving rigid bodies with the box";
 
-// The chains are inherited; only the loops over atoms are replaced.
+/// This is fix nvt, npt or nph, or a variant of one. The Nose-Hoover chains, the barostat and the box are inherited
+/// from FixNH and stay on the host; only its loops over atoms are replaced.
+/// The equations of motion are those of Shinoda, Shiga, and Mikami, Phys Rev B, 69, 134103 (2004). The integrator
+/// follows Tuckerman, Alejandre, Lopez-Rendon, Jochim, and Martyna, J Phys A: Math Gen, 39, 5629 (2006).
 template <typename CpuStyle>
 class NoseHoover : public CoupledFix<CpuStyle> {
  public:
@@ -53,7 +63,9 @@ class NoseHoover : public CoupledFix<CpuStyle> {
   }
 
  protected:
+  /// Adds the half step of the velocities to a task.
   virtual void add_kick(Task& task) { ops::kick(task, this->dtf); }
+  /// Adds the whole step of the positions to a task.
   virtual void add_drift(Task& task) { ops::drift(task, this->dtv); }
 
   std::array<const Compute*, 2> computes() const override {
@@ -94,7 +106,8 @@ class NoseHoover : public CoupledFix<CpuStyle> {
   }
 };
 
-/// A Nose-Hoover fix whose thermostat also acts on the rotation, through `scale_rotation`.
+/// This is the /sphere or /asphere variant of a Nose-Hoover fix. Its thermostat also acts on the rotation, through
+/// `scale_rotation`.
 template <typename CpuStyle, void (*scale_rotation)(Task&, double)>
 class TurningNoseHoover : public NoseHoover<CpuStyle> {
  public:

@@ -1,4 +1,4 @@
-// Fixes that integrate, or that move atoms and change velocities outright.
+// These fixes integrate, or move atoms and change velocities outright.
 #include "fix_dt_reset.h"
 #include "fix_enforce2d.h"
 #include "fix_momentum.h"
@@ -18,6 +18,7 @@ namespace {
 
 Vec3 reversed(const Vec3& v) { return {-v[0], -v[1], -v[2]}; }
 
+/// This is fix nve, which inherits its time steps. It is the one integrator that the force kernel can do itself.
 class Nve : public VelocityVerlet<LAMMPS_NS::FixNVE> {
  public:
   using VelocityVerlet::VelocityVerlet;
@@ -25,6 +26,8 @@ class Nve : public VelocityVerlet<LAMMPS_NS::FixNVE> {
   std::optional<Integration> integration() const override { return Integration{dtv, dtf, group_bits()}; }
 };
 
+/// This is fix nve/limit, which caps each speed at xmax / dt after each half step. It inherits that limit and the count
+/// of capped atoms, to which it adds the device's.
 class NveLimit : public VelocityVerlet<LAMMPS_NS::FixNVELimit> {
  public:
   using VelocityVerlet::VelocityVerlet;
@@ -51,6 +54,9 @@ class NveLimit : public VelocityVerlet<LAMMPS_NS::FixNVELimit> {
   bool is_counting_ = false;
 };
 
+/// This is fix momentum, which inherits its settings and the group's mass. It removes the group's linear and angular
+/// momentum, and with `rescale` restores the kinetic energy. With r unwrapped,
+///   v -= v_cm + omega x (r - r_cm)
 class Momentum : public FixOnDevice<LAMMPS_NS::FixMomentum> {
  public:
   using FixOnDevice::FixOnDevice;
@@ -80,12 +86,14 @@ class Momentum : public FixOnDevice<LAMMPS_NS::FixMomentum> {
     const Vec3 center = system().group_reductions().center(group_bits(), masstotal, box());
     auto [momentum, t] = system().group_reductions().rotation(group_bits(), box(), center);
     double inertia[3][3] = {{t[0], t[3], t[4]}, {t[3], t[1], t[5]}, {t[4], t[5], t[2]}};
-    Vec3 spin{};
-    group->omega(momentum.data(), inertia, spin.data());
-    for_each_atom([&](Task& task) { ops::add_rotation(task, box(), center, reversed(spin)); });
+    Vec3 omega{};
+    group->omega(momentum.data(), inertia, omega.data());
+    for_each_atom([&](Task& task) { ops::add_rotation(task, box(), center, reversed(omega)); });
   }
 };
 
+/// This is fix recenter, which shifts atoms so that the group's center of mass is at its target. It inherits the
+/// target, the initial center and its outputs.
 class Recenter : public FixOnDevice<LAMMPS_NS::FixRecenter> {
  public:
   using FixOnDevice::FixOnDevice;
@@ -103,6 +111,7 @@ class Recenter : public FixOnDevice<LAMMPS_NS::FixRecenter> {
   }
 
  private:
+  /// Returns a target coordinate in box units.
   double place(int axis, double given) const {
     if (value_of("units") != "fraction") return given;
     const double low = (domain->triclinic != 0 ? domain->boxlo_bound : domain->boxlo)[axis];
@@ -111,6 +120,8 @@ class Recenter : public FixOnDevice<LAMMPS_NS::FixRecenter> {
   }
 };
 
+/// This is fix enforce2d, which inherits its set-up. It zeroes z of velocity and force, and x and y of angular
+/// velocity, angular momentum and torque.
 class Enforce2d : public FixOnDevice<LAMMPS_NS::FixEnforce2D> {
  public:
   using FixOnDevice::FixOnDevice;
@@ -127,6 +138,8 @@ class Enforce2d : public FixOnDevice<LAMMPS_NS::FixEnforce2D> {
   }
 };
 
+/// This is fix wall/reflect. It inherits the walls' positions, variables included. An atom beyond a wall is mirrored in
+/// it, and its normal velocity is reversed.
 class ReflectingWall : public FixOnDevice<LAMMPS_NS::FixWallReflect> {
  public:
   using FixOnDevice::FixOnDevice;
@@ -142,6 +155,8 @@ class ReflectingWall : public FixOnDevice<LAMMPS_NS::FixWallReflect> {
   }
 };
 
+/// This is fix dt/reset. The device finds the longest time step that keeps every atom within Xmax and Emax. Setting it,
+/// and telling the other styles, is inherited.
 class TimestepReset : public FixOnDevice<LAMMPS_NS::FixDtReset> {
  public:
   using FixOnDevice::FixOnDevice;

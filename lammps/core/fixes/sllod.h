@@ -5,14 +5,19 @@
 
 namespace mdaccel::lammps {
 
-/// fix nvt/sllod. The older integrator shears velocities in the thermostat's loop, and the reversible one in the drift.
+/// This is fix nvt/sllod, which inherits its thermostat from FixNVTSllod. With c the thermal velocity, u the flow's
+/// velocity and xi the thermostat's friction,
+///   dc/dt = f / m - c . grad u - xi c
+/// and `psllod yes` also subtracts u . grad u. The older integrator shears velocities in the thermostat's loop, and the
+/// reversible one in the drift.
+/// Evans and Morriss, Phys Rev A, 30, 1528 (1984). Daivis and Todd, J Chem Phys, 124, 194103 (2006).
 template <typename CpuStyle>
 class Sllod : public NoseHoover<CpuStyle> {
  public:
   Sllod(LAMMPS* lmp, int count, char** words)
       : NoseHoover<CpuStyle>(lmp, count, words),
-        shears_the_flow_too_(LAMMPS_NS::utils::logical(FLERR, this->value_of("psllod").value_or("no"), false, lmp) !=
-                             0) {}
+        is_psllod_(LAMMPS_NS::utils::logical(FLERR, this->value_of("psllod").value_or("no"), /*do_abort=*/false, lmp) !=
+                   0) {}
 
   std::string unsupported_reason(const DataMaskSurvey& survey) const override {
     const bool misses_atoms = this->temperature->igroup != 0 && this->temperature->igroup != this->igroup;
@@ -52,11 +57,11 @@ class Sllod : public NoseHoover<CpuStyle> {
     if (plain_name(this->temperature->style) != "temp/deform") this->temperature->compute_scalar();
     const BoxMatrix gradient = per_length(view_edge_rates(this->lmp), this->box());
     const BoxMatrix of_thermal = sllod_velocity_map(this->factor_eta, gradient, this->dthalf);
-    const BoxMatrix of_flow = shears_the_flow_too_ ? sllod_velocity_map(0, gradient, this->dthalf) : BoxMatrix{};
+    const BoxMatrix of_flow = is_psllod_ ? sllod_velocity_map(0, gradient, this->dthalf) : BoxMatrix{};
     if (!this->on_device()) return map_on_host(of_thermal, of_flow);
     this->for_each_thermal_atom([&](Task& task) {
       ops::map_velocity(task, of_thermal);
-      if (shears_the_flow_too_) ops::add_mapped_bias(task, of_flow);
+      if (is_psllod_) ops::add_mapped_bias(task, of_flow);
     });
   }
 
@@ -73,7 +78,7 @@ class Sllod : public NoseHoover<CpuStyle> {
     }
   }
 
-  bool shears_the_flow_too_;
+  bool is_psllod_;
 };
 
 }  // namespace mdaccel::lammps

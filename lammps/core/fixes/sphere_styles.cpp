@@ -1,4 +1,4 @@
-// The integrators and the temperature of spheres that turn.
+// These are the integrators and the temperature of finite-size spheres.
 #include "compute_temp_sphere.h"
 #include "fix_nph_sphere.h"
 #include "fix_npt_sphere.h"
@@ -12,6 +12,10 @@
 namespace mdaccel::lammps {
 namespace {
 
+/// Makes fix nve/sphere, nvt/sphere, npt/sphere or nph/sphere out of the integrator for points. The factor `inertia` is
+/// inherited from the CPU style. Each half step adds
+///   omega += dtf torque / (inertia m r^2)
+/// and with the keyword `update` the drift also turns the dipoles.
 template <typename Integrator>
 struct SphereIntegrator : Integrator {
   using Integrator::Integrator;
@@ -27,6 +31,7 @@ struct SphereIntegrator : Integrator {
   }
 };
 
+/// The thermostat of these Nose-Hoover fixes scales omega as well.
 template <typename CpuStyle>
 using CoupledSpheres = SphereIntegrator<TurningNoseHoover<CpuStyle, ops::scale_omega>>;
 

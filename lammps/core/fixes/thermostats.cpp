@@ -1,4 +1,4 @@
-// Thermostats that do not integrate.
+// These thermostats do not integrate.
 #include "fix_langevin.h"
 #include "fix_temp_berendsen.h"
 #include "fix_temp_rescale.h"
@@ -15,6 +15,8 @@
 namespace mdaccel::lammps {
 namespace {
 
+/// This is the base of the thermostats that scale the thermal velocities by sqrt(T_next / T) at the end of a step. The
+/// target's settings, the energy output and restarts are inherited.
 template <typename CpuStyle>
 class ScalingThermostat : public CoupledFix<CpuStyle> {
  public:
@@ -34,6 +36,7 @@ class ScalingThermostat : public CoupledFix<CpuStyle> {
   }
 
  private:
+  /// Returns T_next, the temperature that this step's scaling is to give.
   virtual double next_temperature(double present) = 0;
 
   double target() {
@@ -46,6 +49,9 @@ class ScalingThermostat : public CoupledFix<CpuStyle> {
   }
 };
 
+/// This is fix temp/berendsen, which inherits Tdamp (`t_period`).
+///   T_next = T + (dt / Tdamp) (T_target - T)
+/// Berendsen, Postma, van Gunsteren, DiNola, Haak, J Chem Phys, 81, 3684 (1984).
 class BerendsenThermostat : public ScalingThermostat<LAMMPS_NS::FixTempBerendsen> {
  public:
   using ScalingThermostat::ScalingThermostat;
@@ -56,6 +62,8 @@ class BerendsenThermostat : public ScalingThermostat<LAMMPS_NS::FixTempBerendsen
   }
 };
 
+/// This is fix temp/rescale, which inherits its window and fraction. If |T - T_target| > window,
+///   T_next = T + fraction (T_target - T)
 class RescalingThermostat : public ScalingThermostat<LAMMPS_NS::FixTempRescale> {
  public:
   using ScalingThermostat::ScalingThermostat;
@@ -67,6 +75,11 @@ class RescalingThermostat : public ScalingThermostat<LAMMPS_NS::FixTempRescale> 
   }
 };
 
+/// This is fix langevin. It inherits the target temperature, the types' scale factors and the energy tally, but draws
+/// its own random numbers. With v the thermal velocity, and each component of R uniform in [-1/2, 1/2],
+///   f += -(m / damp) v + sqrt(24 k_B T m / (damp dt)) R
+/// Schneider and Stoll, Phys Rev B, 17, 1302 (1978).
+/// The uniform noise follows Dunweg and Paul, Int J of Modern Physics C, 2, 817-27 (1991).
 class Langevin : public CoupledFix<LAMMPS_NS::FixLangevin> {
  public:
   using CoupledFix::CoupledFix;
@@ -126,6 +139,7 @@ class Langevin : public CoupledFix<LAMMPS_NS::FixLangevin> {
     mirror(bath_forces_, AtomArray::Element::accum, flangevin);
   }
 
+  /// Returns the group's mean random force, which `zero yes` subtracts.
   Vec3 mean_noise(const ops::LangevinBath& bath) {
     const ReductionResult sums = for_each_thermal_atom([&](Task& task) {
       ops::sum_noise(task, bath);
