@@ -63,7 +63,7 @@ class Molecules : public BesideCpu {
 
 TEST_P(Molecules, MeshOfAnyOrderMayBeCoarseAndCharged) {
   both(chains() + "set atom 1*7 charge 0.9\nfix move all nve");
-  // A wide splitting on this mesh brings in aliases. The last mesh is too fine for a block's tile.
+  // A large g_ewald on this mesh brings in aliases. The last mesh is too fine for a block's tile.
   for (const char* settings :
        {"order 2 gewald 2.0", "order 3 diff ad gewald 1.0", "order 6 diff ik gewald 1.7", "mesh 24 25 27"}) {
     SCOPED_TRACE(settings);

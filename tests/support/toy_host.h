@@ -38,7 +38,7 @@ inline Vec3 fractions_in(const Box& box, const Vec3& point) {
   return {(point[0] - box.low[0] - box.xy * b - box.xz * c) / edges[0], b, c};
 }
 
-/// The wave with so many periods along each edge, over 2 pi.
+/// The k-vector with so many periods along each edge, over 2 pi.
 inline Vec3 kvector_of(const Box& box, const Vec3& periods) {
   const BoxMatrix edges = edges_of(box);
   const double x = periods[0] / edges[0];
@@ -138,7 +138,7 @@ class ToyHost {
   std::vector<int> ids() {
     return context.device().read<int>(system.atoms().ids.with_remote(), system.atoms().total());
   }
-  /// The same in the device's order, followed by the images.
+  /// The same in the device's order, followed by the periodic ghosts.
   std::vector<int> packed_ids() {
     const std::vector<int> in_host_order = ids();
     std::vector<int> result = context.device().read<int>(system.atoms().order.host_index, system.packed().count());

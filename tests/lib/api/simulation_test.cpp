@@ -114,7 +114,7 @@ TEST_P(Dynamics, SmallTiltedBoxNarrowerThanTheCutoff) {
 }
 
 TEST_P(Dynamics, SmallClustersInAVacuumShareNoNeighbors) {
-  // The second cluster lies where 32-bit site coordinates, and the folded grid, come round again.
+  // The second cluster lies where 32-bit packed positions, and the folded bins, come round again.
   Model model = fluid(32);
   model.box = {{-4096, -4096, -4096}, {4096, 4096, 4096}, 0, 0, 0, {false, true, false}};
   for (std::size_t i = 0; i < 16; ++i) model.positions[i][0] += 1024;

@@ -44,7 +44,7 @@ class HaloOfThreads : public OnTarget {
 
   bool holds(int rank, const ToyAtom& atom) const { return is_in_halo(domain_, rank, atom.position); }
 
-  /// Every rank gives each atom that it holds a share, and the owner must end with their sum.
+  /// Every rank gives each atom that it holds a partial value, and the owner must end with their sum.
   template <typename Number>
   void expect_sums_to_return(ToyHost& host, Halo::Sums sums) {
     const int rank = host.context.ranks().rank();

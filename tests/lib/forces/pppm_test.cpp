@@ -1,4 +1,4 @@
-// PPPM against the sum over waves that it stands for.
+// PPPM against the sum over k-vectors that it stands for.
 #include "lib/forces/kspace/pppm.h"
 
 #include <complex>
@@ -17,7 +17,7 @@ struct KSpaceSum {
   std::vector<double> energies;
 
   KSpaceSum(const Box& box, const std::vector<ToyAtom>& atoms) : forces(atoms.size()), energies(atoms.size()) {
-    // The last waves weigh less than 1e-10.
+    // The last k-vectors weigh less than 1e-10.
     constexpr int most = 8;
     for (int a = -most; a <= most; ++a) {
       for (int b = -most; b <= most; ++b) {

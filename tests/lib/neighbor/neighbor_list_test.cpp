@@ -7,7 +7,7 @@
 namespace mdaccel::test {
 namespace {
 
-// The sites that each atom lists; see kernels/neighbor/list_layout.h.
+// The packed atoms that each atom lists; see kernels/neighbor/list_layout.h.
 std::vector<std::vector<int>> read_list(ToyHost& host, const NeighborList& list) {
   geryon::Device& device = host.context.device();
   const int per_atom = list.threads_per_atom();
@@ -64,7 +64,7 @@ class ListsAgainstAllPairs : public OnTarget {
     for (std::size_t i = 0; i < listed.size(); ++i) {
       const ToyAtom& center = all.at(ids[i] - 1);
       ASSERT_EQ(std::set<int>(listed[i].begin(), listed[i].end()).size(), listed[i].size()) << center.id;
-      // An ID appears once for each image. Rounding decides on a pair that is at the cutoff.
+      // An ID appears once for the atom and for each periodic ghost. Rounding decides on a pair that is at the cutoff.
       std::multiset<int> found;
       std::multiset<int> required;
       std::multiset<int> allowed;
