@@ -9,6 +9,7 @@
 #include "kernels/domain/box.h"
 #include "kernels/ops/records.h"
 
+// An accum4 holds a quaternion, with its real part in x, or a dipole, with its length in w.
 typedef struct {
   accum x, y, z, w;
 } accum4;
@@ -19,7 +20,7 @@ typedef struct {
   accum mass, charge;
   int type, groups, id, host_index;
   Shift image;
-  // A sphere's spin is its angular velocity.
+  // Spheres have an angular velocity, omega, and ellipsoids an angular momentum.
   accum3 torque, omega, angular_momentum, semiaxes;
   accum4 orientation, dipole;
   accum radius;
@@ -27,15 +28,17 @@ typedef struct {
   // The rest is for one task's operations to pass on to each other, and starts afresh with each task.
   // Once this is false, the task's other operations skip the atom.
   bool selected;
-  // A stack of bits: whether the atom is in each of the regions tested.
+  // This is a stack of bits, with the latest lowest, that say whether the atom is in each of the regions tested.
   uint inside;
+  // The operation `unwrap` sets this to the position with the image flags applied.
   coord3 unwrapped;
-  // The part of the velocity that is not thermal.
+  // The bias is the part of the velocity that is not thermal.
   accum3 bias;
   accum3 noise;
   accum tally[TALLY_COUNT];
 } Atom;
 
+// Resets what the operations of one task pass on to each other.
 DEVICE void start_task(Atom* atom) {
   atom->selected = true;
   atom->inside = 0;
@@ -52,19 +55,20 @@ DEVICE accum3 along_axis(const int axis, const accum length) {
   return make_accum3(axis == 0 ? length : 0, axis == 1 ? length : 0, axis == 2 ? length : 0);
 }
 
-// `chosen` along the axes whose bit is set, `other` along the rest.
+// Returns `chosen` along the axes whose bit is set, x lowest, and `other` along the rest.
 DEVICE accum3 on_axes(const int axes, const accum3 chosen, const accum3 other) {
   return make_accum3(axes & 1 ? chosen.x : other.x, axes & 2 ? chosen.y : other.y, axes & 4 ? chosen.z : other.z);
 }
 
 DEVICE void put_vector(accum* sums, const accum3 v) { sums[0] = v.x, sums[1] = v.y, sums[2] = v.z; }
 
+// Stores the outer product weight v v in `sums`, as xx, yy, zz, xy, xz, yz.
 DEVICE void put_square(accum* sums, const accum weight, const accum3 v) {
   sums[0] = weight * v.x * v.x, sums[1] = weight * v.y * v.y, sums[2] = weight * v.z * v.z;
   sums[3] = weight * v.x * v.y, sums[4] = weight * v.x * v.z, sums[5] = weight * v.y * v.z;
 }
 
-// This atom's row of an array of vectors in the host's order.
+// Returns this atom's row of an array of vectors in the host's order.
 DEVICE GLOBAL accum3* own_vector(const Atom* atom, GLOBAL accum* data) {
   return (GLOBAL accum3*)data + atom->host_index;
 }

@@ -1,4 +1,4 @@
-// External forces.
+// Operations that apply external forces. See lib/ops/forces.h for the Langevin thermostat's equations.
 #pragma once
 
 SHARED_STRUCT(SetForce) {
@@ -14,14 +14,14 @@ SHARED_STRUCT(SpringSelf) {
 };
 
 SHARED_STRUCT(DrawNoise) {
-  // Times the root of the mass, this is the width of the range of forces.
+  // Multiplied by the square root of the mass, this gives the width of the range of random forces.
   accum amplitude;
   int seed, count_low, count_high;
   int spares_biased_axes;
 };
 
 SHARED_STRUCT(Langevin) {
-  // Times mass and velocity, this is the drag.
+  // Multiplied by mass and velocity, this gives the drag force.
   accum friction;
   accum mean_noise[3];
 };
@@ -30,37 +30,40 @@ SHARED_STRUCT(Langevin) {
 
 #include "kernels/core/philox.h"
 
+// Replaces the components of the force whose bit is set in `axes`.
 DEVICE void set_force(const SetForce p, Atom* atom) { atom->force = on_axes(p.axes, ACCUM3_OF(p.force), atom->force); }
 
-// Sums the energy in the uniform field.
+// Adds a uniform force F, and sums its energy, -F.x, at the unwrapped position.
 DEVICE void add_force(const AddForce p, Atom* atom, accum* sums) {
   atom->force = add_scaled(atom->force, 1, ACCUM3_OF(p.force));
   sums[0] = -dot_product(ACCUM3_OF(p.force), displacement(make_coord3(0, 0, 0), atom->unwrapped));
 }
 
-// Sums the energy, then the force.
+// Adds the force q E of a uniform electric field. It sums the energy, -q E.x, then that force.
 DEVICE void efield(const Efield p, Atom* atom, accum* sums) {
-  const accum3 pull = scaled(atom->charge, ACCUM3_OF(p.field));
-  const AddForce own = {{pull.x, pull.y, pull.z}};
+  const accum3 electric_force = scaled(atom->charge, ACCUM3_OF(p.field));
+  const AddForce own = {{electric_force.x, electric_force.y, electric_force.z}};
   add_force(own, atom, sums);
-  put_vector(sums + 1, pull);
+  put_vector(sums + 1, electric_force);
 }
 
+// Adds the viscous force -gamma v, with a gamma for each type.
 DEVICE void drag(Atom* atom, GLOBAL accum* coefficient_of_type) {
   atom->force = add_scaled(atom->force, -coefficient_of_type[atom->type], atom->velocity);
 }
 
-// Sums the energy.
-DEVICE void spring_self(const SpringSelf p, Atom* atom, accum* sums, GLOBAL accum* homes) {
-  const coord3 home = ((GLOBAL coord3*)homes)[atom->host_index];
-  const accum3 stretch = on_axes(p.axes, displacement(home, atom->unwrapped), make_accum3(0, 0, 0));
+// Ties the atom to its origin x0, along `axes`, with F = -K (x - x0). It sums the energy, K (x - x0)^2 / 2.
+DEVICE void spring_self(const SpringSelf p, Atom* atom, accum* sums, GLOBAL accum* origins) {
+  const coord3 origin = ((GLOBAL coord3*)origins)[atom->host_index];
+  const accum3 stretch = on_axes(p.axes, displacement(origin, atom->unwrapped), make_accum3(0, 0, 0));
   atom->force = add_scaled(atom->force, -p.stiffness, stretch);
   sums[0] = p.stiffness * squared_length(stretch) / 2;
 }
 
-// Uniform between -1/2 and 1/2, and symmetric.
+// Turns a random word into a number that is uniform between -1/2 and 1/2, and symmetric about 0.
 DEVICE accum centered_uniform(const uint word) { return ((accum)(int)word + 0.5f) * 0x1p-32f; }
 
+// Draws the atom's random force into `noise`. The numbers depend only on the seed, the count and the atom's ID.
 DEVICE void draw_noise(const DrawNoise p, Atom* atom, GLOBAL accum* coupling_of_type) {
   const RandomWords counter = {(uint)atom->id, (uint)p.count_low, (uint)p.count_high, 0};
   const RandomWords words = philox(counter, p.seed, 0);
@@ -74,7 +77,7 @@ DEVICE void draw_noise(const DrawNoise p, Atom* atom, GLOBAL accum* coupling_of_
 
 DEVICE void sum_noise(Atom* atom, accum* sums) { put_vector(sums, atom->noise); }
 
-// Afterwards `noise` is the bath's whole force.
+// Adds the friction and the random force, less its mean. Afterwards `noise` is the thermostat's whole force.
 DEVICE void langevin(const Langevin p, Atom* atom, GLOBAL accum* coupling_of_type) {
   atom->noise = add_scaled(add_scaled(atom->noise, -1, ACCUM3_OF(p.mean_noise)),
                            -p.friction * atom->mass * coupling_of_type[atom->type], thermal_velocity(atom));

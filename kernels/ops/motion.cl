@@ -19,7 +19,7 @@ SHARED_STRUCT(Strain) {
   accum matrix[6];
 };
 
-// Position and velocity, six numbers, each change by a row of this times the old six and 1.
+// Each of the six numbers of position and velocity changes by its row of `change` times (x - origin, v, 1).
 SHARED_STRUCT(MapPhase) {
   coord origin[3];
   accum change[6][7];
@@ -32,17 +32,21 @@ SHARED_STRUCT(AddRotation) {
 
 #ifdef DEVICE
 
+// Applies the image flags to the position, and leaves the result in `unwrapped`.
 DEVICE void unwrap(const Unwrap p, Atom* atom) {
   const Lattice lattice = {{p.length[0], p.length[1], p.length[2]}, p.xy, p.xz, p.yz};
   atom->unwrapped = shifted(atom->position, atom->image, lattice);
 }
 
+// Advances the velocity: v += time f / m.
 DEVICE void kick(const Kick p, Atom* atom) {
   atom->velocity = add_scaled(atom->velocity, p.time / atom->mass, atom->force);
 }
 
+// Advances the position: x += time v.
 DEVICE void drift(const Drift p, Atom* atom) { atom->position = moved_by(atom->position, p.time, atom->velocity); }
 
+// Slows an atom that is faster than the limit down to it, and counts that in the int at `counter`.
 DEVICE void limit_speed(const LimitSpeed p, Atom* atom, GLOBAL accum* counter) {
   const accum squared = squared_length(atom->velocity);
   if (squared > p.squared) {
@@ -51,19 +55,23 @@ DEVICE void limit_speed(const LimitSpeed p, Atom* atom, GLOBAL accum* counter) {
   }
 }
 
+// Scales the thermal velocity: v = bias + factor (v - bias).
 DEVICE void scale_velocity(const ScaleVelocity p, Atom* atom) {
   atom->velocity = add_scaled(atom->bias, p.factor, thermal_velocity(atom));
 }
 
+// Applies a matrix to the thermal velocity: v = bias + M (v - bias).
 DEVICE void map_velocity(const MapVelocity p, Atom* atom) {
   const accum3 thermal = thermal_velocity(atom);
   atom->velocity = add_scaled(atom->bias, 1, BOX_MATRIX_TIMES(p.matrix, thermal));
 }
 
+// Adds the bias, times a matrix, to the velocity: v += M bias.
 DEVICE void add_mapped_bias(const AddMappedBias p, Atom* atom) {
   atom->velocity = add_scaled(atom->velocity, 1, BOX_MATRIX_TIMES(p.matrix, atom->bias));
 }
 
+// Applies an affine map to position and velocity together.
 DEVICE void map_phase(const MapPhase p, Atom* atom) {
   const accum3 x = displacement(COORD3_OF(p.origin), atom->position), v = atom->velocity;
   accum by[6];
@@ -80,6 +88,7 @@ DEVICE void add_velocity(const AddVelocity p, Atom* atom) {
   atom->velocity = add_scaled(atom->velocity, 1, ACCUM3_OF(p.velocity));
 }
 
+// Adds the velocity of a rigid rotation, omega cross (x - center), at the unwrapped position.
 DEVICE void add_rotation(const AddRotation p, Atom* atom) {
   const accum3 arm = displacement(COORD3_OF(p.center), atom->unwrapped);
   atom->velocity = add_scaled(atom->velocity, 1, cross_product(ACCUM3_OF(p.angular_velocity), arm));
@@ -89,12 +98,13 @@ DEVICE void translate(const Translate p, Atom* atom) {
   atom->position = moved_by(atom->position, 1, ACCUM3_OF(p.shift));
 }
 
-// The matrix gives the change of position, not the new one, so that a float suffices.
+// Deforms the position: x += M (x - origin). M gives the change, not the new position, so that a float suffices.
 DEVICE void strain(const Strain p, Atom* atom) {
   const accum3 d = displacement(COORD3_OF(p.origin), atom->position);
   atom->position = moved_by(atom->position, 1, BOX_MATRIX_TIMES(p.matrix, d));
 }
 
+// Zeroes the z components of velocity and force, for a 2d simulation.
 DEVICE void flatten(Atom* atom) { atom->velocity.z = atom->force.z = 0; }
 
 #endif

@@ -4,7 +4,7 @@
 #include "kernels/core/faults.h"
 #include "kernels/ops/records.h"
 
-// Raises a fault if atom i is not a number, or so far from its anchor that its site could wrap around.
+// Raises a fault if atom i's position is not a number, or so far from xhold that its PosType could wrap around.
 DEVICE void watch_position(const PositionWatch watch, const int i, const coord3 position, const coord3 xhold,
                            GLOBAL FaultLog* faults) {
   const FaultSource source = fault_source(faults, watch.step, i, -1);

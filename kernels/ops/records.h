@@ -5,7 +5,7 @@
 
 BEGIN_SHARED
 
-// The per-atom arrays that an operation uses.
+// These bits name the per-atom arrays that an operation uses.
 enum {
   ATOM_POSITION = 1,
   ATOM_VELOCITY = 2,
@@ -25,12 +25,13 @@ enum {
   ATOM_SEMIAXES = 32768,
 };
 
+// These are the kernel parameters that every launch of run_tasks has, whatever its operations.
 SHARED_STRUCT(TaskLaunch) { int atoms, types, mass_is_per_atom, image_words; };
 
-// See kernels/ops/position_watch.h.
+// These are the kernel parameters of the guard in kernels/ops/position_watch.h.
 SHARED_STRUCT(PositionWatch) {
   accum farthest_squared;
-  // The step whose forces will use the positions.
+  // This is the step whose forces will use the positions.
   unsigned step;
 };
 

@@ -1,7 +1,7 @@
-// Operations that turn spheres, dipoles and ellipsoids.
+// The rotational integrators of spheres, dipoles and ellipsoids, as in fix nve/sphere and fix nve/asphere.
 #pragma once
 
-// The time is already divided by the moment of inertia of a unit mass and radius.
+// The time is already divided by c, the moment of inertia for a unit mass and radius.
 SHARED_STRUCT(KickSphere) { accum time; };
 SHARED_STRUCT(KickEllipsoid) { accum time; };
 SHARED_STRUCT(TurnDipole) { accum time; };
@@ -14,10 +14,12 @@ SHARED_STRUCT(ScaleAngularMomentum) { accum factor; };
 
 #include "kernels/core/quaternions.h"
 
+// Advances a sphere's angular velocity: omega += dt torque / (c m r^2).
 DEVICE void kick_sphere(const KickSphere p, Atom* atom) {
   atom->omega = add_scaled(atom->omega, p.time / atom->mass / atom->radius, scaled(1 / atom->radius, atom->torque));
 }
 
+// Advances an ellipsoid's angular momentum: L += dt torque.
 DEVICE void kick_ellipsoid(const KickEllipsoid p, Atom* atom) {
   atom->angular_momentum = add_scaled(atom->angular_momentum, p.time, atom->torque);
 }
@@ -28,12 +30,13 @@ DEVICE void scale_angular_momentum(const ScaleAngularMomentum p, Atom* atom) {
   atom->angular_momentum = scaled(p.factor, atom->angular_momentum);
 }
 
+// Zeroes the x and y components of omega, angular momentum and torque, for a 2d simulation.
 DEVICE void flatten_rotation(Atom* atom) {
   atom->omega.x = atom->omega.y = atom->angular_momentum.x = atom->angular_momentum.y = atom->torque.x =
       atom->torque.y = 0;
 }
 
-// A dipole's fourth number is its length.
+// Returns the unit vector along a dipole, whose fourth number is its length.
 DEVICE accum3 direction_of(const accum4 dipole) {
   return make_accum3(dipole.x / dipole.w, dipole.y / dipole.w, dipole.z / dipole.w);
 }
@@ -42,6 +45,7 @@ DEVICE void point_along(accum4* dipole, const accum3 direction) {
   dipole->x = dipole->w * direction.x, dipole->y = dipole->w * direction.y, dipole->z = dipole->w * direction.z;
 }
 
+// Takes an Euler step of d mu / dt = omega cross mu, and then restores the dipole's length.
 DEVICE void turn_dipole(const TurnDipole p, Atom* atom) {
   if (!(atom->dipole.w > 0)) return;
   const accum3 before = direction_of(atom->dipole),
@@ -49,18 +53,23 @@ DEVICE void turn_dipole(const TurnDipole p, Atom* atom) {
   point_along(&atom->dipole, scaled(1 / sqrt(squared_length(after)), after));
 }
 
-// One of Dullweber, Leimkuhler and McLachlan's turns, about the body's third axis, in Cayley's form. As in LAMMPS, the
-// spin's components turn the same way as the axes.
-DEVICE void turn_about(const accum angle, accum3* first_axis, accum3* second_axis, accum* first_spin,
-                       accum* second_spin) {
-  const accum sine = angle / (1 + angle * angle / 4), cosine = 1 - sine * angle / 2, omega = *first_spin;
+// Rotates the body about its third axis by `angle`, a, in Cayley's form:
+//   sin = a / (1 + a^2 / 4),  cos = (1 - a^2 / 4) / (1 + a^2 / 4)
+// As in LAMMPS, the components of omega turn the same way as the axes.
+DEVICE void turn_about(const accum angle, accum3* first_axis, accum3* second_axis, accum* first_omega,
+                       accum* second_omega) {
+  const accum sine = angle / (1 + angle * angle / 4), cosine = 1 - sine * angle / 2, omega = *first_omega;
   const accum3 axis = *first_axis;
   *first_axis = add_scaled(scaled(cosine, axis), sine, *second_axis);
   *second_axis = add_scaled(scaled(cosine, *second_axis), -sine, axis);
-  *first_spin = cosine * omega - sine * *second_spin;
-  *second_spin = cosine * *second_spin + sine * omega;
+  *first_omega = cosine * omega - sine * *second_omega;
+  *second_omega = cosine * *second_omega + sine * omega;
 }
 
+// Advances a dipole and its omega by a symplectic splitting into five rotations about the body's axes:
+//   R = Rx(dt / 2) Ry(dt / 2) Rz(dt) Ry(dt / 2) Rx(dt / 2)
+// Each angle is the time multiplied by omega's component along that axis.
+// Dullweber, Leimkuhler and McLachlan, J Chem Phys, 107, 5840 (1997).
 DEVICE void turn_dipole_in_steps(const TurnDipoleInSteps p, Atom* atom) {
   if (!(atom->dipole.w > 0)) return;
   // The body's axes are the box's, turned the shortest way from z to the dipole.
@@ -81,12 +90,12 @@ DEVICE void turn_dipole_in_steps(const TurnDipoleInSteps p, Atom* atom) {
   point_along(&atom->dipole, z);
 }
 
-// For a unit mass.
+// Returns the principal moments of an ellipsoid of unit mass with semiaxes s: (b^2 + c^2) / 5 about axis a, and so on.
 DEVICE accum3 inertia_of(const accum3 s) {
   return scaled(ACCUM(0.2), make_accum3(s.y * s.y + s.z * s.z, s.x * s.x + s.z * s.z, s.x * s.x + s.y * s.y));
 }
 
-// About the body's own axes.
+// Returns the angular velocity in the body's frame, L_k / I_k, for the orientation q.
 DEVICE accum3 body_omega(const Atom* atom, const accum4 q) {
   const accum3 momentum = scaled(1 / atom->mass, atom->angular_momentum), inertia = inertia_of(atom->semiaxes);
   return make_accum3(dot_product(BODY_X(make_accum3, q), momentum) / inertia.x,
@@ -94,6 +103,7 @@ DEVICE accum3 body_omega(const Atom* atom, const accum4 q) {
                      dot_product(BODY_Z(make_accum3, q), momentum) / inertia.z);
 }
 
+// Returns a + factor b, scaled to unit length.
 DEVICE accum4 normalized_sum(const accum4 a, const accum factor, const accum4 b) {
   const accum4 sum = {a.x + factor * b.x, a.y + factor * b.y, a.z + factor * b.z, a.w + factor * b.w};
   const accum scale = 1 / sqrt(sum.x * sum.x + sum.y * sum.y + sum.z * sum.z + sum.w * sum.w);
@@ -101,7 +111,7 @@ DEVICE accum4 normalized_sum(const accum4 a, const accum factor, const accum4 b)
   return result;
 }
 
-// Half the product of the angular velocity and the orientation.
+// Returns dq / dt = omega q / 2, a product of quaternions, with omega in the box's frame.
 DEVICE accum4 turning_rate(const Atom* atom, const accum4 q) {
   const accum3 own = scaled(ACCUM(0.5), body_omega(atom, q)), imaginary = make_accum3(q.y, q.z, q.w);
   const accum3 w = add_scaled(add_scaled(scaled(own.x, BODY_X(make_accum3, q)), own.y, BODY_Y(make_accum3, q)), own.z,
@@ -111,7 +121,9 @@ DEVICE accum4 turning_rate(const Atom* atom, const accum4 q) {
   return rate;
 }
 
-// Richardson's extrapolation from one Euler step and two of half the length.
+// Advances the orientation at fixed angular momentum, by Richardson's extrapolation:
+//   q = 2 q_halves - q_whole
+// q_whole is the result of one Euler step, and q_halves that of two of half the length. Every quaternion is normalized.
 DEVICE void turn_ellipsoid(const TurnEllipsoid p, Atom* atom) {
   const accum4 rate = turning_rate(atom, atom->orientation),
                halfway = normalized_sum(atom->orientation, p.time / 2, rate);
@@ -119,12 +131,13 @@ DEVICE void turn_ellipsoid(const TurnEllipsoid p, Atom* atom) {
                                      normalized_sum(atom->orientation, p.time, rate));
 }
 
-// These two add to what sum_kinetic_tensor gives. Off the diagonal the second is LAMMPS's, and no tensor of the box's
-// frame.
+// Sums (2/5) m r^2 omega omega, which is the rotational counterpart of what sum_kinetic_tensor gives.
 DEVICE void sum_sphere_tensor(Atom* atom, accum* sums) {
   put_square(sums, ACCUM(0.4) * atom->mass, scaled(atom->radius, atom->omega));
 }
 
+// Sums I omega omega in the body's frame, which is the rotational counterpart of what sum_kinetic_tensor gives. Off the
+// diagonal it follows LAMMPS, and is not a tensor of the box's frame.
 DEVICE void sum_ellipsoid_tensor(Atom* atom, accum* sums) {
   const accum3 w = body_omega(atom, atom->orientation), inertia = inertia_of(atom->semiaxes);
   put_square(sums, atom->mass, w);

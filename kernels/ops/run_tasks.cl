@@ -1,7 +1,7 @@
-// Takes each atom through a row of tasks. The files of their operations come before this one, and the host defines
+// Takes each atom through a sequence of tasks. The files of their operations come before this one, and the host defines
 //   READS, WRITES      the arrays that they use, as ATOM_* bits
 //   SUM_COUNT, MAXIMA  how many numbers they reduce, and which of those are maxima
-//   TASK_PARAMS       the members that hold their parameters
+//   TASK_PARAMS        the members that hold their parameters
 //   TASK_CALLS         the calls
 #include "kernels/atoms/postype.h"
 #include "kernels/core/lanes.h"
@@ -15,6 +15,8 @@ typedef struct {
   TASK_PARAMS
 } TaskParams;
 
+// Loads one atom in each thread, applies the operations to it, and stores what they wrote. `block_sums` gets each
+// block's reductions. Arrays indexed by `i` are in the device's order, and those indexed by `host_index` in the host's.
 KERNEL run_tasks(const TaskParams params, GLOBAL coord3* positions, GLOBAL accum3* velocities, GLOBAL accum3* forces,
                  GLOBAL PosType* postypes, GLOBAL const coord3* xhold, GLOBAL const int* host_index,
                  GLOBAL const int* groups, GLOBAL const accum* masses, GLOBAL const accum* charges,

@@ -1,5 +1,5 @@
-// Reductions over per-atom energy and stress. An atom's tally is its energy and its virial, as the force loops leave
-// them. Energy, or minus stress times volume: the tally and the kinetic part, each for the atoms of some groups.
+// Reductions over per-atom energy and stress. An atom's tally is its energy, then its virial as xx, yy, zz, xy, xz, yz,
+// as the force loops leave them.
 #pragma once
 
 SHARED_STRUCT(MixTallies) {
@@ -16,11 +16,14 @@ enum { TALLY_PLAIN, TALLY_SQUARED, TALLY_ABSOLUTE };
 
 #ifdef DEVICE
 
+// Adds one force term's per-atom tallies, which are in the host's order, to the atom's own.
 DEVICE void add_tallies(Atom* atom, GLOBAL accum* tallies) {
 #pragma unroll
   for (int k = 0; k < TALLY_COUNT; ++k) atom->tally[k] += tallies[(int64)atom->host_index * TALLY_COUNT + k];
 }
 
+// Turns the tally into the energy, m v.v / 2 + E, and minus the stress times volume, m v v + W. Each of the four parts
+// counts only for the atoms of its own groups.
 DEVICE void mix_tallies(const MixTallies p, Atom* atom) {
   const accum3 v = atom->velocity;
   const accum mass = p.mass_unit * atom->mass;
@@ -34,6 +37,7 @@ DEVICE void mix_tallies(const MixTallies p, Atom* atom) {
   }
 }
 
+// Reduces `factor` times one column of the tally, or the square or the magnitude of that.
 DEVICE void reduce_tally(const ReduceTally p, Atom* atom, accum* results) {
   accum value = 0;
 #pragma unroll
@@ -41,7 +45,7 @@ DEVICE void reduce_tally(const ReduceTally p, Atom* atom, accum* results) {
   results[0] = p.transform == TALLY_SQUARED ? value * value : p.transform == TALLY_ABSOLUTE ? fabs(value) : value;
 }
 
-// The whole flux times volume, then its convective part.
+// Sums the heat flux times volume, e v + W v, then its convective part, e v. The tally holds e and the tensor W.
 DEVICE void sum_heat_flux(Atom* atom, accum* sums) {
   const accum3 v = atom->velocity, carried = scaled(atom->tally[0], v);
   const accum3 conducted = make_accum3(dot_product(make_accum3(atom->tally[1], atom->tally[4], atom->tally[5]), v),

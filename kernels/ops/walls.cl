@@ -6,8 +6,9 @@ SHARED_STRUCT(Reflect) {
   int axis, inward;
 };
 
-// E = repulsion (sigma / r)^m - attraction (sigma / r)^n + stiffness (cutoff - r)^2 - shift, with (m, n) (9, 3) or (12,
-// 6)
+// The energy at a distance r < cutoff from the wall is
+//   E = repulsion (sigma / r)^(n + 6) - attraction (sigma / r)^n + stiffness (cutoff - r)^2 - energy_shift
+// where n is `attraction_power`, 3 or 6.
 SHARED_STRUCT(Repel) {
   coord place;
   accum cutoff, sigma, repulsion, attraction, stiffness, energy_shift;
@@ -18,10 +19,12 @@ SHARED_STRUCT(Repel) {
 #ifdef DEVICE
 #include "kernels/core/faults.h"
 
+// Returns the atom's distance from the wall, which is negative behind it.
 DEVICE accum height_over_wall(const Atom* atom, const coord place, const int axis, const int inward) {
   return inward * component(displacement(make_coord3(place, place, place), atom->position), axis);
 }
 
+// Mirrors an atom that is behind the wall, and reverses its velocity across the wall.
 DEVICE void reflect(const Reflect p, Atom* atom) {
   const accum height = height_over_wall(atom, p.place, p.axis, p.inward);
   if (height < 0) {
@@ -30,7 +33,7 @@ DEVICE void reflect(const Reflect p, Atom* atom) {
   }
 }
 
-// Sums the energy, then the force on the wall.
+// Adds the wall's force, and sums the energy, then the force on the wall. An atom on or behind the wall is a fault.
 DEVICE void repel(const Repel p, Atom* atom, accum* sums, GLOBAL accum* faults) {
   const accum r = height_over_wall(atom, p.place, p.axis, p.inward);
   if (r >= p.cutoff) return;

@@ -1,6 +1,7 @@
-// The Verlet stage that opens a stretch of fused steps.
+// Velocity Verlet by itself, for the initial_integrate that starts a stretch of fused steps.
 #include "kernels/step/verlet.h"
 
+// Carries out `step` with the stored forces, in a thread for each owned atom.
 KERNEL verlet_step(const int atoms, const VerletStep step, GLOBAL const accum3* forces, GLOBAL coord3* positions,
                    GLOBAL accum3* velocities, GLOBAL const coord3* xhold, GLOBAL const int* host_index,
                    GLOBAL const int* groups, GLOBAL const accum* masses, GLOBAL PosType* postypes,

@@ -1,4 +1,4 @@
-// See kernels/ops/forces.cl.
+// These functions add external forces to a task; see kernels/ops/forces.cl. All quantities are in the host's units.
 #pragma once
 
 #include <cstdint>
@@ -11,7 +11,7 @@ namespace mdaccel::ops {
 
 inline constexpr char forces_file[] = "kernels/ops/forces.cl";
 
-/// `axes` has a bit for each, x lowest.
+/// Replaces some components of the force, as fix setforce does. `axes` has a bit for each, x lowest.
 inline void set_force(Task& task, const Vec3& force, int axes) {
   task.add<SetForce>({forces_file, "set_force", 0, ATOM_FORCE}, [&](auto& p) {
     store(force, p.force);
@@ -19,45 +19,55 @@ inline void set_force(Task& task, const Vec3& force, int axes) {
   });
 }
 
+/// Adds a uniform force F, as fix addforce does, and sums the energy -F.x at the unwrapped positions.
 inline void add_force(Task& task, const Box& box, const Vec3& force) {
   unwrap(task, box);
   task.add<AddForce>({forces_file, "add_force", 0, ATOM_FORCE, sums(1)}, [&](auto& p) { store(force, p.force); });
 }
 
+/// Adds the force q E, with `field` in force per charge. It sums the energy -q E.x, then that force's three components.
 inline void efield(Task& task, const Box& box, const Vec3& field) {
   unwrap(task, box);
   task.add<Efield>({forces_file, "efield", ATOM_CHARGE, ATOM_FORCE, sums(4)}, [&](auto& p) { store(field, p.field); });
 }
 
+/// Adds the force -gamma v, as fix viscous does. The buffer holds gamma for each type, from 0.
 inline void drag(Task& task, const Buffer& coefficient_of_type) {
   task.add({forces_file, "drag", ATOM_VELOCITY, ATOM_FORCE, {}, &coefficient_of_type});
 }
 
-inline void spring_self(Task& task, const Box& box, const Buffer& homes, double stiffness, int axes) {
+/// Adds the force -K (x - x0) along `axes`, as fix spring/self does, and sums the energy. `origins` holds each atom's
+/// unwrapped x0 as a coord3, in the host's order.
+inline void spring_self(Task& task, const Box& box, const Buffer& origins, double stiffness, int axes) {
   unwrap(task, box);
-  task.add<SpringSelf>({forces_file, "spring_self", 0, ATOM_FORCE, sums(1), &homes}, [&](auto& p) {
+  task.add<SpringSelf>({forces_file, "spring_self", 0, ATOM_FORCE, sums(1), &origins}, [&](auto& p) {
     p.stiffness = stiffness;
     p.axes = axes;
   });
 }
 
-/// Friction and uniform noise that balance at one temperature.
+/// Describes a Langevin thermostat, whose friction and random force balance at the temperature T:
+///   F = F_c + F_f + F_r,  F_f = -(m / damp) v
+/// Each component of F_r has the variance 2 m kT / (damp dt), and is uniform, not Gaussian. v is the thermal velocity.
+/// Schneider and Stoll, Phys Rev B, 17, 1302 (1978).
+/// Dunweg and Paul, Int J of Modern Physics C, 2, 817-27 (1991), for the uniform numbers.
 struct LangevinBath {
-  /// In velocity squared times mass.
+  /// This is kT, in units of mass times velocity squared.
   double thermal_energy;
   double damping_time;
   double timestep;
-  /// Times force over mass, this is the acceleration.
+  /// Multiplied by force over mass, this gives the acceleration (LAMMPS's ftm2v).
   double acceleration_unit;
-  /// Multiplies each type's friction.
+  /// This holds a factor on 1 / damp for each type.
   const Buffer& coupling_of_type;
   /// With the atom's ID, these choose the random numbers.
   int seed;
   std::int64_t count;
-  /// No noise where the thermal velocity is exactly 0.
+  /// If this is set, a component whose thermal velocity is exactly 0 gets no random force.
   bool spares_biased_axes;
 };
 
+/// Draws each atom's random force for the task's later operations. The same bath always gives the same numbers.
 inline void draw_noise(Task& task, const LangevinBath& bath) {
   task.add<DrawNoise>(
       {forces_file, "draw_noise", ATOM_VELOCITY | ATOM_MASS | ATOM_ID, 0, {}, &bath.coupling_of_type}, [&](auto& p) {
@@ -71,11 +81,13 @@ inline void draw_noise(Task& task, const LangevinBath& bath) {
       });
 }
 
+/// Sums the three components of the random forces, without applying them.
 inline void sum_noise(Task& task, const LangevinBath& bath) {
   draw_noise(task, bath);
   task.add({forces_file, "sum_noise", 0, 0, sums(3)});
 }
 
+/// Adds the friction and the random force, less `mean_noise`.
 inline void langevin(Task& task, const LangevinBath& bath, const Vec3& mean_noise) {
   draw_noise(task, bath);
   task.add<Langevin>({forces_file, "langevin", ATOM_VELOCITY | ATOM_MASS, ATOM_FORCE, {}, &bath.coupling_of_type},
@@ -85,7 +97,7 @@ inline void langevin(Task& task, const LangevinBath& bath, const Vec3& mean_nois
                      });
 }
 
-/// After langevin, stores the bath's force on each atom.
+/// Stores the force that langevin has added earlier in the same task: three accums for each atom, in the host's order.
 inline void keep_noise(Task& task, const Buffer& kept) { task.add({forces_file, "keep_noise", 0, 0, {}, &kept}); }
 
 }  // namespace mdaccel::ops

@@ -7,27 +7,33 @@
 
 namespace mdaccel {
 
-/// What groups of atoms do as a whole. `group_bits` is 0 for all atoms.
+/// Computes properties of whole groups of atoms, over all ranks and in the host's units. `group_bits` is 0 for all
+/// atoms.
 class GroupReductions {
  public:
   GroupReductions(Context& context, Atoms& atoms, TaskQueue& tasks) : context_(context), atoms_(atoms), tasks_(tasks) {}
 
-  /// The sum of m v v. A barostat asks several times in a step, so the answer is kept while it holds.
+  /// Returns the sum of m v v, as xx, yy, zz, xy, xz, yz. A barostat asks several times in a step, so the result is
+  /// cached until the atoms change.
   SymTensor kinetic_tensor(int group_bits);
-  /// A kept tensor of the same atoms follows without another sum.
+  /// Scales the groups' velocities, and with them the groups' cached tensor, which spares another sum.
   void scale_velocities(int group_bits, double factor);
 
-  /// Of the center of mass. `mass` is what the caller takes the groups' to be; for none, the result is 0.
+  /// Returns the velocity of the center of mass. `mass` is the groups' total mass; if it is 0, so is the result.
   Vec3 velocity(int group_bits, double mass);
+  /// Returns the center of mass of the unwrapped positions. `mass` is the groups' total mass; if it is 0, so is the
+  /// result.
   Vec3 center(int group_bits, double mass, const Box& box);
 
   struct Rotation {
     Vec3 angular_momentum;
     SymTensor inertia;
   };
+  /// Returns the angular momentum and the inertia tensor about `center`, from the unwrapped positions.
   Rotation rotation(int group_bits, const Box& box, const Vec3& center);
 
  private:
+  /// Returns a number that changes whenever an array on which the kinetic tensor depends does.
   std::uint64_t version() const;
   void drop_stale_tensors();
 

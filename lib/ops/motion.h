@@ -1,4 +1,5 @@
-// See kernels/ops/motion.cl.
+// These functions add changes of position and velocity to a task; see kernels/ops/motion.cl. All quantities are in the
+// host's units.
 #pragma once
 
 #include "kernels/ops/records.h"
@@ -11,7 +12,7 @@ namespace mdaccel::ops {
 
 inline constexpr char motion_file[] = "kernels/ops/motion.cl";
 
-/// For the operations after it that use positions with the crossings of faces undone.
+/// Applies the image flags to the positions, for the task's later operations. The stored positions do not change.
 inline void unwrap(Task& task, const Box& box) {
   const BoxMatrix edges = edges_of(box);
   task.add<Unwrap>({motion_file, "unwrap", ATOM_POSITION | ATOM_IMAGE}, [&](auto& p) {
@@ -22,39 +23,44 @@ inline void unwrap(Task& task, const Box& box) {
   });
 }
 
-/// Times force over mass, `time` is the change of velocity.
+/// Advances velocities by v += time f / m. `time` includes the conversion of units, as LAMMPS's dtf does.
 inline void kick(Task& task, double time) {
   task.add<Kick>({motion_file, "kick", ATOM_FORCE | ATOM_MASS, ATOM_VELOCITY}, [&](auto& p) { p.time = time; });
 }
 
+/// Advances positions by x += time v.
 inline void drift(Task& task, double time) {
   task.add<Drift>({motion_file, "drift", ATOM_VELOCITY, ATOM_POSITION}, [&](auto& p) { p.time = time; });
 }
 
-/// `counter` is an int, which counts the atoms that are slowed.
+/// Caps the squared speed at `squared`, as fix nve/limit does. The int in `counter` counts the atoms that are slowed.
 inline void limit_speed(Task& task, double squared, const Buffer& counter) {
   task.add<LimitSpeed>({motion_file, "limit_speed", 0, ATOM_VELOCITY, {}, &counter},
                        [&](auto& p) { p.squared = squared; });
 }
 
-/// This and map_velocity leave the bias as it is.
+/// Scales the thermal velocity by `factor`, and leaves the bias as it is.
 inline void scale_velocity(Task& task, double factor) {
   task.add<ScaleVelocity>({motion_file, "scale_velocity", 0, ATOM_VELOCITY}, [&](auto& p) { p.factor = factor; });
 }
 
+/// Multiplies the thermal velocity by `matrix`, and leaves the bias as it is.
 inline void map_velocity(Task& task, const BoxMatrix& matrix) {
   task.add<MapVelocity>({motion_file, "map_velocity", 0, ATOM_VELOCITY}, [&](auto& p) { store(matrix, p.matrix); });
 }
 
+/// Adds `matrix` times the bias to the velocity.
 inline void add_mapped_bias(Task& task, const BoxMatrix& matrix) {
   task.add<AddMappedBias>({motion_file, "add_mapped_bias", 0, ATOM_VELOCITY},
                           [&](auto& p) { store(matrix, p.matrix); });
 }
 
+/// Adds the same velocity to every atom.
 inline void add_velocity(Task& task, const Vec3& velocity) {
   task.add<AddVelocity>({motion_file, "add_velocity", 0, ATOM_VELOCITY}, [&](auto& p) { store(velocity, p.velocity); });
 }
 
+/// Adds the velocity of a rigid rotation about `center`, at the unwrapped positions.
 inline void add_rotation(Task& task, const Box& box, const Vec3& center, const Vec3& angular_velocity) {
   unwrap(task, box);
   task.add<AddRotation>({motion_file, "add_rotation", 0, ATOM_VELOCITY}, [&](auto& p) {
@@ -63,11 +69,12 @@ inline void add_rotation(Task& task, const Box& box, const Vec3& center, const V
   });
 }
 
+/// Moves every atom by `shift`.
 inline void translate(Task& task, const Vec3& shift) {
   task.add<Translate>({motion_file, "translate", 0, ATOM_POSITION}, [&](auto& p) { store(shift, p.shift); });
 }
 
-/// Moves atoms with the box, so that their fractional coordinates stay.
+/// Moves atoms with the box, so that their fractional coordinates stay the same.
 inline void follow_box(Task& task, const Box& from, const Box& to) {
   BoxMatrix change = edges_of(to);
   const BoxMatrix old_edges = edges_of(from);
@@ -79,10 +86,11 @@ inline void follow_box(Task& task, const Box& from, const Box& to) {
   translate(task, {to.low[0] - from.low[0], to.low[1] - from.low[1], to.low[2] - from.low[2]});
 }
 
-/// A position, measured from some origin, and a velocity.
+/// Holds a position, measured from some origin, and then a velocity.
 using Phase = std::array<double, 6>;
 
-/// Repeats an affine `map` on every atom. `sizes` are typical values, at which it is probed.
+/// Applies an affine `map` from Phase to Phase to every atom. The host finds its matrix by probing it at `sizes`, which
+/// are typical values of the six numbers.
 template <typename Map>
 void map_phase(Task& task, const Vec3& origin, const Phase& sizes, const Map& map) {
   const Phase at_origin = map(Phase{});
@@ -99,6 +107,7 @@ void map_phase(Task& task, const Vec3& origin, const Phase& sizes, const Map& ma
   });
 }
 
+/// Zeroes the z components of velocities and forces, as fix enforce2d does.
 inline void flatten(Task& task) { task.add({motion_file, "flatten", 0, ATOM_VELOCITY | ATOM_FORCE}); }
 
 }  // namespace mdaccel::ops

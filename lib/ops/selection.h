@@ -1,4 +1,4 @@
-// See kernels/ops/selection.cl.
+// These functions choose the atoms on which a task acts, and their velocity bias; see kernels/ops/selection.cl.
 #pragma once
 
 #include <limits>
@@ -12,7 +12,8 @@ namespace mdaccel::ops {
 
 inline constexpr char selection_file[] = "kernels/ops/selection.cl";
 
-/// A block, a sphere or a cylinder. An infinite radius leaves that axis to the bounds.
+/// Describes a block, a sphere or a cylinder as the part of an ellipsoid within bounds, in the host's length units. An
+/// infinite radius leaves that axis to the bounds.
 struct Shape {
   static constexpr double far = std::numeric_limits<double>::infinity();
   Vec3 low{-far, -far, -far};
@@ -21,10 +22,12 @@ struct Shape {
   Vec3 radius{far, far, far};
 };
 
+/// Limits the rest of the task to the atoms in any of the groups in `bits`.
 inline void select_groups(Task& task, int bits) {
   task.add<SelectGroups>({selection_file, "select_groups", ATOM_GROUPS}, [&](auto& p) { p.bits = bits; });
 }
 
+/// Tests whether each atom is inside `shape` or, with `inverted`, outside it, and pushes the result on a stack.
 inline void test_shape(Task& task, const Shape& shape, bool inverted) {
   task.add<TestShape>({selection_file, "test_shape", ATOM_POSITION}, [&](auto& p) {
     task.store_point(shape.low, p.low);
@@ -35,22 +38,27 @@ inline void test_shape(Task& task, const Shape& shape, bool inverted) {
   });
 }
 
-/// Replaces the last `count` tests by their intersection or their union.
+/// Replaces the last `count` tests by their intersection, with `needs_all`, or else their union. `inverted` negates it.
 inline void join_tests(Task& task, int count, bool needs_all, bool inverted) {
   task.add<JoinTests>({selection_file, "join_tests"}, [&](auto& p) { p = {count, needs_all, inverted}; });
 }
 
+/// Limits the rest of the task to the atoms that passed the last test.
 inline void select_inside(Task& task) { task.add({selection_file, "select_inside"}); }
+/// Counts the whole velocity of the atoms that failed the last test as bias.
 inline void bias_outside(Task& task) { task.add({selection_file, "bias_outside", ATOM_VELOCITY}); }
 
+/// Counts some components of the velocity as bias. `axes` has a bit for each, x lowest.
 inline void bias_axes(Task& task, int axes) {
   task.add<BiasAxes>({selection_file, "bias_axes", ATOM_VELOCITY}, [&](auto& p) { p.axes = axes; });
 }
 
+/// Sets every atom's bias to `velocity`.
 inline void bias_uniformly(Task& task, const Vec3& velocity) {
   task.add<BiasUniformly>({selection_file, "bias_uniformly"}, [&](auto& p) { store(velocity, p.velocity); });
 }
 
+/// Adds the streaming velocity, gradient (x - origin), to the bias.
 inline void bias_by_flow(Task& task, const Vec3& origin, const BoxMatrix& gradient) {
   task.add<BiasByFlow>({selection_file, "bias_by_flow", ATOM_POSITION}, [&](auto& p) {
     task.store_point(origin, p.origin);

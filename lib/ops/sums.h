@@ -1,4 +1,4 @@
-// See kernels/ops/sums.cl.
+// These functions add sums and maxima over atoms to a task; see kernels/ops/sums.cl.
 #pragma once
 
 #include "lib/ops/motion.h"
@@ -9,31 +9,39 @@ namespace mdaccel::ops {
 
 inline constexpr char sums_file[] = "kernels/ops/sums.cl";
 
+/// Counts the selected atoms.
 inline void count_atoms(Task& task) { task.add({sums_file, "count_atoms", 0, 0, sums(1)}); }
+/// Sums the three components of the force.
 inline void sum_force(Task& task) { task.add({sums_file, "sum_force", ATOM_FORCE, 0, sums(3)}); }
+/// Sums the three components of m v.
 inline void sum_momentum(Task& task) { task.add({sums_file, "sum_momentum", ATOM_VELOCITY | ATOM_MASS, 0, sums(3)}); }
 
+/// Sums m v v of the thermal velocity, as xx, yy, zz, xy, xz, yz.
 inline void sum_kinetic_tensor(Task& task) {
   task.add({sums_file, "sum_kinetic_tensor", ATOM_VELOCITY | ATOM_MASS, 0, sums(6)});
 }
 
+/// Sums the dot products of the velocities with `forces`, which has three accums for each atom in the host's order.
 inline void sum_power(Task& task, const Buffer& forces) {
   task.add({sums_file, "sum_power", ATOM_VELOCITY, 0, sums(1), &forces});
 }
 
-/// About the box's low corner.
+/// Sums m r, then m. The arm r runs from the box's low corner to the unwrapped position, in the format's length unit.
 inline void sum_mass_moment(Task& task, const Box& box) {
   unwrap(task, box);
   task.add<SumMassMoment>({sums_file, "sum_mass_moment", ATOM_MASS, 0, sums(4)},
                           [&](auto& p) { task.store_point(box.low, p.origin); });
 }
 
+/// Sums the angular momentum, then m r r as xx, yy, zz, xy, xz, yz. The arm r runs from `center` to the unwrapped
+/// position, in the format's length unit.
 inline void sum_rotation(Task& task, const Box& box, const Vec3& center) {
   unwrap(task, box);
   task.add<SumRotation>({sums_file, "sum_rotation", ATOM_VELOCITY | ATOM_MASS, 0, sums(9)},
                         [&](auto& p) { task.store_point(center, p.center); });
 }
 
+/// Finds how far atoms reach from the box's low corner along its three edges: upwards, then downwards.
 inline void find_extents(Task& task, const Box& box) {
   const BoxMatrix edges = edges_of(box);
   task.add<FindExtents>({sums_file, "find_extents", ATOM_POSITION, 0, maxima(6)}, [&](auto& p) {
@@ -44,7 +52,8 @@ inline void find_extents(Task& task, const Box& box) {
   });
 }
 
-/// `energy` is in force times length, or 0.
+/// Finds minus the longest timestep in which no atom moves further than `distance` or gains more than `energy`, as fix
+/// dt/reset needs. `energy` is in force times length, or 0 for no limit.
 inline void find_timestep(Task& task, double distance, double energy, double acceleration_unit) {
   task.add<FindTimestep>({sums_file, "find_timestep", ATOM_VELOCITY | ATOM_FORCE | ATOM_MASS, 0, maxima(1)},
                          [&](auto& p) {

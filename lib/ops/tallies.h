@@ -1,4 +1,4 @@
-// See kernels/ops/tallies.cl.
+// These functions add reductions over per-atom energy and stress to a task; see kernels/ops/tallies.cl.
 #pragma once
 
 #include "kernels/ops/records.h"
@@ -10,7 +10,7 @@ namespace mdaccel::ops {
 
 inline constexpr char tallies_file[] = "kernels/ops/tallies.cl";
 
-/// The group bits of the atoms for which each part counts; 0 for none.
+/// Holds, for each part of the energy and the stress, the group bits of the atoms for which it counts; 0 for none.
 struct TallyParts {
   int potential_energy = 0;
   int kinetic_energy = 0;
@@ -18,11 +18,13 @@ struct TallyParts {
   int momentum_flux = 0;
 };
 
+/// Adds a term's ForceTerm::atom_tallies to each atom's tally, which starts at 0 in each task.
 inline void add_tallies(Task& task, const Buffer& tallies) {
   task.add({tallies_file, "add_tallies", 0, 0, {}, &tallies});
 }
 
-/// Times mass and velocity squared, `mass_unit` is an energy.
+/// Keeps the chosen parts of each atom's tally, and adds the kinetic ones. Multiplied by mass and velocity squared,
+/// `mass_unit` gives an energy (LAMMPS's mvv2e).
 inline void mix_tallies(Task& task, const TallyParts& parts, double mass_unit) {
   task.add<MixTallies>({tallies_file, "mix_tallies", ATOM_VELOCITY | ATOM_MASS | ATOM_GROUPS}, [&](auto& p) {
     p.mass_unit = mass_unit;
@@ -33,6 +35,8 @@ inline void mix_tallies(Task& task, const TallyParts& parts, double mass_unit) {
   });
 }
 
+/// Finds the sum or the maximum of `factor` times one column of the tally. `transform` is TALLY_PLAIN, TALLY_SQUARED or
+/// TALLY_ABSOLUTE, and applies to each atom's value.
 inline void reduce_tally(Task& task, int column, double factor, int transform, bool finds_maximum) {
   task.add<ReduceTally>({tallies_file, "reduce_tally", 0, 0, {1, finds_maximum}}, [&](auto& p) {
     p.factor = factor;
@@ -41,6 +45,7 @@ inline void reduce_tally(Task& task, int column, double factor, int transform, b
   });
 }
 
+/// Sums the three components of the heat flux times volume, then those of its convective part.
 inline void sum_heat_flux(Task& task) { task.add({tallies_file, "sum_heat_flux", ATOM_VELOCITY, 0, sums(6)}); }
 
 }  // namespace mdaccel::ops

@@ -11,6 +11,7 @@
 
 namespace mdaccel {
 
+/// Says how many numbers an operation reduces over the atoms, and whether to sums or to maxima.
 struct Reduction {
   int count = 0;
   bool is_maximum = false;
@@ -18,40 +19,44 @@ struct Reduction {
 constexpr Reduction sums(int count) { return {count, /*is_maximum=*/false}; }
 constexpr Reduction maxima(int count) { return {count, /*is_maximum=*/true}; }
 
+/// Describes one call of a device function in kernels/ops/.
 struct Operation {
   const char* file;
-  /// Its parameters' struct has the same name in camel case.
+  /// The struct of its parameters has the same name in camel case.
   const char* function;
-  /// ATOM_* bits. What is written counts as read.
+  /// These two hold ATOM_* bits. What is written counts as read.
   unsigned reads = 0;
   unsigned writes = 0;
   Reduction reduction = {};
-  /// It must outlive the launch.
+  /// This is the operation's own array, if it has one. It must outlive the launch.
   const Buffer* data = nullptr;
   KernelParams parameters = {};
 };
 
-/// Operations that each atom of some groups goes through in order. The functions in lib/ops/ add them.
+/// Lists operations that each atom of some groups goes through in order. The functions in lib/ops/ add them.
 class Task {
  public:
-  /// `group_bits` is 0 for all atoms.
+  /// Starts a task on the groups in `group_bits`, or on all atoms for 0.
   Task(Context& context, int group_bits);
 
   Context& context() const { return *context_; }
   const std::vector<Operation>& operations() const { return operations_; }
 
+  /// Appends an operation that has no parameters.
   void add(Operation operation) { operations_.push_back(std::move(operation)); }
+  /// Appends an operation. `fill` is called with its zeroed parameters, in the context's precision.
   template <template <typename, typename, typename> class Parameters, typename Fill>
   void add(Operation operation, const Fill& fill) {
     operation.parameters = context_->format().params<Parameters>(fill);
     add(std::move(operation));
   }
 
-  /// These fill in the members of a shared struct.
+  /// Converts a coordinate in the host's length units to a `coord` member of a shared struct.
   template <typename Coord>
   void store_place(double place, Coord& coord) const {
     CoordScale(context_->format().length_unit).store_clamped(place, coord);
   }
+  /// Converts a point in the host's length units to three `coord` members of a shared struct.
   template <typename Coord>
   void store_point(const Vec3& point, Coord (&coords)[3]) const {
     for (int axis = 0; axis < 3; ++axis) store_place(point[axis], coords[axis]);
@@ -62,6 +67,7 @@ class Task {
   std::vector<Operation> operations_;
 };
 
+/// Copies `values` into an array in a shared struct, in that array's precision.
 template <std::size_t count, typename Number>
 void store(const std::array<double, count>& values, Number (&members)[count]) {
   for (std::size_t k = 0; k < count; ++k) members[k] = static_cast<Number>(values[k]);

@@ -23,6 +23,7 @@ std::string camel_case(std::string_view name) {
   return result;
 }
 
+// Returns the index of `value`, which is appended if it is new.
 template <typename Value>
 std::size_t place_in(std::vector<Value>& values, const Value& value) {
   const auto place = static_cast<std::size_t>(std::find(values.begin(), values.end(), value) - values.begin());

@@ -11,13 +11,15 @@ namespace mdaccel {
 
 class TaskQueue;
 
-/// What a task reduces, in the order of its operations. Nothing is waited for until a value is read.
+/// Holds the sums and maxima of a task, in the order of its operations. Nothing is waited for until a value is read.
 class ReductionResult {
  public:
   ReductionResult() = default;
-  /// Over all ranks, which must make their first reading together.
+  /// Returns a value over all ranks. The ranks must make their first reading of a result together.
   double operator[](int index) const;
+  /// Returns a value over this rank's atoms alone, without communication.
   double on_this_rank(int index) const;
+  /// Returns the six values from `first` on, over all ranks.
   SymTensor tensor(int first) const {
     SymTensor result{};
     for (int k = 0; k < 6; ++k) result[k] = (*this)[first + k];
@@ -46,18 +48,22 @@ class TaskQueue {
   TaskQueue(const TaskQueue&) = delete;
   TaskQueue& operator=(const TaskQueue&) = delete;
 
+  /// Queues a task, and returns a handle on its reductions. Earlier tasks are launched first if it does not fit their
+  /// kernel.
   ReductionResult push(const Task& task);
+  /// Launches the queued tasks, without waiting for them.
   void flush();
 
  private:
   friend class ReductionResult;
 
+  /// Collects the tasks that will run as one kernel.
   struct Batch {
-    /// False if the result is too much for one kernel.
+    /// Appends a task, and returns false if the batch is then too much for one kernel.
     bool add(const Task& task);
 
     std::vector<const char*> files;
-    /// Stands for the code, and is quicker to put together.
+    /// This identifies the generated code, and is quicker to put together.
     std::string signature;
     /// A null function starts a task.
     std::vector<Operation> operations;
@@ -69,6 +75,7 @@ class TaskQueue {
     unsigned maxima = 0;
   };
 
+  /// Returns a BlockSums from the pool that no result refers to any more.
   std::shared_ptr<BlockSums> unused_sums();
   AtomArray& array_of(unsigned bit);
   geryon::Kernel& kernel_for(const Batch& batch);

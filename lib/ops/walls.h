@@ -1,4 +1,4 @@
-// See kernels/ops/walls.cl.
+// These functions add flat walls to a task; see kernels/ops/walls.cl.
 #pragma once
 
 #include "kernels/ops/records.h"
@@ -10,14 +10,21 @@ namespace mdaccel::ops {
 
 inline constexpr char walls_file[] = "kernels/ops/walls.cl";
 
+/// Describes a flat wall across `axis` at the coordinate `place`, in the host's length units.
 struct Wall {
   int axis;
   bool is_above_atoms;
   double place;
 };
 
+/// Names the energy at a distance r from a wall. Each is 0 from the cutoff on, and the first two are shifted to meet
+/// that.
+///   lj93:      E = epsilon [(2/15) (sigma / r)^9 - (sigma / r)^3]
+///   lj126:     E = 4 epsilon [(sigma / r)^12 - (sigma / r)^6]
+///   harmonic:  E = epsilon (r - cutoff)^2
 enum class WallPotential { lj93, lj126, harmonic };
 
+/// Fills in the members that the parameters of all walls have.
 template <typename Parameters>
 void store_wall(const Task& task, const Wall& wall, Parameters& p) {
   task.store_place(wall.place, p.place);
@@ -25,11 +32,13 @@ void store_wall(const Task& task, const Wall& wall, Parameters& p) {
   p.inward = wall.is_above_atoms ? -1 : 1;
 }
 
+/// Reflects the atoms that have crossed the wall, as fix wall/reflect does.
 inline void reflect(Task& task, const Wall& wall) {
   task.add<Reflect>({walls_file, "reflect", 0, ATOM_POSITION | ATOM_VELOCITY},
                     [&](auto& p) { store_wall(task, wall, p); });
 }
 
+/// Adds the wall's force, and sums the energy, then the force on the wall. An atom on or behind the wall is a fault.
 inline void repel(Task& task, const Wall& wall, WallPotential potential, double epsilon, double sigma, double cutoff) {
   task.add<Repel>(
       {walls_file, "repel", ATOM_POSITION, ATOM_FORCE, sums(2), &task.context().faults().log()}, [&](auto& p) {

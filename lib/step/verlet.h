@@ -9,26 +9,33 @@
 
 namespace mdaccel {
 
-/// Velocity Verlet for some groups of atoms.
+/// Describes velocity Verlet for some groups of atoms, in the host's units:
+///   v(t + dt/2) = v(t) + (dt/2) f(t) / m              initial_integrate
+///   x(t + dt)   = x(t) + dt v(t + dt/2)               initial_integrate
+///   v(t + dt)   = v(t + dt/2) + (dt/2) f(t + dt) / m  final_integrate
 struct Integration {
   double timestep = 0;
-  /// Times force over mass, this is half a step's change of velocity.
+  /// Multiplied by force over mass, this gives half a step's change of velocity (LAMMPS's dtf).
   double half_kick = 0;
-  /// 0 for all atoms.
+  /// This is 0 for all atoms.
   int group_bits = 0;
 };
 
-/// What a kernel does to the atoms once it has their forces; see kernels/step/verlet.h. The default is nothing.
+/// Says what a kernel does to the atoms once it has their forces: final_integrate of this step, initial_integrate of
+/// the next, or both; see kernels/step/verlet.h. The default is nothing.
 struct VerletStage {
   Integration integration;
   bool final_integrate = false;
   bool initial_integrate = false;
-  /// Negative for no check. Otherwise, moving an atom further than this from its anchor halts the next step.
+  /// An atom that moves further than this from xhold raises the next step's rebuild flag. If it is negative, there is
+  /// no check.
   double displacement_limit = -1;
+  /// This holds an int for each step in the batch, or is null if the step runs in any case.
   const Buffer* rebuild_flags = nullptr;
   int step_in_batch = 0;
   std::optional<DisplacementWatch> watch = std::nullopt;
 
+  /// Returns the stage as a VerletStep.
   KernelParams params(const NumberFormat& format, const Atoms& atoms) const {
     return format.params<VerletStep>([&](auto& step) {
       step.timestep = integration.timestep;
@@ -47,7 +54,7 @@ struct VerletStage {
     });
   }
 
-  /// Device memory traffic for each atom.
+  /// Returns the stage's device memory traffic for each atom, in bytes.
   double bytes(const NumberFormat& format) const {
     const auto velocity = static_cast<double>(6 * format.accum_bytes());
     const auto position = static_cast<double>(2 * NumberFormat::point_bytes + format.postype_bytes());
@@ -56,7 +63,7 @@ struct VerletStage {
   }
 };
 
-/// The arrays of a stage, acquired for what it does to them. Those it does not touch are empty.
+/// Acquires the arrays of a stage for what it does to them. Those that it does not touch are empty.
 class StageBuffers {
   const Buffer none_;
 
