@@ -9,21 +9,24 @@
 
 namespace mdaccel {
 
+/// Says which energies and virials a force evaluation computes: none, the totals, or each atom's too.
 enum class Tallies { none, totals, per_atom };
 
-/// Sums over blocks need one launch, so only a loop without tallies can be split.
+/// Returns whether a loop may be split for an overlapped launch. Sums over blocks need one launch, so tallies forbid
+/// it.
 inline OverlappedLaunch::Split split_for(Tallies tallies) {
   return tallies == Tallies::none ? OverlappedLaunch::Split::allowed : OverlappedLaunch::Split::forbidden;
 }
 
+/// Holds a term's energy, and its virial as xx, yy, zz, xy, xz, yz, in the host's energy units.
 struct TermTotals {
   double energy = 0;
   std::array<double, 6> virial{};
-  /// Of charged pairs; not part of `energy`.
+  /// This is the Coulomb energy of pairs, which is not part of `energy`.
   double coulomb_energy = 0;
 };
 
-/// One part of the force field.
+/// Computes one part of the force field, such as a pair style, a bonded style or a k-space sum.
 class ForceTerm {
  public:
   using Work = std::function<void()>;
@@ -33,31 +36,36 @@ class ForceTerm {
   ForceTerm& operator=(const ForceTerm&) = delete;
   virtual ~ForceTerm() = default;
 
-  /// Whether remote atoms get forces and tallies too.
+  /// Returns whether remote ghosts get forces and tallies too.
   virtual bool reaches_remote() const { return false; }
+  /// Returns the number of atoms that get forces and tallies.
   int receivers() const { return reaches_remote() ? atoms_.total() : atoms_.owned(); }
-  /// Sets `forces`, or adds to them.
+  /// Computes the term, and overwrites `forces` or adds to them as `update` says. They are three accums for each
+  /// receiver, in the device's order and the host's units.
   virtual void compute(Buffer& forces, ForceUpdate update, Tallies tallies) = 0;
-  /// Adds to the forces that `earlier` queues. Part of the term may run beside that, so it must not change the atoms.
+  /// Calls `earlier`, and adds to the forces that it queues. Part of the term may run beside that work, which therefore
+  /// must not change the atoms.
   virtual void add_after(const Work& earlier, Buffer& forces, Tallies tallies) {
     earlier();
     compute(forces, ForceUpdate::add, tallies);
   }
 
-  /// Adds what totals() will read, so that a caller can wait for several terms at once.
+  /// Appends the sums that totals() will read, so that a caller can wait for several terms at once.
   virtual void list_sums(std::vector<BlockSums*>& sums) { sums.push_back(&block_tallies_); }
-  /// These give the results of the last compute with tallies.
+  /// Returns the totals of the last compute with tallies.
   virtual TermTotals totals();
-  /// TALLY_COUNT numbers for each receiver, in the host's order.
+  /// Returns the last per-atom tallies: TALLY_COUNT accums for each receiver, in the host's order.
   const Buffer& atom_tallies() const { return atom_tallies_; }
-  /// Follows a compute with tallies for each atom: those of other ranks' atoms go to their owners.
+  /// Sends the last per-atom tallies of remote ghosts to their owners.
   void return_atom_tallies();
-  /// Adds to arrays in the host's order, the second with six values for each atom. Either may be null.
+  /// Adds the last per-atom tallies to arrays in the host's order. `virials` has six values for each atom, as xx, yy,
+  /// zz, xy, xz, yz. Either may be null.
   void add_atom_tallies(double* energies, double* virials);
 
  protected:
-  /// Empty unless they are wanted.
+  /// Returns room for the per-atom tallies, or an empty buffer if they are not wanted.
   const Buffer& room_for_atom_tallies(Tallies tallies);
+  /// Returns room for each block's totals, or an empty buffer if they are not wanted.
   const Buffer& room_for_totals(Tallies tallies, std::size_t threads, int columns);
   std::size_t tally_bytes() const { return TALLY_COUNT * context_.format().accum_bytes(); }
   std::size_t vector_bytes() const { return 3 * context_.format().accum_bytes(); }

@@ -6,20 +6,20 @@
 
 namespace mdaccel {
 
-void VirtualSites::set(const std::vector<VirtualSite>& charges, double share) {
+void VirtualSites::set(const std::vector<VirtualSite>& sites, double alpha) {
   // See place_virtual_sites in kernels/forces/virtual_sites.cl.
   std::vector<std::array<int, 2>> links(atoms_.total(), {-1, -1});
-  for (const VirtualSite& charge : charges) {
-    links[charge.atom] = charge.parents;
-    if (charge.atom >= atoms_.owned()) continue;
-    for (const int parent : charge.parents) links[parent] = {-1, charge.atom};
+  for (const VirtualSite& site : sites) {
+    links[site.atom] = site.parents;
+    if (site.atom >= atoms_.owned()) continue;
+    for (const int parent : site.parents) links[parent] = {-1, site.atom};
   }
   context_.device().assign(links_, links);
-  set_water(0, share);
+  set_water(0, alpha);
 }
 
-void VirtualSites::set_water(int oxygen_type, double share) {
-  share_ = context_.format().accums({share});
+void VirtualSites::set_water(int oxygen_type, double alpha) {
+  alpha_ = context_.format().accums({alpha});
   oxygen_type_ = oxygen_type;
   migrations_at_linking_.reset();
 }
@@ -36,7 +36,7 @@ void VirtualSites::link_water() {
 }
 
 void VirtualSites::move() {
-  check_order(!share_.empty(), "virtual sites are set before they are placed");
+  check_order(!alpha_.empty(), "virtual sites are set before they are placed");
   if (oxygen_type_ != 0 && std::exchange(migrations_at_linking_, atoms_.migrations()) != atoms_.migrations())
     link_water();
   const Buffer& of_atoms = packed_.positions();
@@ -44,7 +44,7 @@ void VirtualSites::move() {
   context_.device().reserve(positions_, count * NumberFormat::point_bytes);
   context_.device().reserve(postypes_, packed_.count() * context_.format().postype_bytes());
   context_.kernel("place_virtual_sites", {"kernels/forces/virtual_sites.cl"})(
-      {count, 80.0 * atoms_.total()}, atoms_.total(), share_, packed_.periods(), links_, atoms_.order.host_index,
+      {count, 80.0 * atoms_.total()}, atoms_.total(), alpha_, packed_.periods(), links_, atoms_.order.host_index,
       packed_.device_index(), of_atoms, positions_, postypes_);
 }
 
@@ -61,7 +61,7 @@ Buffer& VirtualSites::forces() {
 void VirtualSites::spread(int width, const Buffer& device_index, const Buffer& from, Buffer& to, ForceUpdate update) {
   context_.kernel("spread_to_parents", {"kernels/forces/virtual_sites.cl"})(
       {static_cast<std::size_t>(atoms_.total()), 24.0 * width * atoms_.total()}, atoms_.owned(), atoms_.total(), width,
-      int{update == ForceUpdate::add}, share_, links_, atoms_.order.host_index, device_index, from, to);
+      int{update == ForceUpdate::add}, alpha_, links_, atoms_.order.host_index, device_index, from, to);
 }
 
 void VirtualSites::spread_forces(Buffer& forces, ForceUpdate update) {

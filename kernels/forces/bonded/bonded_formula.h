@@ -1,7 +1,7 @@
 // What the device code of a bonded potential is given, and the geometry that it is written in. The potential defines
-//   BONDED_PARAMETERS(name, file, corners)   a struct of the numbers of one type, all of them accums
+//   BONDED_PARAMETERS(name, file, num_atoms)   a struct of the numbers of one type, all of them accums
 //   ValueAndGradient bonded_energy(const BondedParameters p, Shape* shape)
-// Lengths are the host's own. Corners count from 0, and must be constants.
+// Lengths are the host's own. A term's atoms, its members, count from 0, and their indices must be constants.
 #pragma once
 
 #include "kernels/core/accum3.h"
@@ -9,29 +9,31 @@
 
 #define BONDED_PARAMETERS(name, file, num_atoms) SHARED_STRUCT(BondedParameters)
 
+// A Shape is the geometry of one term, with what else a formula may know of its atoms.
 typedef struct {
-  // From the second corner, in length units.
+  // These are the positions relative to member 1, in length units.
   accum3 place[NUM_ATOMS];
   int type[NUM_ATOMS];
-  // The product of two, over their distance in length units, is an energy.
+  // The product of two charges, over their distance in length units, is an energy.
   accum charge[NUM_ATOMS];
   int atom_types;
-  // What all types of the potential share.
+  // All types of the potential share this table.
   GLOBAL const accum* table;
-  // It names the first two corners.
+  // A fault names the first two members.
   FaultSource faults;
   GLOBAL const int* host_index;
   GLOBAL const int* ids;
-  // For the formula to set: how much of its energy is Coulomb's.
+  // The formula sets this to the part of its energy that is Coulomb's.
   accum coulomb_energy;
 } Shape;
 
-// A quantity, and its gradient at each corner for each length unit.
+// This holds a quantity, and its gradient with respect to each member's position in length units.
 typedef struct {
   accum value;
   accum3 gradient[NUM_ATOMS];
 } ValueAndGradient;
 
+// Raises a warning that names the first two members by ID.
 DEVICE void warn_of_bond(const Shape* shape, const int kind, const float length) {
   const KernelWarning warning = {
       shape->faults.step,
@@ -50,7 +52,7 @@ DEVICE ValueAndGradient constant_value(const accum value) {
   return result;
 }
 
-// A function of `x` with this value and slope.
+// Applies the chain rule: returns the function of `x` that has this value and slope.
 DEVICE ValueAndGradient function_of(ValueAndGradient x, const accum value, const accum slope) {
   x.value = value;
   FOR_EACH_MEMBER(k) x.gradient[k] = scaled(slope, x.gradient[k]);
@@ -71,25 +73,29 @@ DEVICE ValueAndGradient multiple(const accum factor, const ValueAndGradient x) {
   return function_of(x, factor * x.value, factor);
 }
 
+// Returns x - amount.
 DEVICE ValueAndGradient less(ValueAndGradient x, const accum amount) {
   x.value -= amount;
   return x;
 }
 
-// k2 x^2 + k3 x^3 + k4 x^4
+// Returns k2 x^2 + k3 x^3 + k4 x^4.
 DEVICE ValueAndGradient quartic(const ValueAndGradient x, const accum k2, const accum k3, const accum k4) {
   const accum d = x.value;
   return function_of(x, ((k4 * d + k3) * d + k2) * d * d, ((4 * k4 * d + 3 * k3) * d + 2 * k2) * d);
 }
 
+// Returns k x^2.
 DEVICE ValueAndGradient harmonic(const ValueAndGradient x, const accum k) {
   return function_of(x, k * x.value * x.value, 2 * k * x.value);
 }
 
+// Returns the vector from one member to another, in length units.
 DEVICE accum3 arm(const Shape* shape, const int from, const int to) {
   return add_scaled(shape->place[to], -1, shape->place[from]);
 }
 
+// Adds `by_arm`, a derivative with respect to the arm between two members, to the gradients of both.
 DEVICE void add_along_arm(ValueAndGradient* x, const int from, const int to, const accum3 by_arm) {
   x->gradient[to] = add_scaled(x->gradient[to], 1, by_arm);
   x->gradient[from] = add_scaled(x->gradient[from], -1, by_arm);
@@ -97,6 +103,7 @@ DEVICE void add_along_arm(ValueAndGradient* x, const int from, const int to, con
 
 DEVICE accum inverse_or_zero(const accum x) { return x > 0 ? 1 / x : 0; }
 
+// Returns the distance between two members, in the host's length units.
 DEVICE ValueAndGradient length_between(const Shape* shape, const int from, const int to) {
   const accum3 d = arm(shape, from, to);
   const accum length = sqrt(squared_length(d));
@@ -105,13 +112,13 @@ DEVICE ValueAndGradient length_between(const Shape* shape, const int from, const
   return result;
 }
 
-// Rounding can take a cosine or sine past 1.
+// Limits a cosine or sine to [-1, 1], past which rounding can take it.
 DEVICE ValueAndGradient clamped(ValueAndGradient x) {
   x.value = x.value > 1 ? 1 : x.value < -1 ? -1 : x.value;
   return x;
 }
 
-// Of the arms from a to b and from c to d.
+// Returns the cosine of the angle between the arms from a to b and from c to d.
 DEVICE ValueAndGradient cosine_between(const Shape* shape, const int a, const int b, const int c, const int d) {
   const accum3 u = arm(shape, a, b), v = arm(shape, c, d);
   const accum by_u = rsqrt(squared_length(u)), by_v = rsqrt(squared_length(v));
@@ -121,6 +128,7 @@ DEVICE ValueAndGradient cosine_between(const Shape* shape, const int a, const in
   return clamped(result);
 }
 
+// Returns the cosine of the angle a-apex-b.
 DEVICE ValueAndGradient cosine_at(const Shape* shape, const int a, const int apex, const int b) {
   return cosine_between(shape, apex, a, apex, b);
 }
@@ -130,6 +138,7 @@ DEVICE ValueAndGradient cosine_at(const Shape* shape, const int a, const int ape
 
 DEVICE accum sine_of(const accum cosine, const accum least) { return fmax(sqrt((1 - cosine) * (1 + cosine)), least); }
 
+// Returns the angle with this cosine, in radians. In the gradient, the sine is at least `least_sine`.
 DEVICE ValueAndGradient angle_of(const ValueAndGradient cosine, const accum least_sine) {
   return function_of(cosine, acos(cosine.value), -1 / sine_of(cosine.value, least_sine));
 }
@@ -141,19 +150,21 @@ DEVICE ValueAndGradient cosecant_of(const ValueAndGradient cosine, const accum l
 
 #if NUM_ATOMS == 4
 
-// From the three bonds' mutual angles, so that it stays bounded where two bonds are in line.
+// Returns the dihedral angle's cosine. It comes from the three bonds' mutual angles, so that it stays bounded where two
+// bonds are in line.
 DEVICE ValueAndGradient torsion_cosine(const Shape* shape, const accum least_sine) {
   const ValueAndGradient first = cosine_at(shape, 0, 1, 2), second = cosine_at(shape, 1, 2, 3);
   return clamped(times(plus(cosine_between(shape, 1, 0, 2, 3), times(first, second)),
                        times(cosecant_of(first, least_sine), cosecant_of(second, least_sine))));
 }
 
-// The angle is 0 for cis, and has IUPAC's sign. Only its gradient is filled in.
+// This holds a dihedral angle, which is 0 for cis and has IUPAC's sign. Of `angle`, only the gradient is filled in.
 typedef struct {
   accum cosine, sine;
   ValueAndGradient angle;
 } Torsion;
 
+// Returns the dihedral angle of members 0-1-2-3.
 DEVICE Torsion torsion_of(const Shape* shape) {
   const accum3 first = arm(shape, 0, 1), axis = arm(shape, 1, 2), last = arm(shape, 2, 3);
   const accum3 m = cross_product(first, axis), n = cross_product(axis, last);
@@ -170,7 +181,7 @@ DEVICE Torsion torsion_of(const Shape* shape) {
   return torsion;
 }
 
-// The sum of a cos(n phi) + b sin(n phi) for n from 1 to `count`. The pairs a, b start at `first` in the table.
+// Returns the sum of a cos(n phi) + b sin(n phi) for n from 1 to `count`. The pairs a, b start at `first` in the table.
 DEVICE ValueAndGradient fourier_series(const Shape* shape, const Torsion torsion, const int first, const int count) {
   accum cosine = 1, sine = 0, value = 0, slope = 0;
   for (int n = 1; n <= count; ++n) {
@@ -183,7 +194,7 @@ DEVICE ValueAndGradient fourier_series(const Shape* shape, const Torsion torsion
   return function_of(torsion.angle, value, slope);
 }
 
-// Of the angle by which the arm from the apex to `c` rises over the plane of those to `a` and `b`.
+// Returns the sine of the angle by which the arm from the apex to `c` rises over the plane of those to `a` and `b`.
 DEVICE ValueAndGradient sine_over_plane(const Shape* shape, const int apex, const int a, const int b, const int c) {
   const accum3 u = arm(shape, apex, a), v = arm(shape, apex, b), w = arm(shape, apex, c), n = cross_product(u, v);
   const accum by_n = inverse_or_zero(sqrt(squared_length(n))), by_w = inverse_or_zero(sqrt(squared_length(w)));

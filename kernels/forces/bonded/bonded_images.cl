@@ -1,8 +1,10 @@
 // Chooses, at a rebuild, the periodic image of each atom that a bonded term joins. As in LAMMPS, that is the ghost
-// closest to the atom which holds the term, and it stays the same until the next rebuild however the term stretches.
+// closest to the atom which owns the term, and it stays the same until the next rebuild however the term stretches.
 #include "kernels/domain/box.h"
 #include "kernels/forces/bonded/records.h"
 
+// Returns the shift of that copy of `to`, among those that exist as ghosts or as the owned atom, which is closest to
+// `from`. If there is none, it returns `best`.
 DEVICE Shift closest_ghost(const coord3 from, const coord3 to, const bool is_owned, Shift best,
                            const BoxGeometry ghosts, const Lattice lattice) {
   const coord3 u = upright(to, ghosts);
@@ -22,18 +24,18 @@ DEVICE Shift closest_ghost(const coord3 from, const coord3 to, const bool is_own
   return best;
 }
 
-// `terms` is as for bonded_terms. `places` gets two sets of columns: each corner's atom in the device's order, and its
-// image as seen from corner 1.
+// Fills `places` with two sets of columns: each member's atom in the device's order, and the image of each other member
+// as seen from member 1. `terms` is as for bonded_terms.
 KERNEL choose_images(const ImageChoice choice, const Periods periods, const BoxGeometry ghosts, GLOBAL const int* terms,
                      GLOBAL const int* device_index, GLOBAL const coord3* xhold, GLOBAL int* places) {
   const int term = thread_index();
   if (term >= choice.terms) return;
-  const int holder = choice.num_atoms == 2 ? 0 : 1,
-            owner_index = device_index[terms[(int64)(1 + holder) * choice.terms + term]];
+  const int owner = choice.num_atoms == 2 ? 0 : 1,
+            owner_index = device_index[terms[(int64)(1 + owner) * choice.terms + term]];
   const coord3 from = xhold[owner_index];
-  places[(int64)holder * choice.terms + term] = owner_index;
+  places[(int64)owner * choice.terms + term] = owner_index;
   for (int k = 0; k < choice.num_atoms; ++k) {
-    if (k == holder) continue;
+    if (k == owner) continue;
     const int i = device_index[terms[(int64)(1 + k) * choice.terms + term]];
     const coord3 to = xhold[i];
     Shift s = nearest_shift(from, to, periods);
@@ -41,7 +43,7 @@ KERNEL choose_images(const ImageChoice choice, const Periods periods, const BoxG
         squared_length(displacement(from, shifted(to, s, periods.lattice))) > choice.short_length_squared) {
       s = closest_ghost(from, to, i < choice.owned, s, ghosts, periods.lattice);
     }
-    // A bond's holder is corner 0, which sees the opposite of what corner 1 sees.
+    // A bond's owner is member 0, which sees the opposite of what member 1 sees.
     if (k == 1) s.a = -s.a, s.b = -s.b, s.c = -s.c;
     places[(int64)k * choice.terms + term] = i;
     places[(int64)(choice.num_atoms + max(k - 1, 0)) * choice.terms + term] = encode_shift(s);

@@ -1,16 +1,16 @@
 // The one loop of bonds, angles, dihedrals and impropers, with a thread for each term. The formula comes before this
 // file.
 //
-// Each corner of a term has a slot of its own for its force, and collect_partial_forces adds up each atom's slots. That
-// needs no atomics, and no sum can overflow.
+// Each member of a term has a slot of its own for its partial force, and collect_partial_forces adds up each atom's
+// slots. That needs no atomics, and no sum can overflow.
 #include "kernels/core/lanes.h"
 #include "kernels/core/records.h"
 #include "kernels/domain/box.h"
 #include "kernels/forces/bonded/records.h"
 
-// `terms` holds columns: the type, each corner's atom in the host's order, and each corner's slot. A corner whose slot
-// is -1 gets nothing, and its share is left out of the totals. `places` is from choose_images. `partial_tallies` is
-// null unless they are wanted.
+// Evaluates each term, and stores its partial forces. `terms` holds columns: the type, each member's atom in the host's
+// order, and each member's slot. A member whose slot is -1 gets nothing, and its part is left out of the totals.
+// `places` is from choose_images. `partial_tallies` is null unless they are wanted.
 KERNEL bonded_terms(const BondedLaunch launch, const Lattice lattice, GLOBAL const int* terms, GLOBAL const int* places,
                     GLOBAL const int* host_index, GLOBAL const coord3* positions, GLOBAL const int* types,
                     GLOBAL const int* ids, GLOBAL const real* charges, GLOBAL const BondedParameters* parameters,
@@ -42,7 +42,7 @@ KERNEL bonded_terms(const BondedLaunch launch, const Lattice lattice, GLOBAL con
     shape.faults.log = faults, shape.faults.step = launch.step, shape.host_index = host_index, shape.ids = ids;
 
     ValueAndGradient energy = bonded_energy(parameters[term[0]], &shape);
-    // The forces sum to nothing, which spares one corner's arithmetic.
+    // The forces sum to nothing, which spares one member's arithmetic.
     energy.gradient[1] = make_accum3(0, 0, 0);
     totals[0] = energy.value, totals[TALLY_COUNT] = shape.coulomb_energy;
     FOR_EACH_MEMBER(k) {
@@ -51,10 +51,10 @@ KERNEL bonded_terms(const BondedLaunch launch, const Lattice lattice, GLOBAL con
       add_moment(totals, shape.place[k], scaled(-1, energy.gradient[k]));
     }
 
-    int takers = 0;
+    int receivers = 0;
     FOR_EACH_MEMBER(k) {
       if (slots[k] < 0) continue;
-      ++takers;
+      ++receivers;
       partial_forces[slots[k]] = scaled(-1 / LENGTH_UNIT, energy.gradient[k]);
       if (TALLIES && partial_tallies) {
 #pragma unroll
@@ -65,7 +65,7 @@ KERNEL bonded_terms(const BondedLaunch launch, const Lattice lattice, GLOBAL con
     }
     totals[0] -= shape.coulomb_energy;
 #pragma unroll
-    for (int column = 0; column < TOTAL_COUNT; ++column) totals[column] *= (accum)takers / NUM_RECEIVERS;
+    for (int column = 0; column < TOTAL_COUNT; ++column) totals[column] *= (accum)receivers / NUM_RECEIVERS;
   }
 
 #if TALLIES

@@ -2,7 +2,8 @@
 #include "kernels/core/accum3.h"
 #include "kernels/core/records.h"
 
-// An atom's slots run from its start to the next atom's; see bonded_loop.cl.
+// Sums each atom's slots, which run from its start to the next atom's; see bonded_loop.cl. The sum is added to `forces`
+// if `adds` is set, and otherwise overwrites them.
 KERNEL collect_partial_forces(const int atoms, const int adds, GLOBAL const int* host_index, GLOBAL const int* starts,
                               GLOBAL const accum3* partial_forces, GLOBAL const accum* partial_tallies,
                               GLOBAL accum3* forces, GLOBAL accum* atom_tallies) {

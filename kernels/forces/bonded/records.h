@@ -5,11 +5,13 @@
 
 BEGIN_SHARED
 
+// These are the parameters of the kernel bonded_terms.
 SHARED_STRUCT(BondedLaunch) {
   int terms, atom_types;
   unsigned step;
 };
 
+// These are the parameters of the kernel choose_images.
 SHARED_STRUCT(ImageChoice) {
   // An image within this distance is sure to be the closest, and to be among the ghosts.
   accum short_length_squared;

@@ -1,10 +1,10 @@
-// Gives each corner of each bonded term a slot among its atom's, in the order of the terms: a counting sort.
+// Gives each member of each bonded term a slot among its atom's, in the order of the terms: a counting sort.
 //
-// A row is a type, the corners' atoms, and one more word. Every `step`-th corner gets a share, if its atom is below
-// `receivers`.
+// A row is a type, the members' atoms, and one more word. Every `step`-th member gets a partial force, if its atom is
+// below `receivers`.
 #include "kernels/core/prelude.h"
 
-// Counts the shares or, given `placements`, takes a place for each.
+// Counts each atom's partial forces or, given `placements`, takes a place for each in any order.
 KERNEL bin_slots(const int terms, const int num_atoms, const int step, const int receivers, GLOBAL const int* rows,
                  GLOBAL int* counts, GLOBAL const int* starts, GLOBAL int* placements) {
   const int term = thread_index();
@@ -16,7 +16,7 @@ KERNEL bin_slots(const int terms, const int num_atoms, const int step, const int
   }
 }
 
-// See bonded_terms in bonded_loop.cl for the columns.
+// Ranks each atom's places by term, so that its sum has a fixed order, and writes the columns that bonded_terms reads.
 KERNEL order_slots(const int terms, const int num_atoms, const int step, const int receivers, GLOBAL const int* rows,
                    GLOBAL const int* starts, GLOBAL const int* placements, GLOBAL int* columns) {
   const int term = thread_index();

@@ -1,9 +1,10 @@
-// What a long-range sum needs beside its waves: self energy, neutralizing background, and the dipole of a slab.
+// What a k-space sum needs beside its k-vectors: self energy, neutralizing background, and the slab correction. The
+// equations are in lib/forces/kspace/kspace_force.h.
 #include "kernels/core/lanes.h"
 #include "kernels/core/records.h"
 #include "kernels/forces/kspace/records.h"
 
-// The sums of q z at the charges and of q z^2 at the atoms, with z in length units.
+// Sums q z at the charges, which may be on virtual sites, and q z^2 at the atoms, with z in length units.
 KERNEL sum_charge_moments(const int atoms, GLOBAL const coord3* charge_positions, GLOBAL const coord3* positions,
                           GLOBAL const int* host_index, GLOBAL const accum* charges, GLOBAL accum* block_sums) {
   LOCAL_ARRAY accum scratch[BLOCK_SIZE];
@@ -16,7 +17,7 @@ KERNEL sum_charge_moments(const int atoms, GLOBAL const coord3* charge_positions
   store_block_results(moments, 2, 0, block_sums, scratch);
 }
 
-// Either of the last two may be null.
+// Adds the corrections to each owned atom's force and energy. Either `forces` or `atom_tallies` may be null.
 KERNEL correct_charges(const ChargeCorrection p, GLOBAL const coord3* positions, GLOBAL const int* host_index,
                        GLOBAL const accum* charges, GLOBAL accum3* forces, GLOBAL accum* atom_tallies) {
   const int i = thread_index();

@@ -1,8 +1,9 @@
-// The Ewald sum, over a list of waves that holds one of each opposite pair: three ints for each.
+// The Ewald sum, over a list of k-vectors that holds one of each pair k and -k, as three ints. The equations are in
+// lib/forces/kspace/ewald_sum.h.
 #include "kernels/core/records.h"
 #include "kernels/forces/kspace/kvectors.h"
 
-// Where a charge is within the cell, and in `w` its size.
+// Stores each charge's fractional coordinates, between -1/2 and 1/2, and in `w` the charge itself.
 KERNEL locate_charges(const KSpaceBox box, GLOBAL const coord3* positions, GLOBAL const real* charges,
                       GLOBAL real4* located) {
   const int i = thread_index();
@@ -13,13 +14,14 @@ KERNEL locate_charges(const KSpaceBox box, GLOBAL const coord3* positions, GLOBA
   located[i] = charge;
 }
 
+// Returns exp(i k.r) at a charge.
 DEVICE Complex phase_at(const real4 charge, GLOBAL const int* kvector) {
   const real half_turns = 2 * (kvector[0] * charge.x + kvector[1] * charge.y + kvector[2] * charge.z);
   const Complex phase = {cospi(half_turns), sinpi(half_turns)};
   return phase;
 }
 
-// A block for each wave. It leaves the two parts of the wave's structure factor.
+// Sums the structure factor S(k), with a block for each k-vector. `factors` gets the real and the imaginary part.
 KERNEL sum_structure_factors(const KSpaceBox box, GLOBAL const int* kvectors, GLOBAL const real4* located,
                              GLOBAL accum* factors) {
   LOCAL_ARRAY accum scratch[BLOCK_SIZE];
@@ -35,7 +37,7 @@ KERNEL sum_structure_factors(const KSpaceBox box, GLOBAL const int* kvectors, GL
   if (local_index() == 0) factors[2 * block_index()] = re, factors[2 * block_index() + 1] = im;
 }
 
-// Finds the amplitude of each wave's potential, and the tally.
+// Finds each k-vector's potential, phi(k) S(k), and sums the energy and the virial.
 KERNEL solve_kvectors(const KSpaceBox box, const int count, GLOBAL const int* kvectors, GLOBAL const accum* factors,
                       GLOBAL Complex* potentials, GLOBAL accum* block_tallies) {
   LOCAL_ARRAY accum scratch[BLOCK_SIZE];
@@ -55,7 +57,7 @@ KERNEL solve_kvectors(const KSpaceBox box, const int count, GLOBAL const int* kv
   store_block_results(sums, TALLY_COUNT, 0, block_tallies, scratch);
 }
 
-// `atom_tallies` is null unless they are wanted.
+// Sums the force on each charge over the k-vectors. `atom_tallies` is null unless they are wanted.
 KERNEL gather_ewald_forces(const KSpaceBox box, const int count, GLOBAL const int* kvectors,
                            GLOBAL const real4* located, GLOBAL const Complex* potentials, GLOBAL const int* host_index,
                            GLOBAL accum3* forces, GLOBAL accum* atom_tallies) {

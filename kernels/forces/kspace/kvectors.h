@@ -1,4 +1,4 @@
-// What the long-range sums share. Their charges are scaled as those of the sites are.
+// What the k-space sums share. Their charges are scaled as those of the packed atoms are.
 #pragma once
 
 #include "kernels/core/accum3.h"
@@ -10,15 +10,16 @@ typedef struct __attribute__((aligned(2 * sizeof(real)))) {
   real re, im;
 } Complex;
 
-// In radians for each length unit.
+// A k-vector is in radians for each length unit.
 typedef real3 KVector;
 
+// Returns a position's fractional coordinates in the box.
 DEVICE accum3 fractions_of(const coord3 position, const KSpaceBox box) {
   const accum3 d = scaled(1 / LENGTH_UNIT, displacement(COORD3_OF(box.origin), position));
   return BOX_MATRIX_TIMES(box.inverse, d);
 }
 
-// The wave with so many periods along each edge.
+// Returns the k-vector with a, b and c periods along the box's edges, in accums.
 DEVICE accum3 exact_kvector_of(const int a, const int b, const int c, const KSpaceBox box) {
   return scaled(ACCUM(6.28318530717958647692),
                 make_accum3(box.inverse[0] * a, box.inverse[3] * a + box.inverse[1] * b,
@@ -30,12 +31,14 @@ DEVICE KVector kvector_of(const int a, const int b, const int c, const KSpaceBox
   return make_real3(exact.x, exact.y, exact.z);
 }
 
-// The potential of a unit wave of Gaussian charges. The exponential would magnify a float's rounding.
+// Returns phi(k) = (4 pi / V) exp(-k^2 / (4 g^2)) / k^2, the potential of a unit structure factor. It takes accums,
+// since the exponential would magnify a float's rounding.
 DEVICE accum response_to(const accum3 k, const KSpaceBox box) {
   return box.strength * exp(-box.gaussian_width * squared_length(k)) / squared_length(k);
 }
 
-// Fills in the tally of a wave with this energy.
+// Fills in the tally of a k-vector with the energy E. The virial is
+//   W_ab = E [delta_ab - 2 (1 / k^2 + 1 / (4 g^2)) k_a k_b]
 DEVICE void tally_kvector(real* tally, const real energy, const KVector k, const KSpaceBox box) {
   const real square = real3_dot(k, k),
              stiffness = square > 0 ? -2 * energy * (1 / square + (real)box.gaussian_width) : 0;
@@ -45,7 +48,7 @@ DEVICE void tally_kvector(real* tally, const real energy, const KVector k, const
   tally[4] = stiffness * k.x * k.y, tally[5] = stiffness * k.x * k.z, tally[6] = stiffness * k.y * k.z;
 }
 
-// `force` is in energy per length unit.
+// Stores or adds `force`, which is in energy per length unit, in the host's units.
 DEVICE void store_force(GLOBAL accum3* target, accum3 force, const KSpaceBox box) {
   if (!box.has_z_force) force.z = 0;
   *target = add_scaled(box.adds_to_forces ? *target : make_accum3(0, 0, 0), 1 / LENGTH_UNIT, force);

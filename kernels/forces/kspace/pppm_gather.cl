@@ -1,13 +1,14 @@
-// Reads PPPM's fields off the mesh at each charge.
+// Gathers PPPM's fields from the mesh at each charge.
 #include "kernels/core/records.h"
 #include "kernels/forces/kspace/pppm_stencil.h"
 
-// Two fields at an atom, and the gradient of the second for each mesh step.
+// A Reading holds two fields at an atom, and the gradient of the second for each mesh step.
 typedef struct {
   accum first, second;
   KVector gradient;
 } Reading;
 
+// Interpolates the two fields of a complex mesh at `place`, which is in mesh steps.
 DEVICE Reading read_off(GLOBAL const Complex* fields, const accum3 place, const Mesh mesh) {
   const Stencils s = stencils_at(place, mesh);
   const Stencil x = s.along[0], y = s.along[1], z = s.along[2];
@@ -32,7 +33,8 @@ DEVICE Reading read_off(GLOBAL const Complex* fields, const accum3 place, const 
   return sum;
 }
 
-// Analytic differentiation lets a charge feel its own field, which this takes out again.
+// Returns one component of the field from the potential's slope. Analytic differentiation lets a charge exert a force
+// on itself, whose first two harmonics this takes out again.
 DEVICE real analytic_field(const real slope, const accum steps, const real charge, const int axis, const Mesh mesh) {
   const accum phase = mesh.phase[axis] + mesh.phase_per_step[axis] * steps;
   const real half_turns = 2 * (phase - rint(phase));
@@ -40,7 +42,8 @@ DEVICE real analytic_field(const real slope, const accum steps, const real charg
                                                                 mesh.self_force[2 * axis + 1] * sinpi(2 * half_turns));
 }
 
-// The two meshes hold the field's x and y, and its z. With ANALYTIC the second holds the potential instead.
+// Computes the force on each owned charge. `first` holds the field's x and y, and `second` its z. With ANALYTIC,
+// `second` holds the potential instead.
 KERNEL gather_forces(const KSpaceBox box, const Mesh mesh, GLOBAL const coord3* positions, GLOBAL const real* charges,
                      GLOBAL const Complex* first, GLOBAL const Complex* second, GLOBAL accum3* forces) {
   const int i = thread_index();
@@ -59,7 +62,7 @@ KERNEL gather_forces(const KSpaceBox box, const Mesh mesh, GLOBAL const coord3* 
   store_force(forces + i, scaled(charge, field), box);
 }
 
-// `fields` holds what gives each charge its tally's `column` and the next.
+// Stores `column` and the next of each charge's tally: half the charge times the two fields in `fields`.
 KERNEL tally_charges(const KSpaceBox box, const Mesh mesh, const int column, GLOBAL const coord3* positions,
                      GLOBAL const real* charges, GLOBAL const int* host_index, GLOBAL const Complex* fields,
                      GLOBAL accum* atom_tallies) {

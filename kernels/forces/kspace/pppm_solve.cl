@@ -1,10 +1,11 @@
-// The waves' side of PPPM, with a thread for each point of the mesh.
+// The k-space side of PPPM, with a thread for each point of the mesh. The equations are in lib/forces/kspace/pppm.h.
 //
-// Two real fields share each complex mesh. Their spectra are written for the opposite wave, so that a forward transform
-// brings them back.
+// Two real fields share each complex mesh. Their spectra are written for -k, so that a forward transform brings them
+// back.
 #include "kernels/core/records.h"
 #include "kernels/forces/kspace/kvectors.h"
 
+// A mode is a point of the transformed mesh, with the signed periods of its k-vector along each edge.
 typedef struct {
   int index[3], periods[3];
 } MeshMode;
@@ -13,8 +14,8 @@ DEVICE int point_count(const Mesh mesh) { return mesh.size[0] * mesh.size[1] * m
 
 enum { THIS_MODE, OPPOSITE_MODE };
 
-// The opposite mode is that of the point whose indices are minus these. At half the mesh's size that has the same
-// periods.
+// Returns the mode of a point, or the opposite one, whose indices are minus the point's. At half the mesh's size, that
+// has the same periods.
 DEVICE MeshMode mesh_mode(uint point, const int which, const Mesh mesh) {
   MeshMode mode;
 #pragma unroll
@@ -35,12 +36,12 @@ DEVICE KVector vector_of(const MeshMode mode, const KSpaceBox box) {
   return kvector_of(mode.periods[0], mode.periods[1], mode.periods[2], box);
 }
 
-// `splines` holds a record for each index of each axis; see spline_records in lib/forces/kspace/pppm.cpp.
+// Returns the four numbers that spline_records in lib/forces/kspace/pppm.cpp gives for a mode's index along an axis.
 DEVICE real4 spline_record(const MeshMode mode, const int axis, const Mesh mesh, GLOBAL const real4* splines) {
   return splines[mode.index[axis] + (axis > 0 ? mesh.size[0] : 0) + (axis > 1 ? mesh.size[1] : 0)];
 }
 
-// How much weaker the spline's square is at an alias than at the wave itself.
+// Returns W(k_m)^2 / W(k)^2 along one axis: how much weaker the spline's squared transform is at an alias.
 DEVICE real alias_weight(const int periods, const int alias_periods, const int order) {
   const real ratio = periods == alias_periods ? 1 : (real)periods / alias_periods;
   real weight = 1;
@@ -48,7 +49,7 @@ DEVICE real alias_weight(const int periods, const int alias_periods, const int o
   return weight;
 }
 
-// Hockney and Eastwood's optimal influence function.
+// Computes Hockney and Eastwood's optimal influence function, G(k).
 KERNEL find_influence(const KSpaceBox box, const Mesh mesh, const int order, GLOBAL const real4* splines,
                       GLOBAL real* influence) {
   const int point = thread_index();
@@ -71,7 +72,7 @@ KERNEL find_influence(const KSpaceBox box, const Mesh mesh, const int order, GLO
   influence[point] = point == 0 ? 0 : sum / squared_length(k);
 }
 
-// For each axis, what the first and the second harmonic of the self force are proportional to.
+// Sums, for each axis, what the first and the second harmonic of the self force are proportional to.
 KERNEL sum_self_force(const Mesh mesh, GLOBAL const real4* splines, GLOBAL const real* influence,
                       GLOBAL accum* block_sums) {
   LOCAL_ARRAY accum scratch[BLOCK_SIZE];
@@ -89,7 +90,7 @@ KERNEL sum_self_force(const Mesh mesh, GLOBAL const real4* splines, GLOBAL const
   store_block_results(sums, 6, 0, block_sums, scratch);
 }
 
-// Also clears the sums for the next step.
+// Converts the fixed-point charges to complex numbers for the transform, and clears them for the next step.
 KERNEL take_density(const Mesh mesh, GLOBAL int64* density, GLOBAL Complex* charges) {
   const int point = thread_index();
   if (point >= point_count(mesh)) return;
@@ -98,6 +99,7 @@ KERNEL take_density(const Mesh mesh, GLOBAL int64* density, GLOBAL Complex* char
   density[point] = 0;
 }
 
+// Sums the energy, G(k) |rho(k)|^2 / 2, and the virial over the mesh. A thread takes several points.
 KERNEL sum_mesh_energy(const KSpaceBox box, const Mesh mesh, GLOBAL const Complex* spectrum,
                        GLOBAL const real* influence, GLOBAL accum* block_tallies) {
   LOCAL_ARRAY accum scratch[BLOCK_SIZE];
@@ -113,14 +115,14 @@ KERNEL sum_mesh_energy(const KSpaceBox box, const Mesh mesh, GLOBAL const Comple
   store_block_results(sums, TALLY_COUNT, 0, block_tallies, scratch);
 }
 
-// The conjugate of `charge`, times re + i im.
+// Returns the conjugate of `charge`, times re + i im.
 DEVICE Complex weighted_conjugate(const Complex charge, const real re, const real im) {
   const Complex result = {charge.re * re + charge.im * im, charge.re * im - charge.im * re};
   return result;
 }
 
-// Only the real part of each field counts, so each wave's factor is averaged with its opposite's.
-// See gather_forces for the two meshes. Without `first`, the second gets the potential.
+// Writes the spectra of the two meshes that gather_forces reads. Without `first`, `second` gets the potential. Only the
+// real part of each field counts, so each mode's factor is averaged with its opposite's.
 KERNEL solve_fields(const KSpaceBox box, const Mesh mesh, GLOBAL const Complex* spectrum, GLOBAL const real* influence,
                     GLOBAL Complex* first, GLOBAL Complex* second) {
   const int point = thread_index();
@@ -133,7 +135,8 @@ KERNEL solve_fields(const KSpaceBox box, const Mesh mesh, GLOBAL const Complex* 
   second[point] = weighted_conjugate(charge, 0, first ? own * k.z - other * q.z : own + other);
 }
 
-// The same for the fields that tally_charges reads.
+// Writes the spectrum of the two fields that tally_charges reads for `column` and the next, averaged as in
+// solve_fields.
 KERNEL solve_tallies(const KSpaceBox box, const Mesh mesh, const int column, GLOBAL const Complex* spectrum,
                      GLOBAL const real* influence, GLOBAL Complex* fields) {
   const int point = thread_index();

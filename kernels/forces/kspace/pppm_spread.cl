@@ -9,12 +9,12 @@
 #define TILE_POINTS 3072
 #define FOR_EACH_AXIS(axis) _Pragma("unroll") for (int axis = 0; axis < 3; ++axis)
 
-// Local memory has no quick 64-bit atomics.
+// Each sum is kept as two words, since local memory has no quick 64-bit atomics.
 typedef struct {
   int low[TILE_POINTS], high[TILE_POINTS];
 } TileSums;
 
-// A box of mesh points, which may wrap around the mesh.
+// A tile is a box of mesh points, which may wrap around the mesh.
 typedef struct {
   int first[3], size[3];
 } Tile;
@@ -24,12 +24,13 @@ DEVICE void add_to_tile(LOCAL TileSums* sums, const int point, const int64 value
   atomic_add(sums->high + point, (int)high_word_with_carry(value, before));
 }
 
+// Returns the number of mesh steps from `origin` up to `point`, around the mesh if need be.
 DEVICE int steps_from(const int origin, const int point, const int axis, const Mesh mesh) {
   return point - origin + (point < origin ? mesh.stored[axis] : 0);
 }
 
-// The least tile that holds the stencils of `count` atoms, or an empty one if they lie too far apart. It is measured
-// from the far side of the mesh, as seen from the first atom. `reach` holds six numbers.
+// Returns the least tile that holds the stencils of `count` atoms, or an empty one if they lie too far apart. It is
+// measured from the far side of the mesh, as seen from the first atom. `reach` is scratch for six numbers.
 DEVICE Tile tile_around(GLOBAL const coord3* positions, const int count, const KSpaceBox box, const Mesh mesh,
                         LOCAL int* reach) {
   const Stencils leader = stencils_at(mesh_place(positions[0], box, mesh), mesh);
@@ -54,6 +55,7 @@ DEVICE Tile tile_around(GLOBAL const coord3* positions, const int count, const K
   return tile;
 }
 
+// Returns the index in the stored mesh of a point of the tile.
 DEVICE int mesh_point_of(uint point, const Tile tile, const Mesh mesh) {
   int index = 0, stride = 1;
   FOR_EACH_AXIS(axis) {
@@ -65,6 +67,8 @@ DEVICE int mesh_point_of(uint point, const Tile tile, const Mesh mesh) {
   return index;
 }
 
+// Adds the charges to `density`, with `atoms_per_block` in each block. An atom whose stencil leaves the allowed points
+// is a fault.
 KERNEL spread_charges(const KSpaceBox box, const Mesh mesh, const int atoms_per_block, GLOBAL const coord3* positions,
                       GLOBAL const real* charges, GLOBAL int64* density, GLOBAL FaultLog* faults) {
   LOCAL_ARRAY TileSums sums;
@@ -97,11 +101,11 @@ KERNEL spread_charges(const KSpaceBox box, const Mesh mesh, const int atoms_per_
     }
     FOR_EACH_POINT(c) {
       FOR_EACH_POINT(b) {
-        const int64 share = (int64)rint(charge * z.weight[c] * y.weight[b]);
+        const int64 part = (int64)rint(charge * z.weight[c] * y.weight[b]);
         if (is_in_tile) {
-          add_to_tile(&sums, ((corner[2] + c) * tile.size[1] + corner[1] + b) * tile.size[0] + corner[0] + lane, share);
+          add_to_tile(&sums, ((corner[2] + c) * tile.size[1] + corner[1] + b) * tile.size[0] + corner[0] + lane, part);
         } else {
-          atomic_add_wide(density + (z.point[c] * mesh.stored[1] + y.point[b]) * mesh.stored[0] + column, share);
+          atomic_add_wide(density + (z.point[c] * mesh.stored[1] + y.point[b]) * mesh.stored[0] + column, part);
         }
       }
     }

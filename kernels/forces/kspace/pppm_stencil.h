@@ -5,7 +5,8 @@
 
 #define FOR_EACH_POINT(k) _Pragma("unroll") for (int k = 0; k < ORDER; ++k)
 
-// An atom's stencil along one axis. Weights in floats would not add up to 1, and so leave neutral molecules charged.
+// This is an atom's stencil along one axis. Weights in floats would not add up to 1, and so leave neutral molecules
+// charged.
 typedef struct {
   int point[ORDER];
   accum weight[ORDER];
@@ -13,7 +14,7 @@ typedef struct {
   bool is_on_mesh;
 } Stencil;
 
-// `steps` is the atom's place in mesh steps.
+// Returns the stencil along `axis` of an atom that is `steps` mesh steps from the origin.
 DEVICE Stencil stencil_at(const accum steps, const int axis, const Mesh mesh) {
   Stencil s;
   const accum start = steps + (1 - ORDER * ACCUM(0.5)), first = floor(start);
@@ -41,6 +42,7 @@ DEVICE Stencil stencil_at(const accum steps, const int axis, const Mesh mesh) {
   return s;
 }
 
+// Returns a position in mesh steps along the box's edges.
 DEVICE accum3 mesh_place(const coord3 position, const KSpaceBox box, const Mesh mesh) {
   const accum3 f = fractions_of(position, box);
   return make_accum3(f.x * mesh.size[0], f.y * mesh.size[1], f.z * mesh.size[2]);

@@ -1,6 +1,7 @@
 // Hands what was scattered to the host's ghosts back to the host: for each, in its order, a force and a tally.
 #include "kernels/forces/manybody/scatter.h"
 
+// Moves each ghost's fixed-point sums into its row of GHOST_ROW accums, and clears them. `tallies` may be null.
 KERNEL gather_ghosts(const int owned, const ScatterFormat format, GLOBAL const int* host_index, GLOBAL int64* forces,
                      GLOBAL int64* tallies, GLOBAL accum* rows) {
   const int i = owned + thread_index();

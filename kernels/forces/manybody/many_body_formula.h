@@ -1,6 +1,7 @@
-// What the device code of a many-body potential is given, and what it gives back. Its energy is a sum over each
-// center's bonds j, of a function of the bond's length and of zeta, the sum of a triplet term over the center's other
-// bonds k. The potential defines
+// What the device code of a many-body potential is given, and what it gives back. Its energy is a sum over each center
+// i and its bonds j, where a bond is any neighbor within reach:
+//   E = sum_i sum_j B(r_ij, zeta_ij),  zeta_ij = sum_{k != j} T(r_ij, r_ik, cos theta_jik)
+// The potential defines T and B as
 //   TripletParameters   a shared struct for the elements of center, j and k
 //   TripletTerm triplet_term(const TripletParameters p, const Length r_j, const Length r_k, const real cosine)
 //   BondTerm bond_term(const TripletParameters p, const Length r, const real zeta), with the elements center, j, j
@@ -12,11 +13,12 @@
 
 typedef struct {
   real value;
-  // Partial derivatives.
+  // These are the partial derivatives with respect to r_j, r_k and the cosine.
   real by_first, by_second, by_cosine;
 } TripletTerm;
 
 typedef struct {
   real energy;
+  // These are the partial derivatives with respect to r and zeta.
   real by_length, by_zeta;
 } BondTerm;

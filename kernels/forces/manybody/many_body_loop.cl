@@ -10,7 +10,7 @@
 #include "kernels/neighbor/piece_sums.h"
 
 typedef struct {
-  // From the center.
+  // This unit vector points away from the center.
   real3 direction;
   Length length;
   real inverse_length;
@@ -23,7 +23,7 @@ typedef struct {
   GLOBAL const PosType* postypes;
   GLOBAL const int* elements;
   GLOBAL const TripletParameters* parameters;
-  // The first of them, in registers.
+  // This is the first of the parameters, kept in registers.
   TripletParameters uniform;
 } Center;
 
@@ -31,8 +31,9 @@ DEVICE int element_of(const PosType postype, GLOBAL const int* elements) {
   return ONE_ELEMENT ? 0 : elements[type_of(postype)];
 }
 
-DEVICE Bond bond_to(const Center center, const int postype) {
-  const PosType partner = center.postypes[postype];
+// Returns the bond from the center to the packed atom `index`.
+DEVICE Bond bond_to(const Center center, const int index) {
+  const PosType partner = center.postypes[index];
   const real3 d = separation(partner, center.postype);
   const real r_squared = squared_distance(d), inverse = reciprocal_root(r_squared);
   const Bond bond = {{d.x * inverse, d.y * inverse, d.z * inverse},
@@ -89,9 +90,9 @@ DEVICE int find_partners(int* partners, const int i, const Center center, GLOBAL
   return found;
 }
 
-// Unless `pair_counts` is null, it and `pair_list` get the partners for the pair loop. That list is null too where no
-// atom has a neighbor. `atom_tallies` is null unless they are wanted. A triplet's tally is split in thirds, and a
-// bond's in halves.
+// Scatters the three-body forces into fixed-point sums. Unless `pair_counts` is null, it and `pair_list` get the
+// partners for the pair loop. That list is null too where no atom has a neighbor. `atom_tallies` is null unless they
+// are wanted. A triplet's tally is split in thirds, and a bond's in halves.
 KERNEL many_body_forces(const ManyBodyLaunch launch, const ScatterFormat format, GLOBAL const PosType* postypes,
                         GLOBAL const int2* periodic_ghosts, GLOBAL const uint4* list, GLOBAL const int* counts,
                         GLOBAL const int* elements, GLOBAL const real* reach_squared,

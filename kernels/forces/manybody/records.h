@@ -6,16 +6,17 @@
 BEGIN_SHARED
 
 enum {
-  // A force, then a tally.
+  // A ghost's row holds a force, then a tally.
   GHOST_ROW = 3 + TALLY_COUNT,
 };
 
+// These are the parameters of the kernel many_body_forces.
 SHARED_STRUCT(ManyBodyLaunch) {
   int atoms, rows, elements, step_in_batch;
   unsigned step;
 };
 
-// See kernels/forces/manybody/scatter.h.
+// This gives the step and the length of the fixed-point arrays; see kernels/forces/manybody/scatter.h.
 SHARED_STRUCT(ScatterFormat) {
   accum unit_per_step;
   real steps_per_unit;

@@ -9,7 +9,8 @@
 #define LIMBS (sizeof(real) / sizeof(float))
 #define LOW_LIMB_STEPS 0x1p44f
 
-// False if the value is too large, or not a number. What is allowed leaves room for 128 such terms.
+// Adds `value` to one of an atom's sums. Returns false, with nothing added, if it is too large or not a number. What is
+// allowed leaves room for 128 such terms.
 DEVICE bool scatter(GLOBAL int64* sums, const ScatterFormat format, const int column, const int atom,
                     const real value) {
   const real steps = value * format.steps_per_unit, whole = rint(steps);
@@ -20,6 +21,7 @@ DEVICE bool scatter(GLOBAL int64* sums, const ScatterFormat format, const int co
   return true;
 }
 
+// Returns one of an atom's sums as a floating-point number.
 DEVICE accum gather(GLOBAL const int64* sums, const ScatterFormat format, const int column, const int atom) {
   GLOBAL const int64* source = sums + (int64)column * LIMBS * format.atoms + atom;
   const accum low = LIMBS > 1 ? (accum)source[format.atoms] * (1 / LOW_LIMB_STEPS) : 0;

@@ -8,15 +8,15 @@ typedef struct {
   real fraction;
 } TablePlace;
 
-// `steps` is the argument over the grid's spacing. Below the grid the first cubic continues; above it the last value
-// and slope hold.
+// Returns the interval of an argument, and the fraction t within it. `steps` is the argument over the grid's spacing.
+// Below the grid the first cubic continues; above it the last value and slope hold.
 DEVICE TablePlace table_place(const real steps, const int intervals) {
   const real start = fmin(fmax(floor(steps), REAL(0.0)), (real)(intervals - 1));
   const TablePlace place = {(int)start, fmin(steps - start, REAL(1.0))};
   return place;
 }
 
-// A record holds the coefficients of 1, t, t^2 and t^3. The slope is per grid step.
+// Returns a function's value, and its slope per grid step. An entry holds the coefficients of 1, t, t^2 and t^3.
 DEVICE Dual look_up(GLOBAL const real4* tables, const int start, const TablePlace place) {
   const real4 c = tables[start + place.interval];
   const real t = place.fraction;

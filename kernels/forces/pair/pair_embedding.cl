@@ -1,8 +1,10 @@
-// The first pass of a potential whose forces depend on each atom's surroundings. The pair terms' energies are summed
-// into a density, and the potential turns that into the atom's field and energy with
+// The embedding pass, which comes first in a potential such as EAM. The pair terms' energies are summed
+// into a density rho, and the potential turns that into the atom's energy F(rho) and fp = F'(rho) with
 //   EmbeddingTerm embedding_term(const TypeParameters p, const accum density, GLOBAL const real4* tables)
 #include "kernels/forces/pair/pair_loop.h"
 
+// Stores each owned atom's density, embedding energy and fp. `out_of_range`, unless it is null, is set if a density
+// lies beyond the table.
 KERNEL pair_embedding(const PairLaunch launch, const int step_in_batch, const PairParams uniform,
                       GLOBAL const PosType* postypes, GLOBAL const uint4* list, GLOBAL const int* counts,
                       GLOBAL const VaryingWords* parameters, GLOBAL const TypeParameters* type_parameters,

@@ -1,9 +1,9 @@
-// Gives each site what a potential reads of it beside its place.
+// Gives each packed atom what a potential reads of it beside its position and type.
 #include "kernels/atoms/postype.h"
 #include "kernels/core/records.h"
 #include "kernels/domain/box.h"
 
-// `values` has `width` numbers for each atom, in the host's order.
+// Packs four reals of extra data for each packed atom. `values` has `width` numbers for each atom, in the host's order.
 KERNEL pack_extras(const int count, const int width, const Scale scale, GLOBAL const int* host_index,
                    GLOBAL const accum* values, GLOBAL real* extras) {
   const int i = thread_index();
@@ -13,8 +13,8 @@ KERNEL pack_extras(const int count, const int width, const Scale scale, GLOBAL c
     extras[4 * (int64)i + k] = k < width ? scale.factor * values[(int64)host_index[i] * width + k] : 0;
 }
 
-// The velocities are the device's own, or if `atoms` is 0, the host's with its ghosts'. `groups` is null without a
-// flow, in which an image moves as its box does.
+// Packs each packed atom's velocity and ID. The velocities are the device's own or, if `atoms` is 0, the host's with
+// its ghosts'. In a flow, a periodic ghost moves as its image of the box does; without one, `groups` is null.
 KERNEL pack_velocity_tags(const int count, const int atoms, const Wrapping flow, GLOBAL const int* host_index,
                           GLOBAL const int2* periodic_ghosts, GLOBAL const accum3* velocities, GLOBAL const int* ids,
                           GLOBAL const int* groups, GLOBAL VelocityTag* velocity_tags) {

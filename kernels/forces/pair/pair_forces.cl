@@ -4,8 +4,9 @@
 #include "kernels/neighbor/piece_sums.h"
 #include "kernels/step/verlet.h"
 
-// `own_energies` is what a field pass adds to each atom, `self_energies` is for a unit charge of each type, and
-// `bond_*` is what a many-body loop has scattered. `atom_tallies` is in the host's order.
+// Sums each owned atom's force over its full list, and then carries out `step`. `own_energies` is what an embedding
+// pass adds to each atom, `self_energies` is for a unit charge of each type, and `three_body_*` is what the many-body
+// loop has scattered. `atom_tallies` is in the host's order.
 KERNEL pair_forces(const PairLaunch launch, const VerletStep step, const PairParams uniform,
                    GLOBAL const PosType* postypes, GLOBAL const uint4* list, GLOBAL const int* counts,
                    GLOBAL const VaryingWords* parameters, GLOBAL const real4* tables, GLOBAL const real* fp,

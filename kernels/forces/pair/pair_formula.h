@@ -21,7 +21,7 @@
 #define IN_LENGTH(power) real
 #define FORMULA_CUTOFF real cutoff_squared
 
-// What the potential's traits do not ask for is 0; see lib/forces/pair/pair_traits.h.
+// A Partner is one atom of a pair. What the potential's traits do not ask for is 0; see lib/forces/pair/pair_traits.h.
 typedef struct {
   real4 extra;
   real3 velocity;
@@ -31,15 +31,15 @@ typedef struct {
 
 typedef struct {
   real r_squared;
-  // What rounding took from it; see root().
+  // This is what rounding took from r_squared; see root().
   real lost_square;
-  // Of potentials with a field pass: the value it left on each atom.
+  // These are the values of F'(rho) that an embedding pass has left on the two atoms.
   real center_fp, neighbor_fp;
   GLOBAL const real4* tables;
   FaultSource faults;
-  // From the neighbor to the center.
+  // This points from the neighbor to the center.
   real3 separation;
-  // Of special bonds. The loop applies it to energy and force, but not to the by-product.
+  // This is the special-bond weight. The loop applies it to energy and force, but not to the auxiliary output.
   real weight;
   Partner center, neighbor;
   PairNoise noise;
@@ -47,18 +47,20 @@ typedef struct {
 
 typedef struct {
   real energy;
-  // -dE/dr / r: positive where the atoms repel.
+  // This is -dE/dr / r, which is positive where the atoms repel.
   real force_over_r;
-  // These count if the traits name a by-product: more force on the center, and what is summed for it beside the force.
+  // These count if the traits name an auxiliary output: more force on the center, and what is summed for it beside the
+  // force.
   real3 side_force, aux_output;
 } PairTerm;
 
+// Returns the term of a central force, which has no auxiliary output.
 DEVICE PairTerm pair_term_of(MEMBER_VALUE(real) energy, MEMBER_VALUE(real) force_over_r) {
   const PairTerm term = {energy, force_over_r, {0, 0, 0}, {0, 0, 0}};
   return term;
 }
 
-// Beside a term of plain charges, whose root it shares, this is a little less exact.
+// Returns 1 / r^2. Beside a term of plain charges it shares that term's root, and is then a little less exact.
 DEVICE real inverse_of_square(const real r_squared) {
 #if HAS_COULOMB && !READS_EXTRAS
   return reciprocal_root(r_squared) * reciprocal_root(r_squared);
@@ -67,7 +69,7 @@ DEVICE real inverse_of_square(const real r_squared) {
 #endif
 }
 
-// See pair_embedding.cl.
+// This holds an atom's embedding energy F(rho) and fp = F'(rho); see pair_embedding.cl.
 typedef struct {
   real energy, fp;
   bool out_of_range;

@@ -5,21 +5,23 @@
 #include "kernels/forces/pair/pair_term.h"
 #include "kernels/neighbor/list_layout.h"
 
-// Over whole pairs; the force is in energy per length unit. What a kernel does not use, the compiler does not compute.
+// These sums count whole pairs, and the force is in energy per length unit. What a kernel does not use, the compiler
+// does not compute.
 typedef struct {
   accum3 force, aux_output;
   accum tally[TOTAL_COUNT];
 } PairSums;
 
-// The same for a few pairs. Summing them as reals first spares most of the wide additions.
+// These are the sums over a few pairs. Summing them as reals first spares most of the wide additions.
 typedef struct {
   real3 force, aux_output;
   real tally[TOTAL_COUNT];
 } PartialSums;
 
-// Whether a word's entries may carry special-bond levels.
+// These say whether a word's entries may carry special-bond levels.
 enum { PLAIN_ENTRIES, WITH_LEVELS };
 
+// Adds the pairs in one word of atom i's list to `sums`. An entry that names i itself is padding.
 DEVICE void add_entries(PartialSums* sums, const uint4 word, const int entries, const uint i, const PairEnd center,
                         const PairParams uniform, const PairInputs in, const PairLaunch launch) {
 #ifdef LONG_FORMULA
@@ -38,6 +40,7 @@ DEVICE void add_entries(PartialSums* sums, const uint4 word, const int entries, 
   }
 }
 
+// Adds one word's pairs, and decodes special-bond levels only if the word may have any.
 DEVICE void add_word(PartialSums* sums, const uint4 word, const uint i, const PairEnd center, const PairParams uniform,
                      const PairInputs in, const PairLaunch launch) {
   // Few words hold weighted pairs. Where warps build the lists, those are all at the end.
@@ -52,7 +55,7 @@ DEVICE void add_word(PartialSums* sums, const uint4 word, const uint i, const Pa
 // Charged systems have long lists of small terms.
 #define WORDS_PER_PARTIAL_SUM (HAS_COULOMB ? 4 : 1)
 
-// This thread's share of atom i's neighbors; nothing if it is not active.
+// Returns the sums over this thread's part of atom i's neighbors, or zeros if the thread is not active.
 DEVICE PairSums sum_over_neighbors(const int i, const bool active, const PairParams uniform, const PairInputs in,
                                    const PairLaunch launch) {
   PairSums sums = {{0, 0, 0}, {0, 0, 0}, {0, 0, 0, 0, 0, 0, 0, 0}};

@@ -23,10 +23,11 @@ typedef struct __attribute__((aligned(VARYING_COUNT * sizeof(Word) < 16 ? VARYIN
   Word words[VARYING_COUNT];
 } VaryingWords;
 
+// Returns one pair's parameters: `uniform`, with the varying words taken from `row`.
 DEVICE PairParams params_of(const PairParams uniform, GLOBAL const VaryingWords* row) {
   if (VARYING_WORDS == 0) return uniform;
   union {
-    PairParams record;
+    PairParams params;
     Word words[sizeof(PairParams) / sizeof(Word)];
   } result = {uniform};
   const VaryingWords varying = *row;
@@ -35,5 +36,5 @@ DEVICE PairParams params_of(const PairParams uniform, GLOBAL const VaryingWords*
   for (int k = 0; k < (int)(sizeof(PairParams) / sizeof(Word)); ++k) {
     if (VARYING_WORDS >> k & 1) result.words[k] = varying.words[taken++];
   }
-  return result.record;
+  return result.params;
 }

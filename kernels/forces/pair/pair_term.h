@@ -4,6 +4,7 @@
 #include "kernels/atoms/postype.h"
 #include "kernels/forces/pair/pair_parameters.h"
 
+// These are the arrays that the pair loop reads.
 typedef struct {
   GLOBAL const PosType* postypes;
   GLOBAL const uint4* list;
@@ -13,7 +14,7 @@ typedef struct {
   GLOBAL const real* fp;
   GLOBAL FaultLog* faults;
   GLOBAL const real* charges;
-  // Where HAS_VIRTUAL_SITES charges sit.
+  // With HAS_VIRTUAL_SITES, the charges sit at these positions.
   GLOBAL const PosType* virtual_sites;
   GLOBAL const real4* extras;
   GLOBAL const VelocityTag* velocity_tags;
@@ -26,6 +27,7 @@ typedef struct {
   int index;
 } PairEnd;
 
+// Loads what the potential reads of the packed atom i.
 DEVICE PairEnd pair_end(const uint i, const PairInputs in) {
   PairEnd end = {in.postypes[i],
                  HAS_VIRTUAL_SITES ? in.virtual_sites[i] : in.postypes[i],
@@ -51,7 +53,8 @@ typedef struct {
   real main, coulomb;
 } Weights;
 
-// Indexing the arrays would move the launch record out of constant memory.
+// Returns the special-bond weights of a level: 0 for a plain pair, and 1 to 3 for 1-2 to 1-4 partners. Indexing the
+// arrays would move the kernel parameters out of constant memory.
 DEVICE Weights weights_of(const uint level, const PairLaunch launch) {
   const Weights low = {level & 1 ? launch.special_weight[0] : 1, level & 1 ? launch.coulomb_weight[0] : 1};
   const Weights high = {level & 1 ? launch.special_weight[2] : launch.special_weight[1],
@@ -60,7 +63,8 @@ DEVICE Weights weights_of(const uint level, const PairLaunch launch) {
   return weights;
 }
 
-// The value or 0. Left to itself, NVIDIA's compiler branches around long formulas, though some lane always needs them.
+// Returns `value` if the condition holds, or else 0. Left to itself, NVIDIA's compiler branches around long formulas,
+// though some lane always needs them.
 DEVICE real kept_if(const bool condition, const real value) {
 #if INLINE_PTX && HAS_COULOMB && !defined(_DOUBLE_DOUBLE)
   real result;
@@ -73,7 +77,8 @@ DEVICE real kept_if(const bool condition, const real value) {
 #endif
 }
 
-// Nothing unless the pair `is_listed`. There is no branch, so that the loads of several pairs overlap.
+// Returns one pair's force and energy, which are 0 unless it `is_listed` and within the cutoff. There is no branch, so
+// that the loads of several pairs overlap.
 DEVICE PairResult pair_between(const PairEnd center, const PairEnd neighbor, const bool is_listed, const uint level,
                                const PairParams uniform, const PairInputs in, const PairLaunch launch) {
   const PairParams p =
@@ -121,7 +126,7 @@ DEVICE PairResult pair_between(const PairEnd center, const PairEnd neighbor, con
   return result;
 }
 
-// `tally` has TOTAL_COUNT numbers.
+// Adds a whole pair's energies and virial to `tally`, which has TOTAL_COUNT numbers.
 DEVICE void add_to_tally(real* tally, const PairResult pair) {
   const real3 f = pair.force, d = pair.separation;
   tally[0] += pair.energy, tally[TALLY_COUNT] += pair.coulomb_energy;

@@ -5,15 +5,16 @@
 
 BEGIN_SHARED
 
-// Times a formula's amplitude, the scale is a standard deviation.
+// This chooses a step's random numbers. Multiplied by a formula's amplitude, `scale` gives a standard deviation.
 SHARED_STRUCT(PairNoise) {
   real scale;
   unsigned seed, step_low, step_high;
 };
 
+// These are the parameters of the kernels pair_forces and pair_embedding.
 SHARED_STRUCT(PairLaunch) {
   MEMBER(PairNoise) noise;
-  // For 1-2, 1-3 and 1-4 partners.
+  // These are the weights of 1-2, 1-3 and 1-4 partners.
   real special_weight[3], coulomb_weight[3];
   int atoms, types, rows;
   int adds_to_forces, stores_forces, adds_to_aux_outputs;

@@ -56,7 +56,7 @@ void BondedForce::assign_slots(const Buffer& rows, std::size_t terms) {
                                                                     joins_ends_ ? num_atoms_ - 1 : 1, receivers(), rows,
                                                                     arguments...);
   };
-  // The shares are idle until the next compute, and lend their room.
+  // The partial forces are idle until the next compute, and lend their room.
   const Buffer& placements = partial_forces_;
   launch("bin_slots", counts_, none_, none_);
   prefix_sum_(receivers() + 1, counts_, starts_);

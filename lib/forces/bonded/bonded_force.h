@@ -8,25 +8,27 @@
 
 namespace mdaccel {
 
+/// Lists the bonds, angles, dihedrals or impropers of one potential.
 struct BondedTerms {
-  /// For each term: its type from 0, its corners' atoms in the host's order, and a word that means nothing.
+  /// Each term has a row: its type from 0, its atoms as indices in the host's order, and a word that is not used.
   std::vector<int> rows;
-  /// Otherwise the host's ghosts get nothing, and a term counts in the totals by its share of owned atoms.
+  /// If this is false, the host's ghosts get no force, and a term counts in the totals by its fraction of owned atoms.
   bool reaches_ghosts = true;
 };
 
-/// One potential for bonds, angles, dihedrals or impropers on the device.
+/// Computes one potential for bonds, angles, dihedrals or impropers on the device.
 class BondedForce : public ForceTerm {
  public:
   using ForceTerm::ForceTerm;
 
-  /// Both hold until the atoms are loaded again. The potential comes first.
+  /// Sets the formula and its parameters, which hold until the atoms are loaded again.
   void set_potential(const BondedPotential& potential);
+  /// Sets the terms of the potential, which must be set already. They hold until the atoms are loaded again.
   void set_terms(const BondedTerms& terms);
 
-  /// The same for several ranks, after a load and after each migration. The rows have IDs for the corners, and end in
-  /// their holder's; see LocalTopology. The result is the IDs of a term that lacks an atom and is left out, if there is
-  /// one.
+  /// Takes the place of set_terms on several ranks, after a load and after each migration. The rows name atoms by ID,
+  /// and end in the ID of the term's owner; see LocalTopology. Returns the IDs of a term that lacks an atom and is left
+  /// out, if there is one.
   std::vector<int> follow_atoms(const std::vector<int>& added, Arrival arrival);
 
   bool reaches_remote() const override { return reaches_ghosts_; }
@@ -34,8 +36,9 @@ class BondedForce : public ForceTerm {
 
  private:
   void check_size(std::size_t terms) const;
+  /// Gives each atom of each term a slot for its partial force; see kernels/forces/bonded/slots.cl.
   void assign_slots(const Buffer& rows, std::size_t terms);
-  /// Does so once after each sort.
+  /// Chooses the periodic image of each atom of each term, once after each sort.
   void choose_images();
 
   LocalTopology local_{context_, atoms_, packed_};

@@ -3,7 +3,7 @@
 #include <cstring>
 #include <vector>
 
-/// Starts the struct of one type's parameters, and names the formula's file in potentials/bonded/ and its corners.
+/// Starts the struct of one type's parameters, and gives the formula's file in potentials/bonded/ and its atom count.
 // NOLINTBEGIN(bugprone-macro-parentheses): it declares the name
 #define BONDED_PARAMETERS(name, file, num_atoms)                                                           \
   struct name;                                                                                             \
@@ -13,13 +13,15 @@
 
 namespace mdaccel {
 
+/// Names a bonded formula's file, and the number of atoms in each of its terms.
 struct BondedFormula {
   const char* file = nullptr;
   int num_atoms = 0;
 };
 
-/// What the bonded loop needs of a potential; see kernels/forces/bonded/bonded_formula.h.
+/// Holds what the bonded loop needs of a potential, in the host's units; see kernels/forces/bonded/bonded_formula.h.
 struct BondedPotential {
+  /// Takes the parameters of each type, from 0, and a table of numbers that all types share.
   template <typename Parameters>
   explicit BondedPotential(const std::vector<Parameters>& types, std::vector<double> shared_table = {})
       : formula(formula_of(types.data())),
@@ -31,7 +33,7 @@ struct BondedPotential {
   BondedFormula formula;
   std::vector<double> parameters;
   std::vector<double> table;
-  /// It acts between the first and the last corner alone, and may use their charges.
+  /// If this is set, a term acts between its first and its last atom alone, and may use their charges.
   bool joins_ends = false;
 };
 

@@ -6,15 +6,20 @@
 
 namespace mdaccel {
 
-/// The plain Ewald sum.
+/// Computes the k-space part of the Ewald sum directly, for Coulomb's constant C, the volume V and g = g_ewald:
+///   S(k) = sum_j q_j exp(i k.r_j),  phi(k) = (4 pi C / V) exp(-k^2 / (4 g^2)) / k^2
+///   E = (1/2) sum_{k != 0} phi(k) |S(k)|^2
+///   F_j = q_j sum_{k != 0} phi(k) k Im[exp(i k.r_j) conj(S(k))]
+/// The host chooses g and the k-vectors. Its error estimates are those of Kolafa and Perram, Molecular Simulation, 9,
+/// 351 (1992), and Petersen, J Chem Phys, 103, 3668 (1995).
 class EwaldSum : public KSpaceForce {
  public:
-  /// A wave's periods along the three edges.
+  /// Gives a k-vector as its numbers of periods along the box's three edges.
   using KVector = std::array<int, 3>;
 
   using KSpaceForce::KSpaceForce;
 
-  /// One of each opposite pair.
+  /// Sets the k-vectors to sum over. The list holds only one of each pair k and -k.
   void set_kvectors(std::vector<KVector> kvectors);
 
  private:

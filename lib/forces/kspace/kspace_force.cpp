@@ -67,7 +67,6 @@ std::array<double, 2> KSpaceForce::self_energy() const {
           -coulomb_constant() * M_PI * settings.net_charge / (2 * g * g * settings.volume())};
 }
 
-// The slab's terms are Yeh and Berkowitz's, as Ballenegger, Arnold and Cerda extended them to a net charge.
 double KSpaceForce::slab_energy() const {
   if (!settings.removes_slab_dipole) return 0;
   const double net = settings.net_charge;

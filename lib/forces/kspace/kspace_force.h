@@ -8,31 +8,36 @@
 
 namespace mdaccel {
 
-/// What every Ewald-like sum is given.
+/// Holds what every Ewald-like sum is given, in the host's units.
 struct Electrostatics {
   Box box;
-  /// For a slab, the cell is so many times as high as the box.
+  /// For a slab, the sum's box is so many times as high as `box`.
   double slab_volfactor = 1;
-  /// The parameter g of erfc(g r).
+  /// This is the parameter g of erfc(g r), an inverse length.
   double g_ewald = 0;
-  /// A factor on the whole term.
+  /// This is a factor on the whole term.
   double scale = 1;
   double net_charge = 0;
   double sum_of_squared_charges = 0;
+  /// If this is set, the slab correction applies; see KSpaceForce::slab_energy.
   bool removes_slab_dipole = false;
   bool has_z_force = true;
 
-  /// The matrix whose columns are the cell's edges.
+  /// Returns the matrix whose columns are the edges of the sum's box, which slab_volfactor stretches along z.
   BoxMatrix edges() const;
+  /// Returns the volume of the stretched box.
   double volume() const;
 };
 
-/// The part of Coulomb's law that pair terms leave out. Its totals are those of all ranks.
+/// Computes the long-range part of Coulomb's law, C q_i q_j erf(g r) / r, which the pair terms leave out:
+///   E = E_k - C (g / sqrt(pi)) sum_i q_i^2 - C pi Q^2 / (2 g^2 V)
+/// A subclass supplies the sum over k-vectors, E_k. This class adds the self energy, the background that neutralizes
+/// the net charge Q, and the slab correction. Its totals are those of all ranks.
 class KSpaceForce : public ForceTerm {
  public:
   using ForceTerm::ForceTerm;
 
-  /// Switches to charges off their atoms, which the caller must then set.
+  /// Moves the charges onto virtual sites, and returns those for the caller to set.
   VirtualSites& use_virtual_sites();
 
   bool reaches_remote() const override { return virtual_sites_.has_value(); }
@@ -42,26 +47,34 @@ class KSpaceForce : public ForceTerm {
   void add_after(const Work& earlier, Buffer& forces, Tallies tallies) final {
     compute_after(earlier, forces, ForceUpdate::add, tallies);
   }
-  /// Without the energy of a slab's dipole.
+  /// Returns the totals of the last compute with tallies, without slab_energy().
   TermTotals totals() override;
+  /// Returns the energy of the slab correction at the last compute, or 0 if there is none. With the net charge Q, and
+  /// the stretched box's height L and volume V, the correction is
+  ///   E = (2 pi C / V) (M^2 - Q sum_i q_i z_i^2 - Q^2 L^2 / 12),  M = sum_i q_i z_i
+  ///   F_z,i = -(4 pi C / V) q_i (M - Q z_i)
+  /// Yeh and Berkowitz, J Chem Phys, 111, 3155 (1999).
+  /// Ballenegger, Arnold, Cerda, J Chem Phys, 131, 094107 (2009), for the terms in Q.
   double slab_energy() const;
 
   Electrostatics settings;
 
  protected:
-  /// Does the sum over waves, for the owned atoms' charges at `positions`. `earlier`, if there is any, must be called
-  /// before `forces` are touched.
+  /// Does the sum over k-vectors, for the owned atoms' charges at `positions`. It must call `earlier`, if there is any,
+  /// before it touches `forces`.
   virtual void sum_kspace(const Work& earlier, const Buffer& positions, Buffer& forces, ForceUpdate update,
                           Tallies tallies) = 0;
-  /// `strength` is a factor on the potential.
+  /// Returns the KSpaceBox for the kernels. `strength` is a factor on the potential.
   KernelParams box_params(ForceUpdate update, double strength = 1) const;
 
  private:
   void compute_after(const Work& earlier, Buffer& forces, ForceUpdate update, Tallies tallies);
+  /// Sums q z and q z^2 over all ranks, which waits for the device.
   void measure_slab(const Buffer& positions);
+  /// Adds the slab's forces, and the per-atom energies that are not part of E_k. Either buffer may be empty.
   void correct(const Buffer& forces, const Buffer& atom_tallies);
   double coulomb_constant() const { return settings.scale * atoms_.coulomb_constant(); }
-  /// The energy of a charge q with itself and the neutralizing background is q (first q + second).
+  /// Returns a and b such that a charge q has the energy q (a q + b) with itself and the neutralizing background.
   std::array<double, 2> self_energy() const;
 
   std::optional<VirtualSites> virtual_sites_;

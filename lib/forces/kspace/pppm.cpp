@@ -9,20 +9,20 @@
 namespace mdaccel {
 namespace {
 
-// So that no sum of charges overflows 64 bits.
+// The sum of all charges' magnitudes takes about this many bits, so that no sum on the mesh overflows 64.
 constexpr int bits_of_all_charge = 61;
 // Each thread of the energy's sum takes several points, since a block's reduction costs more than a point.
 constexpr std::size_t points_per_thread = 8;
 // A block spreads as many charges as keep its threads busy so many times. More leave small systems too few blocks.
 constexpr int spreading_rounds = 3;
 
-// The transform of a B-spline, at so many periods for each mesh step.
+// Returns the Fourier transform of a B-spline, W = (sin(pi f) / (pi f))^order, at f periods for each mesh step.
 double spline_spectrum(double frequency, int order) {
   return frequency == 0 ? 1 : std::pow(std::sin(M_PI * frequency) / (M_PI * frequency), order);
 }
 
-// The sum of that transform's square over all aliases. By Poisson's formula it is a short cosine series, whose
-// coefficients are the B-spline of twice the order at the integers.
+// Returns the sum of W^2 over all aliases. By Poisson's formula it is a short cosine series, whose coefficients are the
+// B-spline of twice the order at the integers.
 double sum_over_aliases(double frequency, int order) {
   std::vector<double> spline(2 * order + 1);
   spline[1] = 1;
@@ -34,8 +34,8 @@ double sum_over_aliases(double frequency, int order) {
   return sum;
 }
 
-// For each index of each axis: its factor of the influence function, and the overlaps of five aliases with those 0, 1
-// and 2 further on, from which the self force follows.
+// Returns four numbers for each index of each axis: its factor of the influence function, and the overlaps of five
+// aliases with those 0, 1 and 2 further on, from which the self force follows.
 std::vector<double> spline_records(const PppmSettings& mesh) {
   std::vector<double> records;
   for (const int size : mesh.size) {

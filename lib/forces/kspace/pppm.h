@@ -5,24 +5,32 @@
 
 namespace mdaccel {
 
+/// Describes PPPM's mesh. Arrays are for x, y and z.
 struct PppmSettings {
   std::array<int, 3> size{};
-  /// Of the B-splines, from 2.
+  /// This is the order of the B-splines, from 2: the number of points that a charge touches along each axis.
   int order = 0;
-  /// Forces are the potential's slope, and not a field of their own. It needs a box without tilts.
+  /// If this is set, forces are the slope of the interpolated potential (kspace_modify diff ad), and not a field of
+  /// their own. It needs a box without tilts.
   bool is_analytic = false;
-  /// How many aliases each way the influence function sums over.
+  /// The influence function sums over this many aliases each way.
   std::array<int, 3> aliases{};
-  /// The points that a stencil may touch before it is wrapped into the mesh.
+  /// These bound the points that a stencil may touch before it is wrapped into the mesh.
   std::array<int, 3> lowest{};
   std::array<int, 3> highest{};
-  /// A factor on the influence function.
+  /// This is a factor on the influence function.
   double strength = 1;
-  /// Of analytic differentiation: a factor on the slope along z, and on the self force's wave number there.
+  /// With analytic differentiation, this is a factor on the slope along z, and on the self force's wave number there.
   double z_slope_factor = 1;
 };
 
-/// Particle-particle particle-mesh Ewald.
+/// Computes the k-space sum by the particle-particle particle-mesh method. B-splines spread the charges onto a mesh, an
+/// FFT gives their spectrum rho(k), and the same splines gather the field at each charge:
+///   E = (1/2) sum_k G(k) |rho(k)|^2,  field(k) = -i k G(k) rho(k)
+///   G(k) = sum_m (k.k_m) phi(k_m) W(k_m)^2 / (k^2 [sum_m W(k_m)^2]^2)
+/// G is the optimal influence function, k_m are the aliases of k, W is the splines' transform, and phi is as in
+/// EwaldSum.
+/// Hockney and Eastwood, Computer Simulation Using Particles, Adam Hilger, NY (1989).
 class Pppm : public KSpaceForce {
  public:
   using KSpaceForce::KSpaceForce;
@@ -30,7 +38,7 @@ class Pppm : public KSpaceForce {
   TermTotals totals() override { return distributed != nullptr ? distributed_totals_ : KSpaceForce::totals(); }
 
   PppmSettings mesh;
-  /// Without it, the ranks add up their charges and each solves the whole mesh.
+  /// If this is null, the ranks add up their charges and each solves the whole mesh.
   DistributedMesh* distributed = nullptr;
 
  private:
@@ -42,16 +50,19 @@ class Pppm : public KSpaceForce {
     return context_.unitless_kernel(name, "kernels/forces/kspace/pppm_solve.cl");
   }
   KernelParams mesh_params();
+  /// Makes room for the mesh, and brings the influence function and the self force up to date.
   void prepare();
   void make_room();
   void spread(const KernelParams& box, const KernelParams& grid, const Buffer& positions, const Buffer& charges,
               Buffer& faults);
   void update_influence();
+  /// Returns the size of the mesh on this device: the whole, or this rank's brick of a distributed one.
   std::array<int, 3> stored_size() const;
   void solve_whole(const KernelParams& box, const KernelParams& grid, Tallies tallies);
   void solve_distributed(Tallies tallies);
   /// Sends two bricks of potentials as one complex field. Either may be empty.
   void send_bricks(Buffer& field, const std::vector<double>& first, const std::vector<double>& second, double factor);
+  /// Returns the number of fixed-point steps in a unit of the packed atoms' charge, which is a power of two.
   double steps_per_charge();
   void tally_atoms(const KernelParams& box, const KernelParams& grid, const Buffer& positions);
 
@@ -60,7 +71,7 @@ class Pppm : public KSpaceForce {
   TermTotals distributed_totals_;
   geryon::HostBuffer host_density_;
   int order_of_splines_ = 0;
-  /// What the influence function was worked out from.
+  /// These are the parameters from which the influence function was last computed.
   KernelParams influence_source_;
   std::array<double, 6> self_force_{};
   BlockSums self_force_sums_{context_};

@@ -9,23 +9,29 @@
 
 namespace mdaccel {
 
-/// Runs the many-body loop, on a list of its own. The pair loop that follows gathers what it has scattered.
+/// Computes the three-body part of a pair style, on a list of its own. It scatters the forces into fixed-point sums,
+/// which the pair loop then gathers.
 class ManyBodyForce {
  public:
   ManyBodyForce(Context& context, Atoms& atoms, PackedAtoms& packed);
 
   NeighborList& list() { return list_; }
+  /// Uploads the potential's parameters, in the context's present number format.
   void set_potential(const ManyBodyPotential& potential);
-  /// Follows a sort. `pairs` is the pair loop's list.
+  /// Builds its own list for the newly sorted atoms. It also builds `pairs`, the pair loop's list, or only sizes that
+  /// if this loop fills it on each step.
   void rebuild(NeighborList& pairs);
 
+  /// Launches the many-body loop. Of `stage` it uses only the rebuild flags.
   void compute(Tallies tallies, const VerletStage& stage, const NeighborList& pairs);
-  /// Runs the loop that gathers them, once other ranks have added theirs.
+  /// Returns the sums on remote ghosts to their owners, and overlaps that with `loop`, which gathers them.
   void launch_with_remote_sums(Tallies tallies, const OverlappedLaunch& loop);
   BlockSums& block_tallies() { return block_tallies_; }
-  /// What the last compute left on the host's ghosts: GHOST_ROW numbers for each, in the host's order.
+  /// Returns and clears what the last compute left on the host's ghosts: GHOST_ROW numbers for each, in the host's
+  /// order.
   std::vector<double> take_ghost_rows(Tallies tallies);
 
+  /// Returns the ScatterFormat with which a kernel reads forces() and atom_tallies().
   KernelParams scatter_format() const;
   const Buffer& forces() const { return forces_; }
   const Buffer& atom_tallies() const { return atom_tallies_; }

@@ -9,21 +9,22 @@
 
 namespace mdaccel {
 
-/// The part of a many-body potential that is not a sum over pairs; see kernels/forces/manybody/many_body_formula.h.
+/// Describes the three-body part of a potential, which is not a sum over pairs; see
+/// kernels/forces/manybody/many_body_formula.h.
 struct ManyBodyPotential {
   const char* formula = nullptr;
   int element_count = 0;
-  /// -1 for a type that takes no part.
+  /// This is -1 for a type that takes no part.
   std::vector<int> element_of_type;
-  /// The largest of its energies, to within a few powers of ten. It sets the range of the fixed-point sums.
+  /// This is the largest of its energies, to within a few powers of ten. It sets the range of the fixed-point sums.
   double energy_scale = 0;
-  /// A matrix over the elements: how far a neighbor of the column's can be from a center of the row's, and still
-  /// matter.
+  /// This matrix over the elements says how far a neighbor (the column) can be from a center (the row) and still
+  /// matter, in the host's length units.
   std::vector<double> reach;
-  /// For all triplets of elements, with the last running fastest.
+  /// This returns the kernel parameters of all triplets of elements, with the last element running fastest.
   std::function<KernelParams(const NumberFormat&)> parameters;
-  /// The reach covers the pair part too. The pair loop then gets each step's few partners in place of a list with a
-  /// skin.
+  /// If this is set, the reach covers the pair part too. The pair loop then gets each step's few partners in place of a
+  /// list with a skin.
   bool finds_pairs = false;
 
   /// Sets finds_pairs if the pair part, with these cutoffs by type, reaches hardly further.
@@ -41,6 +42,7 @@ struct ManyBodyPotential {
     if (finds_pairs) reach = wider;
   }
 
+  /// Returns the reach for two atom types, counted from 0, or 0 if either takes no part.
   double cutoff(int center_type, int neighbor_type) const {
     const int center = element_of_type[center_type];
     const int neighbor = element_of_type[neighbor_type];
@@ -48,7 +50,8 @@ struct ManyBodyPotential {
   }
 };
 
-/// A Triplet has `formula`, `energy_scale()`, `record(format)`, and `reach()` for its second bond.
+/// Makes a potential from the parameters of all triplets of elements, with the last element running fastest. A Triplet
+/// has `formula`, `energy_scale()`, `params(format)`, and `reach()` for its second bond.
 template <typename Triplet>
 ManyBodyPotential many_body_potential(std::vector<int> element_of_type, int element_count,
                                       std::vector<Triplet> triplets) {

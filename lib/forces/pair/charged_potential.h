@@ -7,7 +7,8 @@
 
 namespace mdaccel {
 
-/// For one pair of types: coefficients of a pair formula and of a Coulomb term, as pair_potential takes them.
+/// Holds, for one pair of types, the coefficients of a pair formula and of a Coulomb term, each as pair_potential takes
+/// them.
 template <typename Dispersion, typename Coulomb>
 struct ChargedPair {
   ChargedPair() = default;
@@ -24,6 +25,7 @@ constexpr bool has_self_energy = false;
 template <typename Coulomb>
 constexpr bool has_self_energy<Coulomb, std::void_t<decltype(&Coulomb::self_energy)>> = true;
 
+/// Makes the sum of a pair formula and a Coulomb term, from a square matrix over the types with the neighbor's fastest.
 template <typename Dispersion, typename Coulomb>
 Potential charged_potential(std::vector<ChargedPair<Dispersion, Coulomb>> pairs) {
   struct Sum : PairMatrix<ChargedPair<Dispersion, Coulomb>> {

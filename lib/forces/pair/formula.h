@@ -1,6 +1,7 @@
 // Lets the host include a formula's own file for its parameters; see kernels/forces/pair/pair_formula.h.
 //
-// There the struct has doubles in the host's units, each beside its power of length, and makes its own record.
+// There the struct has doubles in the host's units, each beside its power of length, and makes its own kernel
+// parameters.
 #pragma once
 
 #include <string_view>
@@ -9,6 +10,7 @@
 
 namespace mdaccel::formulas {
 
+/// Holds a parameter in the host's units, beside the power of length in its unit.
 template <int power>
 struct Quantity {
   Quantity(double given = 0) : value(given) {}
@@ -19,8 +21,10 @@ struct Quantity {
 
 using real = Quantity<0>;
 
+/// Returns the end of a path, from "potentials/" on.
 constexpr const char* within_project(const char* path) { return path + std::string_view(path).rfind("potentials/"); }
 
+/// Returns the squared cutoff and then each Quantity, as reals in the format's length unit.
 template <typename Parameters>
 KernelParams params_of(const Parameters& parameters, const NumberFormat& format) {
   std::array<double, sizeof(Parameters) / sizeof(double)> words{};

@@ -7,14 +7,16 @@
 
 namespace mdaccel {
 
-/// Each site's velocity and state, as one pair potential reads them.
+/// Packs the velocity, ID and extra data of each packed atom, as one pair potential reads them.
 class PairExtras {
  public:
   PairExtras(Context& context, Atoms& atoms, PackedAtoms& packed);
 
   /// Packs what the potential reads from the atoms as they are now.
   void refresh(const PairTraits& traits, PairHost* host);
+  /// Returns a VelocityTag for each packed atom.
   const Buffer& velocity_tags() const { return velocity_tags_; }
+  /// Returns four reals of extra data for each packed atom.
   const Buffer& extras() const { return extras_; }
 
  private:

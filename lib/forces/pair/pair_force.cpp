@@ -86,7 +86,7 @@ geryon::Kernel& PairForce::loop_kernel(Pass pass, Tallies tallies) {
                           {"TALLIES", tallies != Tallies::none}});
 }
 
-// A table cannot overflow, and its field pass is collective, so no rank may repeat it alone.
+// A table cannot overflow, and its embedding pass is collective, so no rank may repeat it alone.
 bool PairForce::can_overflow() const {
   return context_.format().precision != Precision::full && potential_->embedding_formula() == nullptr;
 }

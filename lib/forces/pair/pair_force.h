@@ -14,41 +14,46 @@
 
 namespace mdaccel {
 
-/// One pair potential on the device, with its own neighbor list.
+/// Computes one pair potential on the device, with its own neighbor list.
 class PairForce : public ForceTerm {
  public:
   PairForce(Context& context, Atoms& atoms, PackedAtoms& packed);
 
   NeighborList& list() { return list_; }
-  /// Null unless the potential is a many-body one.
+  /// Returns the three-body part, or null if the potential has none.
   ManyBodyForce* three_body() { return three_body_ ? &*three_body_ : nullptr; }
-  /// Follows a sort.
+  /// Builds the lists. Every sort of the atoms calls for it before the next compute.
   void rebuild();
-  /// Follows the list's rules, and must be repeated when the context's length unit changes.
+  /// Uploads the potential. The list's rules must be set already, and the call must be repeated when the context's
+  /// number format changes.
   void set_potential(const Potential& potential);
-  /// Switches to charges off their atoms, which the caller must then set, until the atoms are loaded again. The
-  /// potential must be a Coulomb term alone, and cannot carry out a stage.
+  /// Moves the charges onto virtual sites until the atoms are loaded again, and returns those for the caller to set.
+  /// The potential must be a Coulomb term alone, and cannot carry out a stage.
   VirtualSites& use_virtual_sites();
-  /// With ghosts from the host, a field pass hands this the atoms' values, to fill in the ghosts'.
+  /// Sets the function that fills in fp, which is F'(rho), for the host's ghosts. The embedding pass hands it an array
+  /// in the host's order, with the owned atoms' values.
   void on_fp_exchange(std::function<void(double*)> exchange) { exchange_fp_ = std::move(exchange); }
 
-  /// Needed by a potential that reads velocities or states from the host. It must outlive every compute.
+  /// Sets the source of a potential's velocities, extra data or noise. It must outlive every compute.
   void set_host(PairHost& host) { host_ = &host; }
   PairTraits traits() const { return potential_->traits(); }
-  /// Adds three numbers for each owned atom, of the last compute with ghosts from the host. Without those, torques go
-  /// to the atoms' own.
+  /// Adds the auxiliary output of the last compute with ghosts from the host: three numbers for each owned atom, in the
+  /// host's order. Without such ghosts, torques go straight to the atoms' own array.
   void add_aux_outputs_to(double* sums) { aux_outputs_.add_to(sums); }
 
   bool reaches_remote() const override { return has_virtual_sites(); }
   void compute(Buffer& forces, ForceUpdate update, Tallies tallies) override;
-  /// The same, and then carries out `stage`. If that opens a step, the forces are not stored.
+  /// Computes the term, and carries out `stage` in the same kernel. If that includes initial_integrate, the forces are
+  /// not stored.
   void compute(Buffer& forces, ForceUpdate update, Tallies tallies, const VerletStage& stage);
 
   void list_sums(std::vector<BlockSums*>& sums) override;
+  /// Returns whether a density lay beyond the embedding function's table in the last compute with tallies.
   bool density_exceeded_table();
 
-  /// Of the last field pass, for the owned atoms in the host's order.
+  /// Returns F'(rho) of the last embedding pass, for the owned atoms in the host's order.
   const std::vector<double>& fp();
+  /// Returns rho of the last embedding pass, for the owned atoms in the host's order.
   const std::vector<double>& densities();
 
  private:

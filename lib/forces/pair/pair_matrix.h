@@ -9,12 +9,14 @@
 
 namespace mdaccel {
 
+/// Gives the coefficients' member `traits`, or the default if they have none.
 template <typename Coefficients, typename = void>
 inline constexpr PairTraits traits_of{};
 template <typename Coefficients>
 inline constexpr PairTraits traits_of<Coefficients, std::void_t<decltype(Coefficients::traits)>> = Coefficients::traits;
 
-/// A potential given by one set of coefficients, with a member `cutoff`, for each ordered pair of types.
+/// Holds a potential as one set of coefficients, with a member `cutoff`, for each ordered pair of types. The neighbor's
+/// type runs fastest.
 template <typename Coefficients>
 class PairMatrix : public PairPotential {
  public:
@@ -39,7 +41,8 @@ class PairMatrix : public PairPotential {
   int types_;
 };
 
-/// For coefficients that name their `formula`, and make their own `record(format)`.
+/// Makes a potential from a square matrix of coefficients that name their `formula` and make their own
+/// `params(format)`.
 template <typename Coefficients>
 Potential pair_potential(std::vector<Coefficients> pairs, std::optional<ManyBodyPotential> three_body = std::nullopt) {
   class Formula : public PairMatrix<Coefficients> {

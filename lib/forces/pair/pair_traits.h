@@ -1,4 +1,4 @@
-// What a pair potential needs beyond the atoms' places, types and charges.
+// What a pair potential needs beyond the atoms' positions, types and charges.
 #pragma once
 
 #include <array>
@@ -7,43 +7,46 @@
 
 namespace mdaccel {
 
-/// Which four numbers of each atom a formula finds in `extra`.
+/// Says which four numbers of each atom a formula finds in `extra`.
 enum class ExtraData { none, radius, orientation, dipole, from_host };
 using ExtraValues = std::array<double, 4>;
 
-/// What becomes of the sums of its `aux_output`.
+/// Says what becomes of each atom's sum of a formula's `aux_output`.
 enum class AuxOutput { none, torque, for_host };
 
+/// Lists what a formula reads and writes beyond the usual.
 struct PairTraits {
   ExtraData extra = ExtraData::none;
   AuxOutput aux_output = AuxOutput::none;
-  /// With the atoms' IDs.
+  /// If this is set, the formula gets the atoms' velocities and IDs.
   bool reads_velocities = false;
-  /// Whether the formula may call raise_fault.
+  /// If this is set, the formula may call raise_fault.
   bool can_fault = false;
 
   constexpr PairTraits with_velocities() const { return {extra, aux_output, /*reads_velocities=*/true, can_fault}; }
   constexpr PairTraits with_faults() const { return {extra, aux_output, reads_velocities, /*can_fault=*/true}; }
 };
 
+/// Chooses and scales the random numbers of one step.
 struct Noise {
   int seed;
   std::int64_t step;
-  /// Times a formula's amplitude, this is a standard deviation.
+  /// Multiplied by a formula's amplitude, this gives a standard deviation.
   double scale;
 };
 
-/// The host's part in such a potential. The arrays are asked for only while the host supplies the ghosts, and cover
-/// those.
+/// Supplies what a potential with traits needs from the host. Per-atom data is asked for only while the host supplies
+/// the ghosts, and covers those too.
 class PairHost {
  public:
   // A host's destructors may throw.
   virtual ~PairHost() noexcept(false) {}  // NOLINT(modernize-use-equals-default)
 
+  /// Returns three numbers for each atom, in the host's order.
   virtual double* velocities() = 0;
-  /// For State::from_host.
+  /// Returns one atom's extra data, for ExtraData::from_host.
   virtual ExtraValues extra_of(int /*atom*/) { return {}; }
-  /// Of the present step, if the potential draws random numbers.
+  /// Returns the present step's noise, if the potential draws random numbers.
   virtual std::optional<Noise> noise() const { return std::nullopt; }
 };
 
