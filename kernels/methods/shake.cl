@@ -1,5 +1,10 @@
-// SHAKE, with a thread for each cluster: the forces along the present bonds that give them their lengths after the next
-// step. The equations are quadratic in the multipliers, and are iterated with the quadratic part held fixed.
+// SHAKE, with a thread for each cluster. It finds the forces along the present bonds r_j that give the bonds their
+// lengths d_k after the next step. With s_k for bond k after an unconstrained step, the multipliers solve
+//   |s_k + sum_j c_kj lambda_j r_j|^2 = d_k^2
+// where c_kj sums the signed inverse masses of the atoms that constraints k and j have in common. A single equation is
+// solved exactly. Two or three are iterated, with the part that is quadratic in lambda held fixed.
+//
+// Ryckaert, Ciccotti and Berendsen, J of Comp Phys, 23, 327-341 (1977).
 #include "kernels/atoms/postype.h"
 #include "kernels/core/accum3.h"
 #include "kernels/core/faults.h"
@@ -9,7 +14,8 @@
 
 #define FOR(k, count) _Pragma("unroll") for (int k = 0; k < (count); ++k)
 
-// Lengths are in length units, and masses in those of the first atom. A constraint that is missing is all zeros.
+// These are one cluster's equations: `now` is r, `next` is s, `length` is d and `coupling` is c. Lengths are in length
+// units, and masses in units of the first atom's. A constraint that is missing is all zeros.
 typedef struct {
   accum3 now[3], next[3];
   accum length[3];
@@ -17,13 +23,13 @@ typedef struct {
   accum coupling[3][3];
 } Constraints;
 
-// +1 where constraint k starts, and -1 where it ends.
+// Returns +1 for the member at which constraint k starts, -1 for that at which it ends, and 0 for any other.
 DEVICE int end_of(const ShakeCluster cluster, const int k, const int member) {
   if (k == 2 && cluster.has_angle) return (member == 1) - (member == 2);
   return cluster.atom[k + 1] < 0 ? 0 : (member == 0) - (member == k + 1);
 }
 
-// The root nearest to 0, or the nearest miss if there is none.
+// Returns the multiplier of a lone constraint: the root nearest to 0 or, if there is none, the nearest miss.
 DEVICE accum solve_single(const Constraints* c, bool* misses) {
   const accum3 step = scaled(c->coupling[0][0], c->now[0]);
   const accum a = squared_length(step), b = dot_product(step, c->next[0]);
@@ -33,7 +39,8 @@ DEVICE accum solve_single(const Constraints* c, bool* misses) {
                            : -excess / (b + copysign(sqrt(discriminant), b));
 }
 
-// False if the linear part is singular.
+// Iterates the multipliers of `count` constraints until none changes by more than `tolerance`. Returns false if the
+// linear part is singular.
 DEVICE bool solve_coupled(const Constraints* c, const int count, const accum tolerance, const int most_iterations,
                           accum* multipliers) {
   accum3 rows[3];
@@ -64,6 +71,7 @@ DEVICE bool solve_coupled(const Constraints* c, const int count, const accum tol
   return true;
 }
 
+// Returns the vector from a cluster's first atom to the nearest image of a member, or 0 if that is missing.
 DEVICE accum3 place_in_cluster(const ShakeCluster cluster, const int member, const Periods periods,
                                GLOBAL const int* device_index, GLOBAL const coord3* positions) {
   if (member == 0 || cluster.atom[member] < 0) return make_accum3(0, 0, 0);
@@ -71,8 +79,8 @@ DEVICE accum3 place_in_cluster(const ShakeCluster cluster, const int member, con
                               periods);
 }
 
-// `block_tallies` gets the virial, and `atom_tallies`, unless it is null, each atom's equal share of its cluster's.
-// What a remote atom gets goes to `remote_forces`.
+// Adds the constraint forces. Those on remote ghosts go to `remote_forces`. `block_tallies` gets the virial, and
+// `atom_tallies`, unless it is null, each atom's equal part of its cluster's.
 KERNEL shake(const ShakeLaunch launch, const Periods periods, GLOBAL const ShakeCluster* clusters,
              GLOBAL const int* device_index, GLOBAL const coord3* positions, GLOBAL const accum3* velocities,
              GLOBAL const PosType* postypes, GLOBAL const accum* masses, GLOBAL accum3* forces,
@@ -148,7 +156,7 @@ KERNEL shake(const ShakeLaunch launch, const Periods periods, GLOBAL const Shake
 #endif
 }
 
-// The four corners of each cluster, as seen from its first.
+// Stores the positions of each cluster's four members relative to its first.
 KERNEL outline_clusters(const int count, const Periods periods, GLOBAL const ShakeCluster* clusters,
                         GLOBAL const int* device_index, GLOBAL const coord3* positions, GLOBAL accum3* outlines) {
   if (thread_index() >= count) return;

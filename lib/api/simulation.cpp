@@ -13,6 +13,7 @@ void require(bool condition, const char* complaint) {
   if (!condition) throw Error(std::string("bad model: ") + complaint);
 }
 
+// Returns the model, or throws an Error that says what is wrong with it.
 Model validated(Model model) {
   const std::size_t atoms = model.positions.size();
   const int types = static_cast<int>(model.masses.size());
@@ -32,6 +33,7 @@ Model validated(Model model) {
   return model;
 }
 
+// Returns rules with the cutoff plus the skin for each pair of types that interact.
 ListRules list_rules(const Model& model) {
   ListRules rules;
   for (int center = 0; center < model.potential->type_count(); ++center) {
@@ -45,6 +47,7 @@ ListRules list_rules(const Model& model) {
 
 }  // namespace
 
+// Owns the model, whose arrays serve as the host's copy of the atoms, and the System that runs it.
 class Simulation::State {
  public:
   State(Model given, const DeviceRequest& request)

@@ -1,3 +1,5 @@
+// The tests, their order and the constants follow LAMMPS's min_style cg step for step, so that a minimization takes the
+// CPU's steps. The equations are in the header.
 #include "lib/methods/conjugate_gradient.h"
 
 #include <algorithm>
@@ -8,8 +10,8 @@
 namespace mdaccel {
 namespace {
 
-// A step is good if it gains this share of what the slope promises.
-constexpr double sufficient_share = 0.4;
+// A step is good if it gains this fraction of what the slope promises.
+constexpr double sufficient_fraction = 0.4;
 // Smaller changes of energy, and of its slope, count as none.
 constexpr double least_energy = 1e-8;
 constexpr double least_slope = 1e-28;
@@ -26,10 +28,10 @@ ConjugateGradient::ConjugateGradient(System& system, AtomArray& direction, AtomA
       evaluate_(std::move(evaluate)),
       settings_(settings) {}
 
-void ConjugateGradient::set_direction(double memory) {
+void ConjugateGradient::set_direction(double beta) {
   direction_sums_ = system_.run(0, [&](Task& task) {
-    const Buffer& direction = direction_.claim(memory != 0 ? Access::modify : Access::overwrite);
-    ops::update_direction(task, direction, memory);
+    const Buffer& direction = direction_.claim(beta != 0 ? Access::modify : Access::overwrite);
+    ops::update_direction(task, direction, beta);
     ops::keep_force(task, old_forces_.claim(Access::overwrite));
     ops::sum_force_along(task, direction);
     ops::find_largest_component(task, direction);
@@ -90,7 +92,7 @@ StopReason ConjugateGradient::search(double& energy) {
       }
       last = {step_, energy, slope};
     }
-    const double wanted_gain = sufficient_share * step_ * origin.slope;
+    const double wanted_gain = sufficient_fraction * step_ * origin.slope;
     if (origin.energy - energy >= wanted_gain) return StopReason::none;
     step_ /= 2;
     if (!(wanted_gain > least_energy)) {

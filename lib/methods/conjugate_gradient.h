@@ -4,36 +4,44 @@
 
 namespace mdaccel {
 
-/// Polak-Ribiere conjugate gradients. Its line searches take the steps that LAMMPS's take.
+/// Minimizes the energy by Polak-Ribiere conjugate gradients. With f for the forces on all atoms, each iteration is
+///   x += alpha h,  beta = max(0, f.(f - f_old) / f_old.f_old),  h = f + beta h
+/// The line search starts from the longest allowed alpha, and halves it until E(0) - E(alpha) >= 0.4 alpha f.h. With
+/// `interpolates` it first tries the point at which the secant through the last two slopes is 0.
+///
+/// This follows the algorithm of LAMMPS's min_style cg step for step, with its line searches `backtrack` and
+/// `quadratic` and their constants, so that a minimization takes the same steps as on the CPU.
 class ConjugateGradient {
  public:
   struct Settings {
-    /// For any coordinate, in one search.
+    /// No coordinate moves further than this in one search (min_modify dmax).
     double longest_move;
-    /// What the energies of Evaluate have been divided by.
+    /// The energies that Evaluate returns have been divided by this.
     double energy_divisor;
-    /// Try the minimum of a parabola through the slopes, before halving the step.
+    /// If this is set, the search tries the minimum of a parabola through the slopes before it halves the step.
     bool interpolates;
   };
 
-  /// The two arrays are its work space, with three numbers for each atom in the host's order.
+  /// Takes the two arrays as its work space. Each has three numbers for each atom, in the host's order.
   ConjugateGradient(System& system, AtomArray& direction, AtomArray& old_forces, Evaluate evaluate, Settings settings);
 
-  /// Heads along the present forces.
+  /// Sets the first direction to the present forces.
   void start();
-  /// Moves to a lower energy along the direction, or else stays. `energy` is that at the present positions, before and
-  /// after.
+  /// Moves the atoms to a lower energy along the direction, or else leaves them where they were and returns why.
+  /// `energy` is that at the present positions, before and after.
   StopReason search(double& energy);
-  /// Takes the next direction from the present forces. With `forgets`, it owes nothing to the last one.
+  /// Takes the next direction from the present forces. With `forgets`, or if it would lead uphill, beta is 0.
   void update_direction(bool forgets);
 
-  /// Of the last search, as a multiple of the direction.
+  /// Returns the last search's alpha, which is its step as a multiple of the direction.
   double step() const { return step_; }
 
  private:
+  /// Moves the atoms to `step` times the direction from the start of the search, and returns the energy there.
   double move_to(double step);
+  /// Returns f.h, which is -dE/dalpha, divided as the energies are.
   double downhill_slope();
-  void set_direction(double memory);
+  void set_direction(double beta);
 
   System& system_;
   AtomArray& direction_;
@@ -42,7 +50,7 @@ class ConjugateGradient {
   Settings settings_;
   double step_ = 0;
   double travelled_ = 0;
-  /// The force along the direction, its largest component, and the force squared.
+  /// This holds f.h, the largest component of h, and f.f, from when the direction was set.
   ReductionResult direction_sums_;
 };
 

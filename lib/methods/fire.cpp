@@ -1,3 +1,5 @@
+// The tests and their order follow LAMMPS's min_style fire step for step, so that a minimization takes the CPU's steps.
+// The equations and papers are in the header.
 #include "lib/methods/fire.h"
 
 #include <algorithm>
@@ -9,7 +11,7 @@
 namespace mdaccel {
 namespace {
 
-// Smaller forces, squared, give no direction to steer in.
+// A smaller sum of squared forces gives no direction to steer in.
 constexpr double least_force_squared = 1e-20;
 
 }  // namespace
@@ -25,7 +27,6 @@ Fire::Fire(System& system, Evaluate evaluate, const Settings& settings)
   set_velocity(-timestep_ / 2);
 }
 
-// To what the force gives an atom at rest in this time.
 void Fire::set_velocity(double time) {
   system_.run(0, [&](Task& task) {
     ops::scale_velocity(task, 0);
@@ -62,16 +63,16 @@ double Fire::allowed_timestep() {
 
 StopReason Fire::step(double& energy) {
   ++steps_;
-  const ReductionResult state = system_.run(0, [](Task& task) {
+  const ReductionResult products = system_.run(0, [](Task& task) {
     ops::sum_alignment(task);
     ops::sum_force_squared(task);
   });
   double of_velocity = 1;
   double of_force = 0;
-  if (state[0] > 0) {
+  if (products[0] > 0) {
     stops_in_a_row_ = 0;
     of_velocity = 1 - alpha_;
-    of_force = state[2] > least_force_squared ? alpha_ * std::sqrt(state[1] / state[2]) : 0;
+    of_force = products[2] > least_force_squared ? alpha_ * std::sqrt(products[1] / products[2]) : 0;
     if (has_gathered_speed()) {
       timestep_ = std::min(timestep_ * settings_.timestep_growth, settings_.longest_timestep);
       alpha_ *= settings_.alpha_shrinkage;

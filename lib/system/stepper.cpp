@@ -8,18 +8,18 @@
 namespace mdaccel {
 namespace {
 
-// A halted step still costs its launches, and a look at the flags costs a wait. So a batch runs to where the last lists
-// expired, and after that grows with the overrun.
+// A flagged step still costs its launches, and a look at the flags costs a wait. So a batch runs to the age at which
+// the last lists expired, and after that grows with the overrun.
 constexpr int shortest_batch = 2;
 constexpr int longest_batch = 62;
 constexpr std::size_t flag_bytes = (longest_batch + 2) * sizeof(int);
 
 // Old lists are looked at this often, so that a run goes to doubles long before its atoms reach the limit.
 constexpr int steps_between_looks = 25;
-// Of the displacement that is safe for sites, these shares make a look go to doubles, and make the watch raise a fault.
-// The rest is left for atoms too slow to be watched.
-constexpr double share_for_doubles = 0.25;
-constexpr double share_for_fault = 0.8;
+// At these fractions of the displacement that is safe for a PosType, a look promotes the run to double and the watch
+// raises a fault. The rest is left for atoms too slow to be watched.
+constexpr double fraction_for_doubles = 0.25;
+constexpr double fraction_for_fault = 0.8;
 
 }  // namespace
 
@@ -32,7 +32,7 @@ ListUpdate Stepper::update_at_stake(int age) const {
 
 double Stepper::displacement_limit(ListUpdate update) const {
   if (update == ListUpdate::rebuild) return schedule.allowed_displacement();
-  return share_for_doubles * system_.context().format().longest_safe_displacement(schedule.box_travel);
+  return fraction_for_doubles * system_.context().format().longest_safe_displacement(schedule.box_travel);
 }
 
 std::optional<DisplacementWatch> Stepper::watch_at(int age, std::int64_t step) const {
@@ -45,13 +45,13 @@ std::optional<DisplacementWatch> Stepper::watch_at(int age, std::int64_t step) c
     unseen_steps = std::min<double>(unseen_steps, steps_between_looks);
   return DisplacementWatch{
       static_cast<std::uint32_t>(step),
-      format.precision == Precision::full ? std::numeric_limits<double>::infinity() : share_for_fault * safe,
-      (1 - share_for_fault) * safe / unseen_steps};
+      format.precision == Precision::full ? std::numeric_limits<double>::infinity() : fraction_for_fault * safe,
+      (1 - fraction_for_fault) * safe / unseen_steps};
 }
 
 VerletStage Stepper::stage_after(int step, int next_age) {
   const std::int64_t now = system_.context().faults().step = stretch_.start + step;
-  VerletStage stage{stretch_.integration, step > 0, step < stretch_.steps};
+  VerletStage stage{stretch_.integration, /*final_integrate=*/step > 0, /*initial_integrate=*/step < stretch_.steps};
   if (stage.initial_integrate) stage.watch = watch_at(next_age, now + 1);
   return stage;
 }
@@ -130,7 +130,8 @@ void Stepper::advance_on_fixed_schedule() {
   }
 }
 
-// With several ranks no step is queued ahead, since all must halt together. The flag after slot 0 only reports.
+// With several ranks no step is queued ahead, since all must stop for a rebuild together. Every step uses flag 0, and
+// flag 1 only reports.
 void Stepper::advance_in_lockstep() {
   clear_rebuild_flags();
   system_.integrate(guarded_stage_after(0, 0, schedule.age + 1));
@@ -143,7 +144,7 @@ void Stepper::advance_in_lockstep() {
 }
 
 void Stepper::advance_with_checks() {
-  // In the loop, step done + 1 has had its drift, `age` is the lists' age at that step, and slot 0 says if it may run.
+  // In the loop, step done + 1 has had its drift, `age` is the lists' age at that step, and flag 0 holds it back.
   int& age = schedule.age;
   clear_rebuild_flags();
   system_.integrate(guarded_stage_after(0, -1, ++age));

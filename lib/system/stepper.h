@@ -8,24 +8,27 @@
 
 namespace mdaccel {
 
-/// When lists are rebuilt.
+/// Decides on which steps the lists may be rebuilt, as neigh_modify does.
 struct RebuildSchedule {
   NeighborSettings settings;
   bool never = false;
-  int age = 0;  ///< steps since the last rebuild
-  /// Rebuilds that were needed at the first chance, and so perhaps before it.
+  /// This counts the steps since the last rebuild.
+  int age = 0;
+  /// This counts the rebuilds that were needed at the first chance, and so perhaps before it.
   long dangerous = 0;
-  /// How much of the skin the box's own motion has used up.
+  /// The box's own motion has used up this much of the skin.
   double box_travel = 0;
 
+  /// Returns how far an atom may move before a rebuild: half of the skin that is left, in the host's length units.
   double allowed_displacement() const { return std::max(0.0, (settings.skin - box_travel) / 2); }
 
+  /// Returns whether `every` and `delay` allow a rebuild when the lists are so many steps old.
   bool allows_rebuild_at(int at_age) const {
     return !never && at_age >= settings.delay && at_age % settings.every == 0;
   }
 };
 
-/// What must happen before a step's forces are computed.
+/// Says what must happen before a step's forces are computed.
 enum class ListUpdate {
   none,
   rebuild,
@@ -33,48 +36,50 @@ enum class ListUpdate {
   promote_to_double,
 };
 
-/// The step loop.
+/// Runs the loop of fused velocity Verlet steps, and keeps the schedule of rebuilds.
 class Stepper {
  public:
-  /// Must carry out an update other than `none`. `step` counts the steps of this call, from 1.
+  /// Carries out an update other than `none`. `step` counts the steps of the present call of advance, from 1.
   using UpdateLists = std::function<void(ListUpdate update, int step)>;
 
   explicit Stepper(System& system) : system_(system) {}
 
   RebuildSchedule schedule;
-  /// Whether the caller can carry out `promote_to_double`. If not, atoms that move too far are a fault.
+  /// This says whether the caller can carry out `promote_to_double`. If not, atoms that move too far are a fault.
   bool can_promote_to_double = false;
 
   /// Takes whole steps, from stored forces to stored forces. The last has `tallies`. Forces, kicks and drift are one
   /// kernel, and the host waits only around rebuilds. It counts the steps on from Faults::step.
   void advance(int steps, const Integration& integration, Tallies tallies, const UpdateLists& update);
 
-  /// For a caller that takes a step piece by piece: ages the lists, and says what they need now.
+  /// Ages the lists by one step, and returns what they need now. It is for a caller that takes a step piece by piece.
   ListUpdate age_lists();
 
  private:
-  /// The update that comes due at this age if an atom has moved further than displacement_limit.
+  /// Returns the update that comes due at this age if an atom has moved further than displacement_limit.
   ListUpdate update_at_stake(int age) const;
   double displacement_limit(ListUpdate update) const;
-  /// Reads the displacements if the lists' age calls for it.
+  /// Returns what the lists need now. It reads the displacements only if the lists' age calls for it.
   ListUpdate judge_lists();
-  /// Null if the step that uses lists of this age checks or rebuilds them anyway.
+  /// Returns the guard for a step that uses lists of this age, or nothing if that step checks or rebuilds them anyway.
   std::optional<DisplacementWatch> watch_at(int age, std::int64_t step) const;
-  /// The stage that follows the forces of `step`, from 0, and opens a step with lists of `next_age` if there is one.
+  /// Returns the stage that follows the forces of `step`, from 0. Unless that is the last step, the stage includes
+  /// initial_integrate of the next, whose lists will have `next_age`.
   VerletStage stage_after(int step, int next_age);
-  /// The same in `step_in_batch`, with the check that can halt the next step.
+  /// Returns stage_after for a step in a batch, with the displacement check that can flag the next step.
   VerletStage guarded_stage_after(int step, int step_in_batch, int next_age);
   void compute(const VerletStage& stage);
   void clear_rebuild_flags();
+  /// Waits for the rebuild flags, and returns the index of the first that is raised, or last_in_batch + 1 if none is.
   int first_flagged_step(int last_in_batch);
   void note_rebuild();
-  /// Follows the halt of `step`.
+  /// Carries out the update for which `step` was flagged, and clears the flags.
   void update_lists(int step);
   void advance_on_fixed_schedule();
   void advance_in_lockstep();
   void advance_with_checks();
 
-  /// The arguments of the present call of advance.
+  /// Holds the arguments of the present call of advance.
   struct Stretch {
     int steps;
     Integration integration;

@@ -9,7 +9,7 @@
 
 namespace mdaccel {
 
-/// The atoms on the device, and the forces between them.
+/// Owns the atoms on the device, their queue of tasks, and the pair terms between them.
 class System {
  public:
   System(Context& context, HostAtomsSource host);
@@ -20,7 +20,7 @@ class System {
   TaskQueue& tasks() { return tasks_; }
   GroupReductions& group_reductions() { return group_reductions_; }
 
-  /// Queues a task on some groups, or on all atoms for 0. `describe` adds its operations.
+  /// Queues a task on some groups, or on all atoms for 0, and returns its reductions. `describe` adds its operations.
   template <typename Describe>
   ReductionResult run(int group_bits, const Describe& describe) {
     Task task(context_, group_bits);
@@ -35,31 +35,35 @@ class System {
 
   /// Takes the atoms from the host afresh. Each term then needs its potential and list rules, and the system a rebuild.
   void load(const Domain& domain);
-  /// Sorts the atoms and builds every list; see Sites::sort.
+  /// Sorts the atoms and builds every list. Returns false, with nothing built, if PackedAtoms::sort does.
   bool rebuild(Wrap wrap);
 
-  /// Computes all terms into the atoms' forces, or onto them with `adds`. The last term carries out `stage`.
+  /// Computes all pair terms, and overwrites the atoms' forces or adds to them as `update` says. The last term carries
+  /// out `stage`.
   void compute_forces(Tallies tallies, ForceUpdate update = ForceUpdate::overwrite, const VerletStage& stage = {});
   /// Adds a term that is not one of the system's own to the atoms' forces.
   void add_forces(ForceTerm& term, Tallies tallies);
-  /// Both of the above, for one rank. The last term may overlap the rest on the device.
+  /// Does compute_forces, then add_forces for each of `others`, on a single rank. The last of those may overlap the
+  /// rest on the device.
   void compute_forces_with(const std::vector<ForceTerm*>& others, Tallies tallies, ForceUpdate update);
-  /// Follows compute_forces and the terms added to it, of which `terms` tells: what other ranks' atoms got goes to
-  /// them.
+  /// Sends the forces on remote ghosts to their owners, if any of `terms` reaches those. `terms` are all that have
+  /// contributed since compute_forces began.
   void return_forces(const std::vector<ForceTerm*>& terms);
-  /// Computes any term, and adds it to forces in the host's order. False, with nothing added, if a float overflowed.
+  /// Computes any term, and adds it to `host_forces`, which has three numbers for each atom in the host's order.
+  /// Returns false, with nothing added, if a float overflowed, and throws on any other fault.
   bool add_term_to(double* host_forces, ForceTerm& term, Tallies tallies);
 
-  /// The earliest fault that a kernel on any rank has raised since the last call. All ranks must call it together.
+  /// Returns the earliest fault that a kernel on any rank has raised since the last call. All ranks must call it
+  /// together.
   std::optional<Fault> take_fault();
-  /// The same, but throws it.
+  /// Throws the result of take_fault as a SharedError, if there is one. All ranks must call it together.
   void check_faults();
 
   /// Carries out `stage` with the stored forces.
   void integrate(const VerletStage& stage);
 
  private:
-  /// Looks up the IDs and types of the fault's sites.
+  /// Looks up the IDs and types of the packed atoms that the fault names.
   void name_atoms(Fault& fault);
 
   Context& context_;
@@ -67,7 +71,7 @@ class System {
   PackedAtoms packed_;
   TaskQueue tasks_;
   GroupReductions group_reductions_;
-  /// Of one term, on its way to the host.
+  /// This holds one term's forces on their way to the host.
   AtomArray term_forces_;
   std::vector<std::unique_ptr<PairForce>> terms_;
 };
