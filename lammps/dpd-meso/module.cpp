@@ -9,6 +9,7 @@
 namespace mdaccel::lammps {
 namespace {
 
+// Binds pair_style mdpd, and passes on the local densities that the host has summed.
 struct ManyBody : WithNoise<PlainPair<ManyBody, LAMMPS_NS::PairMDPD>> {
   using WithNoise::WithNoise;
   formulas::ManyBodyDpd parameters(int i, int j) const {
@@ -17,6 +18,7 @@ struct ManyBody : WithNoise<PlainPair<ManyBody, LAMMPS_NS::PairMDPD>> {
   ExtraValues extra_of(int i) override { return {atom->rho[i]}; }
 };
 
+// Binds pair_style edpd. It passes on the host's temperatures and heat capacities, and adds the heat to edpd_flux.
 struct WithEnergy : WithNoise<PlainPair<WithEnergy, LAMMPS_NS::PairEDPD>> {
   using WithNoise::WithNoise;
 
@@ -29,8 +31,8 @@ struct WithEnergy : WithNoise<PlainPair<WithEnergy, LAMMPS_NS::PairEDPD>> {
   formulas::EnergyDpd parameters(int i, int j) const {
     formulas::EnergyDpd p{cut[i][j],  a0[i][j],    gamma[i][j],  power[i][j], 1 / atom->mass[i],
                           cutT[i][j], kappa[i][j], powerT[i][j], {},          {}};
-    if (power_flag != 0) std::copy_n(sc[i][j], 4, p.exponent_series);
-    if (kappa_flag != 0) std::copy_n(kc[i][j], 4, p.conductivity_series);
+    if (power_flag != 0) std::copy_n(sc[i][j], 4, p.s_series);
+    if (kappa_flag != 0) std::copy_n(kc[i][j], 4, p.kappa_series);
     return p;
   }
 

@@ -1,7 +1,13 @@
-// COMPASS's torsion. The table holds six series of three terms from `first`: the torsion's own, and those that multiply
-// the stretches of the three bonds and the two bends.
+// dihedral_style class2, the dihedral of COMPASS, for atoms i, j, k, l:
+//   E = offset + S0(phi) + (r_ij - r1) S1(phi) + (r_jk - r2) S2(phi) + (r_kl - r3) S3(phi)
+//       + (theta_ijk - theta1) S4(phi) + (theta_jkl - theta2) S5(phi)
+//       + M (theta_ijk - theta1) (theta_jkl - theta2) cos(phi) + N (r_ij - r1) (r_kl - r3)
+// S0 to S5 are Fourier series of three harmonics, which follow each other in the table from index `first`. S0 and
+// offset are energies, S1 to S3 are in energy/distance, S4 and S5 in energy/radian, M in energy/radian^2 and N in
+// energy/distance^2. The angle-angle-torsion term (M) and the bond-bond-13 term (N) have their own reference values.
+// Sun, J Phys Chem B, 102, 7338-7364 (1998).
 BONDED_PARAMETERS(Class2Torsion, "class2_torsion", 4) {
-  accum offset, first, r0[3], theta0[2], bend_bend, bend_bend_theta0[2], end_end, end_end_r0[2];
+  accum offset, first, r0[3], theta0[2], M, aat_theta0[2], N, bb13_r0[2];
 };
 
 #ifdef DEVICE
@@ -18,8 +24,8 @@ DEVICE ValueAndGradient bonded_energy(const BondedParameters p, Shape* shape) {
         k < 3 ? less(bonds[k % 3], p.r0[k % 3]) : less(angles[k % 3 % 2], p.theta0[k % 3 % 2]);
     energy = plus(energy, times(strain, fourier_series(shape, torsion, (int)p.first + 6 * (k + 1), 3)));
   }
-  const ValueAndGradient bends = times(less(angles[0], p.bend_bend_theta0[0]), less(angles[1], p.bend_bend_theta0[1]));
-  energy = plus(energy, times(multiple(p.bend_bend, bends), function_of(torsion.angle, torsion.cosine, -torsion.sine)));
-  return plus(energy, times(multiple(p.end_end, less(bonds[0], p.end_end_r0[0])), less(bonds[2], p.end_end_r0[1])));
+  const ValueAndGradient bends = times(less(angles[0], p.aat_theta0[0]), less(angles[1], p.aat_theta0[1]));
+  energy = plus(energy, times(multiple(p.M, bends), function_of(torsion.angle, torsion.cosine, -torsion.sine)));
+  return plus(energy, times(multiple(p.N, less(bonds[0], p.bb13_r0[0])), less(bonds[2], p.bb13_r0[1])));
 }
 #endif

@@ -1,4 +1,7 @@
-// A polynomial in the torsion angle's cosine.
+// dihedral_style opls and multi/harmonic, and improper_style cvff, as a polynomial in the dihedral angle's cosine:
+//   E = sum of of_power[n] cos(phi)^n, for n from 0 to 6
+// The coefficients are energies.
+// For opls: Watkins and Jorgensen, J Phys Chem A, 105, 4118-4125 (2001).
 BONDED_PARAMETERS(CosineTorsion, "cosine_torsion", 4) { accum of_power[7]; };
 
 #ifdef DEVICE

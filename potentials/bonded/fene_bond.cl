@@ -1,5 +1,9 @@
-// E = -k r0^2 / 2 ln(1 - (r / r0)^2), and the repulsive part of a Lennard-Jones potential, shifted to end at 0.
-// As in LAMMPS, a bond near r0 or past it is held by a finite force and warned of, and one of twice r0 is an error.
+// bond_style fene, the finite extensible nonlinear elastic bond:
+//   E = -K R0^2 / 2 ln(1 - (r / R0)^2) + 4 epsilon ((sigma / r)^12 - (sigma / r)^6) + epsilon
+// The terms with epsilon end at r = 2^(1/6) sigma. K is in energy/distance^2, epsilon is an energy, and R0 and sigma
+// are distances. As in LAMMPS, a bond near R0 or past it is held by a finite force and warned of, and one of twice R0
+// is an error.
+// Kremer, Grest, J Chem Phys, 92, 5057 (1990).
 BONDED_PARAMETERS(FeneBond, "fene_bond", 2) { accum k, r0, epsilon, sigma; };
 
 #ifdef DEVICE

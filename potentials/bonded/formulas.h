@@ -1,4 +1,4 @@
-// The bonded formulas as the host sees them, and the series that some of them are given as.
+// Declares the bonded formulas' parameters for the host, and converts the series in which some styles are given.
 #pragma once
 
 #include <array>
@@ -33,7 +33,7 @@ class TorsionSeries {
  public:
   explicit TorsionSeries(std::vector<double>& table) : table_(table), first_(table.size()) {}
 
-  /// Adds cosine cos(n phi) + sine sin(n phi).
+  /// Adds cosine cos(n phi) + sine sin(n phi). Both amplitudes are energies.
   TorsionSeries& add(int n, double cosine, double sine = 0) {
     if (n == 0) {
       offset_ += cosine;
@@ -51,6 +51,7 @@ class TorsionSeries {
     return add(0, k).add(n, k * cosine, k * sine);
   }
 
+  /// Returns the parameters that select this series. No later series may have been written to the table yet.
   FourierTorsion parameters() const {
     return {offset_, static_cast<double>(first_), static_cast<double>(table_.size() - first_) / 2};
   }
@@ -61,12 +62,13 @@ class TorsionSeries {
   double offset_ = 0;
 };
 
+/// CosineTorsion holds the powers of cos(phi) up to this one.
 constexpr int highest_cosine_power = 6;
 
-/// The sum of amplitudes[n] cos(n phi), as a polynomial in cos(phi).
+/// Returns the sum of amplitudes[n] cos(n phi) as a polynomial in cos(phi).
 inline CosineTorsion cosine_series(const std::array<double, highest_cosine_power + 1>& amplitudes) {
   CosineTorsion sum{};
-  // Chebyshev's polynomials, starting from those for n = -1 and 0.
+  // These are Chebyshev's polynomials, starting from those for n = -1 and 0.
   std::array<double, highest_cosine_power + 1> before{0, 1};
   std::array<double, highest_cosine_power + 1> present{1};
   for (const double amplitude : amplitudes) {

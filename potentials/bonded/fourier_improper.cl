@@ -1,8 +1,11 @@
-// E = c0 + c1 cos(omega) + c2 cos(2 omega), for the angle between an arm of the first atom and the plane of its other
-// two. That is the last arm, or each in turn.
-BONDED_PARAMETERS(FourierImproper, "fourier_improper", 4) { accum c0, c1, c2, takes_each_arm; };
+// improper_style fourier:
+//   E = K (C0 + C1 cos(omega) + C2 cos(2 omega))
+// omega is the angle between an arm of the first atom and the plane of its other two. That is the last arm or, with
+// `all`, each in turn. c0, c1 and c2 include K, and are energies.
+BONDED_PARAMETERS(FourierImproper, "fourier_improper", 4) { accum c0, c1, c2, all_arms; };
 
 #ifdef DEVICE
+// Returns the energy of the arm to atom c over the plane of the arms to a and b.
 DEVICE ValueAndGradient inversion_energy(const BondedParameters p, const Shape* shape, const int a, const int b,
                                          const int c) {
   const ValueAndGradient sine = sine_over_plane(shape, 0, a, b, c);
@@ -15,7 +18,7 @@ DEVICE ValueAndGradient inversion_energy(const BondedParameters p, const Shape* 
 
 DEVICE ValueAndGradient bonded_energy(const BondedParameters p, Shape* shape) {
   const ValueAndGradient last = inversion_energy(p, shape, 1, 2, 3);
-  if (p.takes_each_arm == 0) return last;
+  if (p.all_arms == 0) return last;
   return plus(last, plus(inversion_energy(p, shape, 3, 1, 2), inversion_energy(p, shape, 2, 3, 1)));
 }
 #endif

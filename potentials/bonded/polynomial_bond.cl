@@ -1,5 +1,8 @@
-// E = k2 d^2 + k3 d^3 + k4 d^4, with d = r - r0
-BONDED_PARAMETERS(PolynomialBond, "quartic_bond", 2) { accum r0, k2, k3, k4; };
+// bond_style harmonic, which has K2 alone, and class2:
+//   E = K2 (r - r0)^2 + K3 (r - r0)^3 + K4 (r - r0)^4
+// r0 is a distance, and Kn is in energy/distance^n.
+// For class2: Sun, J Phys Chem B, 102, 7338-7364 (1998).
+BONDED_PARAMETERS(PolynomialBond, "polynomial_bond", 2) { accum r0, k2, k3, k4; };
 
 #ifdef DEVICE
 DEVICE ValueAndGradient bonded_energy(const BondedParameters p, Shape* shape) {

@@ -1,4 +1,9 @@
-// Charges and point dipoles, as the real-space part of an Ewald sum with splitting g, or plain for g = 0.
+// The charges and point dipoles p of pair_style lj/cut/dipole/cut and lj/cut/dipole/long. With r from j to i,
+//   E = C (q_i q_j B0 + (q_i (p_j . r) - q_j (p_i . r) + p_i . p_j) B1 - (p_i . r) (p_j . r) B2)
+//   B0 = erfc(g_ewald r) / r, and B(n+1) = -(dBn/dr) / r
+// g_ewald is in 1/distance, and is 0 for the plain cutoff.
+// Allen and Tildesley, Computer Simulation of Liquids, Clarendon Press, Oxford, 1987.
+// Toukmaji, Sagui, Board, and Darden, J Chem Phys, 113, 10913 (2000).
 #pragma once
 
 #include "potentials/coulomb/damped.cl"
@@ -6,7 +11,7 @@
 
 COULOMB_PARAMETERS(Dipoles) {
   FORMULA_CUTOFF;
-  IN_LENGTH(-1) g;
+  IN_LENGTH(-1) g_ewald;
 #ifndef DEVICE
   static constexpr PairTraits traits{ExtraData::dipole, AuxOutput::torque};
 #endif
@@ -15,11 +20,11 @@ COULOMB_PARAMETERS(Dipoles) {
 #ifdef DEVICE
 DEVICE PairTerm coulomb_term(const CoulombParameters p, const Pair pair, const real weight) {
   const real inverse_r = reciprocal_root(pair.r_squared), inverse_r_squared = reciprocal(pair.r_squared);
-  const real x = p.g * pair.r_squared * inverse_r, gaussian = exp(-x * x), step = 2 * p.g * p.g;
-  // Smith's recursion: each is -slope / r of the one before.
+  const real x = p.g_ewald * pair.r_squared * inverse_r, gaussian = exp(-x * x), step = 2 * p.g_ewald * p.g_ewald;
+  // Smith's recursion gives each B from the one before.
   const real b0 =
-      (p.g == 0 ? weight : gaussian * erfc_polynomial(reciprocal(1 + ERFC_RATE * x)) - (1 - weight)) * inverse_r;
-  const real source = TWO_OVER_ROOT_PI * p.g * gaussian, b1 = (b0 + source) * inverse_r_squared;
+      (p.g_ewald == 0 ? weight : gaussian * erfc_polynomial(reciprocal(1 + ERFC_RATE * x)) - (1 - weight)) * inverse_r;
+  const real source = TWO_OVER_ROOT_PI * p.g_ewald * gaussian, b1 = (b0 + source) * inverse_r_squared;
   const real b2 = (3 * b1 + step * source) * inverse_r_squared,
              b3 = (5 * b2 + step * step * source) * inverse_r_squared;
   PairTerm term =

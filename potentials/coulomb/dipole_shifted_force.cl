@@ -1,4 +1,9 @@
-// Charges and point dipoles, with each term's energy and force brought to 0 at the cutoff.
+// The charges and point dipoles p of pair_style lj/sf/dipole/sf. Each term's energy and force reach 0 at the cutoff.
+// With r from j to i, and x = r / r_c,
+//   E = scale C (q_i q_j (1 - x)^2 / r + (q_i (p_j . r) - q_j (p_i . r)) (1 - 3 x^2 + 2 x^3) / r^3
+//                + (p_i . p_j / r^3 - 3 (p_i . r) (p_j . r) / r^5) (1 - 4 x^3 + 3 x^4))
+// scale has no unit.
+// Allen and Tildesley, Computer Simulation of Liquids, Clarendon Press, Oxford, 1987.
 #pragma once
 
 #include "potentials/coulomb/multipoles.cl"

@@ -1,5 +1,7 @@
-// The short-range part of multilevel summation: E = 1 / r - gamma(r / cutoff) / cutoff, where gamma is an even
-// polynomial.
+// The Coulomb term of pair_style lj/cut/coul/msm, which is the short-range part of multilevel summation:
+//   E = C q_i q_j (1 / r - gamma(r / r_c) / r_c), with gamma(x) = sum of gamma[k] x^(2 k)
+// The coefficients have no unit.
+// Hardy, Stone, Schulten, Parallel Computing, 35, 164-177 (2009).
 #pragma once
 
 COULOMB_PARAMETERS(MsmCoulomb) {

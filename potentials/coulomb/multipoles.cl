@@ -1,13 +1,14 @@
-// What the terms between atoms with a charge and a dipole share.
+// The geometry that the Coulomb terms between atoms with a charge and a point dipole share.
 #pragma once
 
 #ifdef DEVICE
 #define OF_MULTIPOLES
 #define LONG_FORMULA
 
-// With d from the neighbor to the center, the energy is a sum of four functions of r, times
-//   q q',   q (m' . d) - q' (m . d),   m . m',   and -(m . d) (m' . d).
-// Each comes as its value and -slope / r. The by-product is the torque on the center.
+// Returns the energy, force and torque of two such atoms. With d from the neighbor to the center, and primes on the
+// neighbor's charge q and dipole p, the energy is a sum of four functions of r, times
+//   q q',   q (p' . d) - q' (p . d),   p . p',   and -(p . d) (p' . d).
+// Each function comes as its value and -slope / r. The auxiliary output is the torque on the center.
 DEVICE PairTerm between_multipoles(const PairTerm of_charges, const PairTerm of_mixed, const PairTerm of_dipoles,
                                    const PairTerm of_projections, const Pair pair) {
   const real3 d = pair.separation, own = real3_in(pair.center.extra), other = real3_in(pair.neighbor.extra);
@@ -19,7 +20,7 @@ DEVICE PairTerm between_multipoles(const PairTerm of_charges, const PairTerm of_
                                    projections * of_projections.energy,
                                charges * of_charges.force_over_r + mixed * of_mixed.force_over_r +
                                    dipoles * of_dipoles.force_over_r + projections * of_projections.force_over_r);
-  // Minus the energy's slopes in the two projections.
+  // These are minus the energy's slopes in the two projections.
   const real by_own = pair.neighbor.charge * of_mixed.energy + other_along * of_projections.energy;
   const real by_other = own_along * of_projections.energy - pair.center.charge * of_mixed.energy;
   term.side_force = real3_plus(real3_times(by_own, own), by_other, other);

@@ -1,4 +1,6 @@
-// E = scale exp(-kappa r) / r. Without screening it is Coulomb's law.
+// The Coulomb term of pair_style coul/cut, coul/debye, lj/cut/coul/cut, lj/cut/coul/debye and buck/coul/cut:
+//   E = scale C q_i q_j exp(-kappa r) / r
+// kappa is the inverse Debye length, in 1/distance, and is 0 for Coulomb's law. scale has no unit.
 #pragma once
 
 COULOMB_PARAMETERS(ScreenedCoulomb) {

@@ -1,4 +1,8 @@
-// Fennell and Gezelter's damped shifted force: E = erfc(alpha r) / r - energy_shift - force_shift r
+// The damped shifted force of pair_style coul/dsf and lj/cut/coul/dsf:
+//   E = C q_i q_j (erfc(alpha r) / r - energy_shift - force_shift r)
+// The shifts bring energy and force to 0 at the cutoff. alpha and energy_shift are in 1/distance, and force_shift is in
+// 1/distance^2.
+// Fennell, Gezelter, J Chem Phys, 124, 234104 (2006).
 #pragma once
 
 #include "potentials/coulomb/damped.cl"
@@ -8,6 +12,7 @@ COULOMB_PARAMETERS(ShiftedForceCoulomb) {
   IN_LENGTH(-1) alpha, energy_shift;
   IN_LENGTH(-2) force_shift;
 #ifndef DEVICE
+  // Returns an atom's self energy over C q^2, in 1/distance.
   double self_energy() const { return -energy_shift.value / 2 - alpha.value / std::sqrt(M_PI); }
 #endif
 };

@@ -1,4 +1,7 @@
-// 1 / r times CHARMM's switch. As in LAMMPS, the force is switched too, and is not the energy's slope.
+// The Coulomb term of pair_style lj/charmm/coul/charmm, with the switch S of charmm_switch.cl:
+//   E = C q_i q_j S(r) / r
+// As in LAMMPS, the force is the plain one times S too, and is not the energy's slope.
+// MacKerell et al, J Phys Chem, 102, 3586 (1998).
 #include "potentials/pair/lj/charmm_switch.cl"
 
 SHARED_STRUCT(SwitchedParameters) {

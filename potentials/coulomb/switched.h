@@ -7,6 +7,7 @@ namespace mdaccel {
 
 #include "potentials/coulomb/switched.cl"
 
+/// Holds the two cutoffs of switched.cl, in the host's length units.
 struct SwitchedCoulomb {
   static constexpr const char* formula = "potentials/coulomb/switched.cl";
   double cutoff, inner_cutoff;

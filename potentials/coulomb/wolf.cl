@@ -1,5 +1,8 @@
-// Wolf's sum: E = erfc(alpha r) / r less its value at the cutoff. As in LAMMPS the force is shifted to 0 there too, and
-// so is not the energy's slope.
+// Wolf's sum, the Coulomb term of pair_style born/coul/wolf and born/coul/wolf/cs:
+//   E = C q_i q_j (erfc(alpha r) / r - erfc(alpha r_c) / r_c)
+// The damping parameter alpha is in 1/distance. As in LAMMPS the force is shifted to 0 at the cutoff too, and so is not
+// the energy's slope.
+// Wolf, Keblinski, Phillpot, Eggebrecht, J Chem Phys, 110, 8254 (1999).
 #pragma once
 
 #include "potentials/coulomb/damped.cl"
@@ -8,20 +11,23 @@ COULOMB_PARAMETERS(WolfCoulomb) {
   FORMULA_CUTOFF;
   IN_LENGTH(-1) alpha, energy_shift;
   IN_LENGTH(-2) force_shift;
-  // Added to r^2, so that a core may sit on its shell.
+  // This is added to r^2, so that a core may sit on its shell.
   IN_LENGTH(2) padding;
 #ifndef DEVICE
+  // Returns the parameters whose shifts bring energy and force to 0 at the cutoff.
   static WolfCoulomb of(double cutoff, double alpha, double padding) {
     const double energy = std::erfc(alpha * cutoff) / cutoff;
     const double force = (energy + M_2_SQRTPI * alpha * std::exp(-alpha * alpha * cutoff * cutoff)) / cutoff;
     return {cutoff, alpha, energy, force, padding};
   }
+  // Returns an atom's self energy over C q^2, in 1/distance.
   double self_energy() const { return -energy_shift.value / 2 - alpha.value / std::sqrt(M_PI); }
 #endif
 };
 
 #ifdef DEVICE
-// (erf(x) - x erf'(x)) / x^3, whose terms cancel for small x. Below 0.5 this series is exact to a double's digits.
+// Returns (erf(x) - x erf'(x)) / x^3, whose terms cancel for small x. Below 0.5 this series is exact to a double's
+// digits.
 DEVICE real enclosed_charge_over_cube(const real x_squared) {
   real sum = 0;
   for (int n = 12; n >= 0; --n) sum = REAL(2.0) / (2 * n + 3) - x_squared / (n + 1) * sum;

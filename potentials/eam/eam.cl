@@ -1,9 +1,15 @@
+// The force pass of the embedded-atom method, for pair_style eam, eam/alloy and eam/fs:
+//   E = sum over atoms i of F(rho_i) + sum over pairs of phi(r), with rho_i = sum over neighbors j of rho_ji(r)
+// F, rho and r phi are cubic splines. F and phi are energies, and rho has the potential file's own unit. The embedding
+// pass of eam_density.cl comes first, and leaves fp = F'(rho) on each atom.
+// Daw, Baskes, Phys Rev Lett, 50, 1285 (1983), and Phys Rev B, 29, 6443 (1984).
+// For eam/fs: Finnis, Sinclair, Philosophical Magazine A, 50, 45 (1984).
 #include "kernels/forces/pair/cubic_table.h"
 #include "potentials/eam/eam_parameters.cl"
 
 typedef EamPairParameters PairParameters;
 
-// E = sum of F(density) over atoms + sum of phi(r) over pairs. The fields are the slopes of F.
+// Returns phi, and the force of both phi and the two atoms' embedding energies.
 DEVICE PairTerm pair_term(const PairParameters p, const Pair pair) {
   const real inverse_r = reciprocal_root(pair.r_squared);
   const TablePlace place = table_place(pair.r_squared * inverse_r * p.steps_per_length, p.intervals);

@@ -9,7 +9,7 @@ namespace {
 
 #include "potentials/eam/eam_parameters.cl"
 
-// The device holds the densities, then the pair energies, then the embedding energies.
+// Lays the splines out for the device: the densities, then the pair energies, then the embedding energies.
 class EmbeddedAtom : public PairMatrix<EamPair> {
  public:
   EmbeddedAtom(std::vector<EamPair> pairs, std::vector<EamType> types, EamSplines splines)

@@ -1,4 +1,4 @@
-// The embedded-atom method, from tables that are already cubic splines.
+// The embedded-atom method, from tables that are already cubic splines. The equation is in eam.cl.
 #pragma once
 
 #include <vector>
@@ -8,7 +8,7 @@
 
 namespace mdaccel {
 
-/// Tables are named by their place in the lists of EamSplines.
+/// Describes one ordered pair of types. Tables are named by their index in the lists of EamSplines.
 struct EamPair {
   double cutoff = 0;
   double scale = 1;
@@ -17,21 +17,24 @@ struct EamPair {
   int energy_times_r = 0;
 };
 
+/// Describes one type: the factor on its embedding energy, and the index of that table.
 struct EamType {
   double scale = 1;
-  int embedding = -1;  ///< for a type that takes no part
+  int embedding = -1;  ///< It stays -1 for a type that takes no part.
 };
 
+/// Holds the tables of rho(r), r phi(r) and F(rho) in the host's units. Each starts at 0, and has equal steps.
 struct EamSplines {
   double distance_step = 0;
   double density_step = 0;
-  /// Above it, the embedding energy continues as a straight line.
+  /// Above this density, LAMMPS's rhomax, the embedding energy continues as a straight line.
   double largest_density = 0;
   std::vector<Spline> densities;
   std::vector<Spline> pair_energies_times_r;
   std::vector<Spline> embeddings;
 };
 
+/// Returns the potential for a square matrix of pairs of types, with a row for each type of center.
 Potential embedded_atom(std::vector<EamPair> pairs, std::vector<EamType> types, EamSplines splines);
 
 }  // namespace mdaccel

@@ -1,17 +1,18 @@
+// The embedding pass of the embedded-atom method, which sums each atom's density rho and finds F(rho); see eam.cl.
 #include "kernels/forces/pair/cubic_table.h"
 #include "potentials/eam/eam_parameters.cl"
 
 typedef EamPairParameters PairParameters;
 typedef EamTypeParameters TypeParameters;
 
-// The neighbor's electron density at the center.
+// Returns, in place of an energy, the neighbor's electron density at the center.
 DEVICE PairTerm pair_term(const PairParameters p, const Pair pair) {
   const real r = pair.r_squared * reciprocal_root(pair.r_squared);
   return pair_term_of(look_up(pair.tables, p.density_at_center, table_place(r * p.steps_per_length, p.intervals)).value,
                       0);
 }
 
-// The embedding energy F(density), continued as a straight line above its table. The field is its slope.
+// Returns the embedding energy F(rho), continued as a straight line above its table, and its slope fp.
 DEVICE EmbeddingTerm embedding_term(const TypeParameters p, const accum density, GLOBAL const real4* tables) {
   EmbeddingTerm term = {0, 0, false};
   if (p.embedding < 0) return term;

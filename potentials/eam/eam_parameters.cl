@@ -1,6 +1,8 @@
-// Tables are given by the index of their first record.
+// The kernel parameters of both passes of the embedded-atom method. Tables are given by the index of their first
+// record.
 #pragma once
 
+// Describes one ordered pair of types, and its tables over r.
 SHARED_STRUCT(EamPairParameters) {
   real cutoff_squared, steps_per_length, scale;
   int intervals;
@@ -8,10 +10,11 @@ SHARED_STRUCT(EamPairParameters) {
   int padding;
 };
 
+// Describes one type, and its table over rho.
 SHARED_STRUCT(EamTypeParameters) {
   real steps_per_density, largest_density, scale;
   int intervals;
-  // -1 for a type that takes no part.
+  // This is -1 for a type that takes no part.
   int embedding;
   int padding;
 };

@@ -1,4 +1,4 @@
-// The embedded-atom method, from sampled functions.
+// Implements the public API's embedded-atom potential, which makes its splines from sampled functions.
 #include <utility>
 
 #include "lib/core/error.h"
@@ -10,7 +10,7 @@ namespace {
 using Samples = std::vector<double>;
 constexpr std::size_t fewest_samples = 5;
 
-// A finite difference of the highest order that fits, up to the fourth.
+// Returns the slope for each step at sample k, by a finite difference of the highest order that fits, up to the fourth.
 double slope_at(const Samples& y, std::size_t k) {
   const std::size_t last = y.size() - 1;
   if (k == 0) return y[1] - y[0];
@@ -19,6 +19,7 @@ double slope_at(const Samples& y, std::size_t k) {
   return (8 * (y[k + 1] - y[k - 1]) - (y[k + 2] - y[k - 2])) / 12;
 }
 
+// Returns a cubic Hermite spline through each table. Throws unless each has `length` samples, and those are enough.
 std::vector<Spline> hermite_splines(const std::vector<Samples>& tables, std::size_t length) {
   std::vector<Spline> splines;
   for (const Samples& y : tables) {

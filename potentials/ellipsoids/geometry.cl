@@ -6,18 +6,19 @@
 
 #define LONG_FORMULA
 
-// A quantity, and how it changes as the center moves and as it turns.
+// Holds a quantity, and its gradients with respect to the center's position and to its rotation.
 typedef struct {
   real value;
   real3 by_move, by_turn;
 } PairDual;
 
-// A function of `x` with this value and slope.
+// Returns the function of `x` that has this value and slope.
 DEVICE PairDual chain_rule(const PairDual x, const real value, const real slope) {
   const PairDual result = {value, real3_times(slope, x.by_move), real3_times(slope, x.by_turn)};
   return result;
 }
 
+// Returns a + factor b.
 DEVICE PairDual dual_plus(const PairDual a, const real factor, const PairDual b) {
   const PairDual result = {a.value + factor * b.value, real3_plus(a.by_move, factor, b.by_move),
                            real3_plus(a.by_turn, factor, b.by_turn)};
@@ -42,11 +43,12 @@ DEVICE PairDual dual_power(const PairDual x, const real exponent) {
   return chain_rule(x, power, exponent * power * reciprocal(x.value));
 }
 
-// A symmetric matrix, by its rows.
+// Holds a symmetric matrix, by its rows.
 typedef struct {
   real3 x, y, z;
 } Tensor;
 
+// Returns a + factor b.
 DEVICE Tensor tensor_plus(const Tensor a, const real factor, const Tensor b) {
   const Tensor sum = {real3_plus(a.x, factor, b.x), real3_plus(a.y, factor, b.y), real3_plus(a.z, factor, b.z)};
   return sum;
@@ -65,7 +67,7 @@ DEVICE real trace_of_product(const Tensor a, const Tensor b) {
   return real3_dot(a.x, b.x) + real3_dot(a.y, b.y) + real3_dot(a.z, b.z);
 }
 
-// The tensor with these values along a body's axes.
+// Returns, in the box's frame, the tensor that has these values along the axes of a body with this quaternion.
 DEVICE Tensor along_axes(const real4 orientation, const real3 values) {
   const real3 a = BODY_X(make_real3, orientation), b = BODY_Y(make_real3, orientation),
               c = BODY_Z(make_real3, orientation);
@@ -78,7 +80,7 @@ DEVICE Tensor along_axes(const real4 orientation, const real3 values) {
 
 DEVICE real3 squares_of(const real3 v) { return make_real3(v.x * v.x, v.y * v.y, v.z * v.z); }
 
-// The sum of a tensor that turns with the center, and of one that does not.
+// Describes the sum M of a tensor that turns with the center and one that does not: the first, M^-1 and det M.
 typedef struct {
   Tensor turning, inverse;
   real determinant;
@@ -92,6 +94,7 @@ DEVICE TensorSum tensor_sum(const Tensor turning, const Tensor resting) {
   return sum;
 }
 
+// Returns det M, which changes only as the center turns.
 DEVICE PairDual determinant_of(const TensorSum m) {
   const real3 twist =
       real3_plus(real3_plus(real3_cross(m.turning.x, m.inverse.x), 1, real3_cross(m.turning.y, m.inverse.y)), 1,
@@ -100,14 +103,14 @@ DEVICE PairDual determinant_of(const TensorSum m) {
   return result;
 }
 
-// The line between the centers. Its length changes along the line's direction.
+// Returns the distance between the centers. Its gradient by_move is the unit vector n from the neighbor to the center.
 DEVICE PairDual distance_of(const Pair pair) {
   const real inverse_r = reciprocal_root(pair.r_squared);
   const PairDual r = {root(pair.r_squared, 0, inverse_r).value, real3_times(inverse_r, pair.separation), {0, 0, 0}};
   return r;
 }
 
-// n . M^-1 n for the line's direction n.
+// Returns n . M^-1 n, given the result of distance_of.
 DEVICE PairDual inverse_form(const TensorSum m, const PairDual r) {
   const real3 n = r.by_move, k = applied_to(m.inverse, n);
   const real form = real3_dot(n, k);
@@ -116,14 +119,15 @@ DEVICE PairDual inverse_form(const TensorSum m, const PairDual r) {
   return result;
 }
 
-// Gay and Berne's estimate of the gap between the surfaces, given the sum of the squared shapes.
+// Returns Gay and Berne's estimate of the gap between the surfaces, h = r - (n . G^-1 n / 2)^(-1/2), given the sum G of
+// the squared shapes.
 DEVICE PairDual gap_between(const TensorSum shapes, const PairDual r) {
   const PairDual form = inverse_form(shapes, r);
   const real contact = sqrt(2 * reciprocal(form.value));
   return dual_plus(r, -1, chain_rule(form, contact, -contact * contact * contact / 4));
 }
 
-// The by-product is the torque on the center.
+// Turns an energy's gradients into the force on the center and, as the auxiliary output, the torque on it.
 DEVICE PairTerm term_with_torque(const PairDual energy, const Pair pair) {
   PairTerm term = pair_term_of(energy.value, 0);
   term.side_force = real3_times(-1, energy.by_move), term.aux_output = real3_times(-pair.weight, energy.by_turn);

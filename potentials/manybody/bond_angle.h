@@ -6,32 +6,36 @@ namespace mdaccel {
 
 #include "potentials/manybody/bond_angle.cl"
 
-/// Where exp(-decay / (range - r)) has left nothing that the precision could hold beside the other terms.
-inline double faded_at(double range, double decay, Precision precision) {
-  return range - std::max(decay, 0.0) / (precision == Precision::full ? 50 : 28);
+/// Returns the distance at which exp(gamma / (r - r0)) has left nothing that the precision could hold beside the other
+/// terms.
+inline double faded_at(double r0, double gamma, Precision precision) {
+  return r0 - std::max(gamma, 0.0) / (precision == Precision::full ? 50 : 28);
 }
 
+/// Holds the coefficients of bond_angle.cl for one triplet of elements, in the host's units.
 struct BondAngle {
   static constexpr const char* formula = "potentials/manybody/bond_angle.cl";
 
+  /// Describes one of the two bonds. Its cutoff is at most r0.
   struct Leg {
-    double cutoff, range, decay;
+    double cutoff, r0, gamma;
   };
-  double strength, cosine, saturation;
+  double B, cos_theta0, C;
   Leg first, second;
 
-  double reach() const { return strength == 0 ? 0 : second.cutoff; }
-  double energy_scale() const { return std::abs(strength); }
+  /// Returns the distance up to which the second bond counts.
+  double reach() const { return B == 0 ? 0 : second.cutoff; }
+  double energy_scale() const { return std::abs(B); }
 
   KernelParams params(const NumberFormat& format) const {
     return format.params<BondAngleParameters>([&](auto& p) {
-      p.strength = strength;
-      p.cosine = cosine;
-      p.saturation = saturation;
-      p.decay[0] = first.decay / format.length_unit;
-      p.decay[1] = second.decay / format.length_unit;
-      p.range[0] = first.range / format.length_unit;
-      p.range[1] = second.range / format.length_unit;
+      p.B = B;
+      p.cos_theta0 = cos_theta0;
+      p.C = C;
+      p.gamma[0] = first.gamma / format.length_unit;
+      p.gamma[1] = second.gamma / format.length_unit;
+      p.r0[0] = first.r0 / format.length_unit;
+      p.r0[1] = second.r0 / format.length_unit;
     });
   }
 };

@@ -6,20 +6,21 @@ namespace mdaccel {
 
 #include "potentials/manybody/stillinger_weber.cl"
 
-/// The three-body part is in potentials/manybody/bond_angle.h.
+/// Holds the coefficients of stillinger_weber.cl for one pair of types, in the host's units. The three-body part is in
+/// potentials/manybody/bond_angle.h.
 struct StillingerWeberPair {
   static constexpr const char* formula = "potentials/manybody/stillinger_weber.cl";
-  double cutoff, sigma, range, repulsion, attraction, repulsion_power, attraction_power;
+  double cutoff, sigma, a_sigma, AB_epsilon, A_epsilon, power_p, power_q;
 
   KernelParams params(const NumberFormat& format) const {
     return format.params<StillingerWeberParameters>([&](auto& p) {
       p.cutoff_squared = format.squared(cutoff);
       p.sigma = sigma / format.length_unit;
-      p.range = range / format.length_unit;
-      p.repulsion = repulsion;
-      p.attraction = attraction;
-      p.p = repulsion_power;
-      p.q = attraction_power;
+      p.a_sigma = a_sigma / format.length_unit;
+      p.AB_epsilon = AB_epsilon;
+      p.A_epsilon = A_epsilon;
+      p.p = power_p;
+      p.q = power_q;
     });
   }
 };

@@ -1,19 +1,24 @@
-// What fades the terms of a Tersoff potential out.
+// The cutoff function f_C of a Tersoff potential, and the Fermi function f_F with which it gives way to a ZBL core:
+//   f_C = (1 - (1 + third) sin(x) - third sin(3 x)) / 2, with x = pi (r - R) / (2 D), between R - D and R + D
+//   f_F = 1 / (1 + exp(-A_F (r - r_C)))
+// f_C is 1 below that range, and 0 above it. `third` is 1/8 for tersoff/mod, and otherwise 0.
 #pragma once
 
 SHARED_STRUCT(TersoffEnvelope) {
-  // From `inner` on for `width`, with x from -pi/2 to pi/2: (1 - (1 + third) sin x - third sin 3x) / 2
+  // `inner` is R - D, less the style's shift, and inner_remainder is what rounding took from it. `width` is 2 D.
   real inner, inner_remainder, width, third;
-  // If steepness is set, the potential gives way to the nuclei's repulsion below core_radius.
-  real core_radius, core_steepness;
+  // These count only with a ZBL core.
+  real r_C, A_F;
 };
 
 #ifdef DEVICE
+// Returns r - inner, with the digits that rounding took from both.
 DEVICE real past_inner(const TersoffEnvelope p, const Length r) {
   return (r.value - p.inner) + (r.remainder - p.inner_remainder);
 }
 
-DEVICE Dual taper(const TersoffEnvelope p, const Length r) {
+// Returns f_C and its slope with respect to r.
+DEVICE Dual cutoff_function(const TersoffEnvelope p, const Length r) {
   if (r.value < p.inner) return make_dual(1, 0);
   if (past_inner(p, r) >= p.width) return make_dual(0, 0);
   const real per_length = reciprocal(p.width), turns = past_inner(p, r) * per_length - REAL(0.5), s = sinpi(turns);
@@ -21,15 +26,16 @@ DEVICE Dual taper(const TersoffEnvelope p, const Length r) {
                    -PI / 2 * per_length * cospi(turns) * (1 + 4 * p.third * (1 - 3 * s * s)));
 }
 
-// A Fermi function.
-DEVICE Dual share_outside_core(const TersoffEnvelope p, const real r) {
-  const real x = p.core_steepness * (r - p.core_radius), tail = exp(-fabs(x)), larger = reciprocal(1 + tail);
-  return make_dual(x > 0 ? larger : tail * larger, p.core_steepness * tail * larger * larger);
+// Returns f_F and its slope with respect to r.
+DEVICE Dual fermi_function(const TersoffEnvelope p, const real r) {
+  const real x = p.A_F * (r - p.r_C), tail = exp(-fabs(x)), larger = reciprocal(1 + tail);
+  return make_dual(x > 0 ? larger : tail * larger, p.A_F * tail * larger * larger);
 }
 
-// height exp(-decay (r - inner)), tapered. Counted from r = 0, the exponent would be too large for a float's digits.
-DEVICE Dual tapered_exponential(const TersoffEnvelope p, const real height, const real decay, const Length r) {
-  const real value = height * exp(-decay * past_inner(p, r));
-  return product(make_dual(value, -decay * value), taper(p, r));
+// Returns height exp(-lambda (r - inner)) f_C and its slope. Counted from r = 0, the exponent would be too large for a
+// float's digits.
+DEVICE Dual tapered_exponential(const TersoffEnvelope p, const real height, const real lambda, const Length r) {
+  const real value = height * exp(-lambda * past_inner(p, r));
+  return product(make_dual(value, -lambda * value), cutoff_function(p, r));
 }
 #endif

@@ -1,12 +1,22 @@
-// Everaers and Ejtehadi's integrals of the Lennard-Jones potential over spheres. A radius of 0 stands for a solvent
-// particle. Their terms nearly cancel, so they are computed as sums are.
+// pair_style colloid: the Lennard-Jones potential, integrated over spheres of radii a1 and a2. For two colloids,
+//   E = -A / 6 (2 a1 a2 / (r^2 - (a1 + a2)^2) + 2 a1 a2 / (r^2 - (a1 - a2)^2)
+//               + ln((r^2 - (a1 + a2)^2) / (r^2 - (a1 - a2)^2)))
+//       + A sigma^6 / (37800 r) sum of sign(a b) (r^2 + 7 r s + 6 s^2 + 30 a b) / (r + s)^7
+// where the sum runs over a = +-a1 and b = +-a2, and s = a + b. A radius of 0 stands for a solvent particle. For a
+// colloid of radius a and a solvent particle, and for two solvent particles,
+//   E = 2 A a^3 sigma^3 / (9 (r^2 - a^2)^3)
+//       ((5 a^6 + 45 a^4 r^2 + 63 a^2 r^4 + 15 r^6) sigma^6 / (15 (r^2 - a^2)^6) - 1)
+//   E = A / 36 ((sigma / r)^12 - (sigma / r)^6)
+// Each is less energy_shift. The Hamaker constant A is an energy, and sigma and the radii are distances. The terms
+// nearly cancel, so they are computed in the precision of sums.
+// Everaers, Ejtehadi, Phys Rev E, 67, 041710 (2003).
 #pragma once
 
 #include "potentials/pair/lj/lennard_jones.cl"
 
 PAIR_PARAMETERS(Colloid) {
   FORMULA_CUTOFF;
-  real hamaker;
+  real A;
   IN_LENGTH(1) sigma, larger_radius, smaller_radius;
   real energy_shift;
 #ifndef DEVICE
@@ -17,11 +27,12 @@ PAIR_PARAMETERS(Colloid) {
 #ifdef DEVICE
 #define LONG_FORMULA
 
-// For a Hamaker constant of 1. The slope is with respect to r.
+// Holds an energy for a Hamaker constant of 1, and its slope with respect to r.
 typedef struct {
   accum energy, slope;
 } Integral;
 
+// Returns the integral for a colloid and a solvent particle.
 DEVICE Integral sphere_and_point(const accum radius, const accum sigma, const accum r) {
   const accum a = radius * radius, s = r * r, inverse = 1 / ((r - radius) * (r + radius));
   const accum ratio = sigma * inverse, cube = ratio * ratio * ratio, size = 2 * radius * a * cube / 9;
@@ -32,9 +43,10 @@ DEVICE Integral sphere_and_point(const accum radius, const accum sigma, const ac
   return sum;
 }
 
+// Returns the integral for two colloids with the radii `first` and `second`.
 DEVICE Integral two_spheres(const accum first, const accum second, const accum sigma, const accum r) {
   Integral repulsion = {0, 0}, attraction = {0, 0};
-  // Over the four distances between the spheres' poles.
+  // Sum over the four distances between the spheres' poles.
   for (int k = 0; k < 4; ++k) {
     const accum a = k & 1 ? -first : first, b = k & 2 ? -second : second, sign = k == 0 || k == 3 ? 1 : -1;
     const accum s = a + b, inverse = 1 / (r + s), square = sigma * sigma * inverse * inverse;
@@ -54,7 +66,7 @@ DEVICE Integral two_spheres(const accum first, const accum second, const accum s
 DEVICE PairTerm pair_term(const PairParameters p, const Pair pair) {
   PairTerm term;
   if (p.larger_radius == 0) {
-    term = lennard_jones(p.hamaker / 36, p.sigma * p.sigma, pair.r_squared);
+    term = lennard_jones(p.A / 36, p.sigma * p.sigma, pair.r_squared);
   } else {
     const accum r = sqrt((accum)pair.r_squared + pair.lost_square);
     if (r <= (accum)p.larger_radius + p.smaller_radius && pair.r_squared < p.cutoff_squared) {
@@ -62,7 +74,7 @@ DEVICE PairTerm pair_term(const PairParameters p, const Pair pair) {
     }
     const Integral sum = p.smaller_radius == 0 ? sphere_and_point(p.larger_radius, p.sigma, r)
                                                : two_spheres(p.larger_radius, p.smaller_radius, p.sigma, r);
-    term = pair_term_of((real)(p.hamaker * sum.energy), (real)(-p.hamaker * sum.slope / r));
+    term = pair_term_of((real)(p.A * sum.energy), (real)(-p.A * sum.slope / r));
   }
   term.energy -= p.energy_shift;
   return term;

@@ -1,7 +1,7 @@
-// For potentials that are a Coulomb term alone.
+// E = 0. It stands in for the dispersion where a potential is a Coulomb term alone, as in pair_style coul/cut.
 #pragma once
 
-// Displaced charges interact only while their atoms are within the cutoff.
+// Virtual sites interact only while their atoms are within this cutoff.
 PAIR_PARAMETERS(NoDispersion) { FORMULA_CUTOFF; };
 
 #ifdef DEVICE

@@ -1,5 +1,7 @@
-// Energy and force over r as a cubic each for every interval of r^2. The intervals are equal, or, if `bit_mask` is set,
-// chosen by some bits of r^2 as a float. Then a third record holds the interval's start and inverse width.
+// pair_style table, with lookup, linear, spline or bitmap tables. The energy and the force over r are each a cubic on
+// every interval of r^2. The intervals are equal or, if `bit_mask` is set, chosen by some bits of r^2 as a float. Then
+// a third record holds the interval's start and inverse width.
+// For bitmap tables: Wolff and Rudd, Comp Phys Comm, 120, 200-32 (1999).
 SHARED_STRUCT(TableParameters) {
   real cutoff_squared, inner_squared, steps_per_square;
   int first_record, intervals;

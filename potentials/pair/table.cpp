@@ -9,6 +9,7 @@ namespace {
 
 #include "potentials/pair/table.cl"
 
+// Lays the tables out for table.cl. Each has its energies, then its forces over r, then a bitmap's intervals.
 class Tabulated : public PairMatrix<TabulatedPair> {
  public:
   Tabulated(std::vector<TabulatedPair> pairs, std::vector<PairTable> tables)

@@ -1,4 +1,7 @@
-// E = -epsilon log(1 - exp(-(r / sigma)^2)) - shift. As in LAMMPS, `force_scale` leaves the energy alone.
+// pair_style ufm, the Uhlenbeck-Ford model:
+//   E = -epsilon ln(1 - exp(-(r / sigma)^2)) - energy_shift
+// epsilon is an energy, and sigma is a distance. As in LAMMPS, `force_scale` leaves the energy alone.
+// Paula Leite, Santos-Florez, and de Koning, Phys Rev E, 96, 32115 (2017).
 #pragma once
 
 PAIR_PARAMETERS(UhlenbeckFord) {

@@ -1,4 +1,6 @@
-// E = a exp(-kappa r) / r - shift
+// pair_style yukawa:
+//   E = a exp(-kappa r) / r - energy_shift
+// a is in energy distance, and kappa is in 1/distance.
 #pragma once
 
 PAIR_PARAMETERS(Yukawa) {

@@ -1,4 +1,6 @@
-// E = screened repulsion + t^3 (cubic + quartic t) + offset, where t is how far r lies beyond `inner`
+// pair_style zbl: the screened nuclear repulsion of zbl_screening.cl, switched to 0 beyond an inner cutoff:
+//   E = E_ZBL(r) + cubic t^3 + quartic t^4 + offset, with t = max(r - inner, 0)
+// inner is a distance, offset is an energy, and the coefficient of t^n is in energy/distance^n.
 #include "potentials/pair/zbl_screening.cl"
 
 SHARED_STRUCT(ZblParameters) {

@@ -7,6 +7,7 @@ namespace mdaccel {
 
 #include "potentials/pair/zbl.cl"
 
+/// Holds the coefficients of zbl.cl for one pair of types, in the host's units.
 struct ZblPair {
   static constexpr const char* formula = "potentials/pair/zbl.cl";
   double cutoff, inner, cubic, quartic, offset;

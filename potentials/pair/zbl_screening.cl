@@ -1,9 +1,13 @@
-// The repulsion of two nuclei after Ziegler, Biersack and Littmark: E = sum of strength exp(-decay r) / r
+// The screened repulsion of two nuclei, which pair_style zbl and tersoff/zbl share:
+//   E_ZBL = Z_i Z_j e^2 / (4 pi epsilon0 r) phi(r / a), with phi(x) = sum of c_k exp(-d_k x) over four terms
+// strength[k] is c_k Z_i Z_j e^2 / (4 pi epsilon0), in energy distance, and decay[k] is d_k / a, in 1/distance.
+// Ziegler, Biersack and Littmark, The Stopping and Range of Ions in Matter, Volume 1, Pergamon, 1985.
 #pragma once
 
 SHARED_STRUCT(Screening) { real strength[4], decay[4]; };
 
 #ifdef DEVICE
+// Returns E_ZBL and its slope with respect to r.
 DEVICE Dual screened_repulsion(const Screening p, const real r) {
   real sum = 0, slope = 0;
 #pragma unroll

@@ -6,6 +6,7 @@ namespace mdaccel {
 
 #include "potentials/pair/lj/charmm_switch.cl"
 
+/// Fills a CharmmSwitch from the two cutoffs, which are in the host's length units.
 template <typename Switch>
 void store_switch(double inner_cutoff, double cutoff, const NumberFormat& format, Switch& taper) {
   taper.inner_squared = format.squared(inner_cutoff);

@@ -1,4 +1,6 @@
-// E = 4 epsilon ((sigma / r)^12 - (sigma / r)^6), which several potentials cut off in their own ways.
+// The 12-6 Lennard-Jones potential, which several styles cut off in their own ways:
+//   E = 4 epsilon ((sigma / r)^12 - (sigma / r)^6)
+// epsilon is an energy, and sigma is a distance.
 #pragma once
 
 #ifdef DEVICE

@@ -1,4 +1,7 @@
-// The Lennard-Jones potential times CHARMM's switch.
+// The dispersion of pair_style lj/charmm/coul/charmm and lj/charmm/coul/long, with the switch S of charmm_switch.cl:
+//   E = 4 epsilon ((sigma / r)^12 - (sigma / r)^6) S(r)
+// epsilon is an energy, and sigma is a distance.
+// MacKerell et al, J Phys Chem, 102, 3586 (1998).
 #include "potentials/pair/lj/charmm_switch.cl"
 #include "potentials/pair/lj/lennard_jones.cl"
 

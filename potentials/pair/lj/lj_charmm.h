@@ -9,6 +9,7 @@ namespace mdaccel {
 #include "potentials/pair/lj/lj_charmm.cl"
 #include "potentials/pair/lj/lj_force_switch.cl"
 
+/// Holds the coefficients of lj_charmm.cl, which switches the energy, for one pair of types in the host's units.
 struct LjCharmmPair {
   static constexpr const char* formula = "potentials/pair/lj/lj_charmm.cl";
   double cutoff, inner_cutoff, epsilon, sigma;
@@ -17,6 +18,7 @@ struct LjCharmmPair {
     return format.params<LjCharmmParameters>([&](auto& p) { fill(p, format); });
   }
 
+  /// Fills the members that both kinds of switch have.
   template <typename Parameters>
   void fill(Parameters& p, const NumberFormat& format) const {
     p.cutoff_squared = format.squared(cutoff);
@@ -26,6 +28,7 @@ struct LjCharmmPair {
   }
 };
 
+/// Holds the coefficients of lj_force_switch.cl, which switches the force.
 struct LjForceSwitchPair : LjCharmmPair {
   static constexpr const char* formula = "potentials/pair/lj/lj_force_switch.cl";
 
@@ -36,7 +39,7 @@ struct LjForceSwitchPair : LjCharmmPair {
     });
   }
 
-  /// What the energy is less than the plain one, inside the inner cutoff.
+  /// Returns by how much the energy lies below the plain one, inside the inner cutoff.
   double energy_shift() const {
     const double sixth = std::pow(sigma * sigma / (cutoff * inner_cutoff), 3);
     return 4 * epsilon * sixth * (sixth - 1);

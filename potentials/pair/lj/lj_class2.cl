@@ -1,4 +1,7 @@
-// E = epsilon (2 (sigma / r)^9 - 3 (sigma / r)^6) - shift
+// The 9-6 potential of pair_style lj/class2 and lj/class2/coul/long:
+//   E = epsilon (2 (sigma / r)^9 - 3 (sigma / r)^6) - energy_shift
+// epsilon is an energy, and sigma is a distance.
+// Sun, J Phys Chem B, 102, 7338-7364 (1998).
 #pragma once
 
 PAIR_PARAMETERS(LjClass2) {

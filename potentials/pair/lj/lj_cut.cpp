@@ -1,4 +1,4 @@
-// The Lennard-Jones potential with a plain cutoff.
+// Implements the public API's Lennard-Jones potential, which is that of lj_cut.cl.
 #include "potentials/pair/lj/lj_cut.h"
 
 namespace mdaccel {

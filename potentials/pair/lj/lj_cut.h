@@ -6,6 +6,7 @@ namespace mdaccel {
 
 #include "potentials/pair/lj/lj_cut.cl"
 
+/// Holds the coefficients of lj_cut.cl for one pair of types, in the host's units.
 struct LjCutPair : LennardJonesPair {
   static constexpr const char* formula = "potentials/pair/lj/lj_cut.cl";
 

@@ -1,4 +1,6 @@
-// The Lennard-Jones potential of r - delta, less a shift.
+// pair_style lj/expand, and the dispersion of lj/expand/coul/long:
+//   E = 4 epsilon ((sigma / (r - delta))^12 - (sigma / (r - delta))^6) - energy_shift
+// epsilon is an energy, and sigma and delta are distances. The cutoff here includes delta.
 #pragma once
 
 #include "potentials/pair/lj/lennard_jones.cl"

@@ -1,4 +1,7 @@
-// Stoddard and Ford's Lennard-Jones potential: a term in r^2 brings energy and force to 0 at the cutoff.
+// The dispersion of pair_style lj/sf/dipole/sf. A term in r^2 brings energy and force to 0 at the cutoff r_c:
+//   E = V(r) - V(r_c) - V'(r_c) (r^2 - r_c^2) / (2 r_c), with V = 4 epsilon ((sigma / r)^12 - (sigma / r)^6)
+// epsilon is an energy, and sigma is a distance.
+// Stoddard and Ford, Phys Rev A, 8, 1504 (1973).
 #pragma once
 
 #include "potentials/pair/lj/lennard_jones.cl"
