@@ -26,7 +26,7 @@ constexpr bool is_built_for_open_mpi = true;
 constexpr bool is_built_for_open_mpi = false;
 #endif
 
-// Empty if the host fits.
+// Returns how the host differs from the one that mdaccel was built for, or nothing if it fits.
 std::string mismatch(void* lammps) {
   const auto differs = [](const char* what, int built_for, int found) {
     return built_for == found ? std::string()
@@ -49,7 +49,8 @@ std::string mismatch(void* lammps) {
   return {};
 }
 
-// The source tree is the one thing that a running LAMMPS cannot tell.
+// Returns the command that builds mdaccel for this host. The source tree is the one thing that a running LAMMPS cannot
+// tell.
 std::string command_to_rebuild(void* lammps) {
   const char* sizes = lammps_extract_setting(lammps, "tagint") == 8   ? "bigbig"
                       : lammps_extract_setting(lammps, "bigint") == 8 ? "smallbig"
@@ -62,16 +63,17 @@ std::string command_to_rebuild(void* lammps) {
          " -DLAMMPS_MPI=" + (lammps_config_has_mpi_support() != 0 ? "on" : "off") + " && cmake --build NEW_FOLDER";
 }
 
+// Returns the path of this shared library, beside which the modules lie.
 std::filesystem::path own_file() {
   Dl_info self{};
   dladdr(reinterpret_cast<void*>(&own_file), &self);
   return self.dli_fname;
 }
 
-// It adds a module's styles, or gives the reason why it cannot.
+// A module's entry point adds its styles and returns null, or returns the reason why it cannot.
 using Registration = const char* (*)(void*);
 
-// Null after a failure, which dlerror() explains.
+// Opens a module and returns its entry point. Returns null after a failure, which dlerror() explains.
 Registration open_module(const std::string& name) {
   const auto path = own_file().replace_filename("libmdaccel-lammps-" + name + ".so");
   void* module = dlopen(path.c_str(), RTLD_NOW | RTLD_NODELETE);
@@ -81,7 +83,7 @@ Registration open_module(const std::string& name) {
   return module != nullptr ? reinterpret_cast<Registration>(dlsym(module, function.c_str())) : nullptr;
 }
 
-// They are joined by plus signs.
+// Returns whether the host has all of these packages, whose names are joined by plus signs.
 bool has_packages(const std::string& names) {
   std::istringstream packages(names);
   for (std::string package; std::getline(packages, package, '+');) {
@@ -90,8 +92,8 @@ bool has_packages(const std::string& names) {
   return true;
 }
 
-// Gives what went wrong, if anything, and has then added no style: all modules open first, and only the core may
-// decline.
+// Loads the modules for the host's packages. Returns what went wrong, if anything, and has then added no style: all
+// modules open first, and only the core may decline.
 std::string load_modules(void* lammps) {
   if (std::string problem = mismatch(lammps); !problem.empty()) return problem;
   std::vector<Registration> registrations;
@@ -106,7 +108,8 @@ std::string load_modules(void* lammps) {
   return {};
 }
 
-// The path may hold a build of mdaccel for each LAMMPS on the machine.
+// Returns whether LAMMPS_PLUGIN_PATH names another build after this one. It may hold a build of mdaccel for each LAMMPS
+// on the machine.
 bool another_build_follows() {
   const char* path = std::getenv("LAMMPS_PLUGIN_PATH");
   std::istringstream folders(path != nullptr ? path : "");
@@ -132,6 +135,7 @@ void mdaccel::lammps::refuse_the_gpu(void* lammps) {
   std::exit(1);
 }
 
+// LAMMPS calls this on loading the plugin. It adds the styles or, if no build fits, placeholders that say why.
 extern "C" __attribute__((visibility("default"))) void lammpsplugin_init(void* lammps, void* handle,
                                                                          void* register_plugin) {
   // LAMMPS's own GPU package has styles of the same names, and so has a build of mdaccel that came first.

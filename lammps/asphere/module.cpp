@@ -16,10 +16,12 @@
 namespace mdaccel::lammps {
 namespace {
 
+// Binds pair_style gayberne or resquared, by copying both types' shapes and well depths into the formula's parameters.
 template <typename CpuStyle, typename Formula>
 struct Ellipsoids : OnDevice<CpuStyle> {
   using OnDevice<CpuStyle>::OnDevice;
 
+  // Adds the parameters that only this formula has.
   virtual void complete(Formula& /*parameters*/) const {}
 
   Potential potential(const PairSlot& slot) override {
@@ -41,6 +43,7 @@ struct Ellipsoids : OnDevice<CpuStyle> {
   }
 };
 
+// Binds pair_style gayberne. The CPU style has already halved its upsilon.
 struct GayBerne : Ellipsoids<LAMMPS_NS::PairGayBerne, formulas::GayBerne> {
   using Ellipsoids::Ellipsoids;
 
@@ -51,6 +54,7 @@ struct GayBerne : Ellipsoids<LAMMPS_NS::PairGayBerne, formulas::GayBerne> {
   }
 };
 
+// Adds the rotation of ellipsoids to an integrator: torques kick the angular momenta, which turn the quaternions.
 template <typename Integrator>
 struct Turning : Integrator {
   using Integrator::Integrator;
@@ -66,6 +70,7 @@ struct Turning : Integrator {
   }
 };
 
+// Integrates ellipsoids under a Nose-Hoover style, whose thermostat also scales the angular momenta.
 template <typename CpuStyle>
 using Coupled = Turning<TurningNoseHoover<CpuStyle, ops::scale_angular_momentum>>;
 

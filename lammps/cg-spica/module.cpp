@@ -9,6 +9,7 @@
 namespace mdaccel::lammps {
 namespace {
 
+// Returns the parameters for one of SPICA's forms, such as lj9_6, which sets the two powers and the prefactor.
 formulas::LjPowers spica(int form, double cutoff, double epsilon, double sigma, double shift) {
   using namespace LAMMPS_NS::LJSPICAParms;
   return {cutoff, lj_prefact[form] * epsilon, sigma, lj_pow1[form], lj_pow2[form], shift};

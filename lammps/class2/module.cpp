@@ -35,6 +35,7 @@ struct Angle : PlainBonded<Angle, LAMMPS_NS::AngleClass2> {
   }
 };
 
+// Binds dihedral_style class2, and writes each type's six series to the table in the order of class2_torsion.cl.
 struct Dihedral : PlainBonded<Dihedral, LAMMPS_NS::DihedralClass2> {
   using PlainBonded::PlainBonded;
 
@@ -51,18 +52,19 @@ struct Dihedral : PlainBonded<Dihedral, LAMMPS_NS::DihedralClass2> {
     TorsionSeries(table).add(1, at_f1_1[t]).add(2, at_f2_1[t]).add(3, at_f3_1[t]);
     TorsionSeries(table).add(1, at_f1_2[t]).add(2, at_f2_2[t]).add(3, at_f3_2[t]);
     // The CPU style leaves out a coupling this weak.
-    const double end_end = std::abs(bb13t_k[t]) > 1e-7 ? bb13t_k[t] : 0;
+    const double bb13_k = std::abs(bb13t_k[t]) > 1e-7 ? bb13t_k[t] : 0;
     return {series.offset,
             series.first,
             {ebt_r0_1[t], mbt_r0[t], ebt_r0_2[t]},
             {at_theta0_1[t], at_theta0_2[t]},
             aat_k[t],
             {aat_theta0_1[t], aat_theta0_2[t]},
-            end_end,
+            bb13_k,
             {bb13t_r10[t], bb13t_r30[t]}};
   }
 };
 
+// Binds improper_style class2, whose angles and couplings the formula numbers by the opposite arm.
 struct Improper : PlainBonded<Improper, LAMMPS_NS::ImproperClass2> {
   using PlainBonded::PlainBonded;
   Class2Improper parameters(int t) const {

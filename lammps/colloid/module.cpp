@@ -9,6 +9,7 @@
 namespace mdaccel::lammps {
 namespace {
 
+// Binds pair_style colloid, and turns its two diameters into the larger and the smaller radius.
 struct Colloid : PlainPair<Colloid, LAMMPS_NS::PairColloid> {
   using PlainPair::PlainPair;
   formulas::Colloid parameters(int i, int j) const {

@@ -10,6 +10,7 @@ namespace {
 
 using formulas::CoreShellCoulomb;
 
+// The CPU styles add this distance to the r of a special pair, such as a core and its own shell.
 constexpr double special_padding = 1e-6;
 
 CoreShellCoulomb core_shell(double cutoff, double scale, double g_ewald) {
@@ -21,7 +22,8 @@ struct Coulomb : CoulombHalf<EmptyHalf<LAMMPS_NS::PairCoulLongCS>, CoreShellCoul
   CoreShellCoulomb coulomb(int i, int j) const override { return core_shell(cut_coul, scale[i][j], g_ewald); }
 };
 
-struct PaddedBornHalf : BornHalf<LAMMPS_NS::PairBornCoulLongCS, true> {
+// Supplies the Born term of born/coul/long/cs, which pads special pairs too.
+struct PaddedBornHalf : BornHalf<LAMMPS_NS::PairBornCoulLongCS, Ions::core_shell> {
   using BornHalf::BornHalf;
 
   formulas::Born dispersion(int i, int j) const {

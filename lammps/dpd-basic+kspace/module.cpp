@@ -14,6 +14,7 @@ struct DpdHalf : WithNoise<OnDevice<LAMMPS_NS::PairDPDCoulSlaterLong>> {
   formulas::Dpd dispersion(int i, int j) const { return {cut_dpd[i][j], a0[i][j], gamma[i][j], sigma[i][j]}; }
 };
 
+// Binds pair_style dpd/coul/slater/long, in which each pair of types has its own cutoff for the smeared charges.
 struct Charged : CoulombHalf<DpdHalf, formulas::SlaterCoulomb> {
   using CoulombHalf::CoulombHalf;
   formulas::SlaterCoulomb coulomb(int i, int j) const override {

@@ -13,6 +13,8 @@ struct Dpd : WithNoise<PlainPair<Dpd, LAMMPS_NS::PairDPD>> {
   formulas::Dpd parameters(int i, int j) const { return {cut[i][j], a0[i][j], gamma[i][j], sigma[i][j]}; }
 };
 
+// Binds pair_style dpd/tstat, which is DPD without the conservative force. Its temperature ramps over the run, so k_B T
+// goes into the noise's scale and not into sigma.
 struct Thermostat : WithNoise<PlainPair<Thermostat, LAMMPS_NS::PairDPDTstat>> {
   using WithNoise::WithNoise;
   formulas::Dpd parameters(int i, int j) const { return {cut[i][j], 0, gamma[i][j], std::sqrt(2 * gamma[i][j])}; }

@@ -8,6 +8,7 @@
 namespace mdaccel::lammps {
 namespace {
 
+// Binds angle_style cosine/periodic, E = 2 C / n^2 (1 - B (-1)^n cos(n theta)). The CPU style's k is C / n^2.
 struct AngleCosinePeriodic : PlainBonded<AngleCosinePeriodic, LAMMPS_NS::AngleCosinePeriodic> {
   using PlainBonded::PlainBonded;
   CosineAngle parameters(int t) const {
@@ -15,11 +16,13 @@ struct AngleCosinePeriodic : PlainBonded<AngleCosinePeriodic, LAMMPS_NS::AngleCo
   }
 };
 
+// Binds angle_style fourier, E = K (C0 + C1 cos(theta) + C2 cos(2 theta)).
 struct AngleFourier : PlainBonded<AngleFourier, LAMMPS_NS::AngleFourier> {
   using PlainBonded::PlainBonded;
   CosineAngle parameters(int t) const { return {k[t] * C0[t], k[t] * C1[t], 0, 0, k[t] * C2[t], 2}; }
 };
 
+// Binds dihedral_style fourier, E = sum of K_i (1 + cos(n_i phi - d_i)), by collecting its terms into one series.
 struct DihedralFourier : PlainBonded<DihedralFourier, LAMMPS_NS::DihedralFourier> {
   using PlainBonded::PlainBonded;
   FourierTorsion parameters(int t) {

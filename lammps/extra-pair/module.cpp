@@ -48,6 +48,7 @@ struct Mie : PlainPair<Mie, LAMMPS_NS::PairMIECut> {
   }
 };
 
+// Binds pair_style ufm. The CPU style keeps epsilon in uf3, and 1 / sigma^2 in uf2.
 struct Ufm : PlainPair<Ufm, LAMMPS_NS::PairUFM> {
   using PlainPair::PlainPair;
   formulas::UhlenbeckFord parameters(int i, int j) const {
@@ -55,6 +56,8 @@ struct Ufm : PlainPair<Ufm, LAMMPS_NS::PairUFM> {
   }
 };
 
+// Binds pair_style lj/gromacs, whose switch adds a constant everywhere, and terms in t^3 and t^4 beyond the inner
+// cutoff.
 struct LjGromacs : PlainPair<LjGromacs, LAMMPS_NS::PairLJGromacs> {
   using PlainPair::PlainPair;
   formulas::LjTapered parameters(int i, int j) const {
@@ -63,6 +66,7 @@ struct LjGromacs : PlainPair<LjGromacs, LAMMPS_NS::PairLJGromacs> {
   }
 };
 
+// Binds pair_style lj/smooth. The CPU style has the force beyond the inner cutoff as a cubic, which is integrated here.
 struct LjSmooth : PlainPair<LjSmooth, LAMMPS_NS::PairLJSmooth> {
   using PlainPair::PlainPair;
   formulas::LjTapered parameters(int i, int j) const {
@@ -71,12 +75,13 @@ struct LjSmooth : PlainPair<LjSmooth, LAMMPS_NS::PairLJSmooth> {
   }
 };
 
+// Binds pair_style lj/cubic, in which a cubic takes over at the Lennard-Jones potential's inflection point.
 struct LjCubic : PlainPair<LjCubic, LAMMPS_NS::PairLJCubic> {
   using PlainPair::PlainPair;
 
   formulas::LjTapered parameters(int i, int j) const {
     using namespace LAMMPS_NS::PairLJCubicConstants;
-    const double depth = epsilon[i][j], minimum = RT6TWO * sigma[i][j];
+    const double depth = epsilon[i][j], r_min = RT6TWO * sigma[i][j];
     return {cut[i][j],
             depth,
             sigma[i][j],
@@ -84,13 +89,14 @@ struct LjCubic : PlainPair<LjCubic, LAMMPS_NS::PairLJCubic> {
             cut_inner_sq[i][j],
             0,
             depth * PHIS,
-            depth * DPHIDS / minimum,
+            depth * DPHIDS / r_min,
             0,
-            -depth * A3 / 6 / std::pow(minimum, 3),
+            -depth * A3 / 6 / std::pow(r_min, 3),
             0};
   }
 };
 
+// Binds pair_style gauss, which stays on the host beside a compute pair.
 struct Gauss : PlainPair<Gauss, LAMMPS_NS::PairGauss> {
   using PlainPair::PlainPair;
   formulas::Gauss parameters(int i, int j) const { return {cut[i][j], a[i][j], b[i][j], offset[i][j]}; }

@@ -11,7 +11,8 @@ namespace {
 
 using formulas::SoftCoreCoulomb;
 
-// The CPU styles keep lambda's power in lj1, and the two cores in lj3 and lj4.
+// Supplies the soft-core dispersion. The CPU styles keep lambda^n in lj1, alpha_LJ (1 - lambda)^2 in lj3, and
+// alpha_C (1 - lambda)^2 in lj4.
 template <typename CpuStyle>
 struct SoftHalf : OnDevice<CpuStyle> {
   using OnDevice<CpuStyle>::OnDevice;

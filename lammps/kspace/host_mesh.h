@@ -7,7 +7,7 @@
 
 namespace mdaccel::lammps {
 
-/// A CPU PPPM style that also solves for charges which a device has spread. It then sees no atoms.
+/// Lets a CPU PPPM style, with its parallel FFT, solve for charges that a device has spread. It then sees no atoms.
 template <typename CpuStyle>
 class WithHostMesh : public CpuStyle, public DistributedMesh {
  public:
@@ -44,6 +44,7 @@ class WithHostMesh : public CpuStyle, public DistributedMesh {
   }
 
  protected:
+  /// Fills the density brick from the device's charges during solve(), and otherwise from the host's atoms.
   void make_rho() override {
     if (charges_ == nullptr) return CpuStyle::make_rho();
     std::transform(charges_->begin(), charges_->end(), start_of(this->density_brick),

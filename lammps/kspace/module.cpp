@@ -17,6 +17,7 @@ struct CoulLong : CoulombHalf<EmptyHalf<LAMMPS_NS::PairCoulLong>, EwaldCoulomb> 
   EwaldCoulomb coulomb(int i, int j) const override { return {cut_coul, scale[i][j], g_ewald}; }
 };
 
+// Registers a k-space style as name/gpu.
 template <typename Style>
 void add_kspace(LAMMPS* lmp, const std::string& name) {
   (*lmp->force->kspace_map)[name + "/gpu"] = create_force_style<Style, LAMMPS_NS::KSpace>;

@@ -8,7 +8,8 @@
 
 namespace mdaccel::lammps {
 
-/// MSM's quick scalar pressure takes a third of the Coulomb energy for the virial. Then the style is two terms.
+/// Binds pair_style lj/cut/coul/msm. MSM's quick scalar pressure takes a third of the Coulomb energy for each diagonal
+/// element of the virial. With it the style is two terms, so that the dispersion's virial is known alone.
 class LjCutCoulMsm : public LennardJonesHalf<LAMMPS_NS::PairLJCutCoulMSM> {
  public:
   using LennardJonesHalf::LennardJonesHalf;
@@ -46,6 +47,7 @@ class LjCutCoulMsm : public LennardJonesHalf<LAMMPS_NS::PairLJCutCoulMSM> {
     for (int k = 0; k < 6; ++k) virial[k] = totals.virial[k] + (k < 3 ? eng_coul / 3 : 0);
   }
 
+  // Returns the Coulomb term with the splitting polynomial of the k-space style's order.
   formulas::MsmCoulomb coulomb() const {
     formulas::MsmCoulomb p{cut_coul, 1 / cut_coul, {}};
     const int degree = force->kspace->order / 2;

@@ -1,4 +1,4 @@
-// The k-space styles. The CPU styles choose the splitting, the mesh and the waves.
+// The k-space styles. The CPU styles choose g_ewald, the mesh and the k-vectors.
 #pragma once
 
 #include <optional>
@@ -14,6 +14,7 @@
 
 namespace mdaccel::lammps {
 
+/// Moves a CPU k-space style's sum to a `Solver` on the device. Parsing and the choice of parameters are inherited.
 template <typename CpuStyle, typename Solver>
 class SolverOnDevice : public CpuStyle, public DeviceTerms {
  public:
@@ -47,7 +48,7 @@ class SolverOnDevice : public CpuStyle, public DeviceTerms {
     if (targets.energy != nullptr) (has_water ? this->energy_1 : this->energy) += solver_->slab_energy();
   }
 
-  // It builds on what the CPU's own sum leaves behind.
+  /// Runs the CPU's own sum first and discards its forces, since compute group/group builds on what that leaves behind.
   void compute_group_group(int first_groups, int second_groups, int are_the_same) override {
     if (is_on_device()) {
       double* forces = flat(this->atom->f);
@@ -73,10 +74,13 @@ class SolverOnDevice : public CpuStyle, public DeviceTerms {
  protected:
   static constexpr bool has_water = std::is_base_of_v<LAMMPS_NS::PPPMTIP4P, CpuStyle>;
 
+  /// Keeps the style on the host if the device lacks something that the solver needs.
   virtual void check_device() {}
+  /// Copies the CPU style's present k-vectors or mesh to the solver.
   virtual void update_solver(Solver& solver) = 0;
 
  private:
+  // Returns whether any atom is charged, and sums the charges again if the number of atoms has changed.
   bool has_charges() {
     if (std::exchange(this->natoms_original, this->atom->natoms) != this->atom->natoms) this->qsum_qsq();
     return this->qsqsum != 0;
@@ -85,6 +89,7 @@ class SolverOnDevice : public CpuStyle, public DeviceTerms {
   std::optional<Solver> solver_;
 };
 
+/// Binds kspace_style ewald, with the CPU style's k-vectors.
 class Ewald : public SolverOnDevice<LAMMPS_NS::Ewald, EwaldSum> {
  public:
   using SolverOnDevice::SolverOnDevice;
@@ -97,12 +102,14 @@ class Ewald : public SolverOnDevice<LAMMPS_NS::Ewald, EwaldSum> {
   }
 };
 
+/// Binds kspace_style pppm or pppm/tip4p, with the CPU style's mesh, order and differentiation.
 template <typename CpuStyle>
 class PppmStyle : public SolverOnDevice<WithHostMesh<CpuStyle>, Pppm> {
  public:
   using SolverOnDevice<WithHostMesh<CpuStyle>, Pppm>::SolverOnDevice;
 
-  // A barostat calls this on every step, and the device has its own influence function.
+  /// Skips the CPU's set-up where it can: a barostat calls this on every step, and the device has its own influence
+  /// function.
   void setup() override {
     if (!this->is_on_device() || distributes_fft()) CpuStyle::setup();
   }
@@ -111,6 +118,7 @@ class PppmStyle : public SolverOnDevice<WithHostMesh<CpuStyle>, Pppm> {
   // Beyond this, a copy of the whole mesh for each device takes too much memory and traffic.
   static constexpr double most_points_for_each_device = 1 << 26;
 
+  // Returns whether the host's parallel FFT solves the mesh, in place of a whole copy on each rank's device.
   bool distributes_fft() {
     const double points = static_cast<double>(this->nx_pppm) * this->ny_pppm * this->nz_pppm;
     return this->comm->nprocs > 1 &&
@@ -122,7 +130,8 @@ class PppmStyle : public SolverOnDevice<WithHostMesh<CpuStyle>, Pppm> {
     this->keep_on_host_if(!missing.empty(), "a Fourier transform without its library (" + missing + ")");
   }
 
-  // As many as the CPU takes: until a Gaussian's tail is below 1e-7, by its estimate.
+  // Returns how many aliases the influence function sums along each axis. The count is the CPU's: until a Gaussian's
+  // tail is below 1e-7, by its estimate.
   std::array<int, 3> count_aliases(const BoxMatrix& edges) const {
     const double reach = this->g_ewald / M_PI * std::pow(-std::log(1e-7), 0.25);
     const Vec3 share{reach / this->nx_pppm, reach / this->ny_pppm, reach / this->nz_pppm};
@@ -139,7 +148,7 @@ class PppmStyle : public SolverOnDevice<WithHostMesh<CpuStyle>, Pppm> {
     mesh.aliases = mesh.is_analytic ? std::array<int, 3>{} : count_aliases(solver.settings.edges());
     mesh.lowest = {this->nxlo_out, this->nylo_out, this->nzlo_out};
     mesh.highest = {this->nxhi_out, this->nyhi_out, this->nzhi_out};
-    // Two habits of the CPU style: 4 pi has nine digits in ik, and ad measures a slab's mesh steps by the box.
+    // As in the CPU style, 4 pi has nine digits in ik, and ad measures a slab's mesh steps by the box.
     mesh.strength = mesh.is_analytic ? 1 : 12.5663706 / (4 * M_PI);
     mesh.z_slope_factor = this->slab_volfactor;
     solver.distributed = distributes_fft() ? this : nullptr;

@@ -1,4 +1,6 @@
-// TIP4P water, whose oxygen's charge sits on the bisector of its two hydrogens.
+// TIP4P water, whose oxygen's charge sits on a virtual site M, on the bisector of its two hydrogens:
+//   x_M = x_O + alpha ((x_H1 - x_O) + (x_H2 - x_O)) / 2
+// Jorgensen, Chandrasekhar, Madura, Impey, Klein, J Chem Phys, 79, 926 (1983).
 #pragma once
 
 #include "lammps/core/pairs/charged_pairs.h"
@@ -7,38 +9,39 @@
 
 namespace mdaccel::lammps {
 
-/// The molecules among the loaded atoms. An oxygen's hydrogens have the next two IDs.
+/// Returns the virtual site of each molecule among the loaded atoms. An oxygen's hydrogens have the next two IDs.
 inline std::vector<VirtualSite> view_water(LAMMPS* lmp, const Atoms& loaded, int oxygen_type, int hydrogen_type) {
   LAMMPS_NS::Atom& atom = *lmp->atom;
-  std::vector<VirtualSite> charges;
+  std::vector<VirtualSite> sites;
   for (int i = 0; i < loaded.total(); ++i) {
     if (atom.type[i] != oxygen_type) continue;
-    VirtualSite charge{i, {atom.map(atom.tag[i] + 1), atom.map(atom.tag[i] + 2)}};
-    if (std::min(charge.parents[0], charge.parents[1]) < 0) {
+    VirtualSite site{i, {atom.map(atom.tag[i] + 1), atom.map(atom.tag[i] + 2)}};
+    if (std::min(site.parents[0], site.parents[1]) < 0) {
       // The ghosts' shell cuts through molecules only beyond the cutoff.
       if (i >= atom.nlocal) continue;
       lmp->error->one(FLERR, "TIP4P hydrogen is missing");
     }
-    for (int& hydrogen : charge.parents) {
+    for (int& hydrogen : site.parents) {
       if (atom.type[hydrogen] != hydrogen_type) lmp->error->one(FLERR, "TIP4P hydrogen has incorrect atom type");
       if (loaded.total() > loaded.owned()) hydrogen = lmp->domain->closest_image(i, hydrogen);
     }
-    charges.push_back(charge);
+    sites.push_back(site);
   }
-  return charges;
+  return sites;
 }
 
-inline void place_water_charges(LAMMPS* lmp, const Atoms& loaded, VirtualSites& packed, int oxygen_type,
-                                int hydrogen_type, double share) {
-  if (loaded.order.halo != nullptr) return packed.set_water(oxygen_type, share);
-  packed.set(view_water(lmp, loaded, oxygen_type, hydrogen_type), share);
+/// Sets the virtual sites of the loaded atoms. With a halo from other ranks, the device finds the molecules itself.
+inline void place_water_charges(LAMMPS* lmp, const Atoms& loaded, VirtualSites& virtual_sites, int oxygen_type,
+                                int hydrogen_type, double alpha) {
+  if (loaded.order.halo != nullptr) return virtual_sites.set_water(oxygen_type, alpha);
+  virtual_sites.set(view_water(lmp, loaded, oxygen_type, hydrogen_type), alpha);
 }
 
-/// Two terms: Lennard-Jones between the atoms, and Coulomb between the charges.
+/// Binds pair_style lj/cut/tip4p/long as two terms: Lennard-Jones between the atoms, and Coulomb between the charges.
 class LjCutTip4pLong : public LennardJonesHalf<LAMMPS_NS::PairLJCutTIP4PLong> {
  public:
   explicit LjCutTip4pLong(LAMMPS* lmp) : LennardJonesHalf(lmp) {
-    // Room for Session::with_ghosts_folded.
+    // Session::with_ghosts_folded needs this much room in LAMMPS's buffers.
     comm_reverse = comm_reverse_off = TALLY_COUNT;
   }
 

@@ -8,7 +8,7 @@
 
 namespace mdaccel::lammps {
 
-/// A style whose file has an entry for each triplet of elements. The entry (i, j, j) also describes the pair.
+/// Binds a style whose file has an entry for each triplet of elements. The entry (i, j, j) also describes the pair.
 template <typename CpuStyle>
 class ManyBodyPair : public OnDevice<CpuStyle> {
  public:
@@ -23,7 +23,8 @@ class ManyBodyPair : public OnDevice<CpuStyle> {
 
   const Entry& entry(int center, int j, int k) const { return this->params[this->elem3param[center][j][k]]; }
 
-  /// Whether `holds(center, j, k)` for all elements.
+  /// Returns whether `holds(center, j, k)` is true for all triplets of elements, which it visits with k running
+  /// fastest.
   template <typename Predicate>
   bool for_all_triplets(const Predicate& holds) const {
     const int count = this->nelements;
@@ -33,12 +34,14 @@ class ManyBodyPair : public OnDevice<CpuStyle> {
     return true;
   }
 
-  /// Where a file gives two entries for one term, and they differ, the CPU's choice depends on the atoms' order.
+  /// Returns whether two entries have these members equal to 12 digits. Where a file gives two entries for one term,
+  /// and they differ, the CPU's choice depends on the atoms' order.
   static bool agree(const Entry& a, const Entry& b, std::initializer_list<double Entry::*> members) {
     return std::all_of(members.begin(), members.end(),
                        [&](auto member) { return std::abs(a.*member - b.*member) <= 1e-12 * std::abs(a.*member); });
   }
 
+  /// Returns the matrix over types of `of_entry(entry)`. A pair with a type that is mapped to NULL gets zeros.
   template <typename Function>
   auto pairs(const PairSlot& slot, const Function& of_entry) const {
     return this->pair_matrix(slot, [&](int i, int j) {
@@ -48,6 +51,7 @@ class ManyBodyPair : public OnDevice<CpuStyle> {
     });
   }
 
+  /// Returns the three-body part, whose coefficients are `of_elements(center, j, k)`.
   template <typename Function>
   ManyBodyPotential triplets(const Function& of_elements) const {
     std::vector<decltype(of_elements(0, 0, 0))> all;
@@ -61,7 +65,7 @@ class ManyBodyPair : public OnDevice<CpuStyle> {
  private:
   double* row(int atom) { return rows_.data() + static_cast<std::size_t>(atom) * GHOST_ROW; }
 
-  // What the host's ghosts got goes to their owners here, since LAMMPS would not see to it with newton off.
+  // Adds the forces and tallies of the host's ghosts to their owners, since LAMMPS would not see to it with newton off.
   void after_compute(PairForce& term) override {
     if (term.three_body() == nullptr || this->session().holds_resident_atoms()) return;
     const bool per_atom = this->eflag_atom || this->vflag_atom;

@@ -1,4 +1,5 @@
-// Stillinger-Weber, Vashishta and the Tersoff family.
+// The bindings of Stillinger-Weber, Vashishta and the Tersoff family. Each stays on the host if its file gives one term
+// two values; see ManyBodyPair::agree.
 #pragma once
 
 #include "lammps/core/bind/session.h"
@@ -15,14 +16,15 @@
 
 namespace mdaccel::lammps {
 
+/// Binds pair_style sw as a two-body and a three-body part, or as the first alone under `threebody off`.
 class StillingerWeber : public ManyBodyPair<LAMMPS_NS::PairSW> {
  public:
   using ManyBodyPair::ManyBodyPair;
 
   Potential potential(const PairSlot& slot) override {
     auto two_body = pairs(slot, [&](const Entry& e) {
-      const double depth = e.biga * e.epsilon;
-      return StillingerWeberPair{cutoff(e, e.sigma), e.sigma, e.cut, depth * e.bigb, depth, e.powerp, e.powerq};
+      const double A_epsilon = e.biga * e.epsilon;
+      return StillingerWeberPair{cutoff(e, e.sigma), e.sigma, e.cut, A_epsilon * e.bigb, A_epsilon, e.powerp, e.powerq};
     });
     if (skip_threebody_flag != 0) return pair_potential(std::move(two_body));
     const auto leg = [&](const Entry& e) { return BondAngle::Leg{cutoff(e, e.sigma_gamma), e.cut, e.sigma_gamma}; };
@@ -33,8 +35,9 @@ class StillingerWeber : public ManyBodyPair<LAMMPS_NS::PairSW> {
   }
 
  private:
-  double cutoff(const Entry& e, double decay) {
-    return std::clamp(faded_at(e.cut, decay, session().context().format().precision), 0.0, std::sqrt(e.cutsq));
+  // Returns the CPU style's cutoff, or less where exp(gamma / (r - a sigma)) has faded before it.
+  double cutoff(const Entry& e, double gamma) {
+    return std::clamp(faded_at(e.cut, gamma, session().context().format().precision), 0.0, std::sqrt(e.cutsq));
   }
 
   bool device_can_run() const override {
@@ -48,6 +51,7 @@ class StillingerWeber : public ManyBodyPair<LAMMPS_NS::PairSW> {
   }
 };
 
+/// Binds pair_style vashishta as a two-body and a three-body part.
 class Vashishta : public ManyBodyPair<LAMMPS_NS::PairVashishta> {
  public:
   using ManyBodyPair::ManyBodyPair;
@@ -74,6 +78,8 @@ class Vashishta : public ManyBodyPair<LAMMPS_NS::PairVashishta> {
   }
 };
 
+/// Binds pair_style tersoff, tersoff/mod or tersoff/zbl: the repulsion as the pair part, and the attraction as the
+/// three-body part.
 template <typename CpuStyle>
 class Tersoff : public ManyBodyPair<CpuStyle> {
   using Entry = typename ManyBodyPair<CpuStyle>::Entry;

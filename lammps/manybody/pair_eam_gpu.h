@@ -14,7 +14,8 @@
 
 namespace mdaccel::lammps {
 
-/// The three EAM styles differ only in their files.
+/// Binds pair_style eam, eam/alloy or eam/fs, which differ only in their files. It also keeps the CPU style's rho and
+/// fp current for host code that calls single().
 template <typename CpuStyle>
 class PairEamGpu : public OnDevice<CpuStyle> {
  public:
@@ -55,7 +56,7 @@ class PairEamGpu : public OnDevice<CpuStyle> {
   }
 
   void exchange_fp(double* values) override {
-    share_embedding_slopes(values);
+    forward_fp(values);
     std::copy_n(this->fp, this->atom->nlocal + this->atom->nghost, values);
   }
 
@@ -66,7 +67,7 @@ class PairEamGpu : public OnDevice<CpuStyle> {
   void after_compute(PairForce& term) override {
     if (this->eflag_either && this->exceeded_rhomax == 0) warn_of_high_density(term.density_exceeded_table());
     if (!this->session().host_has_ghosts()) return;
-    if (this->session().holds_resident_atoms()) share_embedding_slopes(term.fp().data());
+    if (this->session().holds_resident_atoms()) forward_fp(term.fp().data());
     std::copy_n(term.densities().data(), this->atom->nlocal, this->rho);
     this->embedstep = this->update->ntimestep;
     pair_counts_are_stale_ = true;
@@ -78,7 +79,8 @@ class PairEamGpu : public OnDevice<CpuStyle> {
   PairEamGpu(LAMMPS* lmp, std::true_type /*has_virtual_base*/) : LAMMPS_NS::PairEAM(lmp), OnDevice<CpuStyle>(lmp) {}
   PairEamGpu(LAMMPS* lmp, std::false_type /*has_virtual_base*/) : OnDevice<CpuStyle>(lmp) {}
 
-  // LAMMPS counts samples from 1, and keeps a cubic's coefficients last, highest power first.
+  // Converts the CPU style's splines. LAMMPS counts samples from 1, and keeps a cubic's coefficients last, highest
+  // power first.
   static std::vector<Spline> splines(double*** tables, int count, int samples) {
     std::vector<Spline> result(count);
     for (int table = 0; table < count; ++table) {
@@ -90,7 +92,8 @@ class PairEamGpu : public OnDevice<CpuStyle> {
     return result;
   }
 
-  void share_embedding_slopes(const double* of_owned_atoms) {
+  // Stores the owned atoms' fp in the CPU style's array, and sends it to their ghosts.
+  void forward_fp(const double* of_owned_atoms) {
     if (this->atom->nmax > this->nmax) {
       this->nmax = this->atom->nmax;
       this->memory->grow(this->rho, this->nmax, "pair:rho");
@@ -101,6 +104,7 @@ class PairEamGpu : public OnDevice<CpuStyle> {
     this->comm->forward_comm(this);
   }
 
+  // Fills numforce with each atom's pairs in the half list that lie within the cutoff.
   void count_pairs() {
     std::fill_n(this->numforce, this->nmax, 0);
     if (half_list_ == nullptr) return;
@@ -116,6 +120,7 @@ class PairEamGpu : public OnDevice<CpuStyle> {
     }
   }
 
+  // Warns if a density on any rank has exceeded rhomax. All ranks must call it.
   void warn_of_high_density(int on_this_rank) {
     MPI_Allreduce(&on_this_rank, &this->exceeded_rhomax, 1, MPI_INT, MPI_MAX, this->world);
     if (this->exceeded_rhomax == 0 || this->comm->me != 0) return;

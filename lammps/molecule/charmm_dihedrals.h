@@ -1,4 +1,4 @@
-// CHARMM's dihedrals, which bring the pair interaction of their two ends.
+// CHARMM's dihedrals, which bring the 1-4 pair interaction of their two ends.
 #pragma once
 
 #include "dihedral_charmm.h"
@@ -8,6 +8,7 @@
 
 namespace mdaccel::lammps {
 
+/// Binds dihedral_style charmm or charmmfsw: E = K (1 + cos(n phi - d)), and a second term for the weighted 1-4 pairs.
 template <typename CpuStyle>
 class CharmmDihedral : public PlainBonded<CharmmDihedral<CpuStyle>, CpuStyle> {
   using Base = PlainBonded<CharmmDihedral, CpuStyle>;
@@ -50,6 +51,7 @@ class CharmmDihedral : public PlainBonded<CharmmDihedral<CpuStyle>, CpuStyle> {
           ends_, fresh, [&] { return ends_potential(); }, [&](int t) { return this->weight[t] > 0; });
   }
 
+  // Returns the potential of the 1-4 pairs. Its Coulomb term is shifted only where the CPU's charmmfsw shifts it.
   BondedPotential ends_potential() const {
     double inverse_cutoff = 0;
     if constexpr (switches_force) inverse_cutoff = this->dihedflag != 0 ? 0 : this->cut_coulinv14;
@@ -61,11 +63,12 @@ class CharmmDihedral : public PlainBonded<CharmmDihedral<CpuStyle>, CpuStyle> {
     return ends;
   }
 
+  // Returns 4 epsilon, sigma and the energy's shift for each pair of atom types, row by row; see torsion_ends.cl.
   std::vector<double> pair_table() const {
     std::vector<double> rows;
     for (int i = 1; i <= this->atom->ntypes; ++i) {
       for (int j = 1; j <= this->atom->ntypes; ++j) {
-        // The coefficients of r^-12 and r^-6.
+        // These are the coefficients of r^-12 and r^-6.
         const double repulsion = this->lj14_3[i][j];
         const double attraction = this->lj14_4[i][j];
         const double sixth = attraction != 0 ? repulsion / attraction : 0;
@@ -80,7 +83,7 @@ class CharmmDihedral : public PlainBonded<CharmmDihedral<CpuStyle>, CpuStyle> {
     return rows;
   }
 
-  // LAMMPS counts the ends as a pair.
+  // Gives the 1-4 pairs' energy and virial to the pair style, as LAMMPS does.
   void take_tallies() override {
     Base::take_tallies();
     if (!has_ends() || this->evflag == 0) return;

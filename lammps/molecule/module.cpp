@@ -50,6 +50,7 @@ struct AngleCharmm : PlainBonded<AngleCharmm, LAMMPS_NS::AngleCharmm> {
   HarmonicAngle parameters(int t) const { return {k[t], theta0[t], k_ub[t], r_ub[t]}; }
 };
 
+// Binds angle_style cosine, E = K (1 + cos(theta)).
 struct AngleCosine : PlainBonded<AngleCosine, LAMMPS_NS::AngleCosine> {
   using PlainBonded::PlainBonded;
   CosineAngle parameters(int t) const { return {k[t], k[t], 0, 0, 0, 0}; }
@@ -60,6 +61,7 @@ struct AngleCosineSquared : PlainBonded<AngleCosineSquared, LAMMPS_NS::AngleCosi
   CosineAngle parameters(int t) const { return {0, 0, k[t], std::cos(theta0[t]), 0, 0}; }
 };
 
+// Binds dihedral_style harmonic, E = K (1 + d cos(n phi)), as a Fourier series.
 struct DihedralHarmonic : PlainBonded<DihedralHarmonic, LAMMPS_NS::DihedralHarmonic> {
   using PlainBonded::PlainBonded;
   FourierTorsion parameters(int t) {
@@ -67,6 +69,8 @@ struct DihedralHarmonic : PlainBonded<DihedralHarmonic, LAMMPS_NS::DihedralHarmo
   }
 };
 
+// Binds dihedral_style opls, E = sum of K_n / 2 (1 - (-1)^n cos(n phi)) for n from 1 to 4, as a polynomial in cos(phi).
+// The CPU style has already halved each K_n.
 struct DihedralOpls : PlainBonded<DihedralOpls, LAMMPS_NS::DihedralOPLS> {
   using PlainBonded::PlainBonded;
   CosineTorsion parameters(int t) const {
@@ -84,6 +88,7 @@ struct ImproperHarmonic : PlainBonded<ImproperHarmonic, LAMMPS_NS::ImproperHarmo
   HarmonicImproper parameters(int t) const { return {k[t], chi[t]}; }
 };
 
+// Binds improper_style cvff, E = K (1 + d cos(n phi)), as a polynomial in cos(phi).
 struct ImproperCvff : PlainBonded<ImproperCvff, LAMMPS_NS::ImproperCvff> {
   using PlainBonded::PlainBonded;
 

@@ -10,7 +10,9 @@
 namespace mdaccel::lammps {
 namespace {
 
-/// Finding the clusters, and the corrections of a run's set-up, are the CPU style's.
+// Binds fix shake, whose constraint forces the device computes. The CPU style still finds the clusters, and makes the
+// corrections of a run's set-up.
+// Ryckaert, Ciccotti and Berendsen, J of Comp Phys, 23, 327-341 (1977).
 class Shake : public FixOnDevice<LAMMPS_NS::FixShake> {
  public:
   using FixOnDevice::FixOnDevice;
@@ -49,8 +51,8 @@ class Shake : public FixOnDevice<LAMMPS_NS::FixShake> {
   }
 
  private:
-  // LAMMPS's flag is the number of atoms, or this.
-  static constexpr int triangle = 1;
+  // LAMMPS's shake_flag is the number of atoms in a cluster, or this for three atoms whose angle is fixed too.
+  static constexpr int angle_cluster = 1;
 
   bool spans_much_of_the_box() const {
     for (int type = 1; type <= atom->nbondtypes; ++type) {
@@ -79,17 +81,17 @@ class Shake : public FixOnDevice<LAMMPS_NS::FixShake> {
     report_missing(constraints_.value().follow_atoms(clusters_from(first), Arrival::by_migration));
   }
 
-  // With IDs for their atoms.
+  // Returns the clusters whose central atom is an owned one from index `first` on. They name their atoms by ID.
   std::vector<HostShakeCluster> clusters_from(int first) const {
     std::vector<HostShakeCluster> clusters;
     for (int i = first; i < atom->nlocal; ++i) {
       if (shake_flag[i] == 0 || shake_atom[i][0] != atom->tag[i]) continue;
-      HostShakeCluster cluster{{}, {static_cast<int>(atom->tag[i]), -1, -1, -1}, shake_flag[i] == triangle};
-      for (int k = 1; k < (shake_flag[i] == triangle ? 3 : shake_flag[i]); ++k) {
+      HostShakeCluster cluster{{}, {static_cast<int>(atom->tag[i]), -1, -1, -1}, shake_flag[i] == angle_cluster};
+      for (int k = 1; k < (shake_flag[i] == angle_cluster ? 3 : shake_flag[i]); ++k) {
         cluster.atom[k] = static_cast<int>(shake_atom[i][k]);
         cluster.distance[k - 1] = bond_distance[shake_type[i][k - 1]];
       }
-      if (shake_flag[i] == triangle) cluster.distance[2] = angle_distance[shake_type[i][2]];
+      if (shake_flag[i] == angle_cluster) cluster.distance[2] = angle_distance[shake_type[i][2]];
       clusters.push_back(cluster);
     }
     return clusters;
@@ -99,23 +101,23 @@ class Shake : public FixOnDevice<LAMMPS_NS::FixShake> {
     if (!ids.empty()) stop_for_missing_atoms(lmp, "Shake", ids);
   }
 
-  // LAMMPS measures and prints stand-ins for the clusters.
+  // Has the CPU style measure and print the bonds and angles, on stand-ins for the device's clusters.
   void print_statistics() {
-    std::vector<double> places = constraints_.value().outlines();
+    std::vector<double> coordinates = constraints_.value().outlines();
     std::vector<int> centers = constraints_.value().centers();
-    std::vector<int> corners(4 * centers.size());
-    std::iota(corners.begin(), corners.end(), 0);
-    std::vector<double*> place_rows;
-    std::vector<int*> corner_rows;
-    for (int& corner : corners) {
-      place_rows.push_back(&places[3 * static_cast<std::size_t>(corner)]);
-      if (corner % 4 == 0) corner_rows.push_back(&corner);
+    std::vector<int> members(4 * centers.size());
+    std::iota(members.begin(), members.end(), 0);
+    std::vector<double*> coordinate_rows;
+    std::vector<int*> member_rows;
+    for (int& member : members) {
+      coordinate_rows.push_back(&coordinates[3 * static_cast<std::size_t>(member)]);
+      if (member % 4 == 0) member_rows.push_back(&member);
     }
-    const Temporarily positions(atom->x, place_rows.data());
-    const Temporarily atom_count(atom->nlocal, static_cast<int>(corners.size()));
+    const Temporarily positions(atom->x, coordinate_rows.data());
+    const Temporarily atom_count(atom->nlocal, static_cast<int>(members.size()));
     const Temporarily cluster_count(nlist, static_cast<int>(centers.size()));
     const Temporarily cluster_centers(list, centers.data());
-    const Temporarily cluster_corners(closest_list, corner_rows.data());
+    const Temporarily cluster_members(closest_list, member_rows.data());
     stats();
   }
 

@@ -12,10 +12,13 @@ namespace {
 
 using formulas::SphFlow;
 
+// Binds an SPH style with pressure and viscosity. It reads the extrapolated velocities vest, and adds to desph and
+// drho.
 template <typename CpuStyle>
 struct Flow : OnDevice<CpuStyle> {
   using OnDevice<CpuStyle>::OnDevice;
 
+  // Returns the long-range correction to each atom's P / rho^2, for a kernel of this range.
   virtual double tail(double /*range*/) const { return 0; }
   bool weighs_special_bonds() const override { return false; }
   double* velocities() override { return flat(this->atom->vest); }
@@ -35,6 +38,7 @@ struct Flow : OnDevice<CpuStyle> {
   }
 };
 
+// Binds pair_style sph/taitwater, whose pressures follow Tait's equation of state.
 struct TaitWater : Flow<LAMMPS_NS::PairSPHTaitwater> {
   using Flow::Flow;
 
@@ -44,6 +48,8 @@ struct TaitWater : Flow<LAMMPS_NS::PairSPHTaitwater> {
   }
 };
 
+// Binds pair_style sph/lj. Pressures and sound speeds come from the CPU style's equation of state, which is that of
+// Ree, Journal of Chemical Physics, 73, 5401 (1980).
 struct LennardJonesFluid : Flow<LAMMPS_NS::PairSPHLJ> {
   using Flow::Flow;
 
@@ -65,6 +71,7 @@ struct LennardJonesFluid : Flow<LAMMPS_NS::PairSPHLJ> {
   }
 };
 
+// Binds pair_style sph/heatconduction. It passes on the host's energies and densities, and adds to desph.
 struct Heat : PlainPair<Heat, LAMMPS_NS::PairSPHHeatConduction> {
   using PlainPair::PlainPair;
 

@@ -20,9 +20,10 @@ using formulas::NoDispersion;
 using formulas::ScreenedCoulomb;
 using formulas::ShiftedForceCoulomb;
 
-/// What the core-shell styles add to every squared distance.
+/// The core-shell styles add this to every squared distance, in the host's units.
 constexpr double core_shell_padding = 1e-20;
 
+/// Supplies the dispersion of the lj/cut styles. Each half's `dispersion(i, j)` takes LAMMPS's types, with i <= j.
 template <typename CpuStyle>
 struct LennardJonesHalf : OnDevice<CpuStyle> {
   using OnDevice<CpuStyle>::OnDevice;
@@ -32,6 +33,7 @@ struct LennardJonesHalf : OnDevice<CpuStyle> {
   }
 };
 
+/// Supplies the dispersion of the buck styles.
 template <typename CpuStyle>
 struct BuckinghamHalf : OnDevice<CpuStyle> {
   using OnDevice<CpuStyle>::OnDevice;
@@ -41,10 +43,14 @@ struct BuckinghamHalf : OnDevice<CpuStyle> {
   }
 };
 
-template <typename CpuStyle, bool has_shells = false>
+/// Tells whether each ion is one particle, or a core and a shell that may coincide.
+enum class Ions { rigid, core_shell };
+
+/// Supplies the dispersion of the born styles.
+template <typename CpuStyle, Ions ions = Ions::rigid>
 struct BornHalf : OnDevice<CpuStyle> {
   using OnDevice<CpuStyle>::OnDevice;
-  static constexpr double padding = has_shells ? core_shell_padding : 0;
+  static constexpr double padding = ions == Ions::core_shell ? core_shell_padding : 0;
 
   formulas::Born dispersion(int i, int j) const {
     return {this->cut_lj[i][j], this->a[i][j], this->rhoinv[i][j],
@@ -53,6 +59,7 @@ struct BornHalf : OnDevice<CpuStyle> {
   }
 };
 
+/// Supplies the dispersion of the lj/charmm styles or, with LjForceSwitchPair, of lj/charmmfsw.
 template <typename CpuStyle, typename Formula = LjCharmmPair>
 struct CharmmHalf : OnDevice<CpuStyle> {
   using OnDevice<CpuStyle>::OnDevice;
@@ -62,6 +69,7 @@ struct CharmmHalf : OnDevice<CpuStyle> {
   }
 };
 
+/// Supplies no dispersion, for a style that is a Coulomb term alone.
 template <typename CpuStyle>
 struct EmptyHalf : OnDevice<CpuStyle> {
   using OnDevice<CpuStyle>::OnDevice;
@@ -69,10 +77,12 @@ struct EmptyHalf : OnDevice<CpuStyle> {
   NoDispersion dispersion(int /*i*/, int /*j*/) const { return {}; }
 };
 
+/// Completes a style by adding a `Coulomb` term to the dispersion of `Half`. One pair loop computes both.
 template <typename Half, typename Coulomb>
 struct CoulombHalf : Half {
   explicit CoulombHalf(LAMMPS* lmp) : Half(lmp) {}
 
+  /// Returns the Coulomb term's parameters for LAMMPS's types i <= j.
   virtual Coulomb coulomb(int i, int j) const = 0;
 
   Potential potential(const PairSlot& slot) override {
@@ -81,6 +91,7 @@ struct CoulombHalf : Half {
   }
 };
 
+/// Adds the plain Coulomb term of the coul/cut styles, with a cutoff for each pair of types.
 template <typename Half>
 struct PlusCutCoulomb : CoulombHalf<Half, ScreenedCoulomb> {
   using CoulombHalf<Half, ScreenedCoulomb>::CoulombHalf;
@@ -88,6 +99,7 @@ struct PlusCutCoulomb : CoulombHalf<Half, ScreenedCoulomb> {
   ScreenedCoulomb coulomb(int i, int j) const override { return {this->cut_coul[i][j], 1, 0}; }
 };
 
+/// Adds the real-space Ewald term of the coul/long styles.
 template <typename Half>
 struct PlusEwald : CoulombHalf<Half, EwaldCoulomb> {
   using CoulombHalf<Half, EwaldCoulomb>::CoulombHalf;
@@ -95,6 +107,7 @@ struct PlusEwald : CoulombHalf<Half, EwaldCoulomb> {
   EwaldCoulomb coulomb(int /*i*/, int /*j*/) const override { return {this->cut_coul, 1, this->g_ewald}; }
 };
 
+/// Adds the Wolf sum of the coul/wolf styles to a BornHalf.
 template <typename Half>
 struct PlusWolf : CoulombHalf<Half, formulas::WolfCoulomb> {
   using CoulombHalf<Half, formulas::WolfCoulomb>::CoulombHalf;
@@ -104,6 +117,7 @@ struct PlusWolf : CoulombHalf<Half, formulas::WolfCoulomb> {
   }
 };
 
+/// Adds the damped shifted force of the coul/dsf styles.
 template <typename Half>
 struct PlusShiftedForce : CoulombHalf<Half, ShiftedForceCoulomb> {
   using CoulombHalf<Half, ShiftedForceCoulomb>::CoulombHalf;

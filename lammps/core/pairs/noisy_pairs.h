@@ -1,4 +1,4 @@
-// What the styles of dissipative particle dynamics share.
+// The random numbers that the styles of dissipative particle dynamics share.
 #pragma once
 
 #include "lammps/core/bind/device_pair.h"
@@ -37,10 +37,10 @@ struct WithNoise : Style {
     counter_.jump();
   }
 
-  /// Unless the formula's amplitudes hold it.
+  /// Returns k_B T for the noise's scale, or 1 if the formula's sigma already holds it.
   virtual double thermal_energy() const { return 1; }
 
-  // The numbers are keyed on 32-bit IDs and the step, so there can be one draw in a step.
+  /// Requires 32-bit IDs and at most one draw in a step, since the numbers are keyed on the IDs and the step.
   bool device_can_run() const override {
     const auto* respa = dynamic_cast<const LAMMPS_NS::Respa*>(this->update->integrate);
     const bool has_substeps = respa != nullptr && (respa->level_pair < respa->nlevels - 1 || respa->nhybrid_styles > 0);
@@ -48,6 +48,7 @@ struct WithNoise : Style {
   }
 
  private:
+  // Brings the counter to this step, and agrees on a new seed with the other ranks.
   void prepare_draw() {
     if (std::exchange(is_newly_seeded_, false)) {
       counter_.start(this->lmp);

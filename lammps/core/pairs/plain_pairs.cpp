@@ -1,4 +1,4 @@
-// Pair styles that are a function of distance and charges alone.
+// The pair styles of LAMMPS's core, each of which is a function of distance and charges alone.
 #include "lammps/core/pairs/charged_pairs.h"
 #include "lammps/core/styles.h"
 #include "pair_born.h"
@@ -25,6 +25,7 @@
 namespace mdaccel::lammps {
 namespace {
 
+// Binds pair_style lj/cut, through the public API's potential.
 struct LjCut : OnDevice<LAMMPS_NS::PairLJCut> {
   using OnDevice::OnDevice;
 
@@ -83,6 +84,7 @@ struct Soft : PlainPair<Soft, LAMMPS_NS::PairSoft> {
   }
 };
 
+// Binds pair_style zbl, with the CPU style's screening constants and switch. Like that style, it ignores special bonds.
 struct Zbl : PlainPair<Zbl, LAMMPS_NS::PairZBL> {
   using PlainPair::PlainPair;
 
@@ -97,6 +99,7 @@ struct Zbl : PlainPair<Zbl, LAMMPS_NS::PairZBL> {
   }
 };
 
+// Binds pair_style table, by converting the CPU style's lookup, linear, spline or bitmap tables to cubics.
 class Tables : public OnDevice<LAMMPS_NS::PairTable> {
  public:
   using OnDevice::OnDevice;
@@ -114,7 +117,8 @@ class Tables : public OnDevice<LAMMPS_NS::PairTable> {
  private:
   int intervals() const { return tabstyle == BITMAP ? 1 << tablength : tablength - 1; }
 
-  // Each kind of table has either differences or second derivatives beside its values, or neither.
+  // Returns a cubic for each interval. Each kind of table has either differences or second derivatives beside its
+  // values, or neither.
   Spline cubics(const double* values, const double* differences, const double* curvatures, double step) const {
     Spline spline;
     for (int k = 0; k < intervals(); ++k) {
