@@ -105,7 +105,7 @@ std::string identity() {
   return "NVRTC " + std::to_string(major) + "." + std::to_string(minor);
 }
 
-std::string driver_obstacle(int driver_version) {
+std::string driver_unsupported_reason(int driver_version) {
   int major = 0;
   int minor = 0;
   check(library().nvrtcVersion(&major, &minor));
@@ -117,7 +117,7 @@ std::string driver_obstacle(int driver_version) {
 std::string unsupported_reason(int driver_version, int capability) {
   try {
     newest_target_up_to(capability);
-    return driver_obstacle(driver_version);
+    return driver_unsupported_reason(driver_version);
   } catch (const Error& error) {
     return error.what();
   }

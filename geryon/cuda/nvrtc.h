@@ -10,7 +10,7 @@ std::string identity();
 
 /// Returns an empty text if a driver for this version of CUDA, such as 12040, loads what the compiler gives. Otherwise
 /// it says what to do.
-std::string driver_obstacle(int driver_version);
+std::string driver_unsupported_reason(int driver_version);
 
 /// Returns why the compiler cannot serve this driver and a card of this compute capability, or an empty text if it can.
 std::string unsupported_reason(int driver_version, int capability);

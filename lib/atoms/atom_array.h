@@ -18,6 +18,8 @@ class Halo;
 struct AtomOrder {
   /// The device sorts its atoms. For each packed atom, this gives its atom's index in the host's order.
   Buffer host_index;
+  /// It is true from a load or a migration until the next sort, while the device has the host's order.
+  bool is_hosts = false;
   /// Any array may use this as scratch memory.
   Buffer staging;
   /// Runs the work on atoms that is queued but not yet launched.

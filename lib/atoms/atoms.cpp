@@ -3,6 +3,8 @@
 #include <numeric>
 #include <utility>
 
+#include "lib/core/error.h"
+
 namespace mdaccel {
 
 using Element = AtomArray::Element;
@@ -93,12 +95,14 @@ void Atoms::reload() {
 }
 
 void Atoms::number_in_order() {
+  order.is_hosts = true;
   const auto count = static_cast<std::size_t>(total());
   context_.device().reserve(order.host_index, count * sizeof(int));
   context_.integer_kernel("number_in_order", "kernels/core/reorder.cl")({count}, total(), order.host_index);
 }
 
 void Atoms::add_halo(Halo& halo, int remote) {
+  check_order(order.is_hosts, "a halo is planned and added while the atoms are in the host's order");
   order.halo = &halo;
   order.rows_with_halo = owned() + remote;
   number_in_order();
@@ -120,6 +124,7 @@ std::vector<AtomArray*> Atoms::migrating_arrays() {
 }
 
 void Atoms::follow_host(const Buffer& moves, int move_count, int kept) {
+  check_order(order.is_hosts, "the atoms are unsorted before they migrate");
   const bool knew_charges = version_of_charge_sizes_ == charges.version();
   layout_ = source_();
   order.rows_with_halo = owned();

@@ -54,7 +54,7 @@ void Bins::move_into_order(const Results& results) {
   Buffer& new_positions = atoms_.order.staging;
 
   device.reserve(placements, packed * format.postype_bytes());
-  device.reserve(new_positions, atoms * NumberFormat::point_bytes);
+  device.reserve(new_positions, atoms * NumberFormat::coord3_bytes);
   device.reserve(spare_velocities_, atoms_.has_velocities() ? atoms * 3 * format.accum_bytes() : 0);
   device.reserve(spare_host_index_, packed * sizeof(int));
   device.reserve(results.postypes, packed * format.postype_bytes());
@@ -74,6 +74,7 @@ void Bins::move_into_order(const Results& results) {
   positions.swap(new_positions);
   if (atoms_.has_velocities()) velocities.swap(spare_velocities_);
   atoms_.order.host_index.swap(spare_host_index_);
+  atoms_.order.is_hosts = false;
 }
 
 bool Bins::sort(const Domain& domain, Wrap wrap, const Results& results) {

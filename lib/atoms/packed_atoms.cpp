@@ -30,7 +30,7 @@ bool PackedAtoms::sort(Wrap wrap) {
     if (atoms_.migrations() == 0) shares_positions_ = false;
     atoms_.add_halo(halo_, halo_.plan(domain_, atoms_.positions.on_device(Access::read), atoms_.owned()));
     bins_.lay_out(domain_);
-    halo_.share(atoms_.positions.on_device(Access::read), NumberFormat::point_bytes, Halo::Order::device);
+    halo_.share(atoms_.positions.on_device(Access::read), NumberFormat::coord3_bytes, Halo::Order::device);
   }
   if (!bins_.sort(domain_, wrap, {postypes_, next_postypes_, new_index_})) return false;
   version_at_sort_ = atoms_.positions.version();
@@ -75,7 +75,7 @@ void PackedAtoms::fetch_remote(const Halo::Work& meanwhile) {
   if (!shares_positions_)
     return halo_.share(postypes_, context_.format().postype_bytes(), Halo::Order::device, meanwhile);
   const Buffer& types = atoms_.types.with_remote();
-  halo_.share(atoms_.positions.on_device(Access::read), NumberFormat::point_bytes, Halo::Order::device, meanwhile);
+  halo_.share(atoms_.positions.on_device(Access::read), NumberFormat::coord3_bytes, Halo::Order::device, meanwhile);
   pack(atoms_.owned(), atoms_.total(), types);
 }
 

@@ -27,6 +27,7 @@ Buffer& BlockSums::prepare(std::size_t threads, int columns, unsigned maxima) {
 }
 
 const std::vector<double>& BlockSums::read() {
+  check_order(columns_ > 0, "sums are read after a launch that makes them");
   if (results_.empty()) read_together({this});
   return results_;
 }

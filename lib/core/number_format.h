@@ -60,7 +60,7 @@ struct NumberFormat {
   std::size_t accum_bytes() const { return precision == Precision::single ? 4 : 8; }
   std::size_t postype_bytes() const { return 4 * real_bytes(); }
   /// A coord3 has this size in every precision.
-  static constexpr std::size_t point_bytes = 24;
+  static constexpr std::size_t coord3_bytes = 24;
 
   /// Returns the square of a host's length, in units of LENGTH_UNIT^2.
   double squared(double length) const { return length / length_unit * (length / length_unit); }

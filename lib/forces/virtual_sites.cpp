@@ -41,7 +41,7 @@ void VirtualSites::move() {
     link_water();
   const Buffer& of_atoms = packed_.positions();
   const auto count = static_cast<std::size_t>(atoms_.total());
-  context_.device().reserve(positions_, count * NumberFormat::point_bytes);
+  context_.device().reserve(positions_, count * NumberFormat::coord3_bytes);
   context_.device().reserve(postypes_, packed_.count() * context_.format().postype_bytes());
   context_.kernel("place_virtual_sites", {"kernels/forces/virtual_sites.cl"})(
       {count, 80.0 * atoms_.total()}, atoms_.total(), alpha_, packed_.periods(), links_, atoms_.order.host_index,

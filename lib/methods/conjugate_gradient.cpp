@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "lib/core/error.h"
 #include "lib/ops/descent.h"
 
 namespace mdaccel {
@@ -39,7 +40,10 @@ void ConjugateGradient::set_direction(double beta) {
   });
 }
 
-void ConjugateGradient::start() { set_direction(0); }
+void ConjugateGradient::start() {
+  has_started_ = true;
+  set_direction(0);
+}
 
 void ConjugateGradient::update_direction(bool forgets) {
   const ReductionResult products = system_.run(0, [&](Task& task) {
@@ -63,6 +67,7 @@ double ConjugateGradient::downhill_slope() {
 }
 
 StopReason ConjugateGradient::search(double& energy) {
+  check_order(has_started_, "conjugate gradients start before they search");
   struct Sample {
     double step, energy, slope;
   };

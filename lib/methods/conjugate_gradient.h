@@ -48,6 +48,7 @@ class ConjugateGradient {
   AtomArray& old_forces_;
   Evaluate evaluate_;
   Settings settings_;
+  bool has_started_ = false;
   double step_ = 0;
   double travelled_ = 0;
   /// This holds f.h, the largest component of h, and f.f, from when the direction was set.

@@ -25,6 +25,7 @@ constexpr const char* purpose = "a neighbor list";
 }  // namespace
 
 void NeighborList::set_rules(ListRules rules) {
+  check_order(atoms_.generation() > 0, "a list's rules are set after the atoms are loaded");
   rules_ = std::move(rules);
   const auto [shortest, longest] = std::minmax_element(rules_.cutoffs.begin(), rules_.cutoffs.end());
   // What other cutoffs needed says nothing of these.

@@ -3,6 +3,9 @@
 
 #include <cstdint>
 
+#include <string_view>
+
+#include "lib/core/error.h"
 #include "lib/ops/motion.h"
 
 namespace mdaccel::ops {
@@ -98,6 +101,10 @@ inline void langevin(Task& task, const LangevinBath& bath, const Vec3& mean_nois
 }
 
 /// Stores the force that langevin has added earlier in the same task: three accums for each atom, in the host's order.
-inline void keep_noise(Task& task, const Buffer& kept) { task.add({forces_file, "keep_noise", 0, 0, {}, &kept}); }
+inline void keep_noise(Task& task, const Buffer& kept) {
+  check_order(!task.operations().empty() && std::string_view(task.operations().back().function) == "langevin",
+              "keep_noise follows langevin");
+  task.add({forces_file, "keep_noise", 0, 0, {}, &kept});
+}
 
 }  // namespace mdaccel::ops

@@ -57,7 +57,7 @@ struct VerletStage {
   /// Returns the stage's device memory traffic for each atom, in bytes.
   double bytes(const NumberFormat& format) const {
     const auto velocity = static_cast<double>(6 * format.accum_bytes());
-    const auto position = static_cast<double>(2 * NumberFormat::point_bytes + format.postype_bytes());
+    const auto position = static_cast<double>(2 * NumberFormat::coord3_bytes + format.postype_bytes());
     return (final_integrate || initial_integrate ? velocity : 0) + (initial_integrate ? position : 0) +
            (displacement_limit >= 0 ? 24 : 0);
   }

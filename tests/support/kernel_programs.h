@@ -28,8 +28,8 @@ inline std::vector<Program> programs_of_formula(const std::string& path, const s
                          {"READS_VELOCITIES", mentions(text, "with_velocities") ? "1" : "0"},
                          {"HAS_AUX_OUTPUT", mentions(text, "AuxOutput::") ? "1" : "0"}};
   if (mentions(text, " pair_term(")) {
-    const char* loop =
-        mentions(text, " field_term(") ? "kernels/forces/pair/pair_embedding.cl" : "kernels/forces/pair/pair_forces.cl";
+    const char* loop = mentions(text, " embedding_term(") ? "kernels/forces/pair/pair_embedding.cl"
+                                                          : "kernels/forces/pair/pair_forces.cl";
     traits.insert({{"HAS_COULOMB", "0"}, {"HAS_VIRTUAL_SITES", "0"}});
     programs.push_back({{"kernels/forces/pair/pair_formula.h", path, loop}, traits, mentions(path, "lj_cut")});
   } else if (mentions(text, " coulomb_term(")) {

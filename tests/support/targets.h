@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <filesystem>
+#include <map>
 #include <ostream>
 #include <string>
 #include <vector>
@@ -47,10 +48,12 @@ inline std::vector<Target> targets_in(std::initializer_list<Precision> precision
 
 class OnTarget : public testing::TestWithParam<Target> {
  protected:
-  // PoCL takes a second to load its compiler's library, and drops it with the last context. So one stays open.
+  // PoCL loads its compiler, and CUDA its primary context, for the first Context and drops it with the last. That takes
+  // up to a second, so one stays open for each API.
   OnTarget() {
-    if (GetParam().api != Api::opencl) return;
-    [[maybe_unused]] static const auto* const kept = new Context(choose_device(GetParam().request()), {});
+    static std::map<Api, const Context*> kept;
+    const Context*& context = kept[GetParam().api];
+    if (context == nullptr) context = new Context(choose_device(GetParam().request()), {});
   }
 };
 

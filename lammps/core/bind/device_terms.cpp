@@ -24,7 +24,10 @@ void DeviceTerms::keep_on_host_if(bool condition, const std::string& reason) {
   if (condition) unsupported_reason_ = reason;
 }
 
-std::optional<Arrivals> DeviceTerms::arrivals() { return watch_.look(session_->system().atoms()); }
+std::optional<Arrivals> DeviceTerms::arrivals() {
+  check_order(session_->system().atoms().generation() > 0, "the atoms are loaded before a style's terms");
+  return watch_.look(session_->system().atoms());
+}
 
 TallyTargets TallyTargets::of(Pair& pair) {
   return {pair.eflag_global ? &pair.eng_vdwl : nullptr, pair.eflag_global ? &pair.eng_coul : nullptr,

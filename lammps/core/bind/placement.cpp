@@ -43,6 +43,7 @@ Placement::Placement(LAMMPS* lmp, const std::shared_ptr<Session>& session, std::
   std::stable_partition(fixes_.begin(), fixes_.end(),
                         [](const PlacedFix& placed) { return is_dynamic_group(*placed.fix); });
   if (lmp->atom->firstgroupname != nullptr) offload_reason_ = "atom_modify first keeps a group in front";
+  if (lmp->modify->get_fix_by_id("package_omp") != nullptr) offload_reason_ = "package omp clears the forces there";
   if (!session->options().builds_lists) offload_reason_ = "package gpu neigh no builds the lists there";
   if (offload_reason_.empty()) offload_reason_ = force_offload_reason(lmp);
   if (offload_reason_.empty()) offload_reason_ = fix_offload_reason();

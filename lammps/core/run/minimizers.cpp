@@ -52,7 +52,7 @@ class ResidentMinimizer : public CpuStyle, public PlannedRun {
     std::string reason = own_offload_reason();
     if (this->nextra_atom != 0) reason = "the pair style has degrees of freedom of its own";
     if (this->update->multireplica != 0) reason = "replicas minimize together";
-    make_plan(this->lmp, this->torqueflag == 0 && this->extraflag == 0 && this->external_force_clear == 0, reason);
+    make_plan(this->lmp, this->torqueflag == 0 && this->extraflag == 0, reason);
     CpuStyle::setup(print_output);
     follows_setup_ = true;
   }

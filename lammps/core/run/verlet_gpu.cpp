@@ -29,7 +29,7 @@ void VerletGpu::make_plan(Start start) {
   if (LAMMPS_NS::FixGPU::find_session(lmp) != session_) resident_.reset();
   // Without set-up, a resident run can only continue an earlier one: the host's lists are of unknown age.
   const bool has_old_lists = start == Start::without_setup && !resident_ && neighbor->ago != 0;
-  PlannedRun::make_plan(lmp, extraflag == 0 && external_force_clear == 0,
+  PlannedRun::make_plan(lmp, extraflag == 0,
                         has_old_lists ? "this run had no set-up, and no resident run to continue" : "");
 }
 

@@ -29,7 +29,7 @@ void EwaldSum::sum_kspace(const Work& earlier, const Buffer& positions, Buffer& 
   const KernelParams box = box_params(update);
   kernel("locate_charges")({charges}, box, positions, packed_.charges(), located_);
   context_.device().reserve(factors_, 2 * context_.format().accum_bytes() * kvectors_.size());
-  kernel("sum_kspace")({kvector_threads}, box, kvector_list_, located_, factors_);
+  kernel("sum_structure_factors")({kvector_threads}, box, kvector_list_, located_, factors_);
   if (context_.ranks().size() > 1) {
     std::vector<double> factors =
         context_.read_numbers(factors_, 2 * kvectors_.size(), context_.format().precision == Precision::single);

@@ -214,7 +214,10 @@ void PairForce::list_sums(std::vector<BlockSums*>& sums) {
   if (three_body_) sums.push_back(&three_body_->block_tallies());
 }
 
-bool PairForce::density_exceeded_table() { return context_.device().read<int>(out_of_range_, 1).front() != 0; }
+bool PairForce::density_exceeded_table() {
+  check_order(out_of_range_.bytes() > 0, "the densities' range is read after an embedding pass with tallies");
+  return context_.device().read<int>(out_of_range_, 1).front() != 0;
+}
 
 const std::vector<double>& PairForce::fp() {
   fp_.on_host(Access::read);

@@ -25,9 +25,9 @@ INSTANTIATE_TEST_SUITE_P(In, Nvrtc, testing::Values(Precision::single, Precision
                          [](const auto& info) { return name_of(info.param); });
 
 TEST(NvrtcVersion, IsHeldAgainstTheDrivers) {
-  EXPECT_THAT(geryon::nvrtc::driver_obstacle(10020),
+  EXPECT_THAT(geryon::nvrtc::driver_unsupported_reason(10020),
               testing::HasSubstr("driver is for CUDA 10, which is older than NVRTC"));
-  EXPECT_EQ(geryon::nvrtc::driver_obstacle(99000), "");
+  EXPECT_EQ(geryon::nvrtc::driver_unsupported_reason(99000), "");
 }
 
 }  // namespace

@@ -27,8 +27,10 @@ std::vector<std::vector<int>> read_list(ToyHost& host, const NeighborList& list)
       const int thread = i * per_atom + word % per_atom;
       const int place = thread % per_piece;
       const int row = place / LIST_TILE * list.rows() + word / per_atom;
-      packed[i].push_back(
-          pieces.at(thread / per_piece).at(row * LIST_TILE + place % LIST_TILE)[entry % ENTRIES_PER_WORD]);
+      const int neighbor =
+          pieces.at(thread / per_piece).at(row * LIST_TILE + place % LIST_TILE)[entry % ENTRIES_PER_WORD];
+      // An atom's own index is padding, which a list that warps have built may hold anywhere.
+      if (neighbor != i) packed[i].push_back(neighbor);
     }
   }
   return packed;
@@ -68,7 +70,7 @@ class ListsAgainstAllPairs : public OnTarget {
       std::multiset<int> found;
       std::multiset<int> required;
       std::multiset<int> allowed;
-      for (const int site : listed[i]) found.insert(ids.at(site));
+      for (const int neighbor : listed[i]) found.insert(ids.at(neighbor));
       for (const ToyAtom& other : all) {
         if (!rules_.exclusions.empty() && (center.groups & other.groups & 2) != 0) continue;
         const double cutoff = rules_.cutoffs[2 * (center.type - 1) + other.type - 1];
@@ -115,7 +117,7 @@ TEST_P(ListsAgainstAllPairs, ADenseBoxShorterThanTheCutoffListsManyImagesOfEachA
   EXPECT_GT(longest_, 256U);
 }
 
-TEST_P(ListsAgainstAllPairs, DistantCellsOfAVacuumShareStorageButNoNeighbors) {
+TEST_P(ListsAgainstAllPairs, DistantBinsOfAVacuumShareStorageButNoNeighbors) {
   const Box box{{0, 0, 0}, {400, 400, 400}, 0, 0, 0, {true, false, true}};
   std::vector<ToyAtom> all = random_atoms(200, box);
   // One droplet lies across two faces, and the other atoms are nearly all alone.
@@ -138,6 +140,16 @@ TEST_P(ListsAgainstAllPairs, NeighborsOnOtherRanksAreListedToo) {
     expect_every_neighbor(host, all);
   });
   EXPECT_GT(longest_, 20U);
+}
+
+TEST_P(ListsAgainstAllPairs, ABuildOutOfOrderIsCaught) {
+  const Box box{{0, 0, 0}, {7, 7, 7}};
+  ToyHost host(GetParam(), {box, 3, std::nullopt, reach}, random_atoms(20, box));
+  NeighborList list(host.context, host.system.atoms(), host.system.packed());
+  EXPECT_THAT([&] { list.build(); }, fails_saying("after its rules are set"));
+  list.set_rules(rules_);
+  host.system.atoms().positions.on_host(Access::modify);
+  EXPECT_THAT([&] { list.build(); }, fails_saying("before they move"));
 }
 
 MDACCEL_INSTANTIATE(ListsAgainstAllPairs, Precision::mixed, Precision::full);
