@@ -3,6 +3,7 @@
 #include <map>
 #include <regex>
 
+#include "fmt/format.h"
 #include "tests/support/beside_cpu.h"
 
 namespace mdaccel::test {
@@ -68,7 +69,7 @@ TEST_P(EditsWithoutSetup, EveryFormulaThatFollowsAnEditDoesSoAsOnTheCpu) {
            {"yukawa 1 2", "3", "pair_coeff 1 1 5"},
            {"yukawa/colloid 1 2", "3", "pair_coeff 1 1 5"}}) {
     SCOPED_TRACE(style);
-    EXPECT_TRUE(compare(spheres + "pair_style " + style + "\npair_coeff * * " + before, edit));
+    EXPECT_TRUE(compare(fmt::format("{}pair_style {}\npair_coeff * * {}", spheres, style, before), edit));
   }
 }
 
@@ -104,7 +105,7 @@ TEST_P(EditsWithoutSetup, TablesAndManyBodyFilesAreFollowed) {
       std::ofstream(path) << "Si Si Si " << entries.at(style) << '\n';
       return "pair_coeff * * " + path + " Si";
     };
-    EXPECT_TRUE(compare(crystal + "pair_style " + style + "\n" + file_with("2"), file_with("3")));
+    EXPECT_TRUE(compare(fmt::format("{}pair_style {}\n{}", crystal, style, file_with("2")), file_with("3")));
   }
 }
 
@@ -121,8 +122,8 @@ TEST_P(EditsWithoutSetup, PairStylesThatDeriveTheirNumbersKeepThem) {
            "lj/cut/coul/dsf 1 2.5", "lj/cut/coul/long 2.5" + ewald, "lj/cut/coul/msm 2.5\nkspace_style msm 1e-2",
            "lj/cut/dipole/cut 2.5", "lj/cut/dipole/long 2.5\nkspace_style ewald/disp 1e-2", "lj96/cut 2.5"}) {
     SCOPED_TRACE(style);
-    EXPECT_FALSE(
-        changes_the_cpus_energy(polar + "pair_style " + style + "\npair_coeff * * 1 1", "pair_coeff * * 2 0.9"));
+    EXPECT_FALSE(changes_the_cpus_energy(fmt::format("{}pair_style {}\npair_coeff * * 1 1", polar, style),
+                                         "pair_coeff * * 2 0.9"));
   }
   EXPECT_FALSE(changes_the_cpus_energy("variable height index 3\n" + part("water") +
                                            "pair_style lj/cut/tip4p/long 1 2 1 1 0.15 4\npair_coeff * * 0 "

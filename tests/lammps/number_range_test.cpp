@@ -1,6 +1,7 @@
 // Numbers that leave the range of their format, and errors that a kernel finds long before the host looks.
 #include <regex>
 
+#include "fmt/format.h"
 #include "tests/support/beside_cpu.h"
 
 namespace mdaccel::test {
@@ -22,6 +23,10 @@ const std::string long_box =
     "clear\natom_modify map yes\nboundary f f f\nregion box block -5 150 -2 8 -2 8\ncreate_box 1 box\n";
 const std::string plain_pairs = "pair_style lj/cut 2.5\npair_coeff * * 1 1\n";
 
+std::string pair_in_long_box(double distance, double speed, const std::string& step, const char* schedule) {
+  return long_box + two_atoms(distance, speed) + plain_pairs + step + "neigh_modify " + schedule + "\n";
+}
+
 class NumberRange : public BesideCpu {
  protected:
   void expect_error(const std::string& commands, const std::string& words) {
@@ -33,8 +38,7 @@ TEST_P(NumberRange, AtomsThatAreNoNumbersStopTheRun) {
   for (const std::string& step : kinds_of_step) {
     for (const char* schedule : {"every 1 check yes", "delay 50", "every 50 check no", "once yes"}) {
       SCOPED_TRACE(step + schedule);
-      expect_error(long_box + two_atoms(0, 0) + plain_pairs + step + "neigh_modify " + schedule + "\nrun 3",
-                   "Non-numeric atom coords");
+      expect_error(pair_in_long_box(0, 0, step, schedule) + "run 3", "Non-numeric atom coords");
     }
   }
 }
@@ -81,7 +85,7 @@ TEST_P(NumberRange, ListedAtomsThatDriftApartDoNotMeetAgain) {
     for (const char* schedule : {"once yes", "every 2000 check no", "delay 2000"}) {
       SCOPED_TRACE(step + schedule);
       // They end 31 apart, which floats would take for 1.
-      both(long_box + two_atoms(2.6, 5.68) + plain_pairs + step + "neigh_modify " + schedule + "\nrun 1000");
+      both(pair_in_long_box(2.6, 5.68, step, schedule) + "run 1000");
       EXPECT_EQ(device_.thermo("pe"), 0);
       expect_same_value("x[2]");
     }
@@ -99,7 +103,7 @@ TEST_P(NumberRange, AFluidThatFlowsFarKeepsItsOldLists) {
 
 TEST_P(NumberRange, AnAtomThatOutrunsFloatsAtOnceIsAnError) {
   for (const std::string& step : {kinds_of_step[0], kinds_of_step[1]}) {
-    const std::string shot = long_box + two_atoms(2.6, 1136) + plain_pairs + step + "neigh_modify delay 10\nrun 5";
+    const std::string shot = pair_in_long_box(2.6, 1136, step, "delay 10") + "run 5";
     if (GetParam().precision != Precision::full) {
       expect_error(shot, "or use double precision (step 2, atom 2)");
       continue;
@@ -115,7 +119,10 @@ TEST_P(NumberRange, BondedTermsKeepTheirImagesBetweenRebuilds) {
     for (const std::string ghosts :
          {"neighbor 2 bin\ncomm_modify cutoff 6", "neighbor 0.3 bin", "comm_modify cutoff 6"}) {
       SCOPED_TRACE(shape + ghosts);
-      both("clear\natom_style angle\nregion box " + shape + R"(
+      both(fmt::format(R"(
+        clear
+        atom_style angle
+        region box {}
         create_box 1 box bond/types 1 angle/types 1 extra/bond/per/atom 2 extra/angle/per/atom 1 extra/special/per/atom 2
         create_atoms 1 single 1.7 3.1 3
         create_atoms 1 single 4.2 3 3.2
@@ -134,8 +141,9 @@ TEST_P(NumberRange, BondedTermsKeepTheirImagesBetweenRebuilds) {
         velocity tip set 2 0 0
         fix 1 all nve
         thermo_style custom step ebond eangle
-        )" +
-           ghosts + "\nrun 100");
+        {}
+        run 100)",
+                       shape, ghosts));
       expect_same_value("ebond");
       expect_same_value("eangle");
       expect_same_atoms();
@@ -175,7 +183,7 @@ TEST_P(NumberRange, LateErrorsNameTheStepTheAtomsAndTheCpusDetails) {
   for (const std::string& step : kinds_of_step) {
     for (const std::string& input : {two_atoms(1.5, -30) + tables, two_atoms(1.5, 30) + wall}) {
       SCOPED_TRACE(step + input);
-      const std::string all = long_box + input + step + "run 300";
+      const std::string all = fmt::format("{}{}{}run 300", long_box, input, step);
       std::string expected;
       try {
         cpu_.run(all);

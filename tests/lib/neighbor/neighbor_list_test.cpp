@@ -12,7 +12,7 @@ std::vector<std::vector<int>> read_list(ToyHost& host, const NeighborList& list)
   geryon::Device& device = host.context.device();
   const int per_atom = list.threads_per_atom();
   const int threads = static_cast<int>(list.threads());
-  const int per_piece = list.piece_threads() > 0 ? list.piece_threads() : threads;
+  const int per_piece = list.piece_threads() > 0 ? list.piece_threads() : std::max(threads, 1);
   std::vector<std::vector<std::array<int, ENTRIES_PER_WORD>>> pieces;
   for (int first = 0; first < threads; first += per_piece) {
     const int tiles = (std::min(per_piece, threads - first) + LIST_TILE - 1) / LIST_TILE;
