@@ -85,6 +85,32 @@ TEST_P(PairStyles, AHybridWithACpuStyleHasTheCpusPressure) {
   for (const char* value : {"press", "c_part"}) expect_same_value(value);
 }
 
+TEST_P(PairStyles, ThePressureFollowsAScaleForEachAtom) {
+  both(std::string(fluid) + R"(
+    variable weight atom 0.5+0.05*x
+    pair_style hybrid/scaled v_weight lj/cut 2.5
+    pair_coeff * * lj/cut 1 1
+    run 0)");
+  for (const char* value : {"press", "pxy"}) expect_same_value(value);
+}
+
+TEST_P(PairStyles, ThePressureCountsForcesFromBeforeThePairStyle) {
+  const std::string slab = std::string("clear\n") + fluid + R"(
+    change_box all boundary p p f z delta -0.5 0.5
+    fix wall all wall/lj93 zlo EDGE 1 1 2.5 zhi EDGE 1 1 2.5 fld yes
+    pair_style )";
+  for (const char* pairs : {"gauss 2\npair_coeff * * -3 1\n", "hybrid/overlay gauss 2\npair_coeff * * gauss -3 1\n",
+                            "hybrid/scaled 0.5 gauss 2\npair_coeff * * gauss -3 1\n",
+                            "hybrid/scaled 0.5 gauss 2 2 zero 2\npair_coeff * * gauss -3 1\npair_coeff * * zero\n"}) {
+    // The compute puts gauss on the host.
+    for (const char* run : {"run 2", "compute wells all pair gauss\nrun 2"}) {
+      SCOPED_TRACE(std::string(pairs) + run);
+      both(slab + pairs + run);
+      expect_same_value("pzz");
+    }
+  }
+}
+
 TEST_P(PairStyles, SoftAtomsMayCoincide) {
   both(std::string(fluid) + R"(
     create_atoms 1 single 3.3 3.3 3.3 units box

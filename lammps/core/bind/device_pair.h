@@ -83,10 +83,7 @@ void add_moment_of_forces(LAMMPS* lmp, double sign, double* virial);
 template <typename CpuStyle>
 class OnDevice : public CpuStyle, public DevicePair {
  public:
-  explicit OnDevice(LAMMPS* lmp) : CpuStyle(lmp) {
-    // The device sums the virial pair by pair; ghosts carry no forces for LAMMPS to take it from.
-    cpu_takes_virial_from_forces = std::exchange(this->no_virial_fdotr_compute, 1) == 0;
-  }
+  explicit OnDevice(LAMMPS* lmp) : CpuStyle(lmp) { cpu_takes_virial_from_forces = this->no_virial_fdotr_compute == 0; }
 
   void settings(int count, char** words) override {
     note(Edit::pair_style);
@@ -103,6 +100,8 @@ class OnDevice : public CpuStyle, public DevicePair {
   void init_style() override {
     choose_placement(this->lmp, device_can_run());
     was_just_placed_ = true;
+    // The device sums the virial pair by pair; ghosts carry no forces for LAMMPS to take it from.
+    this->no_virial_fdotr_compute = is_on_device() || !cpu_takes_virial_from_forces ? 1 : 0;
     if (!is_on_device()) return CpuStyle::init_style();
     {
       // Some CPU styles refuse newton off, which makes no difference here.
