@@ -293,6 +293,7 @@ void Device::download(void* to, const Buffer& from, std::size_t bytes, std::size
 }
 
 void Device::finish() {
+  ++counters_.waits;
   try {
     backend_->finish();
   } catch (const Error& error) {

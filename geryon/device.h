@@ -96,10 +96,11 @@ class Kernel {
   int block_size_ = 0;
 };
 
-/// Counts a device's transfers, memory and compilations since it was opened.
+/// Counts a device's transfers, waits, memory and compilations since it was opened.
 struct Counters {
   std::size_t bytes_uploaded = 0;
   std::size_t bytes_downloaded = 0;
+  std::size_t waits = 0;  ///< of the host for the queue, apart from those that time a profile's launches
   std::size_t bytes_allocated = 0;
   std::size_t peak_bytes_allocated = 0;
   int programs_compiled = 0;
@@ -179,7 +180,10 @@ class Device {
   /// Marks the present end of the queue.
   void mark() { backend_->enqueue_mark(); }
   /// Waits for what was queued before the last mark, and for nothing after it.
-  void wait_for_mark() { backend_->wait_for_mark(); }
+  void wait_for_mark() {
+    ++counters_.waits;
+    backend_->wait_for_mark();
+  }
 
   /// Queues the work of both, in this order, and lets the device overlap them. Neither may write what the other uses,
   /// and the second may only launch kernels and transforms. What is queued later waits for both.

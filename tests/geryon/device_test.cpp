@@ -73,6 +73,22 @@ TEST_P(Device, CopiesManyPiecesBothWaysAndCountsThem) {
   EXPECT_EQ(device.counters().bytes_allocated, 0U);
 }
 
+TEST_P(Device, CountsOnlyTheCallsThatWait) {
+  geryon::Device device = open();
+  Buffer buffer = device.allocate(sizeof(int));
+  geryon::HostBuffer result;
+  device.reserve(result, sizeof(int));
+  const std::size_t before = device.counters().waits;
+  device.fill(buffer, 0, sizeof(int));
+  device.start_download(result, buffer, sizeof(int));
+  device.mark();
+  EXPECT_EQ(device.counters().waits, before);
+  device.wait_for_mark();
+  device.finish();
+  EXPECT_EQ(device.read<int>(buffer, 1).at(0), 0);
+  EXPECT_EQ(device.counters().waits, before + 3);
+}
+
 TEST_P(Device, WorkSideBySideFollowsWhatCameBeforeAndPrecedesTheRest) {
   geryon::Device device = open();
   // With the addition, the result depends on the order of the launches.

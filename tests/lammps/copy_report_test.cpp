@@ -161,6 +161,18 @@ TEST_P(CopyReport, ARunWithNothingOnTheDeviceWarns) {
   EXPECT_THAT(lines("nothing ran on the device"), testing::SizeIs(1));
 }
 
+TEST_P(CopyReport, CountsTheWaitsOfEachRun) {
+  const auto waits_of = [&](const std::string& commands) {
+    run(commands);
+    return device_.last_numbers("the host waited (\\d+) times for the device").at(0);
+  };
+  run(melt + "neigh_modify once yes\ntimestep 0.0001\nrun 0");
+  const long quiet = waits_of("run 20");
+  EXPECT_GT(quiet, 0);
+  EXPECT_EQ(waits_of("run 20"), quiet);
+  EXPECT_GE(waits_of("thermo 1\nrun 20"), quiet + 19);
+}
+
 MDACCEL_INSTANTIATE(CopyReport, Precision::full);
 
 }  // namespace

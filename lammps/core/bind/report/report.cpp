@@ -175,6 +175,7 @@ void Report::begin() {
   steps_with_copies_ = 0;
   last_step_with_copy_ = lmp_->update->ntimestep;
   const Context& context = session_.context();
+  waits_before_run_ = context.device().counters().waits;
   print(context.device().info().name + ", " + name_of(context.device().info().api) + ", " +
         name_of(session_.precision()) + " precision");
   if (lmp_->comm->nprocs > 1) print_mapping();
@@ -208,6 +209,7 @@ void Report::print_closing_line() {
   for (const auto& [cause, count] : host_rebuilds_)
     print(fmt::format("copies at {} of the rebuilds: {}", count, cause));
   const geryon::Counters& counters = session_.context().device().counters();
+  print(fmt::format("the host waited {} times for the device", counters.waits - waits_before_run_));
   print(fmt::format("so far {} bytes to the device, {} to the host, at most {} held, {} programs compiled",
                     counters.bytes_uploaded, counters.bytes_downloaded, counters.peak_bytes_allocated,
                     counters.programs_compiled));

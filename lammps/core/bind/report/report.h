@@ -52,6 +52,7 @@ class Report {
   Course course_ = Course::offloaded;
   std::map<std::string, bigint> host_rebuilds_;
   double bytes_before_steps_ = 0;
+  std::size_t waits_before_run_ = 0;
   /// This is empty unless the run is resident on several ranks.
   std::string traffic_line_;
   bigint steps_with_copies_ = 0;
