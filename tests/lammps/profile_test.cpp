@@ -1,29 +1,19 @@
 // MDACCEL_PROFILE.
-#include <optional>
-
 #include "tests/support/lammps_instance.h"
+#include "tests/support/variable_in_environment.h"
 
 namespace mdaccel::test {
 namespace {
 
 class Profile : public OnTarget {
  protected:
-  Profile() {
-    if (const char* setting = std::getenv(variable)) outside_ = setting;
-  }
-  ~Profile() override { outside_ ? setenv(variable, outside_->c_str(), 1) : unsetenv(variable); }
-
   /// What the run adds to the log.
   static std::string run_with(const char* setting, Lammps& lammps, const std::string& commands) {
-    setenv(variable, setting, 1);
+    const VariableInEnvironment profile("MDACCEL_PROFILE", setting);
     const std::size_t earlier = lammps.log().size();
     lammps.run(commands);
     return lammps.log().substr(earlier);
   }
-
- private:
-  static constexpr const char* variable = "MDACCEL_PROFILE";
-  std::optional<std::string> outside_;
 };
 
 TEST_P(Profile, CountsEachKernelsLaunchesInThatRunAlone) {

@@ -31,7 +31,7 @@ class BesideCpu : public OnTarget {
   }
 
   /// Of the last run.
-  long steps_with_copies() { return device_.last_numbers("steps, (\\d+) with atom data copied").at(0); }
+  long steps_with_copies() { return device_.steps_with_copies(); }
 
   Lammps cpu_;
   Lammps device_{GetParam()};

@@ -39,6 +39,8 @@ class Lammps {
   std::string log();
   /// The numbers in the last log line that matches `pattern`.
   std::vector<long> last_numbers(const std::string& pattern);
+  /// From the report of the last run.
+  long steps_with_copies() { return last_numbers("steps, (\\d+) with atom data copied").at(0); }
   void* handle() const { return handle_; }
 
  private:

@@ -34,20 +34,4 @@ inline std::string reference_input(const YAML::Node& reference, const std::strin
   return input + "pair_modify table 0 table/disp 0\n" + text("post_commands");
 }
 
-/// Some references copy their tables into the working folder.
-class InScratchFolder {
- public:
-  InScratchFolder() { std::filesystem::current_path(folder_.path()); }
-  InScratchFolder(const InScratchFolder&) = delete;
-  InScratchFolder& operator=(const InScratchFolder&) = delete;
-  ~InScratchFolder() {
-    std::error_code ignored;
-    std::filesystem::current_path(home_, ignored);
-  }
-
- private:
-  std::filesystem::path home_ = std::filesystem::current_path();
-  TemporaryFolder folder_;
-};
-
 }  // namespace mdaccel::test

@@ -93,4 +93,20 @@ class TemporaryFolder {
   std::filesystem::path path_;
 };
 
+/// Makes a temporary folder the working one, for inputs that write files.
+class InScratchFolder {
+ public:
+  InScratchFolder() { std::filesystem::current_path(folder_.path()); }
+  InScratchFolder(const InScratchFolder&) = delete;
+  InScratchFolder& operator=(const InScratchFolder&) = delete;
+  ~InScratchFolder() {
+    std::error_code ignored;
+    std::filesystem::current_path(home_, ignored);
+  }
+
+ private:
+  std::filesystem::path home_ = std::filesystem::current_path();
+  TemporaryFolder folder_;
+};
+
 }  // namespace mdaccel::test

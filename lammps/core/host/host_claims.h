@@ -1,5 +1,5 @@
-// These tables list the host code that is known to need less than everything. tests/lammps/host_claims_test.cpp goes
-// through them, and fails for an entry that it has no case for.
+// These tables list the host code that is known to need less than everything. The tests/lammps/*_claims_test.cpp
+// files go through them, and fail for an entry that it has no case for.
 #pragma once
 
 #include <map>
