@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Draw the table of run_suite.py or of sizes.py. It needs Matplotlib."""
+"""Draw the table of run_suite.py, run_everyday.py or sizes.py. It needs Matplotlib."""
 
 from __future__ import annotations
 
@@ -8,7 +8,8 @@ import csv
 from pathlib import Path
 
 Rows = list[dict[str, str]]
-SERIES = {"speed": "mdaccel", "kokkos": "KOKKOS (recorded)", "gpu_package": "GPU package"}
+SUITE_SERIES = {"speed": "mdaccel", "kokkos": "KOKKOS (recorded)", "gpu_package": "GPU package"}
+EVERYDAY_SERIES = {"us_per_step": "mdaccel", "a65f1c6": "commit a65f1c6 (recorded on an H100)", "target": "target"}
 
 
 def read_table(path: Path) -> Rows:
@@ -26,19 +27,27 @@ def draw(table: Path, chart: Path) -> None:
 
     rows = read_table(table)
     figure, axes = pyplot.subplots(figsize=(9, 4), layout="constrained")
-    if "api" in rows[0]:
-        rows = [row for row in rows if (row["api"], row["precision"]) == (rows[0]["api"], rows[0]["precision"])]
-        for place, (column, label) in enumerate(SERIES.items()):
+    unit = "million atom-steps/s"
+
+    def draw_bars(names: str, series: dict[str, str]) -> None:
+        for place, (column, label) in enumerate(series.items()):
             heights = [float(row[column] or "nan") for row in rows]
             axes.bar([k + 0.27 * (place - 1) for k in range(len(rows))], heights, 0.27, label=label)
-        axes.set_xticks(range(len(rows)), [row["workload"] for row in rows], rotation=45, ha="right")
+        axes.set_xticks(range(len(rows)), [row[names] for row in rows], rotation=45, ha="right")
+
+    if "api" in rows[0]:
+        rows = [row for row in rows if (row["api"], row["precision"]) == (rows[0]["api"], rows[0]["precision"])]
+        draw_bars("workload", SUITE_SERIES)
+    elif "script" in rows[0]:
+        unit = "µs per step (lower is better)"
+        draw_bars("script", EVERYDAY_SERIES)
     else:
         for name in dict.fromkeys(row["workload"] for row in rows):
             own = [row for row in rows if row["workload"] == name]
             axes.plot([int(row["atoms"]) for row in own], [float(row["speed"]) for row in own], "o-", label=name)
         axes.set(xscale="log", xlabel="atoms")
     titles = [line.lstrip("# ") for line in table.read_text().splitlines() if line.startswith("#")]
-    axes.set(yscale="log", ylabel="million atom-steps/s", axisbelow=True)
+    axes.set(yscale="log", ylabel=unit, axisbelow=True)
     axes.set_title("".join(titles[:1]), fontsize=9)
     axes.grid(axis="y", which="major", alpha=0.3)
     figure.legend(loc="outside upper center", ncols=3, frameon=False)

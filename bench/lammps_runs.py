@@ -5,11 +5,14 @@ from __future__ import annotations
 import re
 import shlex
 import subprocess
-import sys
 import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+
+
+class RunFailed(SystemExit):
+    """LAMMPS stopped with an error. Unless it is caught, the script ends with LAMMPS's last lines."""
 
 
 def command_for(lmp: Path, flags: Sequence[str], ranks: int = 1) -> list[str]:
@@ -21,7 +24,7 @@ def simulate(lmp: Path, flags: Sequence[str], script: str, folder: Path, ranks: 
     command = command_for(lmp, flags, ranks)
     done = subprocess.run(command, input=script, cwd=folder, capture_output=True, text=True, check=False)
     if done.returncode:
-        sys.exit(f"{shlex.join(command)} failed:\n{done.stdout[-1500:]}{done.stderr[-1500:]}")
+        raise RunFailed(f"{shlex.join(command)} failed:\n{done.stdout[-1500:]}{done.stderr[-1500:]}")
     return done.stdout
 
 
@@ -61,7 +64,7 @@ class _Waiting:
     def finish(self) -> str:
         self.process.communicate(self.job.timed)
         if self.process.returncode:
-            sys.exit(f"{shlex.join(self.job.command)} failed:\n{self.screen.read_text()[-1500:]}")
+            raise RunFailed(f"{shlex.join(self.job.command)} failed:\n{self.screen.read_text()[-1500:]}")
         return self.screen.read_text()
 
 
@@ -76,9 +79,13 @@ def run_in_turn(jobs: Sequence[Job], at_once: int) -> Iterator[str]:
                 yield waiting.finish()
 
 
+def programs_compiled(screen: str) -> list[int]:
+    """Since the process started, at the end of each run."""
+    return [int(count) for count in re.findall(r"(\d+) programs compiled", screen)]
+
+
 def compiled_in_last_run(screen: str) -> bool:
-    counts = re.findall(r"(\d+) programs compiled", screen)
-    return len(set(counts[-2:])) > 1
+    return len(set(programs_compiled(screen)[-2:])) > 1
 
 
 def run_warm(jobs: Sequence[Job], at_once: int) -> Iterator[str]:

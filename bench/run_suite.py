@@ -14,13 +14,13 @@ import itertools
 import os
 import re
 import statistics
-import subprocess
 import sys
 from pathlib import Path
 
 import charts
 import workloads
 from lammps_runs import Job, command_for, last_loop, run_warm, simulate, speed, split_last_run, thermo_rows
+from results import heading, write_results
 
 HERE = Path(__file__).resolve().parent
 CHECKED_STEP = 100
@@ -65,37 +65,6 @@ def thermo_error(script: str, expected: str, found: str) -> float:
 def best_of_peer(path: Path, lmp: Path) -> float:
     counts = {min(ranks, os.cpu_count() or 1) for ranks in PEER_RANKS.get(path.suffix[1:], (1,))}
     return max(speed(simulate(lmp, ["-sf", "gpu"], path.read_text(), path.parent, ranks)) for ranks in counts)
-
-
-def first_line_of(*command: str | Path) -> str:
-    try:
-        return subprocess.run(command, capture_output=True, text=True, check=True).stdout.partition("\n")[0]
-    except (OSError, subprocess.CalledProcessError):
-        return ""
-
-
-def heading(screen: str, lmp: Path) -> str:
-    card = re.findall(r"^mdaccel: (.*), \w+, \w+ precision$", screen, re.M)[-1]
-    devices = subprocess.run([lmp.absolute().with_name("mdaccel-devices")], capture_output=True, text=True, check=False)
-    drivers = re.findall(re.escape(card) + r" \((.*)\)$", devices.stdout, re.M)
-    # A bundle has no repository.
-    stamp = HERE / "commit"
-    commit = (
-        stamp.read_text().strip()
-        if stamp.exists()
-        else first_line_of("git", "-C", HERE, "describe", "--always", "--dirty")
-    )
-    return f"{card}; {'; '.join(drivers)}; mdaccel {commit}"
-
-
-def write_results(folder: Path, title: str, rows: list[dict[str, str]]) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    lines = ["# " + title, "\t".join(rows[0]), *("\t".join(row.values()) for row in rows)]
-    (folder / "suite.tsv").write_text("\n".join(lines) + "\n")
-    try:
-        charts.draw(folder / "suite.tsv", folder / "suite.svg")
-    except ImportError:
-        print(f"No chart, since Matplotlib is missing. With it: bench/charts.py {folder}/suite.tsv {folder}/suite.svg")
 
 
 def choices_of(names: list[str], text: str) -> list[str]:
@@ -181,7 +150,7 @@ def main() -> int:
         rows.append(row)
     if args.out:
         source = "measured in this run" if measured else "recorded"
-        write_results(args.out, f"{heading(screen, args.lmp)}; GPU package {source}", rows)
+        write_results(args.out / "suite.tsv", f"{heading(screen, args.lmp)}; GPU package {source}", rows)
     return 0 if all_agree else 1
 
 

@@ -75,6 +75,7 @@ endif()
 
 include(stand_ins.cmake)
 add_check(first-run ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/first_run_test.py ${PROJECT_BINARY_DIR})
+add_check(bench-scripts ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/bench_scripts_test.py ${PROJECT_BINARY_DIR})
 
 if(host_BUILD_MPI)
   add_check(ranks ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/ranks_test.py ${PROJECT_BINARY_DIR})
