@@ -84,7 +84,9 @@ extern "C" const char* mdaccel_register_ASPHERE(void* handle) {
   add_fix<Coupled<LAMMPS_NS::FixNVTAsphere>>(lmp, "nvt/asphere");
   add_fix<Coupled<LAMMPS_NS::FixNPTAsphere>>(lmp, "npt/asphere");
   add_fix<Coupled<LAMMPS_NS::FixNPHAsphere>>(lmp, "nph/asphere");
-  add_compute<TurningTemperature<LAMMPS_NS::ComputeTempAsphere, ops::sum_ellipsoid_tensor>>(lmp, "temp/asphere");
+  add_compute<TurningTemperature<LAMMPS_NS::ComputeTempAsphere, ops::sum_ellipsoid_tensor>>(lmp, "temp/asphere",
+                                                                                            Reach::owned_atoms);
+  declare_host_compute(lmp, "erotate/asphere", Reach::owned_atoms);
   return nullptr;
 }
 

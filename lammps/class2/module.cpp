@@ -15,11 +15,13 @@ namespace {
 
 struct LjClass2 : PlainPair<LjClass2, LAMMPS_NS::PairLJClass2> {
   using PlainPair::PlainPair;
+  LoopReads loop_reads() const override { return LoopReads::derived_numbers; }
   formulas::LjClass2 parameters(int i, int j) const { return {cut[i][j], epsilon[i][j], sigma[i][j], offset[i][j]}; }
 };
 
 struct LjClass2Half : OnDevice<LAMMPS_NS::PairLJClass2CoulLong> {
   using OnDevice::OnDevice;
+  LoopReads loop_reads() const override { return LoopReads::derived_numbers; }
   formulas::LjClass2 dispersion(int i, int j) const { return {cut_lj[i][j], epsilon[i][j], sigma[i][j], offset[i][j]}; }
 };
 

@@ -20,6 +20,7 @@ struct Colloid : PlainPair<Colloid, LAMMPS_NS::PairColloid> {
 
 struct Yukawa : PlainPair<Yukawa, LAMMPS_NS::PairYukawaColloid> {
   using PlainPair::PlainPair;
+  LoopReads loop_reads() const override { return LoopReads::coefficients; }
   formulas::YukawaColloid parameters(int i, int j) const { return {cut[i][j], a[i][j], kappa, offset[i][j]}; }
 };
 

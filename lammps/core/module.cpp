@@ -1,10 +1,5 @@
 // This is the core module, which registers the styles whose base classes every LAMMPS has.
-#include "fix_ave_correlate.h"
-#include "fix_ave_time.h"
-#include "fix_halt.h"
-#include "fix_print.h"
 #include "lammps/core/bind/fix_gpu.h"
-#include "lammps/core/host/arguments.h"
 #include "lammps/core/host/region_arguments.h"
 #include "lammps/core/run/minimizers.h"
 #include "lammps/core/run/verlet_gpu.h"
@@ -51,11 +46,7 @@ extern "C" const char* mdaccel_register_CORE(void* handle) {
   add_temperatures(lmp);
   add_atom_tally_computes(lmp);
   add_minimizers(lmp);
-  // These stay on the host, but their commands show how little they need there.
-  add_fix<FixWithArguments<LAMMPS_NS::FixAveCorrelate>>(lmp, "ave/correlate");
-  add_fix<FixWithArguments<LAMMPS_NS::FixAveTime>>(lmp, "ave/time");
-  add_fix<FixWithArguments<LAMMPS_NS::FixHalt>>(lmp, "halt");
-  add_fix<FixWithArguments<LAMMPS_NS::FixPrint>>(lmp, "print");
+  add_host_styles(lmp);
   add_region<LAMMPS_NS::RegBlock>(lmp, "block");
   add_region<LAMMPS_NS::RegCylinder>(lmp, "cylinder");
   add_region<LAMMPS_NS::RegIntersect>(lmp, "intersect");

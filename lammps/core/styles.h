@@ -13,5 +13,6 @@ void add_box_fixes(LAMMPS* lmp);
 void add_sphere_styles(LAMMPS* lmp);
 void add_temperatures(LAMMPS* lmp);
 void add_atom_tally_computes(LAMMPS* lmp);
+void add_host_styles(LAMMPS* lmp);
 
 }  // namespace mdaccel::lammps

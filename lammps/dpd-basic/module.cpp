@@ -10,6 +10,7 @@ namespace {
 
 struct Dpd : WithNoise<PlainPair<Dpd, LAMMPS_NS::PairDPD>> {
   using WithNoise::WithNoise;
+  LoopReads loop_reads() const override { return LoopReads::coefficients; }
   formulas::Dpd parameters(int i, int j) const { return {cut[i][j], a0[i][j], gamma[i][j], sigma[i][j]}; }
 };
 

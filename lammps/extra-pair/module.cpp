@@ -29,6 +29,7 @@ namespace {
 
 struct Beck : PlainPair<Beck, LAMMPS_NS::PairBeck> {
   using PlainPair::PlainPair;
+  LoopReads loop_reads() const override { return LoopReads::coefficients; }
   formulas::Beck parameters(int i, int j) const {
     return {cut[i][j], AA[i][j], BB[i][j], aa[i][j], alpha[i][j], beta[i][j]};
   }
@@ -36,6 +37,7 @@ struct Beck : PlainPair<Beck, LAMMPS_NS::PairBeck> {
 
 struct Lj96 : PlainPair<Lj96, LAMMPS_NS::PairLJ96Cut> {
   using PlainPair::PlainPair;
+  LoopReads loop_reads() const override { return LoopReads::derived_numbers; }
   formulas::LjPowers parameters(int i, int j) const {
     return {cut[i][j], 4 * epsilon[i][j], sigma[i][j], 9, 6, offset[i][j]};
   }
@@ -99,6 +101,7 @@ struct LjCubic : PlainPair<LjCubic, LAMMPS_NS::PairLJCubic> {
 // Binds pair_style gauss, which stays on the host beside a compute pair.
 struct Gauss : PlainPair<Gauss, LAMMPS_NS::PairGauss> {
   using PlainPair::PlainPair;
+  LoopReads loop_reads() const override { return LoopReads::coefficients; }
   formulas::Gauss parameters(int i, int j) const { return {cut[i][j], a[i][j], b[i][j], offset[i][j]}; }
 
   // Only the CPU style counts the occupied wells for compute pair.

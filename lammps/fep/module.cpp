@@ -39,6 +39,7 @@ extern "C" const char* mdaccel_register_FEP(void* handle) {
   auto* lmp = static_cast<LAMMPS*>(handle);
   add_pair<Cut>(lmp, "lj/cut/coul/cut/soft");
   add_pair<Long>(lmp, "lj/cut/coul/long/soft");
+  declare_fix_trait(lmp, "adapt/fep", FixTrait::adds_no_early_forces);
   return nullptr;
 }
 

@@ -20,6 +20,7 @@ namespace mdaccel::lammps {
 class StillingerWeber : public ManyBodyPair<LAMMPS_NS::PairSW> {
  public:
   using ManyBodyPair::ManyBodyPair;
+  LoopReads loop_reads() const override { return LoopReads::coefficients; }
 
   Potential potential(const PairSlot& slot) override {
     auto two_body = pairs(slot, [&](const Entry& e) {
@@ -55,6 +56,7 @@ class StillingerWeber : public ManyBodyPair<LAMMPS_NS::PairSW> {
 class Vashishta : public ManyBodyPair<LAMMPS_NS::PairVashishta> {
  public:
   using ManyBodyPair::ManyBodyPair;
+  LoopReads loop_reads() const override { return LoopReads::coefficients; }
 
   Potential potential(const PairSlot& slot) override {
     const auto two_body = [](const Entry& e) {
@@ -88,6 +90,7 @@ class Tersoff : public ManyBodyPair<CpuStyle> {
 
  public:
   using ManyBodyPair<CpuStyle>::ManyBodyPair;
+  LoopReads loop_reads() const override { return LoopReads::coefficients; }
 
   Potential potential(const PairSlot& slot) override {
     const auto repulsion = [&](const Entry& e) {

@@ -1,4 +1,5 @@
 // The claims about what fixes, computes and dumps on the host need.
+#include "lammps/core/host/declarations.h"
 #include "tests/support/claim_trials.h"
 
 namespace mdaccel::test {
@@ -30,8 +31,16 @@ const std::string plane_of_atoms = R"(
 const std::string tally_computes = "compute ka all ke/atom\ncompute pa all pe/atom\ncompute sa all stress/atom NULL\n";
 
 using HostClaims = ClaimTrials;
+using lammps::Topic;
 
-TEST_P(HostClaims, KnownFixes) {
+std::set<std::string> declared(Topic topic) {
+  const Lammps instance;
+  std::set<std::string> styles = lammps::declared_styles(static_cast<LAMMPS_NS::LAMMPS*>(instance.handle()), topic);
+  EXPECT_FALSE(styles.empty());
+  return styles;
+}
+
+TEST_P(HostClaims, DeclaredFixes) {
   const std::string bias = "compute flow few temp/region half\n";
   const std::string with_bias = "\nfix_modify claim temp flow";
   const std::string wave = "variable wave atom sin(y)+0.1*vz\n";
@@ -72,7 +81,7 @@ TEST_P(HostClaims, KnownFixes) {
       {"wall/lj93", {"% zlo EDGE 1 1.4 2.5 fld yes", moving_slab, "", "run 1"}},
       {"wall/reflect", {"% zlo -0.01"}},
   };
-  expect_a_case_for_each(claims::known_fixes(), trials);
+  expect_a_case_for_each(declared(Topic::fix_uses), trials);
   expect_the_cpus_output_on_the_host("fix", trials);
 }
 
@@ -106,7 +115,7 @@ TEST_P(HostClaims, LocalComputes) {
       {"temp/sphere", {"compute inside few temp/region half\n% bias inside", spinning_dipoles}},
       {"vacf", {"%"}},
   };
-  expect_a_case_for_each(claims::local_computes(), trials);
+  expect_a_case_for_each(declared(Topic::compute_reach), trials);
   expect_the_cpus_output_on_the_host("compute", trials);
 }
 
@@ -127,28 +136,65 @@ TEST_P(HostClaims, LocalDumps) {
       {"custom", {"compute near all coord/atom cutoff 1.3\n" + dump + "custom 5 out id c_near" + exact + "int %d"}},
       {"xyz", {dump + "xyz 5 out" + exact + "line \"%s %.15g %.15g %.15g\""}},
   };
-  expect_a_case_for_each(claims::local_dumps(), trials);
+  expect_a_case_for_each(declared(Topic::dump_reach), trials);
   for (const auto& [style, trial] : trials) expect_the_cpus_output(trial);
 }
 
+// `%` stands for a formula that reads atoms, or for one that does not.
+const Trials observer_trials{
+    {"ave/correlate", {"variable a equal %\nfix claim all ave/correlate 1 3 4 v_a c_thermo_pe type full"}},
+    {"ave/time", {"compute unused all msd\nvariable a equal %\nfix claim all ave/time 2 2 4 v_a file c_unused"}},
+    {"ave/time", {"variable a vector c_thermo_temp*%\nfix claim all ave/time 2 2 4 v_a c_thermo_press mode vector"}},
+    {"halt", {"variable a equal step+0.001*abs(%)\nfix claim all halt 1 v_a > 9 message no"}},
+    {"print", {"fix claim all print 2 '$(%:%.15g)' file out screen no"}},
+    {"print", {"variable a equal %\nfix claim all print 2 'v_none $a' file out screen no"}},
+    {"print", {"variable long equal %\nfix claim all print 2 '${long}' file out screen no"}},
+    {"print", {"variable a equal step+1+floor(abs(%))\nfix claim all print v_a '$(step)' file out screen no"}},
+};
+
 TEST_P(HostClaims, ObserversCopyOnlyForWhatTheyName) {
-  // `%` stands for a formula that reads atoms, or for one that does not.
-  const Trials trials{
-      {"ave/correlate", {"variable a equal %\nfix claim all ave/correlate 1 3 4 v_a c_thermo_pe type full"}},
-      {"ave/time", {"compute unused all msd\nvariable a equal %\nfix claim all ave/time 2 2 4 v_a file c_unused"}},
-      {"ave/time", {"variable a vector c_thermo_temp*%\nfix claim all ave/time 2 2 4 v_a c_thermo_press mode vector"}},
-      {"halt", {"variable a equal step+0.001*abs(%)\nfix claim all halt 1 v_a > 9 message no"}},
-      {"print", {"fix claim all print 2 '$(%:%.15g)' file out screen no"}},
-      {"print", {"variable a equal %\nfix claim all print 2 'v_none $a' file out screen no"}},
-      {"print", {"variable long equal %\nfix claim all print 2 '${long}' file out screen no"}},
-      {"print", {"variable a equal step+1+floor(abs(%))\nfix claim all print v_a '$(step)' file out screen no"}},
-  };
-  expect_a_case_for_each(claims::observers(), trials);
-  for (const auto& [style, trial] : trials) {
+  for (const auto& [style, trial] : observer_trials) {
     // The dump that reads a fix's effect on the atoms copies on step 6.
     EXPECT_EQ(expect_the_cpus_output(trial.with("density")), 2) << trial.commands;
     EXPECT_GT(expect_the_cpus_output(trial.with("vx[7]")), 2) << trial.commands;
   }
+}
+
+TEST_P(HostClaims, FixTraits) {
+  const std::string adapt =
+      "variable a equal 1+0.1*step\npair_style hybrid/scaled 0.5 soft 1.5\npair_coeff * * soft 1\n";
+  const std::string ions =
+      "set group rest charge -0.15306\nchange_box all boundary p p p\n"
+      "pair_style lj/cut/coul/long 2.5\npair_coeff * * 1 1\npair_modify table 0\nkspace_style ewald 1e-2\n";
+  // Each has its commands, and the words of the report that show the trait.
+  const std::map<std::string, std::pair<std::string, std::string>> cases{
+      {"adapt", {adapt + "fix claim all adapt 1 pair soft a * * v_a", "on device: pair soft"}},
+      {"adapt/fep", {adapt + "fix claim all adapt/fep 1 pair soft a * * v_a", "on device: pair soft"}},
+      {"balance", {"fix claim all balance 5 0.9 shift z 5 1.0", "12 steps, 3 with atom data copied"}},
+      {"tune/kspace", {ions + "fix claim all tune/kspace 100", "fix tune/kspace changes the force field there"}},
+  };
+  std::set<std::string> others = declared(Topic::fix_trait);
+  for (const auto& [style, trial] : observer_trials) others.erase(style);
+  expect_a_case_for_each(others, cases);
+  for (const auto& [style, given] : cases) {
+    SCOPED_TRACE(style);
+    Lammps cpu;
+    Lammps device(GetParam());
+    for (Lammps* instance : {&cpu, &device}) instance->run(moving_slab + given.first + "\nrun 12");
+    EXPECT_THAT(device.log(), testing::HasSubstr(given.second));
+    EXPECT_NEAR(device.thermo("press"), cpu.thermo("press"), 1e-7 * std::abs(cpu.thermo("press")));
+  }
+}
+
+TEST_P(HostClaims, DeclarationsAreNoStylesAndOutlastClear) {
+  Lammps device(GetParam());
+  device.run("clear\n" + moving_slab + "info styles fix out log\nlog none");
+  auto* lmp = static_cast<LAMMPS_NS::LAMMPS*>(device.handle());
+  EXPECT_EQ(lammps::declared_styles(lmp, Topic::fix_uses), declared(Topic::fix_uses));
+  EXPECT_THAT(device.log(), testing::HasSubstr("viscous/gpu"));
+  EXPECT_THAT(device.log(), testing::Not(testing::HasSubstr("DECLARED")));
+  const std::string entry = lmp->modify->fix_map->lower_bound(lammps::heading_of(Topic::fix_uses))->first;
+  EXPECT_THAT([&] { device.run("fix odd all '" + entry + "'"); }, fails_saying("Unrecognized fix style"));
 }
 
 MDACCEL_INSTANTIATE(HostClaims, Precision::full);

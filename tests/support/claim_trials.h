@@ -9,7 +9,7 @@
 #include "compute.h"
 #include "fix.h"
 #include "lammps.h"
-#include "lammps/core/host/host_claims.h"
+#include "lammps/core/host/formula_claims.h"
 #include "modify.h"
 #include "tests/support/lammps_instance.h"
 #include "tests/support/variable_in_environment.h"

@@ -13,10 +13,20 @@ namespace mdaccel::lammps {
 /// Names the most far-reaching command that a pair style has seen since it was last initialised.
 enum class Edit { none, pair_coeff, pair_style };
 
-/// Chooses between the potential that the device has and the edited one, as the CPU style of this name would. Throws if
-/// that would compute neither.
-Potential potential_after(Edit edit, const std::string& style, const Potential& present, const Potential& edited,
-                          const NumberFormat& format);
+/// Says what the force loop of a CPU pair style reads.
+enum class LoopReads {
+  /// It reads nothing that pair_coeff sets, so an edit acts only after the next set-up.
+  derived_numbers,
+  /// It reads the very members that the device's parameters are made of, so an edit acts at once.
+  coefficients,
+  /// It may apply an edit only in part, so an edit needs a set-up.
+  either,
+};
+
+/// Chooses between the potential that the device has and the edited one, as the CPU style would. Throws, with the
+/// name `style`, if that would compute neither.
+Potential potential_after(Edit edit, LoopReads reads, const std::string& style, const Potential& present,
+                          const Potential& edited, const NumberFormat& format);
 
 /// Throws the error for an edit that cannot do without a set-up. `what` says what has changed.
 [[noreturn]] void ask_for_setup(const std::string& what);

@@ -6,8 +6,7 @@
 #include "dump.h"
 #include "input.h"
 #include "lammps/core/bind/device_compute.h"
-#include "lammps/core/host/arguments.h"
-#include "lammps/core/host/host_claims.h"
+#include "lammps/core/host/formula_claims.h"
 #include "lammps/core/host/host_differences.h"
 #include "lammps/core/host/host_formulas.h"
 #include "lammps/core/host/host_regions.h"
@@ -49,10 +48,9 @@ struct PressureMembers : LAMMPS_NS::ComputePressure {
 
 bool has_style(const Compute& compute, std::string_view style) { return compute.style == style; }
 
-bool has_stored_outputs(const Fix& fix) {
-  const std::string style = plain_name(fix.style);
-  return dynamic_cast<const SelfContainedFix*>(&fix) != nullptr || claims::known_fixes().count(style) > 0 ||
-         claims::observers().count(style) > 0;
+bool has_stored_outputs(LAMMPS* lmp, const Fix& fix) {
+  return dynamic_cast<const SelfContainedFix*>(&fix) != nullptr || declared_uses(lmp, fix).has_value() ||
+         has_trait(lmp, fix, FixTrait::observes);
 }
 
 bool has_output(const Fix& fix) {
@@ -68,10 +66,10 @@ Reader Reader::with_id(const std::string& kind, const char* id, const char* styl
 
 DataMaskSurvey::DataMaskSurvey(LAMMPS* lmp) : lmp_(lmp), sampling_{motion | atom_tallies} {
   for (const Compute* compute : lmp->modify->get_compute_list()) {
-    if (claims::local_computes().count(plain_name(compute->style)) == 0) sampling_.reads |= neighbors;
+    if (reach_of(lmp, *compute) != Reach::owned_atoms) sampling_.reads |= neighbors;
   }
   for (const Fix* fix : lmp->modify->get_fix_list()) {
-    if (has_output(*fix) && !has_stored_outputs(*fix)) sampling_.reads |= neighbors;
+    if (has_output(*fix) && !has_stored_outputs(lmp, *fix)) sampling_.reads |= neighbors;
   }
   for (int k = 0; k < differences::variable_count(lmp); ++k) {
     if (claims::variable_styles().count(text_of_variable(lmp, k).style) == 0) sampling_ = everything;
@@ -130,7 +128,7 @@ DataMask DataMaskSurvey::of_compute(const Compute& compute) const {
 }
 
 DataMask DataMaskSurvey::of_output_of(const Fix& fix) const {
-  if (has_stored_outputs(fix) && fix.peratom_flag == 0) return {};
+  if (has_stored_outputs(lmp_, fix) && fix.peratom_flag == 0) return {};
   return through(Reader::of(fix), [&] { return blame(sampling_); });
 }
 
@@ -223,24 +221,14 @@ DataMask DataMaskSurvey::of_references(const std::vector<std::string>& words) co
   return needed;
 }
 
-DataMask DataMaskSurvey::of_observer(const std::string& style, const std::vector<std::string>& words) const {
-  if (style == "print") return of_references({words.at(0)}) | of_words(words_of_substitutions(words.at(1)));
-  if (style == "halt") return words.at(1) == "bondmax" ? everything : of_references({words.at(1)});
-  // The values follow three intervals, and end at the first keyword.
-  const auto values = words.begin() + 3;
-  return of_references({values, std::find_if_not(values, words.end(), is_reference)});
-}
-
 DataMask DataMaskSurvey::of_fix(const Fix& fix) const {
-  const std::string style = plain_name(fix.style);
-  const auto* given = dynamic_cast<const Arguments*>(&fix);
-  if (given != nullptr && claims::observers().count(style) > 0) return of_observer(style, given->words());
-  const auto known = claims::known_fixes().find(style);
-  if (known == claims::known_fixes().end()) return everything;
+  if (const auto* observer = dynamic_cast<const Observer*>(&fix)) return observer->data_mask(*this);
+  const std::optional<HostUses> uses = declared_uses(lmp_, fix);
+  if (!uses) return everything;
   // It copies atoms anyway, and may not use any of the variables.
   const Temporarily<std::vector<Chain>*> blames_none(chains_, nullptr);
-  const bool samples = known->second.invokes == claims::Invokes::variables_and_computes;
-  return known->second.own | of_every_variable() | (samples ? sampling_ : DataMask{});
+  const bool samples = uses->invokes == Invokes::variables_and_computes;
+  return DataMask{uses->reads, uses->writes} | of_every_variable() | (samples ? sampling_ : DataMask{});
 }
 
 DataMask DataMaskSurvey::of_thermo() const { return of_words(words_of_thermo(lmp_)); }
@@ -249,7 +237,7 @@ DataMask DataMaskSurvey::of_thermo() const { return of_words(words_of_thermo(lmp
 DataMask DataMaskSurvey::of_dumps() const {
   DataMask needed = sampling_;
   for (int k = 0; k < lmp_->output->ndump; ++k) {
-    if (claims::local_dumps().count(lmp_->output->dump[k]->style) == 0) needed.reads |= neighbors;
+    if (reach_of(lmp_, *lmp_->output->dump[k]) != Reach::owned_atoms) needed.reads |= neighbors;
   }
   return needed;
 }

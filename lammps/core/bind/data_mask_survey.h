@@ -1,4 +1,4 @@
-// The survey finds the data mask of the host code beside a resident run. Code that is not known here gets everything.
+// The survey finds the data mask of the host code beside a resident run. Undeclared code gets everything.
 #pragma once
 
 #include <functional>
@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "lammps/core/host/data_mask.h"
+#include "lammps/core/host/declarations.h"
 #include "lammps/core/host/host.h"
 
 namespace mdaccel::lammps {
@@ -31,7 +31,18 @@ inline bool is_dynamic_group(const Fix& fix) { return std::string_view(fix.style
 /// Marks each fix of mdaccel's own, whose outputs need nothing of the host's atoms.
 struct SelfContainedFix {};
 
+class DataMaskSurvey;
 struct Word;
+
+/// A fix that stays on the host, but only samples what its command names, derives from this.
+class Observer {
+ public:
+  // LAMMPS's destructors may throw.
+  virtual ~Observer() noexcept(false) {}  // NOLINT(modernize-use-equals-default)
+
+  /// Returns the mask of what its hooks evaluate.
+  virtual DataMask data_mask(const DataMaskSurvey& survey) const = 0;
+};
 
 /// Names, for the report, something that reads atoms or has another do so.
 struct Reader {
@@ -66,6 +77,8 @@ class DataMaskSurvey {
   std::optional<DataMask> data_mask_on_device(const Compute& compute) const;
   /// Returns the mask of the computes, fixes and variables that some of a command's words refer to.
   DataMask of_references(const std::vector<std::string>& words) const;
+  /// Returns the mask of evaluating the words of a formula.
+  DataMask of_words(const std::vector<Word>& words) const;
   /// Returns the mask of the variables that move or shape a region.
   DataMask of_region(const LAMMPS_NS::Region& region) const;
   /// Returns a mask that covers invoking any compute and reading any fix's output.
@@ -75,11 +88,9 @@ class DataMaskSurvey {
   std::vector<Chain> chains_behind(const std::function<void()>& question) const;
 
  private:
-  DataMask of_observer(const std::string& style, const std::vector<std::string>& words) const;
   DataMask of_output_of(const Fix& fix) const;
   DataMask of_variable(int index) const;
   DataMask of_every_variable() const;
-  DataMask of_words(const std::vector<Word>& words) const;
   DataMask of_reference(const std::string& word) const;
   DataMask of_thermo_keyword(const std::string& keyword, unsigned sources) const;
 

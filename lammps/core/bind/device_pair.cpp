@@ -4,6 +4,7 @@
 
 #include "input.h"
 #include "lammps/core/bind/session.h"
+#include "lammps/core/host/declarations.h"
 #include "neigh_request.h"
 #include "pair_hybrid_scaled.h"
 #include "respa.h"
@@ -27,8 +28,8 @@ bool scaled_virial_needs_cpu_forces(LAMMPS* lmp) {
   }
   constexpr int early = LAMMPS_NS::FixConst::PRE_FORCE | LAMMPS_NS::FixConst::MIN_PRE_FORCE;
   for (int i = 0; i < lmp->modify->nfix; ++i) {
-    const std::string style = plain_name(lmp->modify->fix[i]->style);
-    if ((lmp->modify->fmask[i] & early) != 0 && style != "adapt" && style != "adapt/fep") return true;
+    const bool adds_none = has_trait(lmp, *lmp->modify->fix[i], FixTrait::adds_no_early_forces);
+    if ((lmp->modify->fmask[i] & early) != 0 && !adds_none) return true;
   }
   return false;
 }

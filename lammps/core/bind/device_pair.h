@@ -28,6 +28,8 @@ class DevicePair : public PairHost, public SuffixedStyle {
   virtual Potential second_part(const PairSlot& /*slot*/) { return nullptr; }
   /// Lets the style give its second term what that needs of newly loaded atoms.
   virtual void second_part_was_loaded(PairForce& /*term*/, const Atoms& /*loaded*/) {}
+  /// Says how the CPU style takes a pair_coeff that no set-up follows.
+  virtual LoopReads loop_reads() const { return LoopReads::either; }
   /// Returns whether the factors of special_bonds scale this style's pairs.
   virtual bool weighs_special_bonds() const { return true; }
   /// Fills in the ghosts' fp, which is F'(rho), from the owned atoms' after an embedding pass.

@@ -53,9 +53,9 @@ Placement::PlacedFix Placement::place(Fix& fix, int mask, const std::shared_ptr<
   PlacedFix placed{&fix, mask & (minimizes_ ? minimizer_hooks : dynamics_hooks), 0, nullptr, "", {}};
   placed.rare_hooks = placed.hooks & END_OF_STEP;
   if (is_dynamic_group(fix) && !minimizes_) placed.hooks = placed.rare_hooks = POST_FORCE;
-  if (plain_name(fix.style) == "halt") placed.rare_hooks = placed.hooks;
+  if (has_trait(lmp_, fix, FixTrait::acts_every_nevery_steps)) placed.rare_hooks = placed.hooks;
   // It acts only at the rebuilds that it forces, and those are on the host.
-  if (plain_name(fix.style) == "balance" && fix.force_reneighbor != 0) placed.hooks = 0;
+  if (has_trait(lmp_, fix, FixTrait::acts_at_forced_rebuilds) && fix.force_reneighbor != 0) placed.hooks = 0;
   if (placed.hooks == 0) return placed;
   if (auto* device_fix = dynamic_cast<DeviceFix*>(&fix); device_fix != nullptr && device_fix->attach(session)) {
     placed.unsupported_reason = device_fix->unsupported_reason(survey_);
@@ -77,7 +77,7 @@ std::string Placement::fix_offload_reason() const {
     const auto it = [&](const char* acts) {
       return fmt::format("fix {} {} there (ID {})", style, acts, placed.fix->id);
     };
-    if (style == "tune/kspace") return it("changes the force field");
+    if (has_trait(lmp_, *placed.fix, FixTrait::changes_force_field)) return it("changes the force field");
     if ((placed.fix->box_change & ~Fix::BOX_CHANGE_DOMAIN) != 0) return it("changes the box");
     if (minimizes_ && (placed.hooks != MIN_POST_FORCE || (placed.data_mask.writes & attributes) != 0))
       return it("runs");

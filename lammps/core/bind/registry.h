@@ -2,6 +2,10 @@
 // instance.
 #pragma once
 
+#include <type_traits>
+
+#include "lammps/core/bind/data_mask_survey.h"
+#include "lammps/core/host/declarations.h"
 #include "lammps/core/host/style_names.h"
 
 namespace mdaccel::lammps {
@@ -37,16 +41,19 @@ Base* create_under_plain_name(LAMMPS* lmp, int count, char** words) {
   return style;
 }
 
-/// Registers a fix as `name`/gpu.
+/// Registers a fix as `name`/gpu. `on_host` declares what the CPU style needs, for when the fix runs on the host.
 template <typename Style>
-void add_fix(LAMMPS* lmp, const std::string& name) {
+void add_fix(LAMMPS* lmp, const std::string& name, const std::optional<HostUses>& on_host = std::nullopt) {
   (*lmp->modify->fix_map)[name + "/gpu"] = create_under_plain_name<Style, Fix>;
+  if (on_host) declare_host_fix(lmp, name, *on_host);
+  if constexpr (std::is_base_of_v<Observer, Style>) declare_fix_trait(lmp, name, FixTrait::observes);
 }
 
-/// Registers a compute as `name`/gpu.
+/// Registers a compute as `name`/gpu. `on_host` declares what the CPU style reads, for when it runs on the host.
 template <typename Style>
-void add_compute(LAMMPS* lmp, const std::string& name) {
+void add_compute(LAMMPS* lmp, const std::string& name, Reach on_host = Reach::ghosts_and_lists) {
   (*lmp->modify->compute_map)[name + "/gpu"] = create_under_plain_name<Style, Compute>;
+  if (on_host != Reach::ghosts_and_lists) declare_host_compute(lmp, name, on_host);
 }
 
 }  // namespace mdaccel::lammps

@@ -109,7 +109,8 @@ void Session::send_parameters(const Term& term, PairForce& force) {
   if (style->edit != Edit::none && !style->can_go_on()) ask_for_setup("pair " + name + " has changed");
   Potential potential = term.part == 0 ? style->potential(term.slot) : style->second_part(term.slot);
   Potential& sent = style->sent_potentials.at(term.part);
-  if (style->edit != Edit::none) potential = potential_after(style->edit, name, sent, potential, context_.format());
+  if (style->edit != Edit::none)
+    potential = potential_after(style->edit, style->loop_reads(), name, sent, potential, context_.format());
   sent = potential;
   const auto rules_for = [&](const auto& part) {
     const auto cutoff_of = [&](int i, int j) { return part.cutoff(i, j); };

@@ -152,10 +152,14 @@ class HeatFlux : public ComputeWithArguments<LAMMPS_NS::ComputeHeatFlux>, public
 
 void add_atom_tally_computes(LAMMPS* lmp) {
   // These two compute as on the CPU. They only keep their words, for parts_of.
-  add_compute<ComputeWithArguments<LAMMPS_NS::ComputePEAtom>>(lmp, "pe/atom");
-  add_compute<ComputeWithArguments<LAMMPS_NS::ComputeStressAtom>>(lmp, "stress/atom");
-  add_compute<Reduce>(lmp, "reduce");
-  add_compute<HeatFlux>(lmp, "heat/flux");
+  add_compute<ComputeWithArguments<LAMMPS_NS::ComputePEAtom>>(lmp, "pe/atom", Reach::owned_atoms);
+  add_compute<ComputeWithArguments<LAMMPS_NS::ComputeStressAtom>>(lmp, "stress/atom", Reach::owned_atoms);
+  add_compute<Reduce>(lmp, "reduce", Reach::owned_atoms);
+  add_compute<HeatFlux>(lmp, "heat/flux", Reach::owned_atoms);
+  declare_host_compute(lmp, "ke/atom", Reach::owned_atoms);
+  declare_host_compute(lmp, "pe", Reach::owned_atoms);
+  declare_host_compute(lmp, "pressure", Reach::owned_atoms);
+  declare_host_compute(lmp, "reduce/region", Reach::owned_atoms);
 }
 
 }  // namespace mdaccel::lammps

@@ -151,12 +151,13 @@ void replace_thermo_temperature(LAMMPS* lmp) {
 }
 
 void add_temperatures(LAMMPS* lmp) {
-  add_compute<PlainTemperature>(lmp, "temp");
-  add_compute<PartialTemperature>(lmp, "temp/partial");
-  add_compute<ComTemperature>(lmp, "temp/com");
-  add_compute<DeformTemperature>(lmp, "temp/deform");
-  add_compute<RegionTemperature>(lmp, "temp/region");
-  add_compute<KineticEnergy>(lmp, "ke");
+  add_compute<PlainTemperature>(lmp, "temp", Reach::owned_atoms);
+  add_compute<PartialTemperature>(lmp, "temp/partial", Reach::owned_atoms);
+  add_compute<ComTemperature>(lmp, "temp/com", Reach::owned_atoms);
+  add_compute<DeformTemperature>(lmp, "temp/deform", Reach::owned_atoms);
+  add_compute<RegionTemperature>(lmp, "temp/region", Reach::owned_atoms);
+  add_compute<KineticEnergy>(lmp, "ke", Reach::owned_atoms);
+  declare_host_compute(lmp, "temp/ramp", Reach::owned_atoms);
 }
 
 }  // namespace mdaccel::lammps

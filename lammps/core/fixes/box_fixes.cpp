@@ -72,10 +72,10 @@ class Deform : public FixOnDevice<LAMMPS_NS::FixDeform> {
 }  // namespace
 
 void add_box_fixes(LAMMPS* lmp) {
-  add_fix<NoseHoover<LAMMPS_NS::FixNVT>>(lmp, "nvt");
+  add_fix<NoseHoover<LAMMPS_NS::FixNVT>>(lmp, "nvt", thermostatted_integrator_uses);
   add_fix<NoseHoover<LAMMPS_NS::FixNPT>>(lmp, "npt");
   add_fix<NoseHoover<LAMMPS_NS::FixNPH>>(lmp, "nph");
-  add_fix<Sllod<LAMMPS_NS::FixNVTSllod>>(lmp, "nvt/sllod");
+  add_fix<Sllod<LAMMPS_NS::FixNVTSllod>>(lmp, "nvt/sllod", thermostatted_integrator_uses);
   add_fix<BerendsenBarostat>(lmp, "press/berendsen");
   add_fix<Deform>(lmp, "deform");
 }

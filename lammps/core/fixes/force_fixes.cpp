@@ -298,15 +298,21 @@ class SoftWall : public ForceFix<CpuStyle> {
 }  // namespace
 
 void add_force_fixes(LAMMPS* lmp) {
-  add_fix<SetForce>(lmp, "setforce");
-  add_fix<AddForce>(lmp, "addforce");
-  add_fix<AverageForce>(lmp, "aveforce");
-  add_fix<ElectricField>(lmp, "efield");
-  add_fix<Viscous>(lmp, "viscous");
-  add_fix<SelfSpring>(lmp, "spring/self");
-  add_fix<SoftWall<LAMMPS_NS::FixWallLJ93, ops::WallPotential::lj93>>(lmp, "wall/lj93");
-  add_fix<SoftWall<LAMMPS_NS::FixWallLJ126, ops::WallPotential::lj126>>(lmp, "wall/lj126");
-  add_fix<SoftWall<LAMMPS_NS::FixWallHarmonic, ops::WallPotential::harmonic>>(lmp, "wall/harmonic");
+  add_fix<SetForce>(lmp, "setforce", external_force_uses);
+  add_fix<AddForce>(lmp, "addforce", external_force_uses);
+  add_fix<AverageForce>(lmp, "aveforce", external_force_uses);
+  add_fix<ElectricField>(lmp, "efield", external_force_uses);
+  add_fix<Viscous>(lmp, "viscous", HostUses{velocities, forces});
+  add_fix<SelfSpring>(lmp, "spring/self", external_force_uses);
+  add_fix<SoftWall<LAMMPS_NS::FixWallLJ93, ops::WallPotential::lj93>>(lmp, "wall/lj93", external_force_uses);
+  add_fix<SoftWall<LAMMPS_NS::FixWallLJ126, ops::WallPotential::lj126>>(lmp, "wall/lj126", external_force_uses);
+  add_fix<SoftWall<LAMMPS_NS::FixWallHarmonic, ops::WallPotential::harmonic>>(lmp, "wall/harmonic",
+                                                                              external_force_uses);
+  declare_host_fix(lmp, "gravity", external_force_uses);
+  declare_host_fix(lmp, "indent", external_force_uses);
+  declare_host_fix(lmp, "spring", external_force_uses);
+  declare_host_fix(lmp, "lineforce", HostUses{0, forces});
+  declare_host_fix(lmp, "planeforce", HostUses{0, forces});
 }
 
 }  // namespace mdaccel::lammps

@@ -178,12 +178,12 @@ class TimestepReset : public FixOnDevice<LAMMPS_NS::FixDtReset> {
 }  // namespace
 
 void add_motion_fixes(LAMMPS* lmp) {
-  add_fix<Nve>(lmp, "nve");
-  add_fix<NveLimit>(lmp, "nve/limit");
-  add_fix<Momentum>(lmp, "momentum");
+  add_fix<Nve>(lmp, "nve", integrator_uses);
+  add_fix<NveLimit>(lmp, "nve/limit", integrator_uses);
+  add_fix<Momentum>(lmp, "momentum", HostUses{positions, velocities});
   add_fix<Recenter>(lmp, "recenter");
-  add_fix<Enforce2d>(lmp, "enforce2d");
-  add_fix<ReflectingWall>(lmp, "wall/reflect");
+  add_fix<Enforce2d>(lmp, "enforce2d", HostUses{0, velocities | forces});
+  add_fix<ReflectingWall>(lmp, "wall/reflect", HostUses{0, positions | velocities});
   add_fix<TimestepReset>(lmp, "dt/reset");
 }
 

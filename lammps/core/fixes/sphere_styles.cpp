@@ -42,7 +42,9 @@ void add_sphere_styles(LAMMPS* lmp) {
   add_fix<CoupledSpheres<LAMMPS_NS::FixNVTSphere>>(lmp, "nvt/sphere");
   add_fix<CoupledSpheres<LAMMPS_NS::FixNPTSphere>>(lmp, "npt/sphere");
   add_fix<CoupledSpheres<LAMMPS_NS::FixNPHSphere>>(lmp, "nph/sphere");
-  add_compute<TurningTemperature<LAMMPS_NS::ComputeTempSphere, ops::sum_sphere_tensor>>(lmp, "temp/sphere");
+  add_compute<TurningTemperature<LAMMPS_NS::ComputeTempSphere, ops::sum_sphere_tensor>>(lmp, "temp/sphere",
+                                                                                        Reach::owned_atoms);
+  declare_host_compute(lmp, "erotate/sphere", Reach::owned_atoms);
 }
 
 }  // namespace mdaccel::lammps

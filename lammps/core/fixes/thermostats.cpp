@@ -158,9 +158,9 @@ class Langevin : public CoupledFix<LAMMPS_NS::FixLangevin> {
 }  // namespace
 
 void add_thermostats(LAMMPS* lmp) {
-  add_fix<BerendsenThermostat>(lmp, "temp/berendsen");
-  add_fix<RescalingThermostat>(lmp, "temp/rescale");
-  add_fix<Langevin>(lmp, "langevin");
+  add_fix<BerendsenThermostat>(lmp, "temp/berendsen", HostUses{0, velocities, Invokes::variables_and_computes});
+  add_fix<RescalingThermostat>(lmp, "temp/rescale", HostUses{0, velocities, Invokes::variables_and_computes});
+  add_fix<Langevin>(lmp, "langevin", HostUses{motion, velocities | forces, Invokes::variables_and_computes});
 }
 
 }  // namespace mdaccel::lammps

@@ -27,6 +27,7 @@ constexpr double core_shell_padding = 1e-20;
 template <typename CpuStyle>
 struct LennardJonesHalf : OnDevice<CpuStyle> {
   using OnDevice<CpuStyle>::OnDevice;
+  LoopReads loop_reads() const override { return LoopReads::derived_numbers; }
 
   LjCutPair dispersion(int i, int j) const {
     return {{this->epsilon[i][j], this->sigma[i][j], this->cut_lj[i][j], this->offset[i][j]}};
@@ -63,6 +64,7 @@ struct BornHalf : OnDevice<CpuStyle> {
 template <typename CpuStyle, typename Formula = LjCharmmPair>
 struct CharmmHalf : OnDevice<CpuStyle> {
   using OnDevice<CpuStyle>::OnDevice;
+  LoopReads loop_reads() const override { return LoopReads::derived_numbers; }
 
   Formula dispersion(int i, int j) const {
     return {LjCharmmPair{this->cut_lj, this->cut_lj_inner, this->epsilon[i][j], this->sigma[i][j]}};

@@ -28,6 +28,7 @@ namespace {
 // Binds pair_style lj/cut, through the public API's potential.
 struct LjCut : OnDevice<LAMMPS_NS::PairLJCut> {
   using OnDevice::OnDevice;
+  LoopReads loop_reads() const override { return LoopReads::derived_numbers; }
 
   Potential potential(const PairSlot& slot) override {
     return lennard_jones(symmetric_matrix(slot, [&](int i, int j) {
@@ -59,6 +60,7 @@ struct LjExpand : PlainPair<LjExpand, LAMMPS_NS::PairLJExpand> {
 
 struct Yukawa : PlainPair<Yukawa, LAMMPS_NS::PairYukawa> {
   using PlainPair::PlainPair;
+  LoopReads loop_reads() const override { return LoopReads::coefficients; }
   formulas::Yukawa parameters(int i, int j) const { return {cut[i][j], a[i][j], kappa, offset[i][j]}; }
 };
 
@@ -79,6 +81,7 @@ struct Morse : PlainPair<Morse, LAMMPS_NS::PairMorse> {
 
 struct Soft : PlainPair<Soft, LAMMPS_NS::PairSoft> {
   using PlainPair::PlainPair;
+  LoopReads loop_reads() const override { return LoopReads::coefficients; }
   formulas::Soft parameters(int i, int j) const {
     return {cut[i][j], prefactor[i][j], cut[i][j] > 0 ? 1 / cut[i][j] : 0};
   }
@@ -103,6 +106,7 @@ struct Zbl : PlainPair<Zbl, LAMMPS_NS::PairZBL> {
 class Tables : public OnDevice<LAMMPS_NS::PairTable> {
  public:
   using OnDevice::OnDevice;
+  LoopReads loop_reads() const override { return LoopReads::coefficients; }
 
   Potential potential(const PairSlot& slot) override {
     std::vector<mdaccel::PairTable> converted(ntables);

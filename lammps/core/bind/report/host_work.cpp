@@ -40,7 +40,7 @@ class WorkList {
   Times times_of(const Fix& fix, int hooks) const {
     constexpr int each_evaluation = MIN_PRE_FORCE | MIN_PRE_REVERSE | MIN_POST_FORCE | MIN_ENERGY;
     if ((hooks & (minimizes() ? each_evaluation : every_step_hooks)) != 0)
-      return {every(plain_name(fix.style) == "halt" ? fix.nevery : 1)};
+      return {every(has_trait(lmp_, fix, FixTrait::acts_every_nevery_steps) ? fix.nevery : 1)};
     Times times;
     if (!minimizes() && ((hooks & END_OF_STEP) != 0 || is_dynamic_group(fix))) times.push_back(every(fix.nevery));
     if ((hooks & (minimizes() ? minimizer_hooks : rebuild_hooks)) != 0) times.emplace_back("at rebuilds");

@@ -1,105 +1,14 @@
-// These tables list the host code that is known to need less than everything. The tests/lammps/*_claims_test.cpp
-// files go through them, and fail for an entry that it has no case for.
+// These tables list the words of formulas, and the variable styles, that are known to need less than everything.
+// tests/lammps/formula_claims_test.cpp goes through them, and fails for an entry that has no case.
 #pragma once
 
 #include <map>
 #include <set>
 #include <string>
 
-#include "lammps/core/host/data_mask.h"
-
 namespace mdaccel::lammps::claims {
 
 using Names = std::set<std::string>;
-
-/// Returns the compute styles that read only owned atoms, and no neighbor list.
-inline const Names& local_computes() {
-  static const Names names{"com",
-                           "displace/atom",
-                           "erotate/asphere",
-                           "erotate/sphere",
-                           "gyration",
-                           "heat/flux",
-                           "ke",
-                           "ke/atom",
-                           "msd",
-                           "pe",
-                           "pe/atom",
-                           "pressure",
-                           "property/atom",
-                           "reduce",
-                           "reduce/region",
-                           "stress/atom",
-                           "temp",
-                           "temp/asphere",
-                           "temp/com",
-                           "temp/deform",
-                           "temp/partial",
-                           "temp/ramp",
-                           "temp/region",
-                           "temp/sphere",
-                           "vacf"};
-  return names;
-}
-
-/// Returns the dump styles that read only owned atoms and no neighbor list, apart from the computes, fixes and
-/// variables that they name.
-inline const Names& local_dumps() {
-  static const Names names{"atom", "cfg", "custom", "xyz"};
-  return names;
-}
-
-/// Says what a fix's hooks may evaluate.
-enum class Invokes { variables, variables_and_computes };
-
-/// Describes a fix on the host whose outputs are numbers that its hooks have stored.
-struct KnownFix {
-  /// This is the mask of its hooks, without what they invoke.
-  DataMask own;
-  Invokes invokes = Invokes::variables;
-};
-
-/// Returns the known fixes by style.
-inline const std::map<std::string, KnownFix>& known_fixes() {
-  constexpr DataMask external_force{positions, forces};
-  constexpr DataMask integrator{motion, positions | velocities};
-  constexpr Invokes computes = Invokes::variables_and_computes;
-  static const std::map<std::string, KnownFix> table{
-      {"addforce", {external_force}},
-      {"ave/correlate", {{}, computes}},
-      {"ave/time", {{}, computes}},
-      {"aveforce", {external_force}},
-      {"efield", {external_force}},
-      {"enforce2d", {{0, velocities | forces}}},
-      {"gravity", {external_force}},
-      {"indent", {external_force}},
-      {"langevin", {{motion, velocities | forces}, computes}},
-      {"lineforce", {{0, forces}}},
-      {"momentum", {{positions, velocities}}},
-      {"nve", {integrator}},
-      {"nve/limit", {integrator}},
-      {"nvt", {integrator, computes}},
-      {"nvt/sllod", {integrator, computes}},
-      {"planeforce", {{0, forces}}},
-      {"setforce", {external_force}},
-      {"spring", {external_force}},
-      {"spring/self", {external_force}},
-      {"temp/berendsen", {{0, velocities}, computes}},
-      {"temp/rescale", {{0, velocities}, computes}},
-      {"viscous", {{velocities, forces}}},
-      {"wall/harmonic", {external_force}},
-      {"wall/lj126", {external_force}},
-      {"wall/lj93", {external_force}},
-      {"wall/reflect", {{0, positions | velocities}}},
-  };
-  return table;
-}
-
-/// Returns the fix styles that only sample what their commands name, and whose outputs are stored numbers.
-inline const Names& observers() {
-  static const Names names{"ave/correlate", "ave/time", "halt", "print"};
-  return names;
-}
 
 /// Says how a variable gets its value.
 enum class VariableKind {

@@ -1,0 +1,74 @@
+#include "lammps/core/host/declarations.h"
+
+#include <array>
+#include <charconv>
+
+#include "dump.h"
+
+namespace mdaccel::lammps {
+namespace {
+
+using DeclaredNumbers = std::array<unsigned, 3>;
+
+Fix* refuse_declaration_as_style(LAMMPS* lmp, int /*count*/, char** words) {
+  lmp->error->all(FLERR, "Unrecognized fix style '{}'", words[2]);
+}
+
+std::string start_of_entry(Topic topic, std::string_view style) { return heading_of(topic) + plain_name(style) + " "; }
+
+std::string entry_of(Topic topic, std::string_view style, const DeclaredNumbers& numbers) {
+  return start_of_entry(topic, style) + fmt::format("{} {} {} ", numbers[0], numbers[1], numbers[2]);
+}
+
+template <typename Enum>
+std::string entry_of(Topic topic, std::string_view style, Enum value) {
+  return entry_of(topic, style, DeclaredNumbers{static_cast<unsigned>(value), 0, 0});
+}
+
+void add_entry(LAMMPS* lmp, const std::string& entry) { (*lmp->modify->fix_map)[entry] = refuse_declaration_as_style; }
+
+bool has_entry(LAMMPS* lmp, const std::string& entry) { return lmp->modify->fix_map->count(entry) > 0; }
+
+Reach declared_reach(LAMMPS* lmp, Topic topic, std::string_view style) {
+  return has_entry(lmp, entry_of(topic, style, Reach::owned_atoms)) ? Reach::owned_atoms : Reach::ghosts_and_lists;
+}
+
+}  // namespace
+
+void declare_host_fix(LAMMPS* lmp, const std::string& name, const HostUses& uses) {
+  const DeclaredNumbers numbers{uses.reads, uses.writes, static_cast<unsigned>(uses.invokes)};
+  add_entry(lmp, entry_of(Topic::fix_uses, name, numbers));
+}
+
+void declare_fix_trait(LAMMPS* lmp, const std::string& name, FixTrait trait) {
+  add_entry(lmp, entry_of(Topic::fix_trait, name, trait));
+}
+
+void declare_host_compute(LAMMPS* lmp, const std::string& name, Reach reach) {
+  add_entry(lmp, entry_of(Topic::compute_reach, name, reach));
+}
+
+void declare_host_dump(LAMMPS* lmp, const std::string& name, Reach reach) {
+  add_entry(lmp, entry_of(Topic::dump_reach, name, reach));
+}
+
+std::optional<HostUses> declared_uses(LAMMPS* lmp, const Fix& fix) {
+  const std::string start = start_of_entry(Topic::fix_uses, fix.style);
+  const auto found = lmp->modify->fix_map->lower_bound(start);
+  if (found == lmp->modify->fix_map->end() || found->first.rfind(start, 0) != 0) return std::nullopt;
+  const std::string& entry = found->first;
+  DeclaredNumbers numbers{};
+  const char* next = entry.data() + start.size();
+  for (unsigned& number : numbers) next = std::from_chars(next, entry.data() + entry.size(), number).ptr + 1;
+  return HostUses{numbers[0], numbers[1], static_cast<Invokes>(numbers[2])};
+}
+
+bool has_trait(LAMMPS* lmp, const Fix& fix, FixTrait trait) {
+  return has_entry(lmp, entry_of(Topic::fix_trait, fix.style, trait));
+}
+
+Reach reach_of(LAMMPS* lmp, const Compute& compute) { return declared_reach(lmp, Topic::compute_reach, compute.style); }
+
+Reach reach_of(LAMMPS* lmp, const LAMMPS_NS::Dump& dump) { return declared_reach(lmp, Topic::dump_reach, dump.style); }
+
+}  // namespace mdaccel::lammps
