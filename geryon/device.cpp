@@ -23,6 +23,10 @@ namespace {
 // enough to hide a copy's latency.
 constexpr std::size_t piece_bytes = std::size_t{48} << 15;
 
+// A handler may write any type, and copies are fastest from the start of a cache line.
+constexpr std::size_t staging_alignment = 64;
+static_assert(piece_bytes % staging_alignment == 0);
+
 // One core copies at a fraction of the link's speed. Each piece is cut into this many slices.
 constexpr int most_copy_threads = 8;
 constexpr std::size_t slice_bytes = piece_bytes / most_copy_threads;
@@ -113,7 +117,7 @@ Device::Device(DeviceInfo info, const DeviceOptions& options)
       chosen_buffer_limit_(chosen_buffer_limit()) {
   try {
     backend_ = driver_for(info_.api).open(info_, options.opencl_flags);
-    staging_ = backend_->allocate_pinned(2 * piece_bytes);
+    staging_ = backend_->allocate_pinned(3 * piece_bytes);
     buffer_limit_ = std::min(backend_->buffer_limit(), chosen_buffer_limit_);
     if (setting("MDACCEL_POISON") == "1") {
       poison_ = backend_->allocate_pinned(piece_bytes);
@@ -162,6 +166,7 @@ Buffer Device::try_to_allocate(std::size_t bytes) {
   if (!buffer.memory_ || (!info_.is_gpu && !host_has_headroom())) return {};
   buffer.device_ = this;
   buffer.bytes_ = bytes;
+  ++counters_.allocations;
   counters_.bytes_allocated += bytes;
   counters_.peak_bytes_allocated = std::max(counters_.peak_bytes_allocated, counters_.bytes_allocated);
   if (poison_) poison(*buffer.memory_, bytes);
@@ -249,6 +254,15 @@ void Device::handle(const PieceHandler& handler, std::byte* piece, std::size_t o
 
 void Device::upload(Buffer& to, std::size_t bytes, const PieceHandler& produce, std::size_t start) {
   check_range(to, start + bytes);
+  counters_.bytes_uploaded += bytes;
+  // Small uploads line up in a third piece, and so need not wait for each other.
+  if (bytes > 0 && bytes <= piece_bytes - lined_up_bytes_) {
+    std::byte* place = staging_->data() + 2 * piece_bytes + lined_up_bytes_;
+    handle(produce, place, 0, bytes);
+    backend_->enqueue_write(*to.memory_, start, place, bytes);
+    lined_up_bytes_ += (bytes + staging_alignment - 1) / staging_alignment * staging_alignment;
+    return;
+  }
   for (std::size_t offset = 0; offset < bytes; offset += piece_bytes) {
     const std::size_t size = std::min(piece_bytes, bytes - offset);
     std::byte* piece = next_staging_piece();
@@ -258,7 +272,6 @@ void Device::upload(Buffer& to, std::size_t bytes, const PieceHandler& produce, 
     backend_->enqueue_write(*to.memory_, start + offset, piece, size);
     upload_in_flight_ = true;
   }
-  counters_.bytes_uploaded += bytes;
 }
 
 void Device::download(const Buffer& from, std::size_t bytes, const PieceHandler& consume, std::size_t start) {
@@ -300,6 +313,7 @@ void Device::finish() {
     throw Error(label() + ": " + error.what());
   }
   upload_in_flight_ = false;
+  lined_up_bytes_ = 0;
 }
 
 void Device::side_by_side(const std::function<void()>& first, const std::function<void()>& second) {

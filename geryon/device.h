@@ -101,6 +101,7 @@ struct Counters {
   std::size_t bytes_uploaded = 0;
   std::size_t bytes_downloaded = 0;
   std::size_t waits = 0;  ///< of the host for the queue, apart from those that time a profile's launches
+  std::size_t allocations = 0;
   std::size_t bytes_allocated = 0;
   std::size_t peak_bytes_allocated = 0;
   int programs_compiled = 0;
@@ -254,6 +255,8 @@ class Device {
   std::unique_ptr<PinnedMemory> poison_;
   bool second_piece_ = false;
   bool upload_in_flight_ = false;
+  /// So much of the third piece holds uploads that have not been waited for.
+  std::size_t lined_up_bytes_ = 0;
   std::map<std::string, std::unique_ptr<Module>> modules_;
   std::unique_ptr<FftPlan> fft_plan_;
   FftShape fft_shape_;

@@ -89,6 +89,24 @@ TEST_P(Device, CountsOnlyTheCallsThatWait) {
   EXPECT_EQ(device.counters().waits, before + 3);
 }
 
+TEST_P(Device, SmallUploadsDoNotWaitForEachOtherUntilTheirRoomIsFull) {
+  geryon::Device device = open();
+  // Together they are several times the room, and the size is odd.
+  constexpr int count = 25'001;
+  constexpr int uploads = 60;
+  Buffer buffer = device.allocate(sizeof(int) * count * uploads);
+  std::vector<int> all(std::size_t{count} * uploads);
+  std::iota(all.begin(), all.end(), 0);
+  for (std::size_t k = 0; k < uploads; ++k) {
+    device.upload(buffer, &all[k * count], sizeof(int) * count, sizeof(int) * count * k);
+    if (k == 10) {
+      EXPECT_EQ(device.counters().waits, 0U);
+    }
+  }
+  EXPECT_LT(device.counters().waits, 5U);
+  EXPECT_EQ(device.read<int>(buffer, all.size()), all);
+}
+
 TEST_P(Device, WorkSideBySideFollowsWhatCameBeforeAndPrecedesTheRest) {
   geryon::Device device = open();
   // With the addition, the result depends on the order of the launches.
