@@ -259,6 +259,27 @@ TEST_P(DeviceFixes, AChainGoesOnFromARestartFileOfTheOtherSide) {
   EXPECT_THAT(cpu_.log(), HasSubstr("All restart file global fix info was re-assigned"));
 }
 
+// Commit a65f1c6 wrote the file with -sf gpu under LAMMPS 4 Feb 2025, after 40 steps of this fix on 108 lj/cut atoms.
+TEST_P(DeviceFixes, AChainGoesOnFromARestartFileOfAnEarlierVersion) {
+  both("read_restart " + (conformance_parts() / "npt-a65f1c6.restart").string() + R"(
+    neigh_modify every 1 delay 0 check yes
+    fix chain all npt temp 2 2 0.3 aniso 1 1 1
+    thermo_style custom step ecouple f_chain[*]
+    run 0)");
+  // That run's last line had these: the thermostat's rate, the box's along x, and that of the barostat's own chain.
+  for (const auto& [formula, printed] : {std::pair("f_chain[4]", -0.180025587045257),
+                                         {"f_chain[10]", 0.250504547880569},
+                                         {"f_chain[16]", 1.78934320002657},
+                                         {"ecouple", 56.0512866080254}}) {
+    EXPECT_NEAR(device_.evaluate(formula), printed, 1e-12 * std::abs(printed)) << formula;
+  }
+  both("run 20");
+  EXPECT_THAT(device_.log(), HasSubstr("on device: pair lj/cut, fix npt\n"));
+  for (int k = 1; k <= 36; ++k) expect_same_value("f_chain[" + std::to_string(k) + "]");
+  for (const char* keyword : {"ecouple", "lx", "ly", "lz"}) expect_same_value(keyword);
+  expect_same_atoms();
+}
+
 MDACCEL_IN_BOTH_PRECISIONS(DeviceFixes);
 
 }  // namespace
