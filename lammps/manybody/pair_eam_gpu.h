@@ -84,6 +84,7 @@ class PairEamGpu : public OnDevice<CpuStyle> {
   static std::vector<Spline> splines(double*** tables, int count, int samples) {
     std::vector<Spline> result(count);
     for (int table = 0; table < count; ++table) {
+      result[table].reserve(samples);
       for (int k = 1; k < samples; ++k) {
         const double* c = tables[table][k];
         result[table].push_back({c[6], c[5], c[4], c[3]});

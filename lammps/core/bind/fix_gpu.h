@@ -27,6 +27,8 @@ class FixGPU : public Fix {
   static std::shared_ptr<mdaccel::lammps::Session> find_session(LAMMPS* lmp);
   /// Returns the instance's session, and issues the default `package gpu` first if there was none.
   static std::shared_ptr<mdaccel::lammps::Session> require_session(LAMMPS* lmp);
+  /// Returns the session that this fix owns.
+  mdaccel::lammps::Session& session() const { return *session_; }
   /// Returns the pair style, or each sub-style of a hybrid. The result is valid once the pair style has been
   /// initialised.
   static std::vector<mdaccel::lammps::PairSlot> pair_slots(LAMMPS* lmp);

@@ -38,6 +38,8 @@ void VerletGpu::setup(int print_output) {
   Verlet::setup(print_output);
   resident_.reset();
   follows_setup_ = is_resident();
+  // `run 0` has its forces by now. A run without set-up can still load the atoms, if LAMMPS keeps them as at the build.
+  if (update->nsteps == 0 && neighbor->dist_check != 0) return;
   if (follows_setup_) guarded(lmp, [&] { resident_.emplace(lmp, *session_).prepare(*plan_); });
 }
 
@@ -46,7 +48,7 @@ void VerletGpu::run(int steps) {
   if (session_ && !is_started) guarded(lmp, [&] { session_->check_edits_since_setup(); });
   if (!is_started) make_plan(Start::without_setup);
   if (session_) session_->report().begin();
-  if (!is_resident()) {
+  if (!is_resident() || (steps == 0 && !resident_)) {
     resident_.reset();
     return Verlet::run(steps);
   }

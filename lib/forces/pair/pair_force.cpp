@@ -52,7 +52,12 @@ void PairForce::set_potential(const Potential& potential) {
   context_.device().assign(parameters_, std::exchange(parameter_table_.rows, {}));
   context_.device().assign(self_energies_, format.reals(self_energies));
   context_.device().assign(type_parameters_, all_types);
-  context_.device().assign(tables_, format.reals(potential->tables(format)));
+  // Every set-up sets the potential again, but seldom with other tables.
+  if (KernelParams tables = format.reals(potential->tables(format)); tables != sent_tables_) {
+    sent_tables_.clear();
+    context_.device().assign(tables_, tables);
+    sent_tables_ = std::move(tables);
+  }
   if (potential->three_body() == nullptr) return three_body_.reset();
   if (!three_body_) three_body_.emplace(context_, atoms_, packed_);
   three_body_->set_potential(*potential->three_body());

@@ -77,6 +77,7 @@ class PairForce : public ForceTerm {
   Buffer parameters_;
   Buffer type_parameters_;
   Buffer tables_;
+  KernelParams sent_tables_;
   Buffer self_energies_;
   VirtualSites virtual_sites_;
   std::optional<std::uint64_t> generation_of_virtual_sites_;
