@@ -126,7 +126,9 @@ def judge(path, args):
     placement = re.findall(r"^mdaccel: on device: (.*)", screen, re.M)[-1:]
     if placement in ([], ["none"]):
         return "agrees, on the host", ""
-    return "agrees, resident" if re.search("fix |minimize ", placement[0]) else "agrees, offloaded", ""
+    return "agrees, offloaded" if "atoms stay on the host" in screen.split("mdaccel: on device")[
+        -1
+    ] else "agrees, resident", ""
 
 
 def main():

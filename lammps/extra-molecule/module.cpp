@@ -46,6 +46,14 @@ extern "C" const char* mdaccel_register_EXTRA_MOLECULE(void* handle) {
   add_bonded<AngleFourier>(lmp, "fourier");
   add_bonded<DihedralFourier>(lmp, "fourier");
   add_bonded<ImproperFourier>(lmp, "fourier");
+
+  for (const char* name : {"fene/nm", "gaussian", "harmonic/shift", "harmonic/shift/cut", "nonlinear"})
+    declare_plain_host_force(lmp, "bond", name);
+  for (const char* name : {"cosine/delta", "cosine/shift", "cosine/shift/exp", "fourier/simple", "gaussian", "quartic"})
+    declare_plain_host_force(lmp, "angle", name);
+  for (const char* name : {"cosine/shift/exp", "helix", "nharmonic", "quadratic"})
+    declare_plain_host_force(lmp, "dihedral", name);
+  for (const char* name : {"cossq", "distance", "ring"}) declare_plain_host_force(lmp, "improper", name);
   return nullptr;
 }
 

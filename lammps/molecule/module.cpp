@@ -122,6 +122,11 @@ extern "C" const char* mdaccel_register_MOLECULE(void* handle) {
   add_bonded<CharmmDihedral<LAMMPS_NS::DihedralCharmmfsw>>(lmp, "charmmfsw");
   add_bonded<ImproperHarmonic>(lmp, "harmonic");
   add_bonded<ImproperCvff>(lmp, "cvff");
+
+  for (const char* name : {"fene/expand", "gromos", "table"}) declare_plain_host_force(lmp, "bond", name);
+  declare_plain_host_force(lmp, "angle", "table");
+  declare_plain_host_force(lmp, "dihedral", "table");
+  declare_plain_host_force(lmp, "improper", "umbrella");
   return nullptr;
 }
 

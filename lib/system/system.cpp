@@ -39,6 +39,8 @@ bool System::rebuild(Wrap wrap) {
 
 void System::compute_forces(Tallies tallies, ForceUpdate update, const VerletStage& stage) {
   Buffer& forces = atoms_.forces.on_device(update == ForceUpdate::add ? Access::modify : Access::overwrite);
+  if (terms_.empty() && update == ForceUpdate::overwrite)
+    context_.device().fill(forces, 0, atoms_.forces.device_bytes());
   if (atoms_.has_torques() && update == ForceUpdate::overwrite)
     context_.device().fill(atoms_.torques.on_device(Access::overwrite), 0, atoms_.torques.device_bytes());
   if (packed_.halo() != nullptr && !stage.final_integrate) {

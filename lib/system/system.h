@@ -39,7 +39,7 @@ class System {
   bool rebuild(Wrap wrap);
 
   /// Computes all pair terms, and overwrites the atoms' forces or adds to them as `update` says. The last term carries
-  /// out `stage`.
+  /// out `stage`. Without any term, overwriting clears the forces.
   void compute_forces(Tallies tallies, ForceUpdate update = ForceUpdate::overwrite, const VerletStage& stage = {});
   /// Adds a term that is not one of the system's own to the atoms' forces.
   void add_forces(ForceTerm& term, Tallies tallies);

@@ -135,13 +135,13 @@ TEST_P(CopyReport, EveryOffloadedRunSaysWhy) {
   expect_offloaded_because("run_style respa runs there", 4);
   run("min_style sd\nminimize 0 0 3 100");
   expect_offloaded_because("min_style sd runs there", 3);
-  run("unfix 1\nfix slide all move linear 1 0 0\nrun 4");
-  expect_offloaded_because("no integrator runs on the device; fix move runs there (ID slide)", 4);
+  run("unfix 1\nfix body all rigid/nph single iso 1 1 5\nrun 4");
+  expect_offloaded_because("fix rigid/nph changes the box there (ID body)", 4);
 }
 
 TEST_P(CopyReport, SaysWhyARunWithoutSetUpStaysOffloaded) {
-  run(melt + "neigh_modify every 10 check no\npair_modify compute no\nrun 3");
-  run("pair_modify compute yes\nrun 4 pre no");
+  run(melt + "neigh_modify every 10 check no\ngroup front type 1\natom_modify first front\nrun 3");
+  run("atom_modify first all\nrun 4 pre no");
   expect_offloaded_because("no set-up", 4);
 }
 

@@ -9,7 +9,7 @@ namespace {
 
 using testing::HasSubstr;
 
-// A resident run has a fused step and a step hook by hook. An integrator on the host offloads the run.
+// A resident run has a fused step and a step hook by hook. The run style respa offloads the run.
 const std::vector<std::string> kinds_of_step{"fix 1 all nve\n", "fix 1 all nve\nfix 2 all viscous 0\n",
                                              "fix 1 all nve\nrun_style respa 1\n"};
 

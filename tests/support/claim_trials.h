@@ -4,6 +4,7 @@
 #include <cmath>
 #include <iterator>
 #include <map>
+#include <regex>
 #include <sstream>
 
 #include "compute.h"
@@ -163,8 +164,10 @@ class ClaimTrials : public OnTarget {
     EXPECT_NO_THROW(lammps.run("run 12"));
     const std::string log = lammps.log();
     const std::size_t table = log.find('\n', log.rfind("Per MPI rank memory"));
-    return log.substr(table, log.find("Loop time", table) - table) + text_of("out") + text_of("out.10") +
-           text_of("atoms");
+    // Without a pair style that has a device version, the report's closing lines come before "Loop time".
+    const std::string thermo =
+        std::regex_replace(log.substr(table, log.find("Loop time", table) - table), std::regex("mdaccel: .*"), "");
+    return thermo + text_of("out") + text_of("out.10") + text_of("atoms");
   }
 
   InScratchFolder scratch_;

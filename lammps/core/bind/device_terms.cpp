@@ -56,7 +56,10 @@ std::vector<TermSlot> term_slots(LAMMPS* lmp) {
     if (hybrid == nullptr) return add(kind.name, name, style);
     for (int m = 0; m < hybrid->nstyles; ++m) add(kind.name, hybrid->keywords[m], hybrid->styles[m]);
   });
-  if (lmp->force->kspace != nullptr) add("kspace", lmp->force->kspace_style, lmp->force->kspace);
+  if (LAMMPS_NS::KSpace* solver = lmp->force->kspace) {
+    add("kspace", lmp->force->kspace_style, solver);
+    slots.back().is_switched_off = solver->compute_flag == 0;
+  }
   return slots;
 }
 

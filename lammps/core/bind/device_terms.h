@@ -71,6 +71,8 @@ struct TermSlot {
   DeviceTerms* style;
   /// This is true for the style `zero`, which computes nothing.
   bool is_idle;
+  /// This is true under `kspace_modify compute no`.
+  bool is_switched_off = false;
 
   bool is_on_device() const { return style != nullptr && style->is_on_device(); }
 };

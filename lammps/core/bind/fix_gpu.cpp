@@ -152,6 +152,7 @@ void FixGPU::unpack_reverse_comm(int count, int* atoms, double* buffer) {
 
 void FixGPU::init() {
   session_->styles_changed();
+  if (update->whichflag != 0) session_->force_styles_at_setup = ForcePlacement(lmp);
   refuse_oversized_lists(lmp, session_->context().device());
 }
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "integrate.h"
-#include "kspace.h"
 #include "lammps/core/bind/device_fix.h"
 #include "min.h"
 
@@ -16,28 +15,14 @@ constexpr int dynamics_hooks = every_step_hooks | rebuild_hooks | END_OF_STEP;
 
 }  // namespace
 
-std::string force_offload_reason(LAMMPS* lmp) {
-  const LAMMPS_NS::Force& force = *lmp->force;
-  if (force.pair == nullptr) return "there is no pair style";
-  for (const PairSlot& slot : LAMMPS_NS::FixGPU::pair_slots(lmp)) {
-    if (device_style(slot) == nullptr) return "pair " + slot.name + " runs there";
-    if (slot.pair->compute_flag == 0 || force.pair->compute_flag == 0) return "a pair style is switched off";
-  }
-  const std::string style = plain_name(force.pair_style);
-  if (style.rfind("hybrid/", 0) == 0 && style != "hybrid/overlay") return "pair " + style + " combines forces there";
-  for (const TermSlot& slot : term_slots(lmp)) {
-    if (!slot.is_on_device() && !slot.is_idle) return slot.name + " runs there";
-  }
-  return force.kspace != nullptr && force.kspace->compute_flag == 0 ? "the long-range solver is switched off" : "";
-}
-
-bool has_only_pair_forces(LAMMPS* lmp) {
-  const std::vector<TermSlot> slots = term_slots(lmp);
-  return std::all_of(slots.begin(), slots.end(), [](const TermSlot& slot) { return slot.is_idle; });
-}
+bool has_only_pair_forces(LAMMPS* lmp) { return ForcePlacement(lmp).has_only_device_pairs(); }
 
 Placement::Placement(LAMMPS* lmp, const std::shared_ptr<Session>& session, std::string offload_reason)
-    : lmp_(lmp), minimizes_(lmp->update->whichflag == 2), survey_(lmp), offload_reason_(std::move(offload_reason)) {
+    : lmp_(lmp),
+      minimizes_(lmp->update->whichflag == 2),
+      survey_(lmp),
+      force_styles_(lmp),
+      offload_reason_(std::move(offload_reason)) {
   const LAMMPS_NS::Modify& modify = *lmp->modify;
   for (int k = 0; k < modify.nfix; ++k) fixes_.push_back(place(*modify.fix[k], modify.fmask[k], session));
   std::stable_partition(fixes_.begin(), fixes_.end(),
@@ -45,7 +30,10 @@ Placement::Placement(LAMMPS* lmp, const std::shared_ptr<Session>& session, std::
   if (lmp->atom->firstgroupname != nullptr) offload_reason_ = "atom_modify first keeps a group in front";
   if (lmp->modify->get_fix_by_id("package_omp") != nullptr) offload_reason_ = "package omp clears the forces there";
   if (!session->options().builds_lists) offload_reason_ = "package gpu neigh no builds the lists there";
-  if (offload_reason_.empty()) offload_reason_ = force_offload_reason(lmp);
+  if (offload_reason_.empty()) offload_reason_ = force_styles_.offload_reason();
+  // LAMMPS then follows some switches and not others.
+  if (offload_reason_.empty() && force_styles_ != session->force_styles_at_setup)
+    offload_reason_ = "a force style was replaced or switched after the last set-up";
   if (offload_reason_.empty()) offload_reason_ = fix_offload_reason();
 }
 
@@ -68,10 +56,9 @@ Placement::PlacedFix Placement::place(Fix& fix, int mask, const std::shared_ptr<
 }
 
 std::string Placement::fix_offload_reason() const {
-  bool integrates = minimizes_;
-  std::string host_integrators;
+  bool device_has_work = force_styles_.has(ForcePlacement::Side::device);
   for (const PlacedFix& placed : fixes_) {
-    integrates = integrates || (placed.on_device != nullptr && placed.fix->time_integrate != 0);
+    device_has_work = device_has_work || placed.on_device != nullptr;
     if (placed.on_device != nullptr || placed.hooks == 0) continue;
     const std::string style = plain_name(placed.fix->style);
     const auto it = [&](const char* acts) {
@@ -81,9 +68,8 @@ std::string Placement::fix_offload_reason() const {
     if ((placed.fix->box_change & ~Fix::BOX_CHANGE_DOMAIN) != 0) return it("changes the box");
     if (minimizes_ && (placed.hooks != MIN_POST_FORCE || (placed.data_mask.writes & attributes) != 0))
       return it("runs");
-    if (placed.fix->time_integrate != 0) host_integrators += "; " + it("runs");
   }
-  return integrates ? "" : "no integrator runs on the device" + host_integrators;
+  return device_has_work ? "" : "no force style or fix runs on the device";
 }
 
 const Fix* Placement::fix_that_needs_host_rebuilds() const {

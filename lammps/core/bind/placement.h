@@ -5,18 +5,17 @@
 #include <vector>
 
 #include "lammps/core/bind/data_mask_survey.h"
+#include "lammps/core/bind/force_placement.h"
 
 namespace mdaccel::lammps {
 
 class DeviceFix;
 class Session;
 
-/// Returns why the force field keeps the atoms on the host, or an empty string if it does not.
-std::string force_offload_reason(LAMMPS* lmp);
-/// Returns whether no bonded or k-space style computes anything.
+/// Returns whether some pair style computes on the device, and no other force is computed anywhere.
 bool has_only_pair_forces(LAMMPS* lmp);
 
-/// Decides whether a run or minimization can be resident, and on which side each of its fixes runs.
+/// Decides whether a run or minimization can be resident, and on which side each of its force styles and fixes runs.
 class Placement {
  public:
   /// Says where one fix runs, when it acts and what it needs on the host.
@@ -44,6 +43,10 @@ class Placement {
   bool is_resident() const { return offload_reason_.empty(); }
   /// Says why the atoms stay on the host, in the words of the report.
   const std::string& offload_reason() const { return offload_reason_; }
+  const ForcePlacement& force_styles() const { return force_styles_; }
+  /// Returns whether a resident step has a stage for force styles on the host. Every rebuild is then the host's too,
+  /// since they need its ghosts and lists at once.
+  bool has_host_forces() const { return force_styles_.has(ForcePlacement::Side::host); }
   /// Lists the fixes in the order in which LAMMPS calls them.
   const std::vector<PlacedFix>& fixes() const { return fixes_; }
   const DataMaskSurvey& survey() const { return survey_; }
@@ -60,6 +63,7 @@ class Placement {
   PlacedFix place(Fix& fix, int mask, const std::shared_ptr<Session>& session) const;
   std::string fix_offload_reason() const;
 
+  ForcePlacement force_styles_;
   std::string offload_reason_;
 };
 

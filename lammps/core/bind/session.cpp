@@ -59,16 +59,17 @@ void Session::warn(const KernelWarning& warning, bigint step) const {
   lmp_->error->warning(FLERR, "FENE bond too long: {} {} {} {}", step, warning.ids[0], warning.ids[1], warning.length);
 }
 
-void Session::find_styles() {
+void Session::find_styles(GhostSource ghosts) {
+  const bool is_resident = ghosts == GhostSource::on_device;
   terms_.clear();
   for (const PairSlot& slot : LAMMPS_NS::FixGPU::pair_slots(lmp_)) {
-    DevicePair* style = device_style(slot);
+    DevicePair* style = is_resident && is_switched_off(lmp_, slot) ? nullptr : device_style(slot);
     for (int part = 0; style != nullptr && part < style->part_count(); ++part) terms_.push_back({slot, style, part});
   }
   system_.set_term_count(terms_.size());
   other_styles_.clear();
   for (const TermSlot& slot : term_slots(lmp_)) {
-    if (slot.is_on_device()) other_styles_.push_back(slot.style);
+    if (slot.is_on_device() && !slot.is_switched_off) other_styles_.push_back(slot.style);
   }
 }
 
@@ -79,14 +80,16 @@ void Session::load(GhostSource ghosts) {
   const bool is_promoted = context_.format().precision != precision_;
   if (ghosts == GhostSource::on_device && context_.ranks().any(is_promoted) && !is_promoted)
     promote_to_double("a pair force on another rank is too large for a float");
+  const std::optional<GhostSource> earlier = std::exchange(loaded_, std::nullopt);
+  const ForcePlacement styles(lmp_);
+  if (ghosts == GhostSource::on_device && styles != force_styles_at_setup)
+    throw Error("the force field has changed in mid-run; change it between runs");
   // Coefficients and tables outlast a load, unless the styles or the length unit have changed.
-  const bool same_styles = std::exchange(loaded_, std::nullopt).has_value();
+  const bool same_styles =
+      earlier && styles == loaded_styles_ && (earlier == ghosts || !styles.has(ForcePlacement::Side::switched_off));
   const double old_length_unit = context_.format().length_unit;
-  if (!same_styles) find_styles();
-  if (ghosts == GhostSource::on_device && !force_offload_reason(lmp_).empty()) {
-    throw Error("the force field has changed in mid-run, and now " + force_offload_reason(lmp_) +
-                "; change it between runs");
-  }
+  loaded_styles_ = styles;
+  if (!same_styles) find_styles(ghosts);
   ghosts_ = ghosts;
   system_.load(view_domain(lmp_, ghosts));
   computed_since_load_.clear();
@@ -311,12 +314,33 @@ void Session::compute_resident(Tallies tallies, ForceUpdate update) {
   if (tallies != Tallies::none) BlockSums::read_together(sums);
 }
 
+void Session::collect_pair_results(Pair& pair, int eflag, int vflag) {
+  using LAMMPS_NS::VIRIAL_FDOTR;
+  const bool takes_virial_from_forces = (vflag & VIRIAL_FDOTR) != 0 && pair.no_virial_fdotr_compute == 0;
+  // The style zero asks for that too, but without a pair style on the host the forces there may be stale.
+  if (takes_virial_from_forces && !loaded_styles_.has_pair_on(ForcePlacement::Side::host))
+    vflag = (vflag & ~VIRIAL_FDOTR) | LAMMPS_NS::VIRIAL_PAIR;
+  pair.compute(eflag, vflag);
+  // On the CPU that sum would have held the forces of the fixes' pre_force. A style lowers its flag once it has summed.
+  if (takes_virial_from_forces && pair.fdotr_is_set() == 0 && lmp_->update->whichflag == 1 &&
+      lmp_->modify->n_pre_force > 0) {
+    for (int k = 0; k < 6; ++k) pair.virial[k] += moment_of_early_forces[k];
+  }
+}
+
 void Session::collect_results(int eflag, int vflag, HostGhosts ghosts) {
   host_has_ghosts_ = ghosts == HostGhosts::current;
   const Temporarily mode(collecting_, true);
-  lmp_->force->pair->compute(eflag, vflag);
+  const LAMMPS_NS::Force& force = *lmp_->force;
+  const auto book = [&](Timer::ttype section) {
+    if (loaded_styles_.has(ForcePlacement::Side::host)) lmp_->timer->stamp(section);
+  };
+  if (force.pair != nullptr && force.pair->compute_flag != 0) collect_pair_results(*force.pair, eflag, vflag);
+  book(Timer::PAIR);
   for_each_bonded_kind(lmp_, [&](auto, auto* style, const char*) { style->compute(eflag, vflag); });
-  if (lmp_->force->kspace != nullptr) lmp_->force->kspace->compute(eflag, vflag);
+  book(Timer::BOND);
+  if (force.kspace != nullptr && force.kspace->compute_flag != 0) force.kspace->compute(eflag, vflag);
+  book(Timer::KSPACE);
 }
 
 }  // namespace mdaccel::lammps

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "lammps/core/bind/device_pair.h"
+#include "lammps/core/bind/force_placement.h"
 #include "lammps/core/bind/package_options.h"
 #include "lammps/core/bind/report/report.h"
 #include "lammps/core/host/host_view.h"
@@ -65,11 +66,14 @@ class Session {
   /// Books the time since the last call to a section of LAMMPS's timer. Under `timer sync` that includes the work that
   /// has been queued.
   void stamp(LAMMPS_NS::Timer::ttype section);
-  /// Has the styles take their tallies from the forces that a resident step has just computed.
+  /// Calls the force styles in LAMMPS's order, after compute_resident. Those on the device only take their tallies,
+  /// and those on the host compute.
   void collect_results(int eflag, int vflag, HostGhosts ghosts);
   /// Returns whether a style may use the host's ghosts in the present compute.
   bool host_has_ghosts() const { return host_has_ghosts_; }
 
+  /// This says where the force styles were at the set-up of the last run or minimization.
+  ForcePlacement force_styles_at_setup;
   /// This is true while the present step has per-atom energy or virial that no host code has needed yet.
   bool host_lacks_atom_tallies = false;
   /// This holds moment_of_forces for the forces that the fixes' pre_force has added on the present resident step.
@@ -85,7 +89,10 @@ class Session {
     int part;
   };
 
-  void find_styles();
+  /// Lists the device's terms. A resident step leaves out the styles that are switched off, but host code may call
+  /// them.
+  void find_styles(GhostSource ghosts);
+  void collect_pair_results(Pair& pair, int eflag, int vflag);
   void send_parameters(const Term& term, PairForce& force);
   void warn(const KernelWarning& warning, bigint step) const;
   /// Throws for a position that is not finite, and promotes an offloaded run whose atoms have moved too far from xhold.
@@ -102,6 +109,7 @@ class Session {
   Precision precision_;
   System system_;
   Report report_;
+  ForcePlacement loaded_styles_;
   std::vector<Term> terms_;
   std::vector<DeviceTerms*> other_styles_;
   std::set<const void*> computed_since_load_;

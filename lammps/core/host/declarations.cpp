@@ -1,5 +1,6 @@
 #include "lammps/core/host/declarations.h"
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 
@@ -50,6 +51,15 @@ void declare_host_compute(LAMMPS* lmp, const std::string& name, Reach reach) {
 
 void declare_host_dump(LAMMPS* lmp, const std::string& name, Reach reach) {
   add_entry(lmp, entry_of(Topic::dump_reach, name, reach));
+}
+
+void declare_plain_host_force(LAMMPS* lmp, const std::string& kind, const std::string& name) {
+  add_entry(lmp, entry_of(Topic::plain_force, kind + ":" + name, DeclaredNumbers{}));
+}
+
+bool is_plain_host_force(LAMMPS* lmp, std::string kind_and_name) {
+  std::replace(kind_and_name.begin(), kind_and_name.end(), ' ', ':');
+  return has_entry(lmp, entry_of(Topic::plain_force, kind_and_name, DeclaredNumbers{}));
 }
 
 std::optional<HostUses> declared_uses(LAMMPS* lmp, const Fix& fix) {

@@ -1,5 +1,5 @@
 // A module declares here what a CPU style needs when it runs on the host. A style without a declaration gets
-// everything. tests/lammps/host_claims_test.cpp goes through the declarations, and fails for one that has no case.
+// everything. The suites HostClaims and HostForces go through the declarations, and fail for one that has no case.
 #pragma once
 
 #include <optional>
@@ -52,7 +52,12 @@ void declare_fix_trait(LAMMPS* lmp, const std::string& name, FixTrait trait);
 void declare_host_compute(LAMMPS* lmp, const std::string& name, Reach reach);
 /// Declares what the dump style `name` reads.
 void declare_host_dump(LAMMPS* lmp, const std::string& name, Reach reach);
+/// Declares that the bonded or k-space style `name` only reads positions and adds forces. `kind` is a word such as
+/// "bond".
+void declare_plain_host_force(LAMMPS* lmp, const std::string& kind, const std::string& name);
 
+/// Returns whether a force style, named like "bond nonlinear", has been declared plain.
+bool is_plain_host_force(LAMMPS* lmp, std::string kind_and_name);
 /// Returns what has been declared of the fix's hooks, if anything.
 std::optional<HostUses> declared_uses(LAMMPS* lmp, const Fix& fix);
 /// Returns whether the fix's style has been declared to have the trait.
@@ -62,14 +67,14 @@ Reach reach_of(LAMMPS* lmp, const Compute& compute);
 Reach reach_of(LAMMPS* lmp, const LAMMPS_NS::Dump& dump);
 
 /// Names the kinds of declarations.
-enum class Topic { fix_uses, fix_trait, compute_reach, dump_reach };
+enum class Topic { fix_uses, fix_trait, compute_reach, dump_reach, plain_force };
 
 /// Returns how the entries of a topic begin. Modules register before there is a session, and an instance of LAMMPS has
 /// no other place for a plugin's data than its factory maps. So a declaration is the name of an entry in the map of
 /// fixes: this text, the style and some numbers. LAMMPS lists no entry that starts with a capital.
 inline std::string heading_of(Topic topic) { return "DECLARED " + std::to_string(static_cast<int>(topic)) + " "; }
 
-/// Returns the styles that have a declaration of this kind.
+/// Returns the styles that have a declaration of this kind. Force styles read like "bond:nonlinear".
 inline std::set<std::string> declared_styles(LAMMPS* lmp, Topic topic) {
   const std::string heading = heading_of(topic);
   std::set<std::string> styles;

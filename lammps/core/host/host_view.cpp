@@ -60,6 +60,25 @@ std::vector<Bounds> view_subdomains(LAMMPS* lmp) {
   return all;
 }
 
+// Returns the depth of ghosts that bonded terms may rely on, whatever the lists' cutoff. Without a pair style, LAMMPS
+// estimates one from the bonds' lengths.
+double reach_of_topology(LAMMPS* lmp) {
+  if (lmp->atom->molecular == LAMMPS_NS::Atom::ATOMIC) return 0;
+  LAMMPS_NS::Comm& comm = *lmp->comm;
+  return lmp->force->pair == nullptr && comm.cutghostuser == 0 ? comm.get_comm_cutoff() : comm.cutghostuser;
+}
+
+// Returns a cutoff that makes few bins, and few periodic ghosts even in a thin box.
+double small_part_of_box(const Domain& domain) {
+  double longest = 0;
+  double shortest = domain.length(0);
+  for (int axis = 0; axis < domain.dimensions; ++axis) {
+    longest = std::max(longest, domain.length(axis));
+    shortest = std::min(shortest, domain.length(axis));
+  }
+  return std::min(longest / 16, shortest);
+}
+
 std::vector<ExclusionRule> exclusion_rules(LAMMPS* lmp) {
   const LAMMPS_NS::Neighbor& neighbor = *lmp->neighbor;
   std::vector<ExclusionRule> rules;
@@ -122,13 +141,13 @@ Domain view_domain(LAMMPS* lmp, std::vector<Bounds> subdomains) {
     domain.edge_rates = view_edge_rates(lmp);
   }
   domain.dimensions = host.dimension;
+  const double bond_reach = reach_of_topology(lmp);
   // With every cutoff 0 there are no pairs, and any length of the system's scale serves.
-  domain.cutoff = lmp->neighbor->cutneighmax > 0 ? lmp->neighbor->cutneighmax : domain.length(0) / 16;
+  domain.cutoff = lmp->neighbor->cutneighmax;
+  if (domain.cutoff == 0) domain.cutoff = bond_reach > 0 ? bond_reach : small_part_of_box(domain);
   domain.subdomains = std::move(subdomains);
   if (domain.is_split()) domain.rank = lmp->comm->me;
-  // Only topology reaches beyond the lists.
-  domain.halo_cutoff =
-      std::max(domain.cutoff, lmp->atom->molecular != LAMMPS_NS::Atom::ATOMIC ? lmp->comm->cutghostuser : 0);
+  domain.halo_cutoff = std::max(domain.cutoff, bond_reach);
   return domain;
 }
 

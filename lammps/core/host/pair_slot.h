@@ -18,4 +18,9 @@ struct PairSlot {
   const double* special_coul;
 };
 
+/// Returns whether `pair_modify compute no` holds for the slot, or for the whole pair style.
+inline bool is_switched_off(LAMMPS* lmp, const PairSlot& slot) {
+  return slot.pair->compute_flag == 0 || lmp->force->pair->compute_flag == 0;
+}
+
 }  // namespace mdaccel::lammps

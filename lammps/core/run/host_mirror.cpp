@@ -73,7 +73,8 @@ void HostMirror::sync_to_host(const DataMask& data_mask) {
   Atoms& atoms = session_.system().atoms();
   const bool wants_neighbors = (data_mask.reads & neighbors) != 0;
   // Ghosts are made of the owned atoms' positions, and may carry their velocities.
-  const DataMask all = data_mask | DataMask{wants_neighbors ? positions | velocities : 0U};
+  const unsigned of_ghosts = positions | (lmp_->comm->ghost_velocity != 0 ? velocities : 0U);
+  const DataMask all = data_mask | DataMask{wants_neighbors ? of_ghosts : 0U};
   for (AtomArray* array : {&atoms.image_flags, &atoms.positions, &atoms.orientations, &atoms.dipoles})
     sync_array_to_host(*array, positions, all);
   for (AtomArray* array : {&atoms.velocities, &atoms.omega, &atoms.angular_momenta})

@@ -2,6 +2,7 @@
 
 #include "lammps/core/bind/device_fix.h"
 #include "lammps/core/bind/session.h"
+#include "lammps/core/run/host_forces.h"
 #include "timer.h"
 
 namespace mdaccel::lammps {
@@ -193,15 +194,17 @@ void ResidentRun::update_lists() {
 
 void ResidentRun::compute_forces(TallyFlags flags, int later_hooks, ForceUpdate update) {
   session_.compute_resident(flags.tallies(), update);
-  // The host is about to wait for the energy, so here an overflow is seen in time to repeat the step's forces.
-  if (flags.energy != 0 && update == ForceUpdate::overwrite && session_.can_promote_to_double()) {
+  // The host is about to wait for the energy or the atoms, so here an overflow is seen in time to repeat the forces.
+  if ((flags.energy != 0 || plan_->has_host_forces()) && update == ForceUpdate::overwrite &&
+      session_.can_promote_to_double()) {
     if (const std::optional<Fault> fault = session_.system().take_fault()) {
       if (!fault->is_overflow() || fault->step != lmp_->update->ntimestep) throw SharedError(fault->message());
       promote_to_double(Session::force_overflows);
       session_.compute_resident(flags.tallies(), update);
     }
   }
-  hand_results_to_host(flags, later_hooks);
+  if (!plan_->has_host_forces()) return hand_results_to_host(flags, later_hooks);
+  on_host(plan_->force_styles().data_mask(), [&] { add_host_forces(lmp_, session_, flags.energy, flags.virial); });
 }
 
 void ResidentRun::advance(int steps, const Integration& integration, TallyFlags flags, int later_hooks) {

@@ -103,7 +103,7 @@ const Fix* RunPlan::fix_that_flips_box() const {
 }
 
 bool RunPlan::rebuilds_on_host() const {
-  return fix_that_needs_host_rebuilds() != nullptr || fix_that_flips_box() != nullptr;
+  return has_host_forces() || fix_that_needs_host_rebuilds() != nullptr || fix_that_flips_box() != nullptr;
 }
 
 const RunPlan* PlannedRun::present_plan(LAMMPS* lmp) { return static_cast<const RunPlan*>(present_placement(lmp)); }

@@ -30,7 +30,7 @@ class RunPlan : public Placement {
   bigint next_host_step(bigint step) const;
   /// Returns the first step after `step` on which a fix or a restart file forces a rebuild.
   bigint next_forced_rebuild(bigint step) const;
-  /// Returns whether a fix needs a rebuild on this step to be the host's.
+  /// Returns whether a force style or a fix needs a rebuild on this step to be the host's.
   bool rebuilds_on_host() const;
   /// Returns the fix on the device for whose sake a rebuild on this step is on the host, if any.
   const Fix* fix_that_flips_box() const;

@@ -77,20 +77,13 @@ void Report::print_placement() {
   const bool is_resident = placement != nullptr && placement->is_resident();
   StyleList device;
   StyleList host;
-  for (const PairSlot& slot : LAMMPS_NS::FixGPU::pair_slots(lmp_)) {
-    if (device_style(slot) != nullptr) {
-      device.add("pair " + slot.name);
-    } else {
-      host.add("pair " + slot.name + " (every step)");
-    }
-  }
-  const std::vector<TermSlot> terms = term_slots(lmp_);
-  for (const TermSlot& slot : terms) {
-    if (slot.is_on_device()) {
-      device.add(slot.name);
-    } else if (!slot.is_idle || !is_resident) {
-      host.add(slot.name + " (every step)");
-    }
+  StyleList copies;
+  using Side = ForcePlacement::Side;
+  const ForcePlacement force_styles(lmp_);
+  for (const ForcePlacement::Style& style : force_styles.styles()) {
+    if (style.side == Side::device) device.add(style.name);
+    if (style.side == Side::host || (style.side == Side::idle && !is_resident)) host.add(style.name + " (every step)");
+    if (style.side == Side::host && is_resident) copies.add("copies every step: " + style.name);
   }
   if (is_resident) {
     for (const Placement::PlacedFix& placed : placement->fixes()) {
@@ -98,7 +91,6 @@ void Report::print_placement() {
     }
     if (lmp_->update->whichflag == 2) device.add("minimize " + plain_name(lmp_->update->minimize_style));
   }
-  StyleList copies;
   for (const HostWork& work : list_host_work(lmp_, is_resident ? placement : nullptr)) {
     for (const std::string& style : work.styles) host.add(style + " (" + work.when + ")");
     if (is_resident) copies.add("copies " + work.when + ": " + in_words(work.chain));
@@ -106,25 +98,29 @@ void Report::print_placement() {
   print("on device: " + device.text());
   print("on host: " + host.text());
   for (const std::string& line : copies.entries()) print(line);
-  print_reasons(terms, placement);
+  print_reasons(placement);
   course_ = is_resident ? Course::resident : device.entries().empty() ? Course::nothing_on_device : Course::offloaded;
   if (course_ == Course::nothing_on_device && lmp_->comm->me == 0)
     lmp_->error->warning(FLERR, "mdaccel has nothing to run on the device, so this run uses the CPU alone");
 }
 
-void Report::print_reasons(const std::vector<TermSlot>& terms, const Placement* placement) const {
+void Report::print_reasons(const Placement* placement) const {
   const auto explain = [&](const std::string& name, const std::string& reason) {
     if (!reason.empty()) print("note: " + name + " is on the host because " + reason + " has no device version");
   };
-  for (const TermSlot& slot : terms) {
+  for (const TermSlot& slot : term_slots(lmp_)) {
     if (slot.style != nullptr) explain(slot.name, slot.style->unsupported_reason());
   }
   if (placement == nullptr) return print(stay_on_host + driver_offload_reason(lmp_));
   for (const Placement::PlacedFix& placed : placement->fixes())
     explain("fix " + plain_name(placed.fix->style), placed.unsupported_reason);
   if (!placement->is_resident()) return print(stay_on_host + placement->offload_reason());
-  const Fix* cause = lmp_->comm->nprocs > 1 ? placement->fix_that_needs_host_rebuilds() : nullptr;
-  if (cause != nullptr) print("rebuilds take all atoms through the host, for fix " + plain_name(cause->style));
+  if (lmp_->comm->nprocs == 1) return;
+  const std::string host_rebuilds = "rebuilds take all atoms through the host, for ";
+  if (const auto* style = placement->force_styles().first_on(ForcePlacement::Side::host))
+    return print(host_rebuilds + style->name);
+  if (const Fix* fix = placement->fix_that_needs_host_rebuilds())
+    print(host_rebuilds + "fix " + plain_name(fix->style));
 }
 
 void Report::print_mapping() const {

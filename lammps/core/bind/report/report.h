@@ -2,7 +2,6 @@
 
 #include <map>
 #include <string>
-#include <vector>
 
 #include "lammps/core/host/host.h"
 
@@ -10,7 +9,6 @@ namespace mdaccel::lammps {
 
 class Placement;
 class Session;
-struct TermSlot;
 
 /// Prints the `mdaccel:` lines on the screen and in the log.
 class Report {
@@ -40,7 +38,7 @@ class Report {
 
  private:
   void print_placement();
-  void print_reasons(const std::vector<TermSlot>& terms, const Placement* placement) const;
+  void print_reasons(const Placement* placement) const;
   void print_mapping() const;
   double bytes_so_far() const;
 
