@@ -109,6 +109,10 @@ class Backend : public Resource {
   virtual void enter_branch() {}
   /// Returns to the main queue, whose further work waits for the branch.
   virtual void join() {}
+  /// Starts a sequence of work that is likely to come again, which a back end may hold back until end_sequence.
+  virtual void start_sequence() {}
+  /// Queues what has been held back of the sequence.
+  virtual void end_sequence() {}
   /// Returns the device address, for libraries that reach device memory themselves. It is null if the API hides it.
   virtual std::byte* address(const Memory& memory) = 0;
 

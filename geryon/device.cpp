@@ -331,6 +331,17 @@ void Device::side_by_side(const std::function<void()>& first, const std::functio
   backend_->join();
 }
 
+void Device::as_graph(const std::function<void()>& work) {
+  backend_->start_sequence();
+  try {
+    work();
+  } catch (...) {
+    backend_->end_sequence();
+    throw;
+  }
+  backend_->end_sequence();
+}
+
 std::string Device::fft_unsupported_reason() {
   try {
     backend_->require_fft();

@@ -190,6 +190,10 @@ class Device {
   /// and the second may only launch kernels and transforms. What is queued later waits for both.
   void side_by_side(const std::function<void()>& first, const std::function<void()>& second);
 
+  /// Queues `work`. If its launches, fills and transforms have come before with the very same arguments, CUDA replays
+  /// them as a graph, which costs the host one call. Any other use of the device within `work` only forgoes that.
+  void as_graph(const std::function<void()>& work);
+
   /// Makes room for the values and uploads them.
   template <typename Value>
   void assign(Buffer& to, const std::vector<Value>& values) {

@@ -1,72 +1,14 @@
 // The CUDA back end, on the driver API.
-#include <cuda.h>
-
 #include <array>
 #include <utility>
 
 #include "geryon/backend.h"
 #include "geryon/cuda/fft.h"
 #include "geryon/cuda/nvrtc.h"
-#include "geryon/shared_library.h"
+#include "geryon/cuda/queue.h"
 
 namespace geryon {
 namespace {
-
-// Holds the functions of the CUDA driver, which is opened at run time.
-struct Library {
-  SharedLibrary file{{"libcuda.so.1"}, "install NVIDIA's driver"};
-
-  GERYON_BIND(cuInit);
-  GERYON_BIND(cuDriverGetVersion);
-  GERYON_BIND(cuGetErrorString);
-  GERYON_BIND(cuDeviceGetCount);
-  GERYON_BIND(cuDeviceGet);
-  GERYON_BIND(cuDeviceGetName);
-  GERYON_BIND(cuDeviceGetAttribute);
-  GERYON_BIND(cuDeviceTotalMem);
-  GERYON_BIND(cuDevicePrimaryCtxRetain);
-  GERYON_BIND(cuDevicePrimaryCtxRelease);
-  GERYON_BIND(cuCtxSetCurrent);
-  GERYON_BIND(cuCtxGetStreamPriorityRange);
-  GERYON_BIND(cuStreamCreateWithPriority);
-  GERYON_BIND(cuStreamWaitEvent);
-  GERYON_BIND(cuStreamDestroy);
-  GERYON_BIND(cuStreamSynchronize);
-  GERYON_BIND(cuMemAlloc);
-  GERYON_BIND(cuMemFree);
-  GERYON_BIND(cuMemGetInfo);
-  GERYON_BIND(cuMemAllocHost);
-  GERYON_BIND(cuMemFreeHost);
-  GERYON_BIND(cuMemcpyHtoDAsync);
-  GERYON_BIND(cuMemcpyDtoHAsync);
-  GERYON_BIND(cuMemcpyDtoDAsync);
-  GERYON_BIND(cuMemsetD8Async);
-  GERYON_BIND(cuModuleLoadData);
-  GERYON_BIND(cuModuleUnload);
-  GERYON_BIND(cuModuleGetFunction);
-  GERYON_BIND(cuLaunchKernel);
-  GERYON_BIND(cuEventCreate);
-  GERYON_BIND(cuEventDestroy);
-  GERYON_BIND(cuEventRecord);
-  GERYON_BIND(cuEventSynchronize);
-  // Named by hand: CUDA 13's header maps the first to a version that older drivers lack, and the second came in 12.4.
-  using ElapsedTime = CUresult (*)(float*, CUevent, CUevent);
-  using ParameterInfo = CUresult (*)(CUfunction, std::size_t, std::size_t*, std::size_t*);
-  ElapsedTime elapsed_time = file.function<ElapsedTime>("cuEventElapsedTime");
-  ParameterInfo parameter_info = file.optional_function<ParameterInfo>("cuFuncGetParamInfo");
-};
-
-const Library& cuda() {
-  static const Library loaded;
-  return loaded;
-}
-
-void check(CUresult result, const char* action) {
-  if (result == CUDA_SUCCESS) return;
-  const char* text = nullptr;
-  cuda().cuGetErrorString(result, &text);
-  throw Error(std::string("CUDA failed to ") + action + ": " + (text != nullptr ? text : std::to_string(result)));
-}
 
 int attribute(CUdevice device, CUdevice_attribute which) {
   int value = 0;
@@ -85,55 +27,12 @@ CUdevice device_at(int index) {
   return device;
 }
 
-/// Owns a device's primary context and two streams. Everything made on it shares ownership.
-class Queue : public Resource {
- public:
-  explicit Queue(CUdevice device) : device_(device) {
-    check(cuda().cuDevicePrimaryCtxRetain(&context_, device), "open the device");
-    enter();
-    try {
-      // The branch goes first: its many short launches would otherwise each wait for all blocks of a long one.
-      int least = 0;
-      int greatest = 0;
-      check(cuda().cuCtxGetStreamPriorityRange(&least, &greatest), "create a stream");
-      check(cuda().cuStreamCreateWithPriority(&trunk_, CU_STREAM_NON_BLOCKING, least), "create a stream");
-      check(cuda().cuStreamCreateWithPriority(&branch_, CU_STREAM_NON_BLOCKING, greatest), "create a stream");
-    } catch (const Error&) {
-      close();
-      throw;
-    }
-  }
-  ~Queue() override { close(); }
-
-  /// Makes the context current, as another instance or thread may have changed that. Returns the stream in use.
-  CUstream enter() const {
-    cuda().cuCtxSetCurrent(context_);
-    return is_on_branch ? branch_ : trunk_;
-  }
-
-  bool is_on_branch = false;
-
- private:
-  void close() {
-    enter();
-    for (CUstream stream : {trunk_, branch_}) {
-      if (stream != nullptr) cuda().cuStreamDestroy(stream);
-    }
-    cuda().cuDevicePrimaryCtxRelease(device_);
-  }
-
-  CUdevice device_;
-  CUcontext context_ = nullptr;
-  CUstream trunk_ = nullptr;
-  CUstream branch_ = nullptr;
-};
-
 /// Owns a handle, and releases it once the queue has no more use for it.
 template <typename Handle>
 class Owned {
  public:
   using Release = CUresult (*)(Handle);
-  Owned(std::shared_ptr<Queue> queue, Handle handle, Release release)
+  Owned(std::shared_ptr<CudaQueue> queue, Handle handle, Release release)
       : queue_(std::move(queue)), handle_(handle), release_(release) {}
   Owned(const Owned&) = delete;
   Owned& operator=(const Owned&) = delete;
@@ -143,23 +42,24 @@ class Owned {
   }
 
   const Handle& get() const { return handle_; }
-  const Queue& queue() const { return *queue_; }
+  CudaQueue& queue() const { return *queue_; }
 
  private:
-  std::shared_ptr<Queue> queue_;
+  std::shared_ptr<CudaQueue> queue_;
   Handle handle_;
   Release release_;
 };
 
 struct CudaMemory : Memory {
-  CudaMemory(std::shared_ptr<Queue> queue, CUdeviceptr start) : address(std::move(queue), start, cuda().cuMemFree) {}
+  CudaMemory(std::shared_ptr<CudaQueue> queue, CUdeviceptr start)
+      : address(std::move(queue), start, cuda().cuMemFree) {}
   Owned<CUdeviceptr> address;
 };
 
 const CUdeviceptr& address_of(const Memory& memory) { return static_cast<const CudaMemory&>(memory).address.get(); }
 
 struct CudaPinnedMemory : PinnedMemory {
-  CudaPinnedMemory(std::shared_ptr<Queue> queue, void* start)
+  CudaPinnedMemory(std::shared_ptr<CudaQueue> queue, void* start)
       : address(std::move(queue), start, cuda().cuMemFreeHost) {}
   std::byte* data() override { return static_cast<std::byte*>(address.get()); }
   Owned<void*> address;
@@ -174,21 +74,18 @@ class CudaFunction : public Function {
 
   void launch(std::size_t blocks, int block_size, const Argument* arguments, std::size_t count) override {
     static const CUdeviceptr null_address = 0;
-    CUstream stream = module_->queue().enter();
-    pointers_.resize(count);
+    values_.resize(count);
     for (std::size_t index = 0; index < count; ++index) {
       const Argument& argument = arguments[index];
-      const void* pointer = argument.value;
       if (argument.kind == Argument::Kind::memory) {
-        pointer = argument.memory != nullptr ? &address_of(*argument.memory) : &null_address;
+        values_[index] = {argument.memory != nullptr ? &address_of(*argument.memory) : &null_address,
+                          sizeof(CUdeviceptr)};
       } else {
         check_size(index, argument.bytes);
+        values_[index] = {argument.value, argument.bytes};
       }
-      pointers_[index] = const_cast<void*>(pointer);
     }
-    check(cuda().cuLaunchKernel(function_, static_cast<unsigned>(blocks), 1, 1, block_size, 1, 1, 0, stream,
-                                pointers_.data(), nullptr),
-          "launch");
+    module_->queue().launch(function_, static_cast<unsigned>(blocks), block_size, values_);
   }
 
  private:
@@ -197,19 +94,22 @@ class CudaFunction : public Function {
     if (cuda().parameter_info == nullptr) return;
     if (sizes_.size() <= index) sizes_.resize(index + 1);
     std::size_t offset = 0;
-    if (sizes_[index] == 0) check(cuda().parameter_info(function_, index, &offset, &sizes_[index]), "read a parameter");
+    if (sizes_[index] == 0) {
+      module_->queue().enter();
+      check(cuda().parameter_info(function_, index, &offset, &sizes_[index]), "read a parameter");
+    }
     if (sizes_[index] != bytes) throw Error("argument " + std::to_string(index + 1) + " has the wrong size");
   }
 
   std::shared_ptr<Owned<CUmodule>> module_;
   CUfunction function_ = nullptr;
-  std::vector<void*> pointers_;
+  std::vector<CudaQueue::Value> values_;
   std::vector<std::size_t> sizes_;
 };
 
 class CudaModule : public Module {
  public:
-  CudaModule(const std::shared_ptr<Queue>& queue, std::string binary) : binary_(std::move(binary)) {
+  CudaModule(const std::shared_ptr<CudaQueue>& queue, std::string binary) : binary_(std::move(binary)) {
     queue->enter();
     CUmodule module = nullptr;
     check(cuda().cuModuleLoadData(&module, binary_.c_str()), "load compiled code (is the driver older than NVRTC?)");
@@ -228,26 +128,27 @@ class CudaModule : public Module {
 
 class CudaFftPlan : public FftPlan {
  public:
-  CudaFftPlan(std::shared_ptr<Queue> queue, const FftShape& shape) : queue_(std::move(queue)), fft_(shape) {}
-  ~CudaFftPlan() override { cuda().cuStreamSynchronize(queue_->enter()); }
+  CudaFftPlan(std::shared_ptr<CudaQueue> queue, const FftShape& shape) : queue_(std::move(queue)), fft_(shape) {}
+  ~CudaFftPlan() override {
+    cuda().cuStreamSynchronize(queue_->enter());
+    queue_->forget_graphs();
+  }
 
-  void enqueue(Memory& data) override { fft_.run(queue_->enter(), address_of(data)); }
+  void enqueue(Memory& data) override { queue_->transform(fft_, address_of(data)); }
 
  private:
-  std::shared_ptr<Queue> queue_;
+  std::shared_ptr<CudaQueue> queue_;
   CudaFft fft_;
 };
 
 class CudaBackend : public Backend {
  public:
   explicit CudaBackend(CUdevice device)
-      : queue_(std::make_shared<Queue>(device)),
+      : queue_(std::make_shared<CudaQueue>(device)),
         capability_(capability_of(device)),
         start_(make_event()),
         stop_(make_event()),
-        mark_(make_event(CU_EVENT_DISABLE_TIMING)),
-        fork_(make_event(CU_EVENT_DISABLE_TIMING)),
-        join_(make_event(CU_EVENT_DISABLE_TIMING)) {}
+        mark_(make_event(CU_EVENT_DISABLE_TIMING)) {}
 
   std::unique_ptr<Memory> allocate(std::size_t bytes) override {
     queue_->enter();
@@ -280,7 +181,7 @@ class CudaBackend : public Backend {
     check(cuda().cuMemcpyDtoHAsync(to, address_of(from) + offset, bytes, queue_->enter()), "copy to the host");
   }
   void enqueue_fill(Memory& memory, std::size_t offset, unsigned char value, std::size_t bytes) override {
-    check(cuda().cuMemsetD8Async(address_of(memory) + offset, value, bytes, queue_->enter()), "fill memory");
+    queue_->fill(address_of(memory) + offset, value, bytes);
   }
   void enqueue_copy(Memory& to, const Memory& from, std::size_t bytes) override {
     check(cuda().cuMemcpyDtoDAsync(address_of(to), address_of(from), bytes, queue_->enter()), "copy memory");
@@ -288,12 +189,11 @@ class CudaBackend : public Backend {
   void finish() override { check(cuda().cuStreamSynchronize(queue_->enter()), "finish its work"); }
   void enqueue_mark() override { record(mark_); }
   void wait_for_mark() override { check(cuda().cuEventSynchronize(mark_.get()), "finish its work"); }
-  void fork() override { record(fork_); }
-  void enter_branch() override { continue_after(fork_, Stream::branch); }
-  void join() override {
-    record(join_);
-    continue_after(join_, Stream::main);
-  }
+  void fork() override { queue_->fork(); }
+  void enter_branch() override { queue_->enter_branch(); }
+  void join() override { queue_->join(); }
+  void start_sequence() override { queue_->start_sequence(); }
+  void end_sequence() override { queue_->end_sequence(); }
   std::byte* address(const Memory& memory) override {
     return reinterpret_cast<std::byte*>(address_of(memory));  // NOLINT(performance-no-int-to-ptr): CUDA's own type
   }
@@ -330,11 +230,6 @@ class CudaBackend : public Backend {
   void record(const Owned<CUevent>& event) {
     check(cuda().cuEventRecord(event.get(), queue_->enter()), "record an event");
   }
-  enum class Stream { main, branch };
-  void continue_after(const Owned<CUevent>& event, Stream stream) {
-    queue_->is_on_branch = stream == Stream::branch;
-    check(cuda().cuStreamWaitEvent(queue_->enter(), event.get(), 0), "wait for an event");
-  }
 
   Owned<CUevent> make_event(unsigned flags = CU_EVENT_DEFAULT) const {
     CUevent event = nullptr;
@@ -342,13 +237,11 @@ class CudaBackend : public Backend {
     return {queue_, event, cuda().cuEventDestroy};
   }
 
-  std::shared_ptr<Queue> queue_;
+  std::shared_ptr<CudaQueue> queue_;
   int capability_;
   Owned<CUevent> start_;
   Owned<CUevent> stop_;
   Owned<CUevent> mark_;
-  Owned<CUevent> fork_;
-  Owned<CUevent> join_;
 };
 
 std::vector<DeviceInfo> list_devices() {

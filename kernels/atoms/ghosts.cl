@@ -3,6 +3,7 @@
 #include "kernels/atoms/postype.h"
 #include "kernels/core/records.h"
 #include "kernels/domain/box.h"
+#include "kernels/domain/box_state.h"
 
 // Packs the positions and types of the atoms from `first` to before `atoms`. `types` is in the host's order, and counts
 // from 1.
@@ -14,12 +15,13 @@ KERNEL pack_postypes(const int first, const int atoms, GLOBAL const coord3* posi
 
 // Gives each periodic ghost its atom's PosType, shifted by whole box edges. The edges are rounded before they are
 // multiplied, so both atoms of a pair see exactly opposite separations.
-KERNEL move_ghosts(const int atoms, const int count, const Lattice lattice, GLOBAL const int2* periodic_ghosts,
+KERNEL move_ghosts(const int atoms, const int count, GLOBAL const Status* status, GLOBAL const int2* periodic_ghosts,
                    GLOBAL PosType* postypes) {
   const int k = thread_index();
   if (k >= count) return;
   const int2 ghost = periodic_ghosts[k];
   const Shift s = decode_shift(ghost.y);
+  const Lattice lattice = BOX_OF(status)->periods.lattice;
   PosType postype = postypes[ghost.x];
   postype.x +=
       s.a * to_packed_coord(lattice.length[0]) + s.b * to_packed_coord(lattice.xy) + s.c * to_packed_coord(lattice.xz);

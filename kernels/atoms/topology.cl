@@ -43,13 +43,13 @@ KERNEL link_rows(const int first, const int count, const RowLayout layout, const
 // oxygen's missing hydrogen is a fault, since the halo cuts through molecules only beyond the cutoff.
 KERNEL link_water(const int owned, const int atoms, const int oxygen_type, const int bits, GLOBAL const int* table,
                   GLOBAL const int* ids, GLOBAL const int* types, GLOBAL const int* device_index, GLOBAL int* links,
-                  GLOBAL FaultLog* faults, const uint step) {
+                  GLOBAL Status* status, const int slot) {
   const int atom = thread_index();
   if (atom >= atoms || types[atom] != oxygen_type) return;
   const int first = atom_with_id(ids[atom] + 1, bits, table, ids),
             second = atom_with_id(ids[atom] + 2, bits, table, ids);
   if (first < 0 || second < 0) {
-    if (atom < owned) raise_fault(fault_source(faults, step, device_index[atom], -1), FAULT_HYDROGEN_MISSING, 0);
+    if (atom < owned) raise_fault(fault_source(status, slot, device_index[atom], -1), FAULT_HYDROGEN_MISSING, 0);
     return;
   }
   links[2 * (int64)atom] = first, links[2 * (int64)atom + 1] = second;

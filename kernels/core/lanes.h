@@ -64,13 +64,35 @@ DEVICE accum3 lane_sum_vector(const accum3 v, const int lanes, LOCAL accum* scra
   return sum;
 }
 
-// Leaves this block's result for each of `count` values in `block_sums`, column by column. It is a sum, unless the
-// value's bit in `maxima` is set.
+// Reduces each of `count` values over the block, in the order of lane_result. It is a sum, unless the value's bit in
+// `maxima` is set. Value k's result goes to results[k * stride] if `stores` holds. `scratch` holds BLOCK_SIZE values.
+#if HAS_SHUFFLES && BLOCK_SIZE % SIMD_LANES == 0
+// All values share one barrier, so there may be no more of them than lanes.
+#define REDUCE_BLOCK(values, count, maxima, stores, results, stride, scratch)                       \
+  do {                                                                                              \
+    _Pragma("unroll") for (int k = 0; k < (count); ++k) {                                           \
+      const accum of_lanes = lane_result((values)[k], (maxima) >> k & 1, SIMD_LANES, scratch);      \
+      if (local_index() % SIMD_LANES == 0) (scratch)[local_index() + k] = of_lanes;                 \
+    }                                                                                               \
+    block_barrier();                                                                                \
+    if (local_index() < (count) && (stores)) {                                                      \
+      accum result = (scratch)[local_index()];                                                      \
+      for (int other = SIMD_LANES; other < BLOCK_SIZE; other += SIMD_LANES)                         \
+        result = combined(result, (scratch)[local_index() + other], (maxima) >> local_index() & 1); \
+      (results)[(int64)local_index() * (stride)] = result;                                          \
+    }                                                                                               \
+    block_barrier();                                                                                \
+  } while (0)
+#else
+#define REDUCE_BLOCK(values, count, maxima, stores, results, stride, scratch)              \
+  _Pragma("unroll") for (int k = 0; k < (count); ++k) {                                    \
+    const accum result = lane_result((values)[k], (maxima) >> k & 1, BLOCK_SIZE, scratch); \
+    if (local_index() == 0 && (stores)) (results)[(int64)k * (stride)] = result;           \
+  }
+#endif
+
+// Leaves this block's result for each of `count` values in `block_sums`, column by column; see REDUCE_BLOCK.
 DEVICE void store_block_results(const accum* values, const int count, const uint maxima, GLOBAL accum* block_sums,
                                 LOCAL accum* scratch) {
-#pragma unroll
-  for (int k = 0; k < count; ++k) {
-    const accum result = lane_result(values[k], maxima >> k & 1, BLOCK_SIZE, scratch);
-    if (local_index() == 0) block_sums[(int64)k * block_count() + block_index()] = result;
-  }
+  REDUCE_BLOCK(values, count, maxima, true, block_sums + block_index(), block_count(), scratch);
 }

@@ -79,6 +79,8 @@ DEVICE void atomic_add_wide(GLOBAL int64* target, const int64 value) {
   struct name
 // Gives the type of a member that is itself a shared struct.
 #define MEMBER(name) name
+// Declares one of several shared structs that the host has packed one after the other.
+#define PARAMS_MEMBER(type, name) type name __attribute__((aligned(8)));
 
 // Returns this thread's index in the whole launch.
 DEVICE int thread_index(void) { return block_index() * BLOCK_SIZE + local_index(); }

@@ -1,4 +1,4 @@
-// What the host and the kernels share about basic constants, and the log of faults.
+// What the host and the kernels share about basic constants, and the status.
 #pragma once
 
 #include "kernels/core/shared.h"
@@ -26,6 +26,10 @@ enum {
 // so causes come after their effects.
 enum {
   FAULT_NONE,
+  FAULT_PRESSURE_NOT_A_NUMBER,
+  FAULT_TILTED_TOO_FAR,
+  FAULT_NOTHING_TO_RELAX,
+  FAULT_NOTHING_TO_RESCALE,
   FAULT_LIST_OUTRUN,
   FAULT_FLOAT_OVERFLOW,
   FAULT_OFF_MESH,
@@ -46,28 +50,40 @@ enum {
 // These codes say what a kernel can warn of. The log keeps WARNINGS_KEPT warnings in all.
 enum { WARNING_LONG_BOND, WARNING_UNREACHABLE_LENGTH, WARNINGS_KEPT = 100 };
 
-// Describes one fault: the low 32 bits of its step, its packed atoms or -1, and a distance in the host's length units.
+// Describes one fault: its turn, its packed atoms or -1, and a distance in the host's length units.
 typedef struct {
-  unsigned step;
+  unsigned turn;
   int atoms[2];
   float distance;
 } KernelFault;
 
 // Describes one warning. `kind` is one of the WARNING_* codes, and `ids` are atoms' IDs.
 typedef struct {
-  unsigned step;
+  unsigned turn;
   int kind;
   int ids[2];
   float length;
 } KernelWarning;
 
-// Holds what kernels have reported since the host last looked, in the order in which they did.
+// These are the sizes of the room for scalars. The box's BoxState comes first in it.
+enum { SCALAR_BYTES = 1 << 16, BOX_BYTES = 384 };
+
+// Holds all that changes from step to step and is not per-atom, so that the arguments of launches need not change. The
+// host fetches it in one copy, as far as the scalars are in use; see lib/core/status_mirror.h.
 typedef struct {
+  // These two say which turn is running and whether it is halted; see lib/step/step_program.h. A turn reads the slot of
+  // its parity and writes the other, so that no launch sees its own changes.
+  int halted[2];
+  unsigned turns[2];
+  // These are the results of the last sort, for a host that has not waited for them.
+  int packed_count, sort_failed;
   int has_faults, warning_count;
+  unsigned scalars[SCALAR_BYTES / 4];
+  // These hold what kernels have reported since the host last looked, in the order in which they did.
   int fault_counts[FAULT_KINDS];
   KernelFault faults[FAULT_KINDS][FAULTS_KEPT];
   KernelWarning warnings[WARNINGS_KEPT];
-} FaultLog;
+} Status;
 
 // Passes one number to a kernel, in the precision of sums.
 SHARED_STRUCT(Scale) { accum factor; };

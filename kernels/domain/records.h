@@ -35,6 +35,30 @@ SHARED_STRUCT(Periods) {
   accum inverse_length[3];
 };
 
+// Holds the box's corners, and its tilts as xy, xz, yz.
+SHARED_STRUCT(BoxBounds) { coord low[3], high[3], tilt[3]; };
+
+// Holds the present box in the Status, where a barostat can change it without the host; see box_state.h.
+SHARED_STRUCT(BoxState) {
+  MEMBER(BoxBounds) bounds, at_rebuild;
+  // The rest up to `travel` follows from those two.
+  MEMBER(Periods) periods;
+  // This is the inverse of the matrix of edges, as xx, yy, zz, xy, xz, yz.
+  accum inverse[6];
+  // The box's own motion since the last rebuild has used up this much of the skin.
+  accum travel;
+  int has_images[3];
+  // There is no lattice if the host supplies the ghosts.
+  int has_lattice;
+  int is_triclinic, padding;
+};
+
+// Says how atoms follow a change of the box: x += matrix (x - origin) + shift.
+SHARED_STRUCT(BoxChange) {
+  coord origin[3];
+  accum matrix[6], shift[3];
+};
+
 // Holds a subdomain's bounds, with the tilts undone. It includes its low faces, and not its high ones.
 SHARED_STRUCT(SubBox) { coord low[3], high[3]; };
 

@@ -3,11 +3,12 @@
 #include "kernels/core/accum3.h"
 #include "kernels/core/records.h"
 #include "kernels/domain/box.h"
+#include "kernels/domain/box_state.h"
 
 // Finds where each atom's charge is. A virtual site lies `alpha.factor` of the way from its atom to the midpoint of its
 // two other parents. For each atom, in the host's order, `links` holds those two parents; or -1 and the owned atom of
 // whose site it is a parent; or -1 twice.
-KERNEL place_virtual_sites(const int atoms, const Scale alpha, const Periods periods, GLOBAL const int2* links,
+KERNEL place_virtual_sites(const int atoms, const Scale alpha, GLOBAL const Status* status, GLOBAL const int2* links,
                            GLOBAL const int* host_index, GLOBAL const int* device_index, GLOBAL const coord3* positions,
                            GLOBAL coord3* site_positions, GLOBAL PosType* postypes) {
   const int i = thread_index();
@@ -15,6 +16,7 @@ KERNEL place_virtual_sites(const int atoms, const Scale alpha, const Periods per
   const int2 link = links[host_index[i]];
   coord3 position = positions[i];
   if (link.x >= 0) {
+    const Periods periods = BOX_OF(status)->periods;
     const accum3 both = add_scaled(nearest_displacement(position, positions[device_index[link.x]], periods), 1,
                                    nearest_displacement(position, positions[device_index[link.y]], periods));
     position = moved_by(position, alpha.factor / 2, both);

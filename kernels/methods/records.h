@@ -11,8 +11,7 @@ SHARED_STRUCT(ShakeLaunch) {
   // Multiplied by force over mass, this gives how far the force moves an atom in the next step.
   accum drift_per_acceleration;
   accum tolerance;
-  int clusters, owned, most_iterations, mass_is_per_atom;
-  unsigned step;
+  int clusters, owned, most_iterations, mass_is_per_atom, slot;
 };
 
 // A cluster has up to three atoms that are held at fixed distances from the first. Missing atoms are -1. With

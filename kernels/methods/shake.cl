@@ -10,6 +10,7 @@
 #include "kernels/core/faults.h"
 #include "kernels/core/lanes.h"
 #include "kernels/domain/box.h"
+#include "kernels/domain/box_state.h"
 #include "kernels/methods/records.h"
 
 #define FOR(k, count) _Pragma("unroll") for (int k = 0; k < (count); ++k)
@@ -81,13 +82,13 @@ DEVICE accum3 place_in_cluster(const ShakeCluster cluster, const int member, con
 
 // Adds the constraint forces. Those on remote ghosts go to `remote_forces`. `block_tallies` gets the virial, and
 // `atom_tallies`, unless it is null, each atom's equal part of its cluster's.
-KERNEL shake(const ShakeLaunch launch, const Periods periods, GLOBAL const ShakeCluster* clusters,
-             GLOBAL const int* device_index, GLOBAL const coord3* positions, GLOBAL const accum3* velocities,
-             GLOBAL const PosType* postypes, GLOBAL const accum* masses, GLOBAL accum3* forces,
-             GLOBAL accum3* remote_forces, GLOBAL accum* atom_tallies, GLOBAL accum* block_tallies,
-             GLOBAL FaultLog* faults) {
+KERNEL shake(const ShakeLaunch launch, GLOBAL const ShakeCluster* clusters, GLOBAL const int* device_index,
+             GLOBAL const coord3* positions, GLOBAL const accum3* velocities, GLOBAL const PosType* postypes,
+             GLOBAL const accum* masses, GLOBAL accum3* forces, GLOBAL accum3* remote_forces,
+             GLOBAL accum* atom_tallies, GLOBAL accum* block_tallies, GLOBAL Status* status) {
   accum tally[TALLY_COUNT] = {0, 0, 0, 0, 0, 0, 0};
-  if (thread_index() < launch.clusters) {
+  if (thread_index() < launch.clusters && !is_halted(status, launch.slot)) {
+    const Periods periods = BOX_OF(status)->periods;
     const ShakeCluster cluster = clusters[thread_index()];
     const int members = 2 + (cluster.atom[2] >= 0) + (cluster.atom[3] >= 0);
     int index[4];
@@ -122,13 +123,13 @@ KERNEL shake(const ShakeLaunch launch, const Periods periods, GLOBAL const Shake
 
     accum multipliers[3] = {0, 0, 0};
     if (members == 2) {
-      const KernelWarning warning = {launch.step, WARNING_UNREACHABLE_LENGTH, {0, 0}, 0};
+      const KernelWarning warning = {status->turns[launch.slot], WARNING_UNREACHABLE_LENGTH, {0, 0}, 0};
       bool misses;
       multipliers[0] = solve_single(&c, &misses);
-      if (misses) raise_warning(faults, warning);
+      if (misses) raise_warning(status, warning);
     } else if (!solve_coupled(&c, members - 1 + cluster.has_angle, launch.tolerance / mass[0], launch.most_iterations,
                               multipliers)) {
-      raise_fault(fault_source(faults, launch.step, index[0], index[1]), FAULT_SINGULAR_CLUSTER, 0);
+      raise_fault(fault_source(status, launch.slot, index[0], index[1]), FAULT_SINGULAR_CLUSTER, 0);
     }
 
     FOR(k, 3) {
@@ -157,9 +158,10 @@ KERNEL shake(const ShakeLaunch launch, const Periods periods, GLOBAL const Shake
 }
 
 // Stores the positions of each cluster's four members relative to its first.
-KERNEL outline_clusters(const int count, const Periods periods, GLOBAL const ShakeCluster* clusters,
+KERNEL outline_clusters(const int count, GLOBAL const Status* status, GLOBAL const ShakeCluster* clusters,
                         GLOBAL const int* device_index, GLOBAL const coord3* positions, GLOBAL accum3* outlines) {
   if (thread_index() >= count) return;
+  const Periods periods = BOX_OF(status)->periods;
   const ShakeCluster cluster = clusters[thread_index()];
   FOR(member, 4) {
     outlines[(int64)thread_index() * 4 + member] = place_in_cluster(cluster, member, periods, device_index, positions);

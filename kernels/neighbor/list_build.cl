@@ -55,20 +55,22 @@ DEVICE void list_alone(const Search search, const ListSettings settings, const B
 }
 
 // Lists the neighbors of `settings.atoms` atoms, `stride` apart, as far as they are in this piece of the list.
-// `longest` gets the length of the longest list that did not fit.
+// `longest` gets the length of the longest list that did not fit. If it is null, such a list halts the turn.
 KERNEL build_list(const ListSettings settings, const BinLayout grid, GLOBAL const coord3* positions,
                   GLOBAL const PosType* postypes, GLOBAL const int* bin_starts, GLOBAL const Bin* true_bins,
                   GLOBAL const real* cutoffs_squared, GLOBAL const int* host_index, GLOBAL const int* rules,
                   GLOBAL const int* groups, GLOBAL const int* molecules, GLOBAL const int* packed_ids,
                   GLOBAL const int* special_counts, GLOBAL const int* special_ids, GLOBAL uint4* list,
-                  GLOBAL int* counts, GLOBAL int* longest, const int stride, const int piece) {
+                  GLOBAL int* counts, GLOBAL int* longest, const int stride, const int piece, GLOBAL Status* status,
+                  const int slot) {
 #if IN_WARPS
-  const int turn = warp_index();
+  const int index = warp_index();
 #else
-  const int turn = thread_index();
+  const int index = thread_index();
 #endif
-  if (turn >= settings.atoms) return;
-  const int i = turn * stride;
+  if (index >= settings.atoms || status->sort_failed) return;
+  if (!longest) longest = status->halted + slot;
+  const int i = index * stride;
   if (!is_in_piece(i * THREADS_PER_ATOM, piece)) return;
   const SearchInputs in = {postypes,  cutoffs_squared, host_index,     rules,      groups,
                            molecules, packed_ids,      special_counts, special_ids};

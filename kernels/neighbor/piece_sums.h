@@ -8,9 +8,5 @@
 // blocks go through the sums too: PoCL miscompiles what follows a barrier that some blocks skip.
 DEVICE void store_piece_sums(const accum* values, const int count, const int piece, GLOBAL accum* block_sums,
                              LOCAL accum* scratch) {
-#pragma unroll
-  for (int k = 0; k < count; ++k) {
-    const accum sum = lane_sum(values[k], BLOCK_SIZE, scratch);
-    if (local_index() == 0 && block_is_in_piece(piece)) block_sums[(int64)k * block_count() + block_index()] = sum;
-  }
+  REDUCE_BLOCK(values, count, 0, block_is_in_piece(piece), block_sums + block_index(), block_count(), scratch);
 }

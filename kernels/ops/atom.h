@@ -5,8 +5,9 @@
 #pragma once
 
 #include "kernels/core/accum3.h"
-#include "kernels/core/records.h"
+#include "kernels/core/faults.h"
 #include "kernels/domain/box.h"
+#include "kernels/domain/box_state.h"
 #include "kernels/ops/records.h"
 
 // An accum4 holds a quaternion, with its real part in x, or a dipole, with its length in w.
@@ -15,7 +16,7 @@ typedef struct {
 } accum4;
 
 typedef struct {
-  coord3 position, xhold;
+  coord3 position;
   accum3 velocity, force;
   accum mass, charge;
   int type, groups, id, host_index;
@@ -24,6 +25,9 @@ typedef struct {
   accum3 torque, omega, angular_momentum, semiaxes;
   accum4 orientation, dipole;
   accum radius;
+  // Through these an operation finds the box and other scalars, and raises faults.
+  GLOBAL Status* status;
+  int slot;
 
   // The rest is for one task's operations to pass on to each other, and starts afresh with each task.
   // Once this is false, the task's other operations skip the atom.

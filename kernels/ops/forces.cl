@@ -16,7 +16,9 @@ SHARED_STRUCT(SpringSelf) {
 SHARED_STRUCT(DrawNoise) {
   // Multiplied by the square root of the mass, this gives the width of the range of random forces.
   accum amplitude;
-  int seed, count_low, count_high;
+  int seed;
+  // The turn is added to this count.
+  unsigned count_low, count_high;
   int spares_biased_axes;
 };
 
@@ -65,7 +67,8 @@ DEVICE accum centered_uniform(const uint word) { return ((accum)(int)word + 0.5f
 
 // Draws the atom's random force into `noise`. The numbers depend only on the seed, the count and the atom's ID.
 DEVICE void draw_noise(const DrawNoise p, Atom* atom, GLOBAL accum* coupling_of_type) {
-  const RandomWords counter = {(uint)atom->id, (uint)p.count_low, (uint)p.count_high, 0};
+  const uint low = p.count_low + atom->status->turns[atom->slot];
+  const RandomWords counter = {(uint)atom->id, low, p.count_high + (low < p.count_low), 0};
   const RandomWords words = philox(counter, p.seed, 0);
   const accum3 noise =
       scaled(p.amplitude * sqrt(atom->mass * coupling_of_type[atom->type]),

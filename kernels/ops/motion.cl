@@ -1,10 +1,6 @@
 // Operations that change positions and velocities. Matrices are upper triangular, as xx, yy, zz, xy, xz, yz.
 #pragma once
 
-SHARED_STRUCT(Unwrap) {
-  coord length[3];
-  coord xy, xz, yz;
-};
 SHARED_STRUCT(Kick) { accum time; };
 SHARED_STRUCT(Drift) { accum time; };
 SHARED_STRUCT(LimitSpeed) { accum squared; };
@@ -13,6 +9,11 @@ SHARED_STRUCT(MapVelocity) { accum matrix[6]; };
 SHARED_STRUCT(AddMappedBias) { accum matrix[6]; };
 SHARED_STRUCT(AddVelocity) { accum velocity[3]; };
 SHARED_STRUCT(Translate) { accum shift[3]; };
+
+// These three say where in the Status an operation finds what an operation on scalars has left for it.
+SHARED_STRUCT(ScaleVelocityBy) { int offset; };
+SHARED_STRUCT(MapVelocityBy) { int offset; };
+SHARED_STRUCT(FollowBoxChange) { int offset; };
 
 SHARED_STRUCT(Strain) {
   coord origin[3];
@@ -33,9 +34,8 @@ SHARED_STRUCT(AddRotation) {
 #ifdef DEVICE
 
 // Applies the image flags to the position, and leaves the result in `unwrapped`.
-DEVICE void unwrap(const Unwrap p, Atom* atom) {
-  const Lattice lattice = {{p.length[0], p.length[1], p.length[2]}, p.xy, p.xz, p.yz};
-  atom->unwrapped = shifted(atom->position, atom->image, lattice);
+DEVICE void unwrap(Atom* atom) {
+  atom->unwrapped = shifted(atom->position, atom->image, BOX_OF(atom->status)->periods.lattice);
 }
 
 // Advances the velocity: v += time f / m.
@@ -64,6 +64,14 @@ DEVICE void scale_velocity(const ScaleVelocity p, Atom* atom) {
 DEVICE void map_velocity(const MapVelocity p, Atom* atom) {
   const accum3 thermal = thermal_velocity(atom);
   atom->velocity = add_scaled(atom->bias, 1, BOX_MATRIX_TIMES(p.matrix, thermal));
+}
+
+DEVICE void scale_velocity_by(const ScaleVelocityBy p, Atom* atom) {
+  scale_velocity(*SCALARS_AT(const ScaleVelocity, atom->status, p.offset), atom);
+}
+
+DEVICE void map_velocity_by(const MapVelocityBy p, Atom* atom) {
+  map_velocity(*SCALARS_AT(const MapVelocity, atom->status, p.offset), atom);
 }
 
 // Adds the bias, times a matrix, to the velocity: v += M bias.
@@ -102,6 +110,14 @@ DEVICE void translate(const Translate p, Atom* atom) {
 DEVICE void strain(const Strain p, Atom* atom) {
   const accum3 d = displacement(COORD3_OF(p.origin), atom->position);
   atom->position = moved_by(atom->position, 1, BOX_MATRIX_TIMES(p.matrix, d));
+}
+
+// Moves the atom as a BoxChange says.
+DEVICE void follow_box_change(const FollowBoxChange p, Atom* atom) {
+  const BoxChange change = *SCALARS_AT(const BoxChange, atom->status, p.offset);
+  const accum3 d = displacement(COORD3_OF(change.origin), atom->position);
+  atom->position =
+      moved_by(atom->position, 1, add_scaled(ACCUM3_OF(change.shift), 1, BOX_MATRIX_TIMES(change.matrix, d)));
 }
 
 // Zeroes the z components of velocity and force, for a 2d simulation.

@@ -1,4 +1,4 @@
-// What the host and the kernels share about operations on single atoms.
+// What the host and the kernels share about operations on single atoms and on scalars.
 #pragma once
 
 #include "kernels/core/shared.h"
@@ -25,14 +25,39 @@ enum {
   ATOM_SEMIAXES = 32768,
 };
 
-// These are the kernel parameters that every launch of run_tasks has, whatever its operations.
-SHARED_STRUCT(TaskLaunch) { int atoms, types, mass_is_per_atom, image_words; };
+// Bounds an atom's displacement since the last rebuild by `share` of what the box's own motion has left of `span`.
+SHARED_STRUCT(DisplacementLimit) { accum span, share; };
 
-// These are the kernel parameters of the guard in kernels/ops/position_watch.h.
-SHARED_STRUCT(PositionWatch) {
-  accum farthest_squared;
-  // This is the step whose forces will use the positions.
-  unsigned step;
+// These are the kernel parameters of a launch that may end its turn; see kernels/ops/turn_end.h.
+SHARED_STRUCT(TurnEnd) {
+  // An atom beyond the first limit halts the next turn if `checks` is set. One beyond the second is a fault if
+  // `watches` is set.
+  MEMBER(DisplacementLimit) halting, faulty;
+  // Velocity Verlet in a force kernel does not watch atoms that move less than this in a step.
+  accum harmless_move;
+  int ends, always_halts, checks, watches;
+};
+
+// These are the kernel parameters that every launch of run_tasks has, whatever its operations.
+SHARED_STRUCT(TaskLaunch) {
+  MEMBER(TurnEnd) end;
+  int atoms, types, mass_is_per_atom, image_words, slot;
+};
+
+// One launch of update_scalars takes at most so many operations, and the sums of so many other launches.
+enum { MOST_SCALAR_OPERATIONS = 8, MOST_SUM_INPUTS = 16 };
+
+// These are the kernel parameters that every launch of update_scalars has, whatever its operations.
+SHARED_STRUCT(ScalarLaunch) {
+  // These say where in the Status each state lies, and how many rows each input has.
+  int offsets[MOST_SCALAR_OPERATIONS], rows[MOST_SUM_INPUTS];
+  int slot, padding;
+};
+
+// Lets the device follow a ramp over a run. A turn's step lies (turn + first) mod 2^32 plus `wraps` steps into it.
+SHARED_STRUCT(RunProgress) {
+  accum wraps, inverse_length;
+  unsigned first, padding;
 };
 
 END_SHARED

@@ -6,9 +6,7 @@
 #include "kernels/atoms/postype.h"
 #include "kernels/core/lanes.h"
 #include "kernels/ops/atom.h"
-#include "kernels/ops/records.h"
-
-#define PARAMS_MEMBER(type, name) type name __attribute__((aligned(8)));
+#include "kernels/ops/turn_end.h"
 
 typedef struct {
   PARAMS_MEMBER(TaskLaunch, launch)
@@ -23,21 +21,27 @@ KERNEL run_tasks(const TaskParams params, GLOBAL coord3* positions, GLOBAL accum
                  GLOBAL const int* ids, GLOBAL const uint* image_flags, GLOBAL accum3* torques, GLOBAL accum3* omega,
                  GLOBAL accum3* angular_momenta, GLOBAL accum4* orientations, GLOBAL accum4* dipoles,
                  GLOBAL const accum* radii, GLOBAL const accum3* semiaxes, GLOBAL accum* data0, GLOBAL accum* data1,
-                 GLOBAL accum* data2, GLOBAL accum* data3, GLOBAL accum* block_sums) {
+                 GLOBAL accum* data2, GLOBAL accum* data3, GLOBAL accum* block_sums, GLOBAL Status* status) {
   accum sums[SUM_COUNT + 1];
 #pragma unroll
   for (int k = 0; k < SUM_COUNT; ++k) sums[k] = neutral_value(MAXIMA >> k & 1);
 
   const int i = thread_index();
-  if (i < params.launch.atoms) {
+  const TurnEnd end = params.launch.end;
+  const int slot = params.launch.slot;
+  pass_turn(end, status, slot);
+  if (i < params.launch.atoms && !is_halted(status, slot)) {
     // What no operation looks at, the compiler does not load.
     Atom atom;
+    atom.status = status, atom.slot = slot;
     atom.host_index = host_index[i];
     atom.type = params.launch.types > 1 ? type_of(postypes[i]) : 0;
-    if (READS & ATOM_POSITION) atom.position = positions[i];
+    const bool is_judged = end.checks || end.watches;
+    if ((READS & ATOM_POSITION) || is_judged) atom.position = positions[i];
+    coord3 held = make_coord3(0, 0, 0);
+    if (is_judged) held = xhold[i];
     if (READS & ATOM_VELOCITY) atom.velocity = velocities[i];
     if (READS & ATOM_FORCE) atom.force = forces[i];
-    if (READS & ATOM_XHOLD) atom.xhold = xhold[i];
     if (READS & ATOM_GROUPS) atom.groups = groups[atom.host_index];
     if (READS & ATOM_MASS) atom.mass = masses[params.launch.mass_is_per_atom ? atom.host_index : atom.type];
     if (READS & ATOM_CHARGE) atom.charge = charges[atom.host_index];
@@ -64,6 +68,8 @@ KERNEL run_tasks(const TaskParams params, GLOBAL coord3* positions, GLOBAL accum
     if (WRITES & ATOM_ANGULAR_MOMENTUM) angular_momenta[atom.host_index] = atom.angular_momentum;
     if (WRITES & ATOM_ORIENTATION) orientations[atom.host_index] = atom.orientation;
     if (WRITES & ATOM_DIPOLE) dipoles[atom.host_index] = atom.dipole;
+    if (end.checks) check_position(end, atom.position, held, status, slot);
+    if (end.watches) watch_position(end, i, atom.position, held, status, slot);
   }
 
 #if SUM_COUNT > 0

@@ -13,7 +13,6 @@ SHARED_STRUCT(Repel) {
   coord place;
   accum cutoff, sigma, repulsion, attraction, stiffness, energy_shift;
   int axis, inward, attraction_power;
-  unsigned step;
 };
 
 #ifdef DEVICE
@@ -34,11 +33,11 @@ DEVICE void reflect(const Reflect p, Atom* atom) {
 }
 
 // Adds the wall's force, and sums the energy, then the force on the wall. An atom on or behind the wall is a fault.
-DEVICE void repel(const Repel p, Atom* atom, accum* sums, GLOBAL accum* faults) {
+DEVICE void repel(const Repel p, Atom* atom, accum* sums) {
   const accum r = height_over_wall(atom, p.place, p.axis, p.inward);
   if (r >= p.cutoff) return;
   if (r <= 0) {
-    raise_fault(fault_source((GLOBAL FaultLog*)faults, p.step, thread_index(), -1), FAULT_INSIDE_WALL, 0);
+    raise_fault(fault_source(atom->status, atom->slot, thread_index(), -1), FAULT_INSIDE_WALL, 0);
     return;
   }
   const accum ratio = p.sigma / r, cube = ratio * ratio * ratio, sixth = cube * cube;

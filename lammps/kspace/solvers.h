@@ -40,6 +40,8 @@ class SolverOnDevice : public CpuStyle, public DeviceTerms {
                                this->vflag_global ? this->virial : nullptr, this->eflag_atom ? this->eatom : nullptr,
                                this->vflag_atom ? flat(this->vatom) : nullptr};
     if (!has_charges()) return;
+    // The totals depend on the volume, which a barostat on the device has changed.
+    if (session().is_collecting()) solver_.value().settings.box = view_box(this->lmp);
     session().with_ghosts_folded(has_water, targets, [&] {
       session().compute(*this, tallies_for(this->evflag, this->evflag_atom));
       targets.take_from(solver_.value());
@@ -130,22 +132,13 @@ class PppmStyle : public SolverOnDevice<WithHostMesh<CpuStyle>, Pppm> {
     this->keep_on_host_if(!missing.empty(), "a Fourier transform without its library (" + missing + ")");
   }
 
-  // Returns how many aliases the influence function sums along each axis. The count is the CPU's: until a Gaussian's
-  // tail is below 1e-7, by its estimate.
-  std::array<int, 3> count_aliases(const BoxMatrix& edges) const {
-    const double reach = this->g_ewald / M_PI * std::pow(-std::log(1e-7), 0.25);
-    const Vec3 share{reach / this->nx_pppm, reach / this->ny_pppm, reach / this->nz_pppm};
-    return {static_cast<int>(edges[0] * share[0]),
-            static_cast<int>(std::abs(edges[3]) * share[0] + edges[1] * share[1]),
-            static_cast<int>(std::abs(edges[4]) * share[0] + std::abs(edges[5]) * share[1] + edges[2] * share[2])};
-  }
-
   void update_solver(Pppm& solver) override {
     PppmSettings& mesh = solver.mesh;
     mesh.size = {this->nx_pppm, this->ny_pppm, this->nz_pppm};
     mesh.order = this->order;
     mesh.is_analytic = this->differentiation_flag == 1;
-    mesh.aliases = mesh.is_analytic ? std::array<int, 3>{} : count_aliases(solver.settings.edges());
+    // As in the CPU style, aliases count until a Gaussian's tail is below 1e-7 by its estimate.
+    mesh.alias_reach = mesh.is_analytic ? 0 : this->g_ewald / M_PI * std::pow(-std::log(1e-7), 0.25);
     mesh.lowest = {this->nxlo_out, this->nylo_out, this->nzlo_out};
     mesh.highest = {this->nxhi_out, this->nyhi_out, this->nzhi_out};
     // As in the CPU style, 4 pi has nine digits in ik, and ad measures a slab's mesh steps by the box.

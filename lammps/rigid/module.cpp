@@ -44,15 +44,26 @@ class Shake : public FixOnDevice<LAMMPS_NS::FixShake> {
     ShakeConstraints& constraints = constraints_.value();
     constraints.settings = {dtv, dtfsq, tolerance, max_iter};
     system().add_forces(constraints, tallies_for(vflag_global != 0, vflag_atom != 0));
-    TallyTargets{nullptr, nullptr, vflag_global != 0 ? virial : nullptr, nullptr,
-                 vflag_atom != 0 ? flat(vatom) : nullptr}
-        .take_from(constraints);
-    if (vflag_atom != 0) session().report().note_copy();
+    lacks_virial_ = vflag_global != 0;
+    if (vflag_atom == 0) return;
+    system().fetch_sums();
+    constraints.add_atom_tallies(nullptr, flat(vatom));
+    session().report().note_copy();
+  }
+
+  void take_results() override {
+    if (std::exchange(lacks_virial_, false))
+      TallyTargets{nullptr, nullptr, virial, nullptr, nullptr}.take_from(constraints_.value());
   }
 
  private:
   // LAMMPS's shake_flag is the number of atoms in a cluster, or this for three atoms whose angle is fixed too.
   static constexpr int angle_cluster = 1;
+
+  bool plan_ahead(const Placement& /*placement*/) override {
+    lacks_virial_ = false;
+    return true;
+  }
 
   bool spans_much_of_the_box() const {
     for (int type = 1; type <= atom->nbondtypes; ++type) {
@@ -103,6 +114,7 @@ class Shake : public FixOnDevice<LAMMPS_NS::FixShake> {
 
   // Has the CPU style measure and print the bonds and angles, on stand-ins for the device's clusters.
   void print_statistics() {
+    system().program().flush();
     std::vector<double> coordinates = constraints_.value().outlines();
     std::vector<int> centers = constraints_.value().centers();
     std::vector<int> members(4 * centers.size());
@@ -123,6 +135,7 @@ class Shake : public FixOnDevice<LAMMPS_NS::FixShake> {
 
   std::optional<ShakeConstraints> constraints_;
   bool host_list_is_stale_ = false;
+  bool lacks_virial_ = false;
 };
 
 }  // namespace

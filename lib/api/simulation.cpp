@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "lib/core/error.h"
-#include "lib/system/stepper.h"
+#include "lib/system/system.h"
 
 namespace mdaccel {
 namespace {
@@ -54,8 +54,7 @@ class Simulation::State {
       : model(validated(std::move(given))),
         forces(model.positions.size()),
         context(choose_device(request)),
-        system(context, [this] { return host_atoms(); }),
-        stepper(system) {
+        system(context, [this] { return host_atoms(); }) {
     for (int& type : model.types) ++type;
     ListRules rules = list_rules(model);
     Domain domain{model.box, 3, std::nullopt, *std::max_element(rules.cutoffs.begin(), rules.cutoffs.end())};
@@ -63,14 +62,15 @@ class Simulation::State {
     system.load(domain);
     system.term(0).list().set_rules(std::move(rules));
     system.term(0).set_potential(model.potential);
-    stepper.schedule.settings = model.neighbors;
-    rebuild();
+    system.program().schedule.settings = model.neighbors;
+    system.program().update_lists = [this](ListUpdate, std::int64_t, Haste haste) { rebuild(haste); };
+    rebuild(Haste::none);
     system.compute_forces(Tallies::totals);
     check_faults();
   }
 
-  void rebuild() {
-    if (system.rebuild(Wrap::into_box)) return;
+  void rebuild(Haste haste) {
+    if (system.rebuild(Wrap::into_box, haste)) return;
     check_faults();
     failure = "an atom is outside the box or its position is not a number; check the model and the timestep";
     check_intact();
@@ -89,7 +89,6 @@ class Simulation::State {
   std::vector<Vec3> forces;
   Context context;
   System system;
-  Stepper stepper;
   /// Once it is set, the simulation cannot go on.
   std::string failure;
 
@@ -117,8 +116,15 @@ void Simulation::run(int steps) {
   if (steps < 0) throw Error("the number of steps must not be negative");
   state_->check_intact();
   const double timestep = state_->model.timestep;
-  state_->stepper.advance(steps, {timestep, timestep / 2}, Tallies::totals,
-                          [this](ListUpdate, int) { state_->rebuild(); });
+  const Integration integration{timestep, timestep / 2};
+  System& system = state_->system;
+  for (int step = 1; step <= steps; ++step) {
+    system.integrate(integration, Half::initial);
+    system.program().end_turn(state_->context.status().step + 1);
+    system.compute_forces(step == steps ? Tallies::totals : Tallies::none);
+    system.integrate(integration, Half::final);
+  }
+  system.program().flush();
   state_->context.device().finish();
   state_->check_faults();
 }

@@ -67,6 +67,7 @@ Buffer& AtomArray::on_device(Access access) {
 
 Buffer& AtomArray::claim(Access access) {
   if (access != Access::read) ++version_;
+  if (access != Access::read && shared_.is_launching) ++launches_;
   const std::size_t room = std::max(atoms_, shared_.rows_with_halo) * row_bytes();
   device_current_ ? context_.device().grow(buffer_, room) : context_.device().reserve(buffer_, room);
   if (!device_current_ && access != Access::overwrite) upload();

@@ -24,6 +24,8 @@ struct AtomOrder {
   Buffer staging;
   /// Runs the work on atoms that is queued but not yet launched.
   std::function<void()> flush = [] {};
+  /// It is true while such work is being launched.
+  bool is_launching = false;
   /// This is set while other ranks hold the rest of the atoms. Every array then has room for `rows_with_halo`.
   Halo* halo = nullptr;
   int rows_with_halo = 0;
@@ -68,6 +70,8 @@ class AtomArray {
   void on_host(Access access);
   /// Returns a number that grows whenever the values may have changed.
   std::uint64_t version() const { return version_; }
+  /// Returns a number that grows as version() does, but not again when queued work is launched.
+  std::uint64_t revision() const { return version_ - launches_; }
   bool is_current_on_host() const { return host_current_; }
   std::size_t device_bytes() const { return values() * element_bytes(); }
 
@@ -110,6 +114,7 @@ class AtomArray {
   bool is_sorted_;
   Locator host_;
   std::uint64_t version_ = 0;
+  std::uint64_t launches_ = 0;
   std::optional<std::uint64_t> version_of_remote_;
   int atoms_ = 0;
   int width_ = 0;

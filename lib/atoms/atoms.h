@@ -155,6 +155,10 @@ class Atoms {
 /// Says whether a sort first wraps the atoms into the box, or takes them where the host has put them.
 enum class Wrap { none, into_box };
 
+/// Says whether a rebuild waits to learn how much room it needs. If not, it takes a little more than the last one did,
+/// and halts the present turn if that is too little or an atom has left the box.
+enum class Haste { none, without_waiting };
+
 /// Acquires the arrays of wrap_atom in kernels/domain/box.h for what it does to them. Those that it does not touch are
 /// empty.
 class WrappingBuffers {

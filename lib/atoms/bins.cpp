@@ -9,34 +9,41 @@ void Bins::lay_out(const Domain& domain) {
   grid_ = BinGrid(domain.bounds(), domain.cutoff, atoms_.total(), context_.requested_bin_size());
   grid_params_ = grid_.params(context_.format());
   geometry_ = domain.geometry(context_.format());
+  lattice_ = domain.lattice(context_.format());
 }
 
 geryon::Kernel& Bins::sort_kernel(const char* name) {
   return context_.kernel(name, {"kernels/atoms/sort.cl"}, {{"FOLDED_BINS", grid_.is_folded()}});
 }
 
-bool Bins::count_in_bins(const Domain& domain, Wrap wrap) {
+void Bins::count_in_bins(const Domain& domain, Wrap wrap) {
   const bool wraps = wrap == Wrap::into_box;
-  // The two tables of bins are followed by a zero, the flag for a stray atom, and another zero. So the last three
-  // prefix sums are the total, the total, and the total plus the flag.
-  std::array<int, 3> tail{};
-  const int keys = 2 * grid_.stored_bins() + 1;
-  const int entries = keys + static_cast<int>(tail.size());
+  const int entries = tail_start() + tail_size;
   geryon::Device& device = context_.device();
   device.reserve(bin_counts_, entries * sizeof(int));
   device.fill(bin_counts_, 0, entries * sizeof(int));
   const WrappingBuffers wrapping(atoms_, wrap, domain.flowing_groups);
-  const Buffer none;
-  const Buffer& faults = wraps && context_.faults().may_be_raised() ? context_.faults().log() : none;
   sort_kernel("count_in_bins")({static_cast<std::size_t>(atoms_.total()), 28.0 * atoms_.total()}, atoms_.owned(),
-                               atoms_.total(), int{wraps}, geometry_, ghosts_.lattice(), grid_params_,
+                               atoms_.total(), int{wraps}, geometry_, lattice_, grid_params_,
                                domain.wrapping(context_.format(), atoms_.image_words()), wrapping.positions,
                                wrapping.velocities, atoms_.order.host_index, wrapping.groups, wrapping.image_flags,
-                               bin_counts_, faults);
+                               bin_counts_, context_.status().for_reading());
   prefix_sum_(entries, bin_counts_, bin_starts_);
-  device.download(tail.data(), bin_starts_, sizeof(tail), keys * sizeof(int));
-  count_ = tail.front();
+}
+
+bool Bins::wait_for_count() {
+  std::array<int, tail_size> tail{};
+  context_.device().download(tail.data(), bin_starts_, sizeof(tail), tail_start() * sizeof(int));
+  count_ = needed_ = tail.front();
   return tail.back() == count_;
+}
+
+// The room stays the same while it is about right, and so do the launches that follow.
+void Bins::guess_count() {
+  const int ghosts = std::max(needed_, context_.status().last_seen().packed_count) - atoms_.total();
+  const int spare = count_ - atoms_.total() - ghosts;
+  if (spare < ghosts / 32 + 16 || spare > ghosts / 4 + 64) count_ = atoms_.total() + ghosts + ghosts / 12 + 48;
+  needed_ = atoms_.total();
 }
 
 void Bins::move_into_order(const Results& results) {
@@ -62,14 +69,14 @@ void Bins::move_into_order(const Results& results) {
   const Buffer& links = ghosts_.resize(atoms_.total(), count_ - atoms_.total());
   device.reserve(true_bins_, grid_.is_folded() ? packed * 3 * sizeof(int) : 0);
 
-  sort_kernel("place_in_bins")({atoms, 24.0 * atoms_.total() + 20.0 * count_}, atoms_.owned(), atoms_.total(),
-                               geometry_, ghosts_.lattice(), grid_params_, positions, bin_counts_, bin_starts_,
-                               placements);
+  sort_kernel("place_in_bins")({atoms, 24.0 * atoms_.total() + 20.0 * count_}, atoms_.owned(), atoms_.total(), count_,
+                               geometry_, lattice_, grid_params_, positions, bin_counts_, bin_starts_, placements);
   sort_kernel("order_bins")({packed, 144.0 * atoms_.total() + 24.0 * count_}, atoms_.owned(), atoms_.total(), count_,
-                            ghosts_.lattice(), grid_params_, placements, bin_starts_, types, positions, velocities,
+                            lattice_, grid_params_, placements, bin_starts_, types, positions, velocities,
                             atoms_.order.host_index, new_positions, atoms_.xhold.on_device(Access::overwrite),
                             atoms_.has_velocities() ? spare_velocities_ : none, spare_host_index_, results.postypes,
-                            results.new_index, links, true_bins_);
+                            results.new_index, links, true_bins_, context_.status().for_writing(),
+                            context_.status().slot());
   sort_kernel("link_ghosts")({packed - atoms, 12.0 * ghosts_.count()}, ghosts_.count(), results.new_index, links);
   positions.swap(new_positions);
   if (atoms_.has_velocities()) velocities.swap(spare_velocities_);
@@ -77,8 +84,13 @@ void Bins::move_into_order(const Results& results) {
   atoms_.order.is_hosts = false;
 }
 
-bool Bins::sort(const Domain& domain, Wrap wrap, const Results& results) {
-  if (!count_in_bins(domain, wrap)) return false;
+bool Bins::sort(const Domain& domain, Wrap wrap, Haste haste, const Results& results) {
+  count_in_bins(domain, wrap);
+  if (haste == Haste::without_waiting && atoms_.total() > 0) {
+    guess_count();
+  } else if (!wait_for_count()) {
+    return false;
+  }
   move_into_order(results);
   return true;
 }

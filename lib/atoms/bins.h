@@ -3,6 +3,7 @@
 #include "lib/atoms/atoms.h"
 #include "lib/atoms/periodic_ghosts.h"
 #include "lib/core/prefix_sum.h"
+#include "lib/domain/domain.h"
 
 namespace mdaccel {
 
@@ -27,7 +28,7 @@ class Bins {
   void lay_out(const Domain& domain);
   /// Sorts the atoms by bin, and makes their periodic ghosts. Returns false, with nothing sorted, if wrapping leaves an
   /// atom outside the box or finds that a kernel has raised a fault.
-  bool sort(const Domain& domain, Wrap wrap, const Results& results);
+  bool sort(const Domain& domain, Wrap wrap, Haste haste, const Results& results);
 
   const BinGrid& grid() const { return grid_; }
   /// Holds the first packed atom of each bin: a table for the owned atoms, and then one for the ghosts.
@@ -37,7 +38,15 @@ class Bins {
 
  private:
   geryon::Kernel& sort_kernel(const char* name);
-  bool count_in_bins(const Domain& domain, Wrap wrap);
+  void count_in_bins(const Domain& domain, Wrap wrap);
+  /// The two tables of bins are followed by a zero, the flag for a stray atom, and another zero. So the last three
+  /// prefix sums are the total, the total, and the total plus the flag.
+  static constexpr int tail_size = 3;
+  int tail_start() const { return 2 * grid_.stored_bins() + 1; }
+  /// Sets the count to what count_in_bins has found, and returns false if that has raised its flag.
+  bool wait_for_count();
+  /// Sets the count to a little more than the last sort needed.
+  void guess_count();
   void move_into_order(const Results& results);
 
   Context& context_;
@@ -46,9 +55,12 @@ class Bins {
   PrefixSum prefix_sum_;
   BinGrid grid_;
   KernelParams geometry_;
+  KernelParams lattice_;
   KernelParams grid_params_;
-  /// This counts the packed atoms: owned atoms, remote ghosts and periodic ghosts.
+  /// This counts the packed atoms: owned atoms, remote ghosts and periodic ghosts, spare ones included.
   int count_ = 0;
+  /// The last sort needed at least so many.
+  int needed_ = 0;
 
   Buffer bin_counts_;
   Buffer bin_starts_;

@@ -9,18 +9,42 @@ namespace mdaccel {
 
 void PackedAtoms::set_domain(const Domain& domain) {
   bins_.lay_out(domain);
+  if (!(domain.box == domain_.box)) box_has_moved();
   domain_ = domain_at_sort_ = domain;
-  ghosts_.set_box(domain);
+  send_box();
 }
 
 void PackedAtoms::move_box(const Box& box) {
   if (box == domain_.box) return;
   domain_.box = box;
-  ghosts_.set_box(domain_);
+  box_has_moved();
+  send_box();
+}
+
+void PackedAtoms::send_box() {
+  context_.kernel("set_box", {"kernels/domain/set_box.cl"})({1}, domain_.state(context_.format(), domain_at_sort_.box),
+                                                            context_.status().for_writing());
+}
+
+void PackedAtoms::box_has_moved() {
+  ++box_moves_;
   ghosts_current_ = false;
 }
 
-bool PackedAtoms::sort(Wrap wrap) {
+const Box& PackedAtoms::fetch_box() {
+  check_order(context_.format().precision != Precision::single, "only the host moves the box in single precision");
+  BoxBounds<double, double, double> bounds{};
+  std::memcpy(&bounds, context_.status().on_host().scalars, sizeof(bounds));
+  Box& box = domain_.box;
+  std::copy_n(bounds.low, 3, box.low.begin());
+  std::copy_n(bounds.high, 3, box.high.begin());
+  box.xy = bounds.tilt[0];
+  box.xz = bounds.tilt[1];
+  box.yz = bounds.tilt[2];
+  return box;
+}
+
+bool PackedAtoms::sort(Wrap wrap, Haste haste) {
   // Forces are not carried into the new order: the next thing to happen to them is to be computed.
   atoms_.forces.reset(atoms_.owned(), 3);
   atoms_.torques.reset(atoms_.owned(), 3);
@@ -32,7 +56,7 @@ bool PackedAtoms::sort(Wrap wrap) {
     bins_.lay_out(domain_);
     halo_.share(atoms_.positions.on_device(Access::read), NumberFormat::coord3_bytes, Halo::Order::device);
   }
-  if (!bins_.sort(domain_, wrap, {postypes_, next_postypes_, new_index_})) return false;
+  if (!bins_.sort(domain_, wrap, haste, {postypes_, next_postypes_, new_index_})) return false;
   version_at_sort_ = atoms_.positions.version();
   ++sorts_;
   atoms_packed_ = remote_current_ = true;

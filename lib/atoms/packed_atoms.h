@@ -26,8 +26,17 @@ class PackedAtoms {
 
   /// Takes a new domain, and lays out the bins for the next sort.
   void set_domain(const Domain& domain);
-  /// Changes the box between sorts. The periodic ghosts follow it.
+  /// Changes the box between sorts. The periodic ghosts follow it. It acts at once, so no recorded work may depend on
+  /// the old box.
   void move_box(const Box& box);
+  /// Declares that a launch changes the box in the Status.
+  void box_has_moved();
+  /// Returns a number that grows whenever the box changes.
+  std::uint64_t box_moves() const { return box_moves_; }
+  /// Takes the box over from the Status, as the launches so far leave it, and returns it.
+  const Box& fetch_box();
+  /// This is true if recorded work changes the box, and the host's is therefore stale.
+  bool box_is_on_device = false;
   /// Sets Domain::edge_rates, by which wrapping changes velocities in a flow.
   void set_edge_rates(const std::array<double, 6>& rates) { domain_.edge_rates = rates; }
   const Domain& domain() const { return domain_; }
@@ -41,7 +50,7 @@ class PackedAtoms {
   /// Sorts the atoms by bin and makes their ghosts. With Wrap::into_box, atoms are first wrapped into the box and sent
   /// to the ranks that they belong to. If that leaves one outside, or a kernel has raised a fault, nothing is sorted
   /// and the result is false.
-  bool sort(Wrap wrap);
+  bool sort(Wrap wrap, Haste haste);
   Migration& migration() { return migration_; }
   /// Returns the halo, which is null on one rank and when the host supplies the ghosts.
   Halo* halo() { return atoms_.order.halo; }
@@ -79,9 +88,6 @@ class PackedAtoms {
   double charge_scale() const { return std::sqrt(atoms_.coulomb_constant() / context_.format().length_unit); }
   /// Returns, for each atom in the host's order, its index in the device's.
   const Buffer& device_index();
-  /// Returns the Periods of the present box, for nearest_displacement in kernels/domain/box.h.
-  KernelParams periods() const { return domain_.periods(context_.format()); }
-
   /// Returns the number of packed atoms: owned atoms, remote ghosts and periodic ghosts.
   int count() const { return atoms_.total() + ghosts_.count(); }
   const Bins& bins() const { return bins_; }
@@ -89,6 +95,7 @@ class PackedAtoms {
   AtomMap& atom_map() { return atom_map_; }
 
  private:
+  void send_box();
   void pack(int first, int end, const Buffer& types);
   void fetch_remote(const Halo::Work& meanwhile);
 
@@ -102,6 +109,7 @@ class PackedAtoms {
   Domain domain_;
   Domain domain_at_sort_;
   std::uint64_t sorts_ = 0;
+  std::uint64_t box_moves_ = 0;
   std::optional<std::uint64_t> version_at_sort_;
   bool next_is_in_use_ = false;
   bool atoms_packed_ = false;

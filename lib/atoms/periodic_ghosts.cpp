@@ -12,7 +12,7 @@ Buffer& PeriodicGhosts::resize(int atoms, int count) {
 void PeriodicGhosts::move(const Buffer& postypes) {
   const double bytes = (8.0 + 2.0 * static_cast<double>(context_.format().postype_bytes())) * count_;
   context_.kernel("move_ghosts", {"kernels/atoms/ghosts.cl"})({static_cast<std::size_t>(count_), bytes}, atoms_, count_,
-                                                              lattice_, links_, postypes);
+                                                              context_.status().for_reading(), links_, postypes);
 }
 
 void PeriodicGhosts::copy_values(const Buffer& values) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "lib/core/context.h"
-#include "lib/domain/domain.h"
 
 namespace mdaccel {
 
@@ -11,8 +10,6 @@ class PeriodicGhosts {
  public:
   explicit PeriodicGhosts(Context& context) : context_(context) {}
 
-  /// Takes the box's present edges, by which the ghosts are shifted.
-  void set_box(const Domain& domain) { lattice_ = domain.lattice(context_.format()); }
   /// Makes room for `count` ghosts that follow so many `atoms`, and returns the links for a sort to fill in.
   Buffer& resize(int atoms, int count);
 
@@ -24,12 +21,9 @@ class PeriodicGhosts {
   int count() const { return count_; }
   /// Holds two ints for each ghost: its atom in the device's order, and its shift as encode_shift gives it.
   const Buffer& links() const { return links_; }
-  /// Holds the box's edges as a Lattice.
-  const KernelParams& lattice() const { return lattice_; }
 
  private:
   Context& context_;
-  KernelParams lattice_;
   int atoms_ = 0;
   int count_ = 0;
   Buffer links_;

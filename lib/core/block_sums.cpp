@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstddef>
 #include <limits>
 
 #include "lib/core/error.h"
@@ -12,7 +13,8 @@ namespace {
 // Up to here, copying every block's results is quicker than another launch.
 constexpr std::size_t most_values_for_the_host = 2048;
 constexpr std::size_t blocks_per_slice = 1024;
-constexpr std::size_t most_slices = 64;
+constexpr std::size_t most_slices = 32;
+constexpr std::size_t most_rows_for_one_block = 4096;
 
 }  // namespace
 
@@ -28,7 +30,13 @@ Buffer& BlockSums::prepare(std::size_t threads, int columns, unsigned maxima) {
 
 const std::vector<double>& BlockSums::read() {
   check_order(columns_ > 0, "sums are read after a launch that makes them");
-  if (results_.empty()) read_together({this});
+  if (!results_.empty()) return results_;
+  if (blocks_ * columns_ <= most_values_for_the_host) {
+    finish_on_host(context_.read_numbers(by_block_, blocks_ * columns_, is_float_).data(), blocks_);
+  } else {
+    send_with_status();
+    take_from_status();
+  }
   return results_;
 }
 
@@ -40,21 +48,28 @@ double BlockSums::result(int column) {
   return value;
 }
 
-void BlockSums::read_together(const std::vector<BlockSums*>& all) {
-  if (all.empty()) return;
-  BlockSums& first = *all.front();
-  Context& context = first.context_;
-  if (all.size() == 1 && first.blocks_ * first.columns_ <= most_values_for_the_host) {
-    return first.finish_on_host(
-        context.read_numbers(first.by_block_, first.blocks_ * first.columns_, first.is_float_).data(), first.blocks_);
+BlockSums::Rows BlockSums::for_one_block() {
+  if (blocks_ <= most_rows_for_one_block) return {by_block_, static_cast<int>(blocks_)};
+  context_.device().reserve(combined_, slices() * columns_ * sizeof(double));
+  combine(combined_, 0);
+  return {combined_, static_cast<int>(slices())};
+}
+
+void BlockSums::send_with_status() {
+  sent_.emplace(context_.status(), slices() * columns_ * sizeof(double));
+  combine(context_.status().for_writing(), offsetof(Status, scalars) + sent_->offset());
+}
+
+void BlockSums::take_from_status() {
+  std::vector<double> values(slices() * columns_);
+  const std::byte* bytes = sent_.value().bytes();
+  if (is_float_) {
+    std::copy_n(reinterpret_cast<const float*>(bytes), values.size(), values.begin());
+  } else {
+    std::memcpy(values.data(), bytes, values.size() * sizeof(double));
   }
-  // All go through one buffer, since a copy costs more than a launch.
-  std::vector<std::size_t> starts{0};
-  for (const BlockSums* sums : all) starts.push_back(starts.back() + sums->slices() * sums->columns_);
-  context.device().reserve(first.combined_, starts.back() * sizeof(double));
-  for (std::size_t k = 0; k < all.size(); ++k) all[k]->combine(first.combined_, starts[k]);
-  const std::vector<double> values = context.read_numbers(first.combined_, starts.back(), first.is_float_);
-  for (std::size_t k = 0; k < all.size(); ++k) all[k]->finish_on_host(values.data() + starts[k], all[k]->slices());
+  sent_.reset();
+  finish_on_host(values.data(), slices());
 }
 
 std::size_t BlockSums::slices() const {
@@ -64,7 +79,7 @@ std::size_t BlockSums::slices() const {
 void BlockSums::combine(Buffer& results, std::size_t start) {
   context_.unitless_kernel("combine_blocks", "kernels/core/combine_blocks.cl")(
       {slices() * columns_ * context_.block_size()}, static_cast<int>(blocks_), static_cast<int>(slices()), maxima_,
-      static_cast<int>(start), by_block_, results);
+      static_cast<int>(start / (is_float_ ? sizeof(float) : sizeof(double))), by_block_, results);
 }
 
 void BlockSums::finish_on_host(const double* values, std::size_t rows) {

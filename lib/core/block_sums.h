@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "lib/core/context.h"
@@ -18,11 +19,27 @@ class BlockSums {
   const std::vector<double>& read();
   /// Returns this rank's result for one column. Throws if a sum has overflowed a float.
   double result(int column);
-  /// Fetches the results of several launches with one wait. They must share their context.
-  static void read_together(const std::vector<BlockSums*>& all);
+  /// Forgets the last launch, because another has been recorded.
+  void expect_launch() { results_.clear(); }
+  /// Returns whether the host has yet to fetch the results.
+  bool is_unread() const { return results_.empty(); }
+
+  /// Holds results that are still to be reduced on the device: `rows` numbers for each column, column by column.
+  struct Rows {
+    const Buffer& values;
+    int rows;
+  };
+  /// Returns the results for a kernel of one block. If they are too many for that, a launch condenses them first.
+  Rows for_one_block();
+
+  /// Queues the condensing of the results into the Status, so that they come to the host with it.
+  void send_with_status();
+  /// Takes the results that send_with_status has sent.
+  void take_from_status();
 
  private:
   std::size_t slices() const;
+  /// Leaves `slices()` numbers for each column in `results`, from the byte `start` on.
   void combine(Buffer& results, std::size_t start);
   /// Reduces `values`, which holds `rows` numbers for each column, to the results.
   void finish_on_host(const double* values, std::size_t rows);
@@ -30,6 +47,7 @@ class BlockSums {
   Context& context_;
   Buffer by_block_;
   Buffer combined_;
+  std::optional<Scalars> sent_;
   std::size_t blocks_ = 0;
   int columns_ = 0;
   unsigned maxima_ = 0;

@@ -41,6 +41,7 @@ class Context {
   Communicator& ranks() { return *ranks_; }
   /// Makes this context one of several ranks.
   void join(std::unique_ptr<Communicator> ranks) { ranks_ = std::move(ranks); }
+  StatusMirror& status() { return status_; }
   Faults& faults() { return faults_; }
   const NumberFormat& format() const { return format_; }
   int block_size() const { return profile_.block_size; }
@@ -86,7 +87,8 @@ class Context {
 
   geryon::Device device_;
   std::unique_ptr<Communicator> ranks_ = std::make_unique<Communicator>();
-  Faults faults_{device_};
+  StatusMirror status_{device_};
+  Faults faults_{status_};
   geryon::VendorProfile profile_;
   NumberFormat format_;
   int threads_per_atom_;

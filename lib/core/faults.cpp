@@ -1,16 +1,26 @@
 #include "lib/core/faults.h"
 
 #include <algorithm>
-#include <cstddef>
 #include <sstream>
 #include <tuple>
-#include <utility>
 
 namespace mdaccel {
 namespace {
 
 void write_cause(std::ostream& out, const Fault& fault) {
   switch (fault.kind) {
+    case FAULT_PRESSURE_NOT_A_NUMBER:
+      out << "Non-numeric pressure - simulation unstable";
+      return;
+    case FAULT_TILTED_TOO_FAR:
+      out << "A barostat has tilted box too far in one step - periodic cell is too far from equilibrium state";
+      return;
+    case FAULT_NOTHING_TO_RELAX:
+      out << "Computed current temperature for fix temp/berendsen must not be 0.0";
+      return;
+    case FAULT_NOTHING_TO_RESCALE:
+      out << "Computed temperature for fix temp/rescale cannot be 0.0";
+      return;
     case FAULT_LIST_OUTRUN:
       out << "an atom has moved " << fault.distance
           << " since the lists were built, which is too far for float separations; rebuild more often (neigh_modify "
@@ -67,46 +77,35 @@ std::string Fault::message() const {
   return out.str() + ")";
 }
 
-Buffer& Faults::log() {
-  may_be_raised_ = true;
-  if (!std::exchange(is_clear_, true)) {
-    device_.reserve(log_, sizeof(FaultLog));
-    device_.fill(log_, 0, sizeof(FaultLog));
-  }
-  return log_;
-}
-
 std::optional<Fault> Faults::take() {
-  if (!std::exchange(may_be_raised_, false)) return std::nullopt;
-  FaultLog log{};
-  device_.download(&log, log_, offsetof(FaultLog, fault_counts));
-  if (log.has_faults == 0 && log.warning_count == 0) return std::nullopt;
-  device_.download(&log, log_, sizeof(log));
-  is_clear_ = false;
+  if (const Status& head = status_.on_host(); head.has_faults == 0 && head.warning_count == 0) return std::nullopt;
+  Status log = status_.take_reports();
   const std::optional<Fault> fault = earliest_fault(log);
   pass_on_warnings(log, fault);
   return fault;
 }
 
-std::optional<Fault> Faults::earliest_fault(const FaultLog& log) const {
+std::optional<Fault> Faults::earliest_fault(const Status& log) const {
   const auto order = [](const Fault& fault) { return std::tuple(fault.step, -fault.kind, fault.atoms); };
   std::optional<Fault> earliest;
   for (int kind = 0; kind < FAULT_KINDS; ++kind) {
     for (int entry = 0; entry < std::min(log.fault_counts[kind], int{FAULTS_KEPT}); ++entry) {
       const KernelFault& found = log.faults[kind][entry];
-      const Fault fault{kind, step_of(found.step), {found.atoms[0], found.atoms[1]}, found.distance};
+      const Fault fault{kind, status_.step_of(found.turn), {found.atoms[0], found.atoms[1]}, found.distance};
       if (!earliest || order(fault) < order(*earliest)) earliest = fault;
     }
   }
   return earliest;
 }
 
-void Faults::pass_on_warnings(FaultLog& log, const std::optional<Fault>& fault) const {
-  const auto order = [&](const KernelWarning& w) { return std::tuple(step_of(w.step), w.kind, w.ids[0], w.ids[1]); };
+void Faults::pass_on_warnings(Status& log, const std::optional<Fault>& fault) const {
+  const auto order = [&](const KernelWarning& w) {
+    return std::tuple(status_.step_of(w.turn), w.kind, w.ids[0], w.ids[1]);
+  };
   KernelWarning* const end = log.warnings + std::min(log.warning_count, int{WARNINGS_KEPT});
   std::sort(log.warnings, end, [&](const auto& a, const auto& b) { return order(a) < order(b); });
   std::for_each(log.warnings, end, [&](const KernelWarning& warning) {
-    if (!fault || step_of(warning.step) <= fault->step) on_warning(warning, step_of(warning.step));
+    if (!fault || status_.step_of(warning.turn) <= fault->step) on_warning(warning, status_.step_of(warning.turn));
   });
 }
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "lib/core/number_format.h"
+#include "lib/core/status_mirror.h"
 
 namespace mdaccel {
 
@@ -29,33 +29,20 @@ struct Fault {
 /// Collects what kernels find wrong, so that the host need not wait for them on every step.
 class Faults {
  public:
-  explicit Faults(geryon::Device& device) : device_(device) {}
+  explicit Faults(StatusMirror& status) : status_(status) {}
 
-  /// Returns the FaultLog, for a launch that may call raise_fault or raise_warning.
-  Buffer& log();
-  /// Returns whether a launch has been given the log since the last take().
-  bool may_be_raised() const { return may_be_raised_; }
   /// Returns the earliest fault since the last call. Call it before the atoms are sorted again, since a fault names
   /// them by index. It waits only if a launch may have raised one. The first WARNINGS_KEPT warnings up to that fault go
   /// to `on_warning`, in order.
   std::optional<Fault> take();
 
-  /// Returns the low 32 bits of `step`, which are what the log holds.
-  std::uint32_t step_tag() const { return static_cast<std::uint32_t>(step); }
-
-  /// This is the timestep whose work is being queued.
-  std::int64_t step = 0;
   std::function<void(const KernelWarning&, std::int64_t step)> on_warning = [](const KernelWarning&, std::int64_t) {};
 
  private:
-  std::int64_t step_of(std::uint32_t tag) const { return step + static_cast<std::int32_t>(tag - step_tag()); }
-  std::optional<Fault> earliest_fault(const FaultLog& log) const;
-  void pass_on_warnings(FaultLog& log, const std::optional<Fault>& fault) const;
+  std::optional<Fault> earliest_fault(const Status& log) const;
+  void pass_on_warnings(Status& log, const std::optional<Fault>& fault) const;
 
-  geryon::Device& device_;
-  Buffer log_;
-  bool may_be_raised_ = false;
-  bool is_clear_ = false;
+  StatusMirror& status_;
 };
 
 }  // namespace mdaccel

@@ -65,13 +65,12 @@ struct NumberFormat {
   /// Returns the square of a host's length, in units of LENGTH_UNIT^2.
   double squared(double length) const { return length / length_unit * (length / length_unit); }
 
-  /// Returns how far atoms may move between rebuilds, in the host's length units, before a listed pair's float
-  /// separation can wrap around to within the cutoff. A PosType wraps every 16 LENGTH_UNIT. The pair's first distance
-  /// and the cutoff take less than 2 of those each, virtual sites' offsets less than 1, and the box's own motion takes
-  /// `box_travel`.
-  double longest_safe_displacement(double box_travel = 0) const {
-    return std::max(0.0, (((1 << (32 - PACKED_FRACTION_BITS)) - 5) * length_unit - box_travel) / 2);
-  }
+  /// Returns how far two atoms and the box together may move between rebuilds, in the host's length units, before a
+  /// listed pair's float separation can wrap around to within the cutoff. A PosType wraps every 16 LENGTH_UNIT. The
+  /// pair's first distance and the cutoff take less than 2 of those each, and virtual sites' offsets less than 1.
+  double safe_span() const { return ((1 << (32 - PACKED_FRACTION_BITS)) - 5) * length_unit; }
+  /// Returns one atom's share of that in a box at rest.
+  double longest_safe_displacement() const { return safe_span() / 2; }
 
   /// Returns a shared struct in this precision's layout, zeroed and then handed to `fill`.
   template <template <typename, typename, typename> class Struct, typename Fill>

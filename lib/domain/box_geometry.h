@@ -26,14 +26,6 @@ inline BoxMatrix per_length(const BoxMatrix& per_edge, const Box& box) {
           (per_edge[5] - yy * box.yz) / edges[2]};
 }
 
-/// Returns one of the box's eight corners. Bits 0, 1 and 2 of `corner` say which edges lead to it from the low one.
-inline Vec3 corner_of(const Box& box, int corner) {
-  const bool b = (corner & 2) != 0;
-  const bool c = (corner & 4) != 0;
-  return {((corner & 1) != 0 ? box.high[0] : box.low[0]) + (b ? box.xy : 0) + (c ? box.xz : 0),
-          (b ? box.high[1] : box.low[1]) + (c ? box.yz : 0), c ? box.high[2] : box.low[2]};
-}
-
 /// Compares the bounds and the tilts, but not the periodicity.
 inline bool operator==(const Box& a, const Box& b) {
   return a.low == b.low && a.high == b.high && a.xy == b.xy && a.xz == b.xz && a.yz == b.yz;

@@ -93,6 +93,17 @@ KernelParams Domain::lattice(const NumberFormat& format) const {
   return format.params<Lattice>([&](auto& lattice) { store_lattice(*this, format, lattice); });
 }
 
+KernelParams Domain::state(const NumberFormat& format, const Box& at_rebuild) const {
+  static_assert(sizeof(BoxState<double, double, double>) <= BOX_BYTES);
+  return format.params<BoxState>([&](auto& params) {
+    store_bounds(box, format, params.bounds);
+    store_bounds(at_rebuild, format, params.at_rebuild);
+    for (int axis = 0; axis < 3; ++axis) params.has_images[axis] = has_ghosts(axis);
+    params.has_lattice = !host_bounds;
+    params.is_triclinic = is_triclinic;
+  });
+}
+
 KernelParams Domain::periods(const NumberFormat& format) const {
   return format.params<Periods>([&](auto& periods) {
     store_lattice(*this, format, periods.lattice);

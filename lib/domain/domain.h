@@ -33,6 +33,8 @@ struct Domain {
   /// An atom of these groups that is wrapped through a face changes its velocity by that edge's rate of change.
   int flowing_groups = 0;
   std::array<double, 6> edge_rates{};  ///< as xx, yy, zz, xy, xz, yz, in the host's velocity units
+  /// A triclinic box counts as one even while its tilts are 0.
+  bool is_triclinic = false;
 
   double length(int axis) const { return box.high[axis] - box.low[axis]; }
   /// Returns whether the device makes periodic ghosts along an axis.
@@ -49,8 +51,10 @@ struct Domain {
   /// Throws if the domain, with so many atoms, is past a size limit.
   void check_limits(int atoms, const NumberFormat& format) const;
 
-  /// Returns the box's edges as a Lattice. This and the next three structs are in kernels/domain/records.h.
+  /// Returns the box's edges as a Lattice. This and the next four structs are in kernels/domain/records.h.
   KernelParams lattice(const NumberFormat& format) const;
+  /// Returns a BoxState that kernels/domain/set_box.cl is to complete.
+  KernelParams state(const NumberFormat& format, const Box& at_rebuild) const;
   /// Returns the Periods, for finding nearest images.
   KernelParams periods(const NumberFormat& format) const;
   /// Returns the BoxGeometry, for wrapping atoms and making periodic ghosts.
@@ -58,6 +62,18 @@ struct Domain {
   /// Returns the Wrapping, for image flags of `image_words` 32-bit words each.
   KernelParams wrapping(const NumberFormat& format, int image_words) const;
 };
+
+/// Fills in a BoxBounds.
+template <typename Record>
+void store_bounds(const Box& box, const NumberFormat& format, Record& bounds) {
+  const CoordScale scale(format.length_unit);
+  const Vec3 tilts{box.xy, box.xz, box.yz};
+  for (int axis = 0; axis < 3; ++axis) {
+    scale.store_clamped(box.low[axis], bounds.low[axis]);
+    scale.store_clamped(box.high[axis], bounds.high[axis]);
+    scale.store_clamped(tilts[axis], bounds.tilt[axis]);
+  }
+}
 
 /// Lays a Cartesian grid of neighbor bins over some bounds. The number that are stored is limited by the number of
 /// atoms.

@@ -38,6 +38,8 @@ class ForceTerm {
 
   /// Returns whether remote ghosts get forces and tallies too.
   virtual bool reaches_remote() const { return false; }
+  /// Returns whether the host must know the present box before the term is computed.
+  virtual bool reads_host_box(Tallies /*tallies*/) const { return false; }
   /// Returns the number of atoms that get forces and tallies.
   int receivers() const { return reaches_remote() ? atoms_.total() : atoms_.owned(); }
   /// Computes the term, and overwrites `forces` or adds to them as `update` says. They are three accums for each

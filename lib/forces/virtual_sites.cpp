@@ -32,7 +32,7 @@ void VirtualSites::link_water() {
   context_.device().fill(links_, 0xff, 2 * count * sizeof(int));
   context_.integer_kernel("link_water", "kernels/atoms/topology.cl")(
       {count}, atoms_.owned(), atoms_.total(), oxygen_type_, map.bits, map.table, map.ids, types,
-      packed_.device_index(), links_, context_.faults().log(), context_.faults().step_tag());
+      packed_.device_index(), links_, context_.status().for_writing(), context_.status().slot());
 }
 
 void VirtualSites::move() {
@@ -44,8 +44,8 @@ void VirtualSites::move() {
   context_.device().reserve(positions_, count * NumberFormat::coord3_bytes);
   context_.device().reserve(postypes_, packed_.count() * context_.format().postype_bytes());
   context_.kernel("place_virtual_sites", {"kernels/forces/virtual_sites.cl"})(
-      {count, 80.0 * atoms_.total()}, atoms_.total(), alpha_, packed_.periods(), links_, atoms_.order.host_index,
-      packed_.device_index(), of_atoms, positions_, postypes_);
+      {count, 80.0 * atoms_.total()}, atoms_.total(), alpha_, context_.status().for_reading(), links_,
+      atoms_.order.host_index, packed_.device_index(), of_atoms, positions_, postypes_);
 }
 
 const Buffer& VirtualSites::postypes() {

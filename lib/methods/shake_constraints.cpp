@@ -53,7 +53,7 @@ void ShakeConstraints::compute(Buffer& forces, ForceUpdate update, Tallies talli
     p.owned = atoms_.owned();
     p.most_iterations = settings.most_iterations;
     p.mass_is_per_atom = atoms_.mass_is_per_atom();
-    p.step = context_.faults().step_tag();
+    p.slot = context_.status().slot();
   });
   const Buffer& atom_tallies = room_for_atom_tallies(tallies);
   if (tallies == Tallies::per_atom) context_.device().fill(atom_tallies_, 0, receivers() * tally_bytes());
@@ -68,17 +68,16 @@ void ShakeConstraints::compute(Buffer& forces, ForceUpdate update, Tallies talli
     context_.device().reserve(remote_forces_, bytes);
     context_.device().fill(remote_forces_, 0, bytes);
   }
-  kernel("shake", tallies)({count_, 400.0 * static_cast<double>(count_)}, launch, packed_.periods(), clusters(),
-                           packed_.device_index(), positions, velocities, packed_.of_atoms(), masses, forces,
-                           remote_forces_, atom_tallies, room_for_totals(tallies, count_, TALLY_COUNT),
-                           context_.faults().log());
+  kernel("shake", tallies)({count_, 400.0 * static_cast<double>(count_)}, launch, clusters(), packed_.device_index(),
+                           positions, velocities, packed_.of_atoms(), masses, forces, remote_forces_, atom_tallies,
+                           room_for_totals(tallies, count_, TALLY_COUNT), context_.status().for_writing());
   if (halo != nullptr) halo->return_sums(remote_forces_, 0, forces, {3, Halo::Order::device});
 }
 
 std::vector<double> ShakeConstraints::outlines() {
   const Buffer places = context_.device().allocate(4 * count_ * vector_bytes());
-  kernel("outline_clusters", Tallies::totals)({count_}, static_cast<int>(count_), packed_.periods(), clusters(),
-                                              packed_.device_index(), packed_.positions(), places);
+  kernel("outline_clusters", Tallies::totals)({count_}, static_cast<int>(count_), context_.status().for_reading(),
+                                              clusters(), packed_.device_index(), packed_.positions(), places);
   return context_.read_numbers(places, 12 * count_, context_.format().precision == Precision::single);
 }
 

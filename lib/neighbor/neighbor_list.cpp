@@ -69,13 +69,13 @@ bool NeighborList::is_long() const {
          !packed_.bins().grid().is_folded();
 }
 
-void NeighborList::build() {
+void NeighborList::build(Haste haste) {
   check_order(!rules_.cutoffs.empty() && packed_.is_freshly_sorted(),
               "a list is built after its rules are set and the atoms are sorted, before they move");
   // The capacity may come from an earlier and smaller system.
   if (!context_.device().has_room(shortfall(capacity_))) capacity_ = 0;
   try {
-    rules_.host_list ? import(rules_.host_list()) : search_until_it_fits();
+    rules_.host_list ? import(rules_.host_list()) : search_until_it_fits(haste);
   } catch (...) {
     // The caller may go on with a smaller one.
     capacity_ = 0;
@@ -129,7 +129,11 @@ void NeighborList::measure() {
   entry_bytes_ = sizeof(int) * std::accumulate(counts.begin(), counts.end(), 0.0);
 }
 
-void NeighborList::search_until_it_fits() {
+void NeighborList::search_until_it_fits(Haste haste) {
+  if (haste == Haste::without_waiting && capacity_ > 0) {
+    lay_out();
+    return launch_search(1, Buffer());
+  }
   if (capacity_ == 0) pieces_.clear();
   if (const int stride = atoms_.owned() / sample_size; capacity_ == 0 && stride >= least_sample_stride) {
     // If there is no room for what a few atoms need, it shows before all the others' neighbors have been counted.
@@ -148,6 +152,14 @@ void NeighborList::search_until_it_fits() {
 
 int NeighborList::search(int stride) {
   geryon::Device& device = context_.device();
+  device.reserve(longest_, sizeof(int));
+  device.fill(longest_, 0, sizeof(int));
+  launch_search(stride, longest_);
+  return device.read<int>(longest_, 1).front();
+}
+
+void NeighborList::launch_search(int stride, const Buffer& longest) {
+  StatusMirror& status = context_.status();
   const int atoms = atoms_.owned() / stride;
   const NumberFormat& format = context_.format();
   const Domain& domain = packed_.domain();
@@ -178,8 +190,6 @@ int NeighborList::search(int stride) {
   if (has_special_bonds) {
     context_.gather_rows(packed_.count(), sizeof(int), atoms_.order.host_index, atoms_.ids.with_remote(), packed_ids_);
   }
-  device.reserve(longest_, sizeof(int));
-  device.fill(longest_, 0, sizeof(int));
   geryon::Kernel& kernel = context_.kernel("build_list", {"kernels/neighbor/list_build.cl"},
                                            {{"THREADS_PER_ATOM", threads_per_atom_},
                                             {"PIECE_THREADS", piece_threads_},
@@ -195,9 +205,9 @@ int NeighborList::search(int stride) {
            packed_.current(), packed_.bins().starts(), packed_.bins().true_bins(), cutoffs_squared_,
            atoms_.order.host_index, exclusions_, groups, molecules, packed_ids_,
            only_if(has_special_bonds, atoms_.special_counts), only_if(has_special_bonds, atoms_.special_ids),
-           pieces_[piece], counts_, longest_, stride, piece);
+           pieces_[piece], counts_, longest, stride, piece,
+           longest.bytes() == 0 ? status.for_writing() : status.for_reading(), status.slot());
   }
-  return device.read<int>(longest_, 1).front();
 }
 
 void NeighborList::import(const HostList& list) {

@@ -57,7 +57,7 @@ class NeighborList {
   /// the sort takes long then.
   void set_rules(ListRules rules);
   /// Builds the list after a sort, before the atoms move, and grows it as needed.
-  void build();
+  void build(Haste haste = Haste::none);
 
   /// Takes the layout of `source` in place of a build, so that a kernel can copy some of its entries here.
   void shape_like(const NeighborList& source);
@@ -101,9 +101,11 @@ class NeighborList {
   /// Sets the threads per atom and the rows from the capacity, and makes room.
   void lay_out();
   void make_room();
-  void search_until_it_fits();
+  void search_until_it_fits(Haste haste);
   /// Lists the neighbors of every `stride`th atom. Returns the length of the longest list that did not fit, or 0.
   int search(int stride);
+  /// Launches that search. If `longest` is empty, a list that does not fit halts the turn.
+  void launch_search(int stride, const Buffer& longest);
   void import(const HostList& list);
 
   Context& context_;

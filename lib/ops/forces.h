@@ -23,14 +23,14 @@ inline void set_force(Task& task, const Vec3& force, int axes) {
 }
 
 /// Adds a uniform force F, as fix addforce does, and sums the energy -F.x at the unwrapped positions.
-inline void add_force(Task& task, const Box& box, const Vec3& force) {
-  unwrap(task, box);
+inline void add_force(Task& task, const Vec3& force) {
+  unwrap(task);
   task.add<AddForce>({forces_file, "add_force", 0, ATOM_FORCE, sums(1)}, [&](auto& p) { store(force, p.force); });
 }
 
 /// Adds the force q E, with `field` in force per charge. It sums the energy -q E.x, then that force's three components.
-inline void efield(Task& task, const Box& box, const Vec3& field) {
-  unwrap(task, box);
+inline void efield(Task& task, const Vec3& field) {
+  unwrap(task);
   task.add<Efield>({forces_file, "efield", ATOM_CHARGE, ATOM_FORCE, sums(4)}, [&](auto& p) { store(field, p.field); });
 }
 
@@ -41,9 +41,9 @@ inline void drag(Task& task, const Buffer& coefficient_of_type) {
 
 /// Adds the force -K (x - x0) along `axes`, as fix spring/self does, and sums the energy. `origins` holds each atom's
 /// unwrapped x0 as a coord3, in the host's order.
-inline void spring_self(Task& task, const Box& box, const Buffer& origins, double stiffness, int axes) {
-  unwrap(task, box);
-  task.add<SpringSelf>({forces_file, "spring_self", 0, ATOM_FORCE, sums(1), &origins}, [&](auto& p) {
+inline void spring_self(Task& task, AtomArray& origins, double stiffness, int axes) {
+  unwrap(task);
+  task.add<SpringSelf>({forces_file, "spring_self", 0, ATOM_FORCE, sums(1), {origins, Access::read}}, [&](auto& p) {
     p.stiffness = stiffness;
     p.axes = axes;
   });
@@ -78,8 +78,9 @@ inline void draw_noise(Task& task, const LangevinBath& bath) {
         p.amplitude =
             std::sqrt(24 * bath.thermal_energy / (bath.damping_time * bath.timestep)) / bath.acceleration_unit;
         p.seed = bath.seed;
-        p.count_low = static_cast<int>(bath.count);
-        p.count_high = static_cast<int>(bath.count >> 32);
+        const std::uint64_t at_turn_zero = static_cast<std::uint64_t>(bath.count) - task.context().status().turn;
+        p.count_low = static_cast<unsigned>(at_turn_zero);
+        p.count_high = static_cast<unsigned>(at_turn_zero >> 32);
         p.spares_biased_axes = bath.spares_biased_axes;
       });
 }
@@ -101,10 +102,10 @@ inline void langevin(Task& task, const LangevinBath& bath, const Vec3& mean_nois
 }
 
 /// Stores the force that langevin has added earlier in the same task: three accums for each atom, in the host's order.
-inline void keep_noise(Task& task, const Buffer& kept) {
+inline void keep_noise(Task& task, AtomArray& kept) {
   check_order(!task.operations().empty() && std::string_view(task.operations().back().function) == "langevin",
               "keep_noise follows langevin");
-  task.add({forces_file, "keep_noise", 0, 0, {}, &kept});
+  task.add({forces_file, "keep_noise", 0, 0, {}, {kept, Access::overwrite}});
 }
 
 }  // namespace mdaccel::ops

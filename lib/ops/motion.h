@@ -13,14 +13,9 @@ namespace mdaccel::ops {
 inline constexpr char motion_file[] = "kernels/ops/motion.cl";
 
 /// Applies the image flags to the positions, for the task's later operations. The stored positions do not change.
-inline void unwrap(Task& task, const Box& box) {
-  const BoxMatrix edges = edges_of(box);
-  task.add<Unwrap>({motion_file, "unwrap", ATOM_POSITION | ATOM_IMAGE}, [&](auto& p) {
-    task.store_point({edges[0], edges[1], edges[2]}, p.length);
-    task.store_place(box.xy, p.xy);
-    task.store_place(box.xz, p.xz);
-    task.store_place(box.yz, p.yz);
-  });
+inline void unwrap(Task& task) {
+  task.add({motion_file, "unwrap", ATOM_POSITION | ATOM_IMAGE});
+  task.read_scalars(ScalarPlace::of_box());
 }
 
 /// Advances velocities by v += time f / m. `time` includes the conversion of units, as LAMMPS's dtf does.
@@ -49,6 +44,18 @@ inline void map_velocity(Task& task, const BoxMatrix& matrix) {
   task.add<MapVelocity>({motion_file, "map_velocity", 0, ATOM_VELOCITY}, [&](auto& p) { store(matrix, p.matrix); });
 }
 
+/// Scales the thermal velocity by a factor that lies in the Status.
+inline void scale_velocity(Task& task, ScalarPlace factor) {
+  task.add<ScaleVelocityBy>({motion_file, "scale_velocity_by", 0, ATOM_VELOCITY},
+                            [&](auto& p) { p.offset = task.read_scalars(factor); });
+}
+
+/// Multiplies the thermal velocity by a matrix that lies in the Status.
+inline void map_velocity(Task& task, ScalarPlace matrix) {
+  task.add<MapVelocityBy>({motion_file, "map_velocity_by", 0, ATOM_VELOCITY},
+                          [&](auto& p) { p.offset = task.read_scalars(matrix); });
+}
+
 /// Adds `matrix` times the bias to the velocity.
 inline void add_mapped_bias(Task& task, const BoxMatrix& matrix) {
   task.add<AddMappedBias>({motion_file, "add_mapped_bias", 0, ATOM_VELOCITY},
@@ -61,8 +68,8 @@ inline void add_velocity(Task& task, const Vec3& velocity) {
 }
 
 /// Adds the velocity of a rigid rotation about `center`, at the unwrapped positions.
-inline void add_rotation(Task& task, const Box& box, const Vec3& center, const Vec3& angular_velocity) {
-  unwrap(task, box);
+inline void add_rotation(Task& task, const Vec3& center, const Vec3& angular_velocity) {
+  unwrap(task);
   task.add<AddRotation>({motion_file, "add_rotation", 0, ATOM_VELOCITY}, [&](auto& p) {
     task.store_point(center, p.center);
     store(angular_velocity, p.angular_velocity);
@@ -84,6 +91,12 @@ inline void follow_box(Task& task, const Box& from, const Box& to) {
     store(per_length(change, from), p.matrix);
   });
   translate(task, {to.low[0] - from.low[0], to.low[1] - from.low[1], to.low[2] - from.low[2]});
+}
+
+/// Moves atoms with the box, as a BoxChange in the Status says.
+inline void follow_box(Task& task, ScalarPlace change) {
+  task.add<FollowBoxChange>({motion_file, "follow_box_change", 0, ATOM_POSITION},
+                            [&](auto& p) { p.offset = task.read_scalars(change); });
 }
 
 /// Holds a position, measured from some origin, and then a velocity.

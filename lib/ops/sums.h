@@ -22,21 +22,21 @@ inline void sum_kinetic_tensor(Task& task) {
 }
 
 /// Sums the dot products of the velocities with `forces`, which has three accums for each atom in the host's order.
-inline void sum_power(Task& task, const Buffer& forces) {
-  task.add({sums_file, "sum_power", ATOM_VELOCITY, 0, sums(1), &forces});
+inline void sum_power(Task& task, AtomArray& forces) {
+  task.add({sums_file, "sum_power", ATOM_VELOCITY, 0, sums(1), {forces, Access::read}});
 }
 
 /// Sums m r, then m. The arm r runs from the box's low corner to the unwrapped position, in the format's length unit.
 inline void sum_mass_moment(Task& task, const Box& box) {
-  unwrap(task, box);
+  unwrap(task);
   task.add<SumMassMoment>({sums_file, "sum_mass_moment", ATOM_MASS, 0, sums(4)},
                           [&](auto& p) { task.store_point(box.low, p.origin); });
 }
 
 /// Sums the angular momentum, then m r r as xx, yy, zz, xy, xz, yz. The arm r runs from `center` to the unwrapped
 /// position, in the format's length unit.
-inline void sum_rotation(Task& task, const Box& box, const Vec3& center) {
-  unwrap(task, box);
+inline void sum_rotation(Task& task, const Vec3& center) {
+  unwrap(task);
   task.add<SumRotation>({sums_file, "sum_rotation", ATOM_VELOCITY | ATOM_MASS, 0, sums(9)},
                         [&](auto& p) { task.store_point(center, p.center); });
 }

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "kernels/ops/records.h"
-#include "lib/core/context.h"
+#include "lib/atoms/atom_array.h"
 #include "lib/core/tensors.h"
 #include "mdaccel/box.h"
 
@@ -19,6 +19,29 @@ struct Reduction {
 constexpr Reduction sums(int count) { return {count, /*is_maximum=*/false}; }
 constexpr Reduction maxima(int count) { return {count, /*is_maximum=*/true}; }
 
+/// Refers to an operation's own array: a table, or a per-atom array in the host's order. It must outlive the launch.
+struct OwnArray {
+  OwnArray(const Buffer* table = nullptr) : table(table) {}  // NOLINT(google-explicit-constructor)
+  OwnArray(AtomArray& field, Access access) : field(&field), access(access) {}
+
+  bool exists() const { return table != nullptr || field != nullptr; }
+  bool operator==(const OwnArray& other) const {
+    return table == other.table && field == other.field && access == other.access;
+  }
+
+  const Buffer* table = nullptr;
+  AtomArray* field = nullptr;
+  Access access = Access::read;
+};
+
+/// Says where in the Status an operation on scalars leaves numbers for tasks.
+struct ScalarPlace {
+  static ScalarPlace of_box() { return {0}; }
+  bool operator==(const ScalarPlace& other) const { return offset == other.offset; }
+
+  int offset;
+};
+
 /// Describes one call of a device function in kernels/ops/.
 struct Operation {
   const char* file;
@@ -28,8 +51,7 @@ struct Operation {
   unsigned reads = 0;
   unsigned writes = 0;
   Reduction reduction = {};
-  /// This is the operation's own array, if it has one. It must outlive the launch.
-  const Buffer* data = nullptr;
+  OwnArray data = {};
   KernelParams parameters = {};
 };
 
@@ -51,6 +73,13 @@ class Task {
     add(std::move(operation));
   }
 
+  /// Notes that an operation reads these scalars, and returns their offset.
+  int read_scalars(ScalarPlace place) { return scalars_.emplace_back(place).offset; }
+  const std::vector<ScalarPlace>& scalars() const { return scalars_; }
+  /// Notes that an operation may call raise_fault.
+  void may_raise_faults() { can_fault_ = true; }
+  bool can_fault() const { return can_fault_; }
+
   /// Converts a coordinate in the host's length units to a `coord` member of a shared struct.
   template <typename Coord>
   void store_place(double place, Coord& coord) const {
@@ -65,6 +94,8 @@ class Task {
  private:
   Context* context_;
   std::vector<Operation> operations_;
+  std::vector<ScalarPlace> scalars_;
+  bool can_fault_ = false;
 };
 
 /// Copies `values` into an array in a shared struct, in that array's precision.

@@ -40,25 +40,24 @@ inline void reflect(Task& task, const Wall& wall) {
 
 /// Adds the wall's force, and sums the energy, then the force on the wall. An atom on or behind the wall is a fault.
 inline void repel(Task& task, const Wall& wall, WallPotential potential, double epsilon, double sigma, double cutoff) {
-  task.add<Repel>(
-      {walls_file, "repel", ATOM_POSITION, ATOM_FORCE, sums(2), &task.context().faults().log()}, [&](auto& p) {
-        store_wall(task, wall, p);
-        p.cutoff = cutoff;
-        p.step = task.context().faults().step_tag();
-        if (potential == WallPotential::harmonic) {
-          p.stiffness = epsilon;
-          return;
-        }
-        const bool is_93 = potential == WallPotential::lj93;
-        const double repulsion = is_93 ? 2 * epsilon / 15 : 4 * epsilon;
-        const double attraction = is_93 ? epsilon : 4 * epsilon;
-        p.sigma = sigma;
-        p.repulsion = repulsion;
-        p.attraction = attraction;
-        p.attraction_power = is_93 ? 3 : 6;
-        p.energy_shift =
-            (repulsion * std::pow(sigma / cutoff, 6) - attraction) * std::pow(sigma / cutoff, p.attraction_power);
-      });
+  task.may_raise_faults();
+  task.add<Repel>({walls_file, "repel", ATOM_POSITION, ATOM_FORCE, sums(2)}, [&](auto& p) {
+    store_wall(task, wall, p);
+    p.cutoff = cutoff;
+    if (potential == WallPotential::harmonic) {
+      p.stiffness = epsilon;
+      return;
+    }
+    const bool is_93 = potential == WallPotential::lj93;
+    const double repulsion = is_93 ? 2 * epsilon / 15 : 4 * epsilon;
+    const double attraction = is_93 ? epsilon : 4 * epsilon;
+    p.sigma = sigma;
+    p.repulsion = repulsion;
+    p.attraction = attraction;
+    p.attraction_power = is_93 ? 3 : 6;
+    p.energy_shift =
+        (repulsion * std::pow(sigma / cutoff, 6) - attraction) * std::pow(sigma / cutoff, p.attraction_power);
+  });
 }
 
 }  // namespace mdaccel::ops

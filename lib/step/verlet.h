@@ -1,11 +1,8 @@
 #pragma once
 
-#include <cmath>
-#include <optional>
-
 #include "kernels/step/records.h"
 #include "lib/atoms/atoms.h"
-#include "lib/ops/displacement.h"
+#include "lib/ops/turn_end.h"
 
 namespace mdaccel {
 
@@ -19,7 +16,14 @@ struct Integration {
   double half_kick = 0;
   /// This is 0 for all atoms.
   int group_bits = 0;
+
+  bool operator==(const Integration& other) const {
+    return timestep == other.timestep && half_kick == other.half_kick && group_bits == other.group_bits;
+  }
 };
+
+/// Names the halves of a step of velocity Verlet, which are LAMMPS's initial_integrate and final_integrate.
+enum class Half { initial, final };
 
 /// Says what a kernel does to the atoms once it has their forces: final_integrate of this step, initial_integrate of
 /// the next, or both; see kernels/step/verlet.h. The default is nothing.
@@ -27,30 +31,19 @@ struct VerletStage {
   Integration integration;
   bool final_integrate = false;
   bool initial_integrate = false;
-  /// An atom that moves further than this from xhold raises the next step's rebuild flag. If it is negative, there is
-  /// no check.
-  double displacement_limit = -1;
-  /// This holds an int for each step in the batch, or is null if the step runs in any case.
-  const Buffer* rebuild_flags = nullptr;
-  int step_in_batch = 0;
-  std::optional<DisplacementWatch> watch = std::nullopt;
+  /// With initial_integrate, the kernel can end the turn too.
+  Ending ending = {};
 
   /// Returns the stage as a VerletStep.
   KernelParams params(const NumberFormat& format, const Atoms& atoms) const {
     return format.params<VerletStep>([&](auto& step) {
       step.timestep = integration.timestep;
       step.half_kick = integration.half_kick;
-      step.displacement_limit_squared = displacement_limit * displacement_limit;
+      ending.store(step.end);
       step.group_bits = integration.group_bits;
       step.mass_is_per_atom = atoms.mass_is_per_atom();
       step.final_integrate = final_integrate;
       step.initial_integrate = initial_integrate;
-      step.checks_displacement = displacement_limit >= 0;
-      step.step_in_batch = step_in_batch;
-      if (!watch) return;
-      step.watches = 1;
-      step.watched_speed_squared = std::pow(watch->harmless_move / integration.timestep, 2);
-      watch->store(step.watch);
     });
   }
 
@@ -59,7 +52,7 @@ struct VerletStage {
     const auto velocity = static_cast<double>(6 * format.accum_bytes());
     const auto position = static_cast<double>(2 * NumberFormat::coord3_bytes + format.postype_bytes());
     return (final_integrate || initial_integrate ? velocity : 0) + (initial_integrate ? position : 0) +
-           (displacement_limit >= 0 ? 24 : 0);
+           (ending.checks != 0 ? 24 : 0);
   }
 };
 
@@ -77,15 +70,13 @@ class StageBuffers {
         velocities(only_if(stage.final_integrate || stage.initial_integrate, atoms.velocities, Access::modify)),
         xhold(only_if(stage.initial_integrate, atoms.xhold, Access::read)),
         groups(only_if(stage.integration.group_bits != 0, atoms.groups, Access::read)),
-        masses(only_if(stage.final_integrate || stage.initial_integrate, atoms.masses, Access::read)),
-        rebuild_flags(stage.rebuild_flags != nullptr ? *stage.rebuild_flags : none_) {}
+        masses(only_if(stage.final_integrate || stage.initial_integrate, atoms.masses, Access::read)) {}
 
   const Buffer& positions;
   const Buffer& velocities;
   const Buffer& xhold;
   const Buffer& groups;
   const Buffer& masses;
-  const Buffer& rebuild_flags;
 };
 
 }  // namespace mdaccel

@@ -4,15 +4,65 @@
 #include <utility>
 
 #include "lib/core/error.h"
+#include "lib/ops/motion.h"
 
 namespace mdaccel {
+namespace {
+
+Access access_for(ForceUpdate update) { return update == ForceUpdate::add ? Access::modify : Access::overwrite; }
+
+}  // namespace
+
+class System::ForceStage : public Stage {
+ public:
+  ForceStage(System& system, Tallies tallies, ForceUpdate update, std::vector<ForceTerm*> others, bool can_integrate)
+      : system_(system),
+        tallies_(tallies),
+        update_(update),
+        others_(std::move(others)),
+        can_integrate_(can_integrate) {}
+
+  /// Has the last pair kernel carry out the next half of velocity Verlet, and returns whether it can.
+  bool take_over(const Integration& integration, Half half) {
+    if (!can_integrate_ || verlet_.initial_integrate || verlet_.final_integrate != (half == Half::initial))
+      return false;
+    if (half == Half::initial && !(verlet_.integration == integration)) return false;
+    verlet_.integration = integration;
+    (half == Half::initial ? verlet_.initial_integrate : verlet_.final_integrate) = true;
+    return true;
+  }
+
+  bool enqueue(const Ending& ending) override {
+    const bool ends = verlet_.initial_integrate && system_.atoms_.owned() > 0;
+    verlet_.ending = ends ? ending : Ending();
+    // On several ranks the terms wait for exchanges, and the pair loop overlaps those instead.
+    const bool overlaps = !others_.empty() && system_.context_.ranks().size() == 1;
+    const auto launch_first_terms = [&] {
+      system_.launch_pair_terms(tallies_, update_, verlet_);
+      std::for_each(others_.begin(), others_.end() - (overlaps ? 1 : 0),
+                    [&](ForceTerm* term) { system_.launch_term(*term, tallies_); });
+    };
+    overlaps
+        ? others_.back()->add_after(launch_first_terms, system_.atoms_.forces.on_device(access_for(update_)), tallies_)
+        : launch_first_terms();
+    return ends;
+  }
+
+ private:
+  System& system_;
+  Tallies tallies_;
+  ForceUpdate update_;
+  std::vector<ForceTerm*> others_;
+  bool can_integrate_;
+  VerletStage verlet_;
+};
 
 System::System(Context& context, HostAtomsSource host)
     : context_(context),
       atoms_(context, std::move(host)),
       packed_(context, atoms_),
-      tasks_(context, atoms_, packed_),
-      group_reductions_(context, atoms_, tasks_),
+      program_(context, atoms_, packed_),
+      group_reductions_(context, atoms_, program_),
       term_forces_(context, atoms_.order, AtomArray::Element::accum, AtomArray::Order::device, nullptr) {}
 
 void System::set_term_count(std::size_t count) {
@@ -23,7 +73,7 @@ void System::set_term_count(std::size_t count) {
 }
 
 void System::load(const Domain& domain) {
-  tasks_.flush();
+  program_.flush();
   context_.scale_lengths_to(domain.cutoff);
   atoms_.reload();
   // Memory is dearest in a resident run, which has no use for it.
@@ -31,52 +81,93 @@ void System::load(const Domain& domain) {
   packed_.set_domain(domain);
 }
 
-bool System::rebuild(Wrap wrap) {
-  if (!packed_.sort(wrap)) return false;
-  for (const auto& term : terms_) term->rebuild();
-  return true;
+bool System::rebuild(Wrap wrap, Haste haste) {
+  bool is_sorted = false;
+  const auto work = [&] {
+    is_sorted = packed_.sort(wrap, haste);
+    for (std::size_t k = 0; k < terms_.size() && is_sorted; ++k) terms_[k]->rebuild(haste);
+  };
+  haste == Haste::none ? work() : context_.device().as_graph(work);
+  return is_sorted;
 }
 
-void System::compute_forces(Tallies tallies, ForceUpdate update, const VerletStage& stage) {
-  Buffer& forces = atoms_.forces.on_device(update == ForceUpdate::add ? Access::modify : Access::overwrite);
-  if (terms_.empty() && update == ForceUpdate::overwrite)
-    context_.device().fill(forces, 0, atoms_.forces.device_bytes());
+void System::launch_pair_terms(Tallies tallies, ForceUpdate update, const VerletStage& stage) {
+  Buffer& forces = atoms_.forces.on_device(access_for(update));
   if (atoms_.has_torques() && update == ForceUpdate::overwrite)
     context_.device().fill(atoms_.torques.on_device(Access::overwrite), 0, atoms_.torques.device_bytes());
-  if (packed_.halo() != nullptr && !stage.final_integrate) {
-    const std::size_t row_bytes = 3 * context_.format().accum_bytes();
+  const std::size_t row_bytes = 3 * context_.format().accum_bytes();
+  if (packed_.halo() != nullptr && !stage.final_integrate)
     context_.device().fill(forces, 0, (atoms_.total() - atoms_.owned()) * row_bytes, atoms_.owned() * row_bytes);
-  }
-  VerletStage only_flags;
-  only_flags.rebuild_flags = stage.rebuild_flags;
-  only_flags.step_in_batch = stage.step_in_batch;
+  if (terms_.empty() && update == ForceUpdate::overwrite) context_.device().fill(forces, 0, atoms_.owned() * row_bytes);
   for (const auto& term : terms_) {
     term->compute(forces, term == terms_.front() ? update : ForceUpdate::add, tallies,
-                  term == terms_.back() ? stage : only_flags);
+                  term == terms_.back() ? stage : VerletStage());
     if (tallies == Tallies::per_atom) term->return_atom_tallies();
   }
 }
 
-void System::add_forces(ForceTerm& term, Tallies tallies) {
+void System::launch_term(ForceTerm& term, Tallies tallies) {
   term.compute(atoms_.forces.on_device(Access::modify), ForceUpdate::add, tallies);
   if (tallies == Tallies::per_atom) term.return_atom_tallies();
 }
 
-void System::compute_forces_with(const std::vector<ForceTerm*>& others, Tallies tallies, ForceUpdate update) {
-  if (others.empty()) return compute_forces(tallies, update);
-  const auto compute_all_but_last = [&] {
-    compute_forces(tallies, update);
-    std::for_each(others.begin(), others.end() - 1, [&](ForceTerm* term) { add_forces(*term, tallies); });
-  };
-  others.back()->add_after(compute_all_but_last,
-                           atoms_.forces.on_device(update == ForceUpdate::add ? Access::modify : Access::overwrite),
-                           tallies);
+void System::note_term(ForceTerm& term, Tallies tallies) {
+  has_remote_forces_ = has_remote_forces_ || term.reaches_remote();
+  if (tallies == Tallies::none) return;
+  const std::size_t known = tallied_sums_.size();
+  term.list_sums(tallied_sums_);
+  for (std::size_t k = known; k < tallied_sums_.size(); ++k) tallied_sums_[k]->expect_launch();
 }
 
-void System::return_forces(const std::vector<ForceTerm*>& terms) {
-  if (packed_.halo() == nullptr || std::none_of(terms.begin(), terms.end(), std::mem_fn(&ForceTerm::reaches_remote)))
+void System::compute_forces(Tallies tallies, ForceUpdate update, const std::vector<ForceTerm*>& others) {
+  tallied_sums_.clear();
+  has_remote_forces_ = false;
+  for (const auto& term : terms_) {
+    term->take_noise();
+    note_term(*term, tallies);
+  }
+  for (ForceTerm* term : others) note_term(*term, tallies);
+  atoms_.forces.claim(access_for(update));
+  if (atoms_.has_torques()) atoms_.torques.claim(access_for(update));
+  const bool can_integrate = !terms_.empty() && others.empty() && !has_remote_forces_;
+  program_.add(std::make_unique<ForceStage>(*this, tallies, update, others, can_integrate));
+}
+
+void System::add_forces(ForceTerm& term, Tallies tallies) {
+  note_term(term, tallies);
+  atoms_.forces.claim(Access::modify);
+  program_.add(std::make_unique<PlainStage>([this, &term, tallies] { launch_term(term, tallies); }));
+}
+
+void System::return_forces() {
+  if (packed_.halo() == nullptr || !has_remote_forces_) return;
+  program_.add(std::make_unique<PlainStage>([this] {
+    packed_.halo()->return_sums(atoms_.forces.on_device(Access::modify), {3, Halo::Order::device});
+  }));
+}
+
+void System::fetch_sums(const std::vector<BlockSums*>& more) {
+  std::vector<BlockSums*> wanted = tallied_sums_;
+  wanted.insert(wanted.end(), more.begin(), more.end());
+  wanted.erase(std::remove_if(wanted.begin(), wanted.end(), [](const BlockSums* sums) { return !sums->is_unread(); }),
+               wanted.end());
+  program_.fetch(wanted);
+}
+
+bool System::can_overflow() const {
+  return std::any_of(terms_.begin(), terms_.end(), std::mem_fn(&PairForce::can_overflow));
+}
+
+void System::integrate(const Integration& integration, Half half) {
+  if (auto* forces = program_.last_stage<ForceStage>(); forces != nullptr && forces->take_over(integration, half)) {
+    atoms_.velocities.claim(Access::modify);
+    if (half == Half::initial) atoms_.positions.claim(Access::modify);
     return;
-  packed_.halo()->return_sums(atoms_.forces.on_device(Access::modify), {3, Halo::Order::device});
+  }
+  run(integration.group_bits, [&](Task& task) {
+    ops::kick(task, integration.half_kick);
+    if (half == Half::initial) ops::drift(task, integration.timestep);
+  });
 }
 
 bool System::add_term_to(double* host_forces, ForceTerm& term, Tallies tallies) {
@@ -109,7 +200,7 @@ void System::name_atoms(Fault& fault) {
 }
 
 std::optional<Fault> System::take_fault() {
-  if (context_.faults().may_be_raised()) tasks_.flush();
+  program_.flush();
   Communicator& ranks = context_.ranks();
   const std::optional<Fault> own = context_.faults().take();
   if (!ranks.any(own.has_value())) return std::nullopt;
@@ -133,18 +224,6 @@ std::optional<Fault> System::take_fault() {
 
 void System::check_faults() {
   if (const std::optional<Fault> fault = take_fault()) throw SharedError(fault->message());
-}
-
-void System::integrate(const VerletStage& stage) {
-  const NumberFormat& format = context_.format();
-  const Buffer& postypes = packed_.for_moving();
-  const Buffer none;
-  const StageBuffers motion(stage, atoms_);
-  context_.kernel("verlet_step", {"kernels/step/verlet_step.cl"})(
-      {static_cast<std::size_t>(atoms_.owned()), (stage.bytes(format) + 24) * atoms_.owned()}, atoms_.owned(),
-      stage.params(format, atoms_), atoms_.forces.on_device(Access::read), motion.positions, motion.velocities,
-      motion.xhold, atoms_.order.host_index, motion.groups, motion.masses, postypes, motion.rebuild_flags,
-      stage.watch ? context_.faults().log() : none);
 }
 
 }  // namespace mdaccel

@@ -5,11 +5,11 @@
 #include <vector>
 
 #include "lib/forces/pair/pair_force.h"
-#include "lib/ops/group_reductions.h"
+#include "lib/step/group_reductions.h"
 
 namespace mdaccel {
 
-/// Owns the atoms on the device, their queue of tasks, and the pair terms between them.
+/// Owns the atoms on the device, the program of their steps, and the pair terms between them.
 class System {
  public:
   System(Context& context, HostAtomsSource host);
@@ -17,15 +17,15 @@ class System {
   Context& context() { return context_; }
   Atoms& atoms() { return atoms_; }
   PackedAtoms& packed() { return packed_; }
-  TaskQueue& tasks() { return tasks_; }
+  StepProgram& program() { return program_; }
   GroupReductions& group_reductions() { return group_reductions_; }
 
-  /// Queues a task on some groups, or on all atoms for 0, and returns its reductions. `describe` adds its operations.
+  /// Records a task on some groups, or on all atoms for 0, and returns its reductions. `describe` adds its operations.
   template <typename Describe>
   ReductionResult run(int group_bits, const Describe& describe) {
     Task task(context_, group_bits);
     describe(task);
-    return tasks_.push(task);
+    return program_.add(task);
   }
 
   /// Adds or drops pair terms at the end. Those that stay keep their memory.
@@ -36,19 +36,30 @@ class System {
   /// Takes the atoms from the host afresh. Each term then needs its potential and list rules, and the system a rebuild.
   void load(const Domain& domain);
   /// Sorts the atoms and builds every list. Returns false, with nothing built, if PackedAtoms::sort does.
-  bool rebuild(Wrap wrap);
+  bool rebuild(Wrap wrap, Haste haste = Haste::none);
 
-  /// Computes all pair terms, and overwrites the atoms' forces or adds to them as `update` says. The last term carries
-  /// out `stage`. Without any term, overwriting clears the forces.
-  void compute_forces(Tallies tallies, ForceUpdate update = ForceUpdate::overwrite, const VerletStage& stage = {});
-  /// Adds a term that is not one of the system's own to the atoms' forces.
-  void add_forces(ForceTerm& term, Tallies tallies);
-  /// Does compute_forces, then add_forces for each of `others`, on a single rank. The last of those may overlap the
+  /// Records a stage that computes all pair terms and then `others`. It overwrites the atoms' forces or adds to them,
+  /// as `update` says. Without any term, overwriting clears them. On one rank, the last of `others` may overlap the
   /// rest on the device.
-  void compute_forces_with(const std::vector<ForceTerm*>& others, Tallies tallies, ForceUpdate update);
-  /// Sends the forces on remote ghosts to their owners, if any of `terms` reaches those. `terms` are all that have
-  /// contributed since compute_forces began.
-  void return_forces(const std::vector<ForceTerm*>& terms);
+  void compute_forces(Tallies tallies, ForceUpdate update = ForceUpdate::overwrite,
+                      const std::vector<ForceTerm*>& others = {});
+  /// Records a stage that adds another term to the atoms' forces.
+  void add_forces(ForceTerm& term, Tallies tallies);
+  /// Records a stage that sends the forces on remote ghosts to their owners, if a term since compute_forces has reached
+  /// those.
+  void return_forces();
+  /// Returns the sums of energy and virial that the terms since compute_forces leave.
+  const std::vector<BlockSums*>& tallied_sums() const { return tallied_sums_; }
+  /// Carries out all recorded work, and fetches those sums and `more` with the same wait.
+  void fetch_sums(const std::vector<BlockSums*>& more = {});
+  /// Forgets the last step's terms, whose owners may go away between runs.
+  void forget_sums() { tallied_sums_.clear(); }
+  /// Returns whether a pair force can be too large for the present precision, but not for doubles.
+  bool can_overflow() const;
+
+  /// Records one half of velocity Verlet. Where it directly follows the pair forces, their kernel carries it out.
+  void integrate(const Integration& integration, Half half);
+
   /// Computes any term, and adds it to `host_forces`, which has three numbers for each atom in the host's order.
   /// Returns false, with nothing added, if a float overflowed, and throws on any other fault.
   bool add_term_to(double* host_forces, ForceTerm& term, Tallies tallies);
@@ -59,21 +70,25 @@ class System {
   /// Throws the result of take_fault as a SharedError, if there is one. All ranks must call it together.
   void check_faults();
 
-  /// Carries out `stage` with the stored forces.
-  void integrate(const VerletStage& stage);
-
  private:
+  class ForceStage;
+
+  void launch_pair_terms(Tallies tallies, ForceUpdate update, const VerletStage& stage);
+  void launch_term(ForceTerm& term, Tallies tallies);
+  void note_term(ForceTerm& term, Tallies tallies);
   /// Looks up the IDs and types of the packed atoms that the fault names.
   void name_atoms(Fault& fault);
 
   Context& context_;
   Atoms atoms_;
   PackedAtoms packed_;
-  TaskQueue tasks_;
+  StepProgram program_;
   GroupReductions group_reductions_;
   /// This holds one term's forces on their way to the host.
   AtomArray term_forces_;
   std::vector<std::unique_ptr<PairForce>> terms_;
+  std::vector<BlockSums*> tallied_sums_;
+  bool has_remote_forces_ = false;
 };
 
 }  // namespace mdaccel

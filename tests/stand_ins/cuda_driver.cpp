@@ -86,4 +86,10 @@ int cuEventDestroy_v2() { return success; }
 int cuEventRecord() { return success; }
 int cuEventSynchronize() { return success; }
 int cuEventElapsedTime() { return success; }
+int cuStreamBeginCapture_v2() { return success; }
+int cuStreamEndCapture() { return success; }
+int cuGraphInstantiateWithFlags() { return success; }
+int cuGraphLaunch() { return success; }
+int cuGraphDestroy() { return success; }
+int cuGraphExecDestroy() { return success; }
 }

@@ -47,6 +47,21 @@ inline std::vector<Program> programs_of_formula(const std::string& path, const s
   return programs;
 }
 
+// Calls every operation on scalars in a file, each with a state of its own.
+inline Program program_of_scalar_operations(const std::string& path, const std::string& text) {
+  static const std::regex operation(R"(DEVICE void (\w+)\(const (\w+) p, LOCAL (\w+)\* state, const Scene)");
+  geryon::Defines defines{
+      {"CHANGES_BOX", "1"}, {"SUM_COUNT", "18"}, {"SCALAR_INPUTS", "add_rows(sums, 0, 18, input0, 9);"}};
+  int index = 0;
+  for (std::sregex_iterator match(text.begin(), text.end(), operation), end; match != end; ++match, ++index) {
+    const std::string number = std::to_string(index);
+    defines["SCALAR_PARAMS"] += match->format("PARAMS_MEMBER($2, of_$1) ");
+    defines["FOR_EACH_STATE(X)"].append(match->format("X($3, ")).append(number) += ") ";
+    defines["SCALAR_CALLS"].append(match->format("$1(params.of_$1, &state")).append(number) += ", scene);";
+  }
+  return {{"kernels/ops/scene.h", path, "kernels/ops/update_scalars.cl"}, defines, false};
+}
+
 // A file with kernels is a program. Operations need the kernel that runs them.
 inline std::vector<Program> all_programs() {
   std::vector<Program> programs;
@@ -54,10 +69,12 @@ inline std::vector<Program> all_programs() {
   for (const auto& [path, text] : kernel_files()) {
     if (mentions(path, "kernels/ops/") && mentions(text, "Atom* atom") && mentions(path, ".cl")) {
       operations.push_back(path);
+    } else if (mentions(text, "const Scene scene) {") && mentions(path, ".cl")) {
+      programs.push_back(program_of_scalar_operations(path, std::string(text)));
     } else if (mentions(path, "potentials/")) {
       for (Program& program : programs_of_formula(path, std::string(text))) programs.push_back(std::move(program));
     } else if (mentions(path, ".cl") && !mentions(text, "_loop.h\"") && !mentions(path, "_loop") &&
-               !mentions(path, "run_tasks")) {
+               !mentions(path, "run_tasks") && !mentions(path, "update_scalars")) {
       programs.push_back({{path}, {}, mentions(text, "\n#if") || mentions(path, "list_")});
     }
   }

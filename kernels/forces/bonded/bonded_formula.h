@@ -36,11 +36,11 @@ typedef struct {
 // Raises a warning that names the first two members by ID.
 DEVICE void warn_of_bond(const Shape* shape, const int kind, const float length) {
   const KernelWarning warning = {
-      shape->faults.step,
+      shape->faults.status->turns[shape->faults.slot],
       kind,
       {shape->ids[shape->host_index[shape->faults.atoms[0]]], shape->ids[shape->host_index[shape->faults.atoms[1]]]},
       length};
-  raise_warning(shape->faults.log, warning);
+  raise_warning(shape->faults.status, warning);
 }
 
 #define FOR_EACH_MEMBER(k) _Pragma("unroll") for (int k = 0; k < NUM_ATOMS; ++k)

@@ -6,18 +6,20 @@
 #include "kernels/core/lanes.h"
 #include "kernels/core/records.h"
 #include "kernels/domain/box.h"
+#include "kernels/domain/box_state.h"
 #include "kernels/forces/bonded/records.h"
 
 // Evaluates each term, and stores its partial forces. `terms` holds columns: the type, each member's atom in the host's
 // order, and each member's slot. A member whose slot is -1 gets nothing, and its part is left out of the totals.
 // `places` is from choose_images. `partial_tallies` is null unless they are wanted.
-KERNEL bonded_terms(const BondedLaunch launch, const Lattice lattice, GLOBAL const int* terms, GLOBAL const int* places,
+KERNEL bonded_terms(const BondedLaunch launch, GLOBAL const int* terms, GLOBAL const int* places,
                     GLOBAL const int* host_index, GLOBAL const coord3* positions, GLOBAL const int* types,
                     GLOBAL const int* ids, GLOBAL const real* charges, GLOBAL const BondedParameters* parameters,
                     GLOBAL const accum* table, GLOBAL accum3* partial_forces, GLOBAL accum* partial_tallies,
-                    GLOBAL accum* block_tallies, GLOBAL FaultLog* faults) {
+                    GLOBAL accum* block_tallies, GLOBAL Status* status) {
   accum totals[TOTAL_COUNT] = {0, 0, 0, 0, 0, 0, 0, 0};
-  if (thread_index() < launch.terms) {
+  if (thread_index() < launch.terms && !is_halted(status, launch.slot)) {
+    const Lattice lattice = BOX_OF(status)->periods.lattice;
     GLOBAL const int* term = terms + thread_index();
     GLOBAL const int* place = places + thread_index();
     Shape shape;
@@ -39,7 +41,7 @@ KERNEL bonded_terms(const BondedLaunch launch, const Lattice lattice, GLOBAL con
       shape.place[k] = scaled(1 / LENGTH_UNIT, displacement(points[1], shifted(points[k], image, lattice)));
     }
     shape.atom_types = launch.atom_types, shape.table = table, shape.coulomb_energy = 0;
-    shape.faults.log = faults, shape.faults.step = launch.step, shape.host_index = host_index, shape.ids = ids;
+    shape.faults.status = status, shape.faults.slot = launch.slot, shape.host_index = host_index, shape.ids = ids;
 
     ValueAndGradient energy = bonded_energy(parameters[term[0]], &shape);
     // The forces sum to nothing, which spares one member's arithmetic.

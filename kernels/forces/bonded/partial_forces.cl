@@ -1,14 +1,15 @@
 // Adds up what the bonded terms hand to each atom. Atoms' tallies are in the host's order.
 #include "kernels/core/accum3.h"
-#include "kernels/core/records.h"
+#include "kernels/core/status.h"
 
 // Sums each atom's slots, which run from its start to the next atom's; see bonded_loop.cl. The sum is added to `forces`
 // if `adds` is set, and otherwise overwrites them.
 KERNEL collect_partial_forces(const int atoms, const int adds, GLOBAL const int* host_index, GLOBAL const int* starts,
                               GLOBAL const accum3* partial_forces, GLOBAL const accum* partial_tallies,
-                              GLOBAL accum3* forces, GLOBAL accum* atom_tallies) {
+                              GLOBAL accum3* forces, GLOBAL accum* atom_tallies, GLOBAL const Status* status,
+                              const int turn_slot) {
   const int i = thread_index();
-  if (i >= atoms) return;
+  if (i >= atoms || is_halted(status, turn_slot)) return;
   const int atom = host_index[i], first = starts[atom], end = starts[atom + 1];
   if (first < end || !adds) {
     accum3 force = adds ? forces[i] : make_accum3(0, 0, 0);

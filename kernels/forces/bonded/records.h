@@ -6,10 +6,7 @@
 BEGIN_SHARED
 
 // These are the parameters of the kernel bonded_terms.
-SHARED_STRUCT(BondedLaunch) {
-  int terms, atom_types;
-  unsigned step;
-};
+SHARED_STRUCT(BondedLaunch) { int terms, atom_types, slot; };
 
 // These are the parameters of the kernel choose_images.
 SHARED_STRUCT(ImageChoice) {

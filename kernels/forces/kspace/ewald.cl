@@ -4,8 +4,9 @@
 #include "kernels/forces/kspace/kvectors.h"
 
 // Stores each charge's fractional coordinates, between -1/2 and 1/2, and in `w` the charge itself.
-KERNEL locate_charges(const KSpaceBox box, GLOBAL const coord3* positions, GLOBAL const real* charges,
-                      GLOBAL real4* located) {
+KERNEL locate_charges(const KSpaceLaunch launch, GLOBAL Status* status, GLOBAL const coord3* positions,
+                      GLOBAL const real* charges, GLOBAL real4* located) {
+  const KSpaceBox box = kspace_box(launch, status);
   const int i = thread_index();
   if (i >= box.atoms) return;
   const accum3 f = fractions_of(positions[i], box);
@@ -22,9 +23,10 @@ DEVICE Complex phase_at(const real4 charge, GLOBAL const int* kvector) {
 }
 
 // Sums the structure factor S(k), with a block for each k-vector. `factors` gets the real and the imaginary part.
-KERNEL sum_structure_factors(const KSpaceBox box, GLOBAL const int* kvectors, GLOBAL const real4* located,
-                             GLOBAL accum* factors) {
+KERNEL sum_structure_factors(const KSpaceLaunch launch, GLOBAL Status* status, GLOBAL const int* kvectors,
+                             GLOBAL const real4* located, GLOBAL accum* factors) {
   LOCAL_ARRAY accum scratch[BLOCK_SIZE];
+  const KSpaceBox box = kspace_box(launch, status);
   GLOBAL const int* kvector = kvectors + 3 * block_index();
   accum re = 0, im = 0;
   for (int i = local_index(); i < box.atoms; i += BLOCK_SIZE) {
@@ -38,9 +40,10 @@ KERNEL sum_structure_factors(const KSpaceBox box, GLOBAL const int* kvectors, GL
 }
 
 // Finds each k-vector's potential, phi(k) S(k), and sums the energy and the virial.
-KERNEL solve_kvectors(const KSpaceBox box, const int count, GLOBAL const int* kvectors, GLOBAL const accum* factors,
-                      GLOBAL Complex* potentials, GLOBAL accum* block_tallies) {
+KERNEL solve_kvectors(const KSpaceLaunch launch, GLOBAL Status* status, const int count, GLOBAL const int* kvectors,
+                      GLOBAL const accum* factors, GLOBAL Complex* potentials, GLOBAL accum* block_tallies) {
   LOCAL_ARRAY accum scratch[BLOCK_SIZE];
+  const KSpaceBox box = kspace_box(launch, status);
   accum sums[TALLY_COUNT] = {0, 0, 0, 0, 0, 0, 0};
   const int n = thread_index();
   if (n < count) {
@@ -58,10 +61,11 @@ KERNEL solve_kvectors(const KSpaceBox box, const int count, GLOBAL const int* kv
 }
 
 // Sums the force on each charge over the k-vectors. `atom_tallies` is null unless they are wanted.
-KERNEL gather_ewald_forces(const KSpaceBox box, const int count, GLOBAL const int* kvectors,
-                           GLOBAL const real4* located, GLOBAL const Complex* potentials, GLOBAL const int* host_index,
-                           GLOBAL accum3* forces, GLOBAL accum* atom_tallies) {
+KERNEL gather_ewald_forces(const KSpaceLaunch launch, GLOBAL Status* status, const int count,
+                           GLOBAL const int* kvectors, GLOBAL const real4* located, GLOBAL const Complex* potentials,
+                           GLOBAL const int* host_index, GLOBAL accum3* forces, GLOBAL accum* atom_tallies) {
   LOCAL_ARRAY accum scratch[BLOCK_SIZE];
+  const KSpaceBox box = kspace_box(launch, status);
   const int i = thread_index() / THREADS_PER_ATOM, lane = thread_index() % THREADS_PER_ATOM;
   accum3 force = make_accum3(0, 0, 0);
   accum sums[TALLY_COUNT] = {0, 0, 0, 0, 0, 0, 0};

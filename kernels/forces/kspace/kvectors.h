@@ -4,7 +4,37 @@
 #include "kernels/core/accum3.h"
 #include "kernels/core/lanes.h"
 #include "kernels/core/real3.h"
+#include "kernels/domain/box_state.h"
 #include "kernels/forces/kspace/records.h"
+
+// This is the box of a k-space sum, which is stretched along z for a slab. Lengths are in length units, but for the
+// origin's.
+typedef struct {
+  coord origin[3];
+  // This is the inverse of the matrix of edges, as xx, yy, zz, xy, xz, yz.
+  accum inverse[6];
+  // This is 4 pi over the volume, times the solver's scale.
+  accum strength;
+  accum gaussian_width;
+  // A halted turn has no atoms.
+  int atoms, adds_to_forces, has_z_force;
+} KSpaceBox;
+
+// Returns the box of the sum, from the present one in the Status.
+DEVICE KSpaceBox kspace_box(const KSpaceLaunch launch, GLOBAL const Status* status) {
+  KSpaceBox box;
+#pragma unroll
+  for (int k = 0; k < 3; ++k) box.origin[k] = BOX_OF(status)->bounds.low[k];
+  const accum stretched_unit = launch.length_unit * launch.per_slab_volfactor;
+#pragma unroll
+  for (int k = 0; k < 6; ++k)
+    box.inverse[k] = BOX_OF(status)->inverse[k] * (k == 2 || k > 3 ? stretched_unit : launch.length_unit);
+  box.strength = launch.strength * (box.inverse[0] * box.inverse[1] * box.inverse[2]);
+  box.gaussian_width = launch.gaussian_width;
+  box.atoms = is_halted(status, launch.slot) ? 0 : launch.atoms;
+  box.adds_to_forces = launch.adds_to_forces, box.has_z_force = launch.has_z_force;
+  return box;
+}
 
 typedef struct __attribute__((aligned(2 * sizeof(real)))) {
   real re, im;

@@ -44,8 +44,10 @@ DEVICE real analytic_field(const real slope, const accum steps, const real charg
 
 // Computes the force on each owned charge. `first` holds the field's x and y, and `second` its z. With ANALYTIC,
 // `second` holds the potential instead.
-KERNEL gather_forces(const KSpaceBox box, const Mesh mesh, GLOBAL const coord3* positions, GLOBAL const real* charges,
-                     GLOBAL const Complex* first, GLOBAL const Complex* second, GLOBAL accum3* forces) {
+KERNEL gather_forces(const KSpaceLaunch launch, GLOBAL Status* status, const Mesh mesh, GLOBAL const coord3* positions,
+                     GLOBAL const real* charges, GLOBAL const Complex* first, GLOBAL const Complex* second,
+                     GLOBAL accum3* forces) {
+  const KSpaceBox box = kspace_box(launch, status);
   const int i = thread_index();
   if (i >= box.atoms) return;
   const accum3 place = mesh_place(positions[i], box, mesh);
@@ -63,9 +65,10 @@ KERNEL gather_forces(const KSpaceBox box, const Mesh mesh, GLOBAL const coord3* 
 }
 
 // Stores `column` and the next of each charge's tally: half the charge times the two fields in `fields`.
-KERNEL tally_charges(const KSpaceBox box, const Mesh mesh, const int column, GLOBAL const coord3* positions,
-                     GLOBAL const real* charges, GLOBAL const int* host_index, GLOBAL const Complex* fields,
-                     GLOBAL accum* atom_tallies) {
+KERNEL tally_charges(const KSpaceLaunch launch, GLOBAL Status* status, const Mesh mesh, const int column,
+                     GLOBAL const coord3* positions, GLOBAL const real* charges, GLOBAL const int* host_index,
+                     GLOBAL const Complex* fields, GLOBAL accum* atom_tallies) {
+  const KSpaceBox box = kspace_box(launch, status);
   const int i = thread_index();
   if (i >= box.atoms) return;
   const Reading value = read_off(fields, mesh_place(positions[i], box, mesh), mesh);

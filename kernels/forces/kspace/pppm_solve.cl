@@ -50,16 +50,25 @@ DEVICE real alias_weight(const int periods, const int alias_periods, const int o
 }
 
 // Computes Hockney and Eastwood's optimal influence function, G(k).
-KERNEL find_influence(const KSpaceBox box, const Mesh mesh, const int order, GLOBAL const real4* splines,
-                      GLOBAL real* influence) {
+KERNEL find_influence(const KSpaceLaunch launch, GLOBAL Status* status, const Mesh mesh, const int order,
+                      GLOBAL const real4* splines, GLOBAL real* influence) {
+  const KSpaceBox box = kspace_box(launch, status);
   const int point = thread_index();
   if (point >= point_count(mesh)) return;
   const MeshMode mode = mesh_mode(point, THIS_MODE, mesh);
   const accum3 k = exact_kvector_of(mode.periods[0], mode.periods[1], mode.periods[2], box);
+  // The count of aliases is the CPU style's, from the edges h and their tilts.
+  accum h[6];
+  invert_triangle(h, box.inverse);
+  const accum3 reach = make_accum3(mesh.aliases_per_length[0], mesh.aliases_per_length[1], mesh.aliases_per_length[2]);
+  const int aliases[3] = {(int)(h[0] * reach.x), (int)(fabs(h[3]) * reach.x + h[1] * reach.y),
+                          (int)(fabs(h[4]) * reach.x + fabs(h[5]) * reach.y + h[2] * reach.z)};
+  // A box that has burst must not keep the device busy for hours.
+  if ((uint)(aliases[0] | aliases[1] | aliases[2]) >= 128) return;
   accum sum = 0;
-  for (int c = -mesh.aliases[2]; c <= mesh.aliases[2]; ++c) {
-    for (int b = -mesh.aliases[1]; b <= mesh.aliases[1]; ++b) {
-      for (int a = -mesh.aliases[0]; a <= mesh.aliases[0]; ++a) {
+  for (int c = -aliases[2]; c <= aliases[2]; ++c) {
+    for (int b = -aliases[1]; b <= aliases[1]; ++b) {
+      for (int a = -aliases[0]; a <= aliases[0]; ++a) {
         const int x = mode.periods[0] + a * mesh.size[0], y = mode.periods[1] + b * mesh.size[1];
         const int z = mode.periods[2] + c * mesh.size[2];
         const accum3 q = exact_kvector_of(x, y, z, box);
@@ -100,9 +109,10 @@ KERNEL take_density(const Mesh mesh, GLOBAL int64* density, GLOBAL Complex* char
 }
 
 // Sums the energy, G(k) |rho(k)|^2 / 2, and the virial over the mesh. A thread takes several points.
-KERNEL sum_mesh_energy(const KSpaceBox box, const Mesh mesh, GLOBAL const Complex* spectrum,
-                       GLOBAL const real* influence, GLOBAL accum* block_tallies) {
+KERNEL sum_mesh_energy(const KSpaceLaunch launch, GLOBAL Status* status, const Mesh mesh,
+                       GLOBAL const Complex* spectrum, GLOBAL const real* influence, GLOBAL accum* block_tallies) {
   LOCAL_ARRAY accum scratch[BLOCK_SIZE];
+  const KSpaceBox box = kspace_box(launch, status);
   accum sums[TALLY_COUNT] = {0, 0, 0, 0, 0, 0, 0};
   for (int64 point = thread_index(); point < point_count(mesh); point += block_count() * BLOCK_SIZE) {
     const Complex charge = spectrum[point];
@@ -123,8 +133,9 @@ DEVICE Complex weighted_conjugate(const Complex charge, const real re, const rea
 
 // Writes the spectra of the two meshes that gather_forces reads. Without `first`, `second` gets the potential. Only the
 // real part of each field counts, so each mode's factor is averaged with its opposite's.
-KERNEL solve_fields(const KSpaceBox box, const Mesh mesh, GLOBAL const Complex* spectrum, GLOBAL const real* influence,
-                    GLOBAL Complex* first, GLOBAL Complex* second) {
+KERNEL solve_fields(const KSpaceLaunch launch, GLOBAL Status* status, const Mesh mesh, GLOBAL const Complex* spectrum,
+                    GLOBAL const real* influence, GLOBAL Complex* first, GLOBAL Complex* second) {
+  const KSpaceBox box = kspace_box(launch, status);
   const int point = thread_index();
   if (point >= point_count(mesh)) return;
   const MeshMode opposite = mesh_mode(point, OPPOSITE_MODE, mesh);
@@ -137,8 +148,9 @@ KERNEL solve_fields(const KSpaceBox box, const Mesh mesh, GLOBAL const Complex* 
 
 // Writes the spectrum of the two fields that tally_charges reads for `column` and the next, averaged as in
 // solve_fields.
-KERNEL solve_tallies(const KSpaceBox box, const Mesh mesh, const int column, GLOBAL const Complex* spectrum,
-                     GLOBAL const real* influence, GLOBAL Complex* fields) {
+KERNEL solve_tallies(const KSpaceLaunch launch, GLOBAL Status* status, const Mesh mesh, const int column,
+                     GLOBAL const Complex* spectrum, GLOBAL const real* influence, GLOBAL Complex* fields) {
+  const KSpaceBox box = kspace_box(launch, status);
   const int point = thread_index();
   if (point >= point_count(mesh)) return;
   real re = 0, im = 0;

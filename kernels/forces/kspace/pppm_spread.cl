@@ -69,12 +69,13 @@ DEVICE int mesh_point_of(uint point, const Tile tile, const Mesh mesh) {
 
 // Adds the charges to `density`, with `atoms_per_block` in each block. An atom whose stencil leaves the allowed points
 // is a fault.
-KERNEL spread_charges(const KSpaceBox box, const Mesh mesh, const int atoms_per_block, GLOBAL const coord3* positions,
-                      GLOBAL const real* charges, GLOBAL int64* density, GLOBAL FaultLog* faults) {
+KERNEL spread_charges(const KSpaceLaunch launch, GLOBAL Status* status, const Mesh mesh, const int atoms_per_block,
+                      GLOBAL const coord3* positions, GLOBAL const real* charges, GLOBAL int64* density) {
   LOCAL_ARRAY TileSums sums;
   LOCAL_ARRAY int reach[6];
+  const KSpaceBox box = kspace_box(launch, status);
   const int first = block_index() * atoms_per_block, count = min(atoms_per_block, box.atoms - first);
-  const Tile tile = tile_around(positions + first, count, box, mesh, reach);
+  const Tile tile = tile_around(positions + first, max(count, 1), box, mesh, reach);
   const int tile_points = tile.size[0] * tile.size[1] * tile.size[2];
   for (int point = local_index(); point < tile_points; point += BLOCK_SIZE) sums.low[point] = sums.high[point] = 0;
   block_barrier();
@@ -85,7 +86,7 @@ KERNEL spread_charges(const KSpaceBox box, const Mesh mesh, const int atoms_per_
     const Stencils s = stencils_at(mesh_place(positions[i], box, mesh), mesh);
     const Stencil x = s.along[0], y = s.along[1], z = s.along[2];
     const bool is_on_mesh = x.is_on_mesh && y.is_on_mesh && z.is_on_mesh;
-    if (!is_on_mesh) raise_fault(fault_source(faults, mesh.step, i, -1), FAULT_OFF_MESH, 0);
+    if (!is_on_mesh) raise_fault(fault_source(status, launch.slot, i, -1), FAULT_OFF_MESH, 0);
     accum charge = charges[i] * mesh.steps_per_charge;
     if (!is_on_mesh || charge == 0) continue;
     int column = 0;

@@ -97,13 +97,11 @@ KERNEL many_body_forces(const ManyBodyLaunch launch, const ScatterFormat format,
                         GLOBAL const int2* periodic_ghosts, GLOBAL const uint4* list, GLOBAL const int* counts,
                         GLOBAL const int* elements, GLOBAL const real* reach_squared,
                         GLOBAL const TripletParameters* parameters, GLOBAL int64* forces, GLOBAL int64* atom_tallies,
-                        GLOBAL accum* block_tallies, GLOBAL const int* rebuild_flags, GLOBAL FaultLog* faults,
-                        GLOBAL uint4* pair_list, GLOBAL int* pair_counts, const int part, GLOBAL const int* borders,
-                        const int piece) {
+                        GLOBAL accum* block_tallies, GLOBAL Status* status, GLOBAL uint4* pair_list,
+                        GLOBAL int* pair_counts, const int part, GLOBAL const int* borders, const int piece) {
   const int i = thread_index();
   accum totals[TALLY_COUNT] = {0, 0, 0, 0, 0, 0, 0};
-  if (i < launch.atoms && !(rebuild_flags && rebuild_flags[launch.step_in_batch]) && is_in_part(i, part, borders) &&
-      block_is_in_piece(piece)) {
+  if (i < launch.atoms && !is_halted(status, launch.slot) && is_in_part(i, part, borders) && block_is_in_piece(piece)) {
     const Center center = {
         postypes[i], element_of(postypes[i], elements), launch.elements, postypes, elements, parameters, parameters[0]};
     int partners[MOST_BONDS];
@@ -187,7 +185,7 @@ KERNEL many_body_forces(const ManyBodyLaunch launch, const ScatterFormat format,
 #pragma unroll
       for (int k = 0; k < TALLY_COUNT; ++k) fits &= scatter(atom_tallies, format, k, i, own_tally[k]);
     }
-    if (!fits) raise_fault(fault_source(faults, launch.step, i, -1), FAULT_FORCE_TOO_LARGE, 0);
+    if (!fits) raise_fault(fault_source(status, launch.slot, i, -1), FAULT_FORCE_TOO_LARGE, 0);
   }
 
 #if TALLIES

@@ -11,10 +11,7 @@ enum {
 };
 
 // These are the parameters of the kernel many_body_forces.
-SHARED_STRUCT(ManyBodyLaunch) {
-  int atoms, rows, elements, step_in_batch;
-  unsigned step;
-};
+SHARED_STRUCT(ManyBodyLaunch) { int atoms, rows, elements, slot; };
 
 // This gives the step and the length of the fixed-point arrays; see kernels/forces/manybody/scatter.h.
 SHARED_STRUCT(ScatterFormat) {

@@ -3,19 +3,18 @@
 //   EmbeddingTerm embedding_term(const TypeParameters p, const accum density, GLOBAL const real4* tables)
 #include "kernels/forces/pair/pair_loop.h"
 
-// Stores each owned atom's density, embedding energy and fp. `out_of_range`, unless it is null, is set if a density
-// lies beyond the table.
-KERNEL pair_embedding(const PairLaunch launch, const int step_in_batch, const PairParams uniform,
-                      GLOBAL const PosType* postypes, GLOBAL const uint4* list, GLOBAL const int* counts,
-                      GLOBAL const VaryingWords* parameters, GLOBAL const TypeParameters* type_parameters,
-                      GLOBAL const real4* tables, GLOBAL real* fp, GLOBAL real* own_energies, GLOBAL real* densities,
-                      GLOBAL int* out_of_range, GLOBAL const int* rebuild_flags, const int part,
-                      GLOBAL const int* borders, const int piece) {
+// Stores each owned atom's density, embedding energy and fp. If a density lies beyond the table, the scalar at
+// `excess_offset` gets the turn plus 1, unless that offset is 0.
+KERNEL pair_embedding(const PairLaunch launch, const PairParams uniform, GLOBAL const PosType* postypes,
+                      GLOBAL const uint4* list, GLOBAL const int* counts, GLOBAL const VaryingWords* parameters,
+                      GLOBAL const TypeParameters* type_parameters, GLOBAL const real4* tables, GLOBAL real* fp,
+                      GLOBAL real* own_energies, GLOBAL real* densities, const int excess_offset, GLOBAL Status* status,
+                      const int part, GLOBAL const int* borders, const int piece) {
   LOCAL_ARRAY accum scratch[BLOCK_SIZE];
   const int i = thread_index() / THREADS_PER_ATOM;
-  const bool active = i < launch.atoms && !(rebuild_flags && rebuild_flags[step_in_batch]) &&
-                      is_in_part(i, part, borders) && block_is_in_piece(piece);
-  const PairInputs inputs = {postypes, list, counts, parameters, tables, 0, 0, 0, 0, 0, 0};
+  const bool active =
+      i < launch.atoms && !is_halted(status, launch.slot) && is_in_part(i, part, borders) && block_is_in_piece(piece);
+  const PairInputs inputs = {postypes, list, counts, parameters, tables, 0, 0, 0, 0, 0, 0, 0};
   const accum density =
       lane_sum(sum_over_neighbors(i, active, uniform, inputs, launch).tally[0], THREADS_PER_ATOM, scratch);
   if (active && thread_index() % THREADS_PER_ATOM == 0) {
@@ -23,6 +22,6 @@ KERNEL pair_embedding(const PairLaunch launch, const int step_in_batch, const Pa
     fp[i] = term.fp;
     own_energies[i] = term.energy;
     densities[i] = density;
-    if (out_of_range && term.out_of_range) *out_of_range = 1;
+    if (excess_offset && term.out_of_range) *SCALARS_AT(uint, status, excess_offset) = status->turns[launch.slot] + 1;
   }
 }

@@ -14,18 +14,18 @@ KERNEL pair_forces(const PairLaunch launch, const VerletStep step, const PairPar
                    GLOBAL const real* self_energies, GLOBAL accum3* forces, GLOBAL accum* block_tallies,
                    GLOBAL accum* atom_tallies, GLOBAL coord3* positions, GLOBAL accum3* velocities,
                    GLOBAL const coord3* xhold, GLOBAL const int* host_index, GLOBAL const int* groups,
-                   GLOBAL const accum* masses, GLOBAL PosType* next_postypes, GLOBAL int* rebuild_flags,
-                   GLOBAL FaultLog* faults, const ScatterFormat scattered, GLOBAL int64* three_body_forces,
-                   GLOBAL int64* three_body_tallies, GLOBAL const real4* extras,
-                   GLOBAL const VelocityTag* velocity_tags, GLOBAL accum3* aux_outputs, const int part,
-                   GLOBAL const int* borders, const int piece) {
+                   GLOBAL const accum* masses, GLOBAL PosType* next_postypes, GLOBAL Status* status,
+                   const ScatterFormat scattered, GLOBAL int64* three_body_forces, GLOBAL int64* three_body_tallies,
+                   GLOBAL const real4* extras, GLOBAL const VelocityTag* velocity_tags, GLOBAL accum3* aux_outputs,
+                   const int part, GLOBAL const int* borders, const int piece) {
   LOCAL_ARRAY accum scratch[BLOCK_SIZE];
   const int i = thread_index() / THREADS_PER_ATOM;
-  const bool active = !awaits_rebuild(step.step_in_batch, rebuild_flags) && i < launch.atoms &&
-                      is_in_part(i, part, borders) && block_is_in_piece(piece);
+  pass_turn(step.end, status, launch.slot);
+  const bool active =
+      !is_halted(status, launch.slot) && i < launch.atoms && is_in_part(i, part, borders) && block_is_in_piece(piece);
   const bool leads = active && thread_index() % THREADS_PER_ATOM == 0;
-  const PairInputs inputs = {postypes, list,    counts,        parameters, tables,       fp,
-                             faults,   charges, virtual_sites, extras,     velocity_tags};
+  const PairInputs inputs = {postypes, list,    counts,        parameters, tables,        fp,
+                             status,   charges, virtual_sites, extras,     velocity_tags, status->turns[launch.slot]};
   accum3 gathered = make_accum3(0, 0, 0);
   if (GATHERS && leads) {
     gathered = make_accum3(gather(three_body_forces, scattered, 0, i), gather(three_body_forces, scattered, 1, i),
@@ -65,11 +65,11 @@ KERNEL pair_forces(const PairLaunch launch, const VerletStep step, const PairPar
     if (launch.stores_forces) forces[i] = force;
     const accum tallied = TALLIES ? sums.tally[0] + sums.tally[1] + sums.tally[2] + sums.tally[3] : 0;
     if (launch.reports_overflow && !isfinite(pair_force.x + pair_force.y + pair_force.z + tallied)) {
-      raise_fault(fault_source(faults, launch.step, i, -1), FAULT_FLOAT_OVERFLOW, 0);
+      raise_fault(fault_source(status, launch.slot, i, -1), FAULT_FLOAT_OVERFLOW, 0);
     }
     if (step.final_integrate) {
       const Motion motion = {positions, velocities, xhold, host_index, groups, masses};
-      advance_atom(i, type_of(postypes[i]), force, step, motion, next_postypes, rebuild_flags, faults);
+      advance_atom(i, type_of(postypes[i]), force, step, motion, next_postypes, status, launch.slot);
     }
     if (GATHERS) clear_sums(three_body_forces, scattered, 3, i);
     if (GATHERS && TALLIES && launch.tallies_per_atom) clear_sums(three_body_tallies, scattered, TALLY_COUNT, i);

@@ -12,12 +12,13 @@ typedef struct {
   GLOBAL const VaryingWords* parameters;
   GLOBAL const real4* tables;
   GLOBAL const real* fp;
-  GLOBAL FaultLog* faults;
+  GLOBAL Status* status;
   GLOBAL const real* charges;
   // With HAS_VIRTUAL_SITES, the charges sit at these positions.
   GLOBAL const PosType* virtual_sites;
   GLOBAL const real4* extras;
   GLOBAL const VelocityTag* velocity_tags;
+  uint turn;
 } PairInputs;
 
 typedef struct {
@@ -77,6 +78,14 @@ DEVICE real kept_if(const bool condition, const real value) {
 #endif
 }
 
+// Returns the noise with the turn added to its count.
+DEVICE PairNoise noise_of_turn(const PairLaunch launch, const PairInputs in) {
+  PairNoise noise = launch.noise;
+  noise.step_low += in.turn;
+  noise.step_high += noise.step_low < in.turn;
+  return noise;
+}
+
 // Returns one pair's force and energy, which are 0 unless it `is_listed` and within the cutoff. There is no branch, so
 // that the loads of several pairs overlap.
 DEVICE PairResult pair_between(const PairEnd center, const PairEnd neighbor, const bool is_listed, const uint level,
@@ -93,12 +102,12 @@ DEVICE PairResult pair_between(const PairEnd center, const PairEnd neighbor, con
                center.fp,
                neighbor.fp,
                in.tables,
-               {in.faults, launch.step, {center.index, neighbor.index}},
+               {in.status, launch.slot, {center.index, neighbor.index}},
                d,
                weight,
                center.traits,
                neighbor.traits,
-               launch.noise};
+               noise_of_turn(launch, in)};
   const PairTerm term = pair_term(p.main, pair);
   real strength = kept_if(counts, weight * term.force_over_r), coulomb_energy = 0;
   real3 side_force = make_real3(0, 0, 0), aux_output = make_real3(0, 0, 0);

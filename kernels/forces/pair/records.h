@@ -5,7 +5,8 @@
 
 BEGIN_SHARED
 
-// This chooses a step's random numbers. Multiplied by a formula's amplitude, `scale` gives a standard deviation.
+// This chooses a step's random numbers, once the turn is added to the step. Multiplied by a formula's amplitude,
+// `scale` gives a standard deviation.
 SHARED_STRUCT(PairNoise) {
   real scale;
   unsigned seed, step_low, step_high;
@@ -20,7 +21,7 @@ SHARED_STRUCT(PairLaunch) {
   int adds_to_forces, stores_forces, adds_to_aux_outputs;
   int tallies_per_atom;
   int reports_overflow;
-  unsigned step;
+  int slot;
 };
 
 END_SHARED

@@ -25,6 +25,9 @@ class DeviceTemperature : public DeviceCompute {
  public:
   /// Marks the part of each velocity that is not thermal, as of the last time that the temperature was computed.
   virtual void add_bias(Task& /*task*/) {}
+  /// Returns whether the temperature is just the sum of m v v over fixed degrees of freedom, with a bias that never
+  /// changes.
+  virtual bool is_plain_sum() const { return false; }
 };
 
 /// Gives thermo output a temperature that sums on the device.

@@ -11,8 +11,11 @@
 #include "lammps/core/bind/session.h"
 #include "lammps/core/host/arguments.h"
 #include "lammps/core/host/host_box.h"
+#include "lammps/core/host/host_formulas.h"
 
 namespace mdaccel::lammps {
+
+class Placement;
 
 /// Such a fix stays on the host, since the second wall's variables would find the host's atoms as they were before the
 /// first wall.
@@ -36,6 +39,14 @@ class DeviceFix : public SelfContainedFix {
   virtual bool flips_box() const { return false; }
   /// Hands back what the fix has kept on the device, because the host is about to take the atoms over.
   virtual void return_to_host() {}
+  /// Takes the sums and scalars that its hooks have left on the device. It is called whenever the host has caught up
+  /// with the device, and so before any host code.
+  virtual void take_results() {}
+
+  /// Prepares the fix for a run.
+  void plan(const Placement& placement) { runs_ahead_ = plan_ahead(placement) && reads_time_alone(); }
+  /// Returns whether the hooks may be called before the device has done the earlier steps.
+  bool runs_ahead() const { return runs_ahead_; }
 
   /// Ties the fix to a session. Returns false if it already has memory on another device.
   bool attach(const std::shared_ptr<Session>& session) {
@@ -54,6 +65,12 @@ class DeviceFix : public SelfContainedFix {
   }
 
  protected:
+  /// Returns whether the hooks, apart from their variables, can do without what the device changes: the box, the
+  /// computes' and other fixes' values, and the lists' age. If not, the host catches up before each. Hooks that read
+  /// their own tasks' sums wait for those in any case.
+  virtual bool plan_ahead(const Placement& /*placement*/) { return false; }
+  /// Returns whether all the variables in the fix's command are functions of time.
+  virtual bool reads_time_alone() const = 0;
   /// This is called before the first hook on the device after each load of the atoms.
   virtual void atoms_were_loaded() {}
   /// This is called before the first hook on the device after atoms have changed ranks. Those from `first` on are new
@@ -84,6 +101,7 @@ class DeviceFix : public SelfContainedFix {
   std::shared_ptr<Session> session_;
   ArrivalWatch watch_;
   bool on_device_ = false;
+  bool runs_ahead_ = false;
 };
 
 /// Moves a CPU fix's work on atoms to the device. Parsing, restarts and fix_modify are inherited.
@@ -95,6 +113,7 @@ class FixOnDevice : public FixWithArguments<CpuStyle>, public DeviceFix {
   DataMask data_mask(const DataMaskSurvey& survey) const override { return survey.of_references(this->words()); }
 
  protected:
+  bool reads_time_alone() const override { return depends_on_time_alone(this->lmp, this->words()); }
   int group_bits() const { return group_bits_of(*this); }
   Box box() const { return view_box(this->lmp); }
 

@@ -6,6 +6,7 @@
 #include "atom_vec.h"
 #include "kspace.h"
 #include "lammps/core/bind/placement.h"
+#include "lammps/core/host/host_box.h"
 #include "lammps/core/host/host_topology.h"
 #include "lammps/core/host/mpi_ranks.h"
 #include "lib/core/error.h"
@@ -148,7 +149,7 @@ std::vector<PairForce*> Session::parts_of(const DevicePair& style) {
 void Session::prepare_offload(const void* style) {
   host_has_ghosts_ = true;
 
-  context_.faults().step = lmp_->update->ntimestep;
+  context_.status().step = lmp_->update->ntimestep;
   if (lmp_->update->whichflag == 2 && context_.format().precision == Precision::mixed) {
     const Placement* placement = RunDriver::present_placement(lmp_);
     if (placement == nullptr || !placement->is_resident())
@@ -160,6 +161,7 @@ void Session::prepare_offload(const void* style) {
     load(GhostSource::from_host);
   } else {
     update_parameters();
+    system_.packed().move_box(view_box(lmp_));
     Atoms& atoms = system_.atoms();
     // Monte Carlo and free-energy code changes even types and charges without a rebuild.
     for (AtomArray* array :
@@ -175,7 +177,7 @@ void Session::prepare_offload(const void* style) {
 
 void Session::promote_to_double(const std::string& reason) {
   report_.print("note: " + reason + ", so the rest of this run is in double precision");
-  system_.tasks().flush();
+  system_.program().flush();
   context_.set_precision(Precision::full);
   loaded_.reset();
 }
@@ -272,13 +274,17 @@ void Session::with_ghosts_folded(bool reaches_ghosts, const TallyTargets& target
   }
 }
 
-void Session::prepare_terms() {
-  for (DeviceTerms* style : other_styles_) style->current_terms();
+std::vector<ForceTerm*> Session::other_terms() {
+  std::vector<ForceTerm*> terms;
+  for (DeviceTerms* style : other_styles_) {
+    for (ForceTerm* term : style->current_terms()) terms.push_back(term);
+  }
+  return terms;
 }
 
 void Session::stamp(Timer::ttype section) {
   if (lmp_->timer->has_sync()) {
-    system_.tasks().flush();
+    system_.program().flush();
     context_.device().finish();
   }
   lmp_->timer->stamp(section);
@@ -287,31 +293,20 @@ void Session::stamp(Timer::ttype section) {
 void Session::compute_resident(Tallies tallies, ForceUpdate update) {
   check_order(holds_resident_atoms(),
               "the atoms are loaded before a resident step, and again after a change of precision");
-  context_.faults().step = lmp_->update->ntimestep;
+  context_.status().step = lmp_->update->ntimestep;
   update_parameters();
-  const bool times_each = lmp_->timer->has_sync();
-  std::vector<ForceTerm*> terms;
-  for (std::size_t index = 0; index < terms_.size(); ++index) terms.push_back(&system_.term(index));
-  // On several ranks the terms wait for exchanges, and the pair loop overlaps those instead.
-  if (!times_each && context_.ranks().size() == 1) {
-    std::vector<ForceTerm*> others;
-    for (DeviceTerms* style : other_styles_) {
-      for (ForceTerm* term : style->current_terms()) others.push_back(terms.emplace_back(term));
-    }
-    system_.compute_forces_with(others, tallies, update);
-  } else {
-    system_.compute_forces(tallies, update);
-    if (times_each) stamp(Timer::PAIR);
-    for (DeviceTerms* style : other_styles_) {
-      for (ForceTerm* term : style->current_terms()) system_.add_forces(*terms.emplace_back(term), tallies);
-      if (times_each) stamp(dynamic_cast<LAMMPS_NS::KSpace*>(style) != nullptr ? Timer::KSPACE : Timer::BOND);
-    }
+  if (!lmp_->timer->has_sync()) {
+    system_.compute_forces(tallies, update, other_terms());
+    return system_.return_forces();
   }
-  system_.return_forces(terms);
-  if (times_each) stamp(Timer::COMM);
-  std::vector<BlockSums*> sums;
-  for (ForceTerm* term : terms) term->list_sums(sums);
-  if (tallies != Tallies::none) BlockSums::read_together(sums);
+  system_.compute_forces(tallies, update);
+  stamp(Timer::PAIR);
+  for (DeviceTerms* style : other_styles_) {
+    for (ForceTerm* term : style->current_terms()) system_.add_forces(*term, tallies);
+    stamp(dynamic_cast<LAMMPS_NS::KSpace*>(style) != nullptr ? Timer::KSPACE : Timer::BOND);
+  }
+  system_.return_forces();
+  stamp(Timer::COMM);
 }
 
 void Session::collect_pair_results(Pair& pair, int eflag, int vflag) {

@@ -59,9 +59,9 @@ class Session {
   /// the ghosts' forces and tallies to their owners, this does.
   void with_ghosts_folded(bool reaches_ghosts, const TallyTargets& targets, const std::function<void()>& work);
 
-  /// Sends what bonded and long-range terms need of the loaded atoms, which their first compute would do otherwise.
-  void prepare_terms();
-  /// Computes every term into the resident atoms' forces, or onto them.
+  /// Returns the bonded and long-range terms, and first sends what they need of newly loaded atoms.
+  std::vector<ForceTerm*> other_terms();
+  /// Records the stage that computes every term into the resident atoms' forces, or onto them.
   void compute_resident(Tallies tallies, ForceUpdate update);
   /// Books the time since the last call to a section of LAMMPS's timer. Under `timer sync` that includes the work that
   /// has been queued.

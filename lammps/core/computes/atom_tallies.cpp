@@ -31,7 +31,7 @@ std::optional<TallyParts> parts_of(LAMMPS* lmp, const Compute* compute) {
   if (style == "ke/atom") return TallyParts{0, bit, 0, 0};
   const auto* given = dynamic_cast<const Arguments*>(compute);
   if (given == nullptr || a_fix_adds_to_tallies(lmp) || !has_only_pair_forces(lmp)) return std::nullopt;
-  if (LAMMPS_NS::FixGPU::pair_slots(lmp).size() > TaskQueue::data_slots) return std::nullopt;
+  if (LAMMPS_NS::FixGPU::pair_slots(lmp).size() > TaskBatch::data_slots) return std::nullopt;
   if (style == "pe/atom") return TallyParts{given->words().empty() || given->has_word("pair") ? bit : 0, 0, 0, 0};
   if (style != "stress/atom") return std::nullopt;
   // The first word is a temperature's ID, which may be one of the keywords.

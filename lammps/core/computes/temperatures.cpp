@@ -21,6 +21,8 @@ class PlainTemperature : public Temperature<LAMMPS_NS::ComputeTemp> {
  public:
   using Temperature::Temperature;
 
+  bool is_plain_sum() const override { return dynamic == 0; }
+
   /// Replaces a CPU compute temp on all atoms by this style, with the same ID and settings.
   static void replace(LAMMPS* lmp, const Compute& old) {
     // compute_modify sets these. Protected members of another object are in reach only through member pointers.
@@ -40,6 +42,7 @@ class PartialTemperature : public Temperature<LAMMPS_NS::ComputeTempPartial> {
  public:
   using Temperature::Temperature;
 
+  bool is_plain_sum() const override { return dynamic == 0; }
   void add_bias(Task& task) override { ops::bias_axes(task, axis_bits(xflag == 0, yflag == 0, zflag == 0)); }
 };
 

@@ -1,5 +1,4 @@
-// These are the Nose-Hoover family, and the other fixes that change the box. The box itself stays the CPU styles'
-// business.
+// These are the Nose-Hoover family, and the other fixes that change the box.
 #include "fix_deform.h"
 #include "fix_nph.h"
 #include "fix_npt.h"
@@ -7,16 +6,17 @@
 #include "fix_nvt_sllod.h"
 #include "fix_press_berendsen.h"
 #include "kspace.h"
-#include "lammps/core/fixes/integrators.h"
+#include "lammps/core/fixes/point_nose_hoover.h"
 #include "lammps/core/fixes/sllod.h"
 #include "lammps/core/styles.h"
 #include "lib/methods/couplings.h"
+#include "lib/methods/relaxation.h"
 
 namespace mdaccel::lammps {
 namespace {
 
-/// This is fix press/berendsen. It inherits the coupling of the axes and the change of the box, and remaps the atoms on
-/// the device. On each step an edge is scaled by
+/// This is fix press/berendsen. Where it can, it changes the box on the device. Otherwise it inherits that and
+/// the coupling of the axes, and only remaps the atoms there. On each step an edge is scaled by
 ///   mu = (1 - (dt / Pdamp) (P_target - P) / modulus)^(1/3)
 /// Berendsen, Postma, van Gunsteren, DiNola, Haak, J Chem Phys, 81, 3684 (1984).
 class BerendsenBarostat : public CoupledFix<LAMMPS_NS::FixPressBerendsen> {
@@ -29,9 +29,9 @@ class BerendsenBarostat : public CoupledFix<LAMMPS_NS::FixPressBerendsen> {
 
   void end_of_step() override {
     if (!on_device()) return FixPressBerendsen::end_of_step();
-    // LAMMPS numbers the isotropic style 0.
+    if (relaxation_) return relax_on_device();
     for (Compute* compute : {temperature, pressure})
-      pstyle == 0 ? void(compute->compute_scalar()) : compute->compute_vector();
+      pstyle == isotropic ? void(compute->compute_scalar()) : compute->compute_vector();
     pressure->addstep(update->ntimestep + 1);
     couple();
     for (int axis = 0; axis < 3; ++axis) {
@@ -46,11 +46,50 @@ class BerendsenBarostat : public CoupledFix<LAMMPS_NS::FixPressBerendsen> {
     if (kspace_flag != 0) force->kspace->setup();
   }
 
+  void take_results() override {
+    if (measurement_.step < 0) return;
+    state_ = relaxation_.value().state();
+    std::exchange(measurement_, {}).hand_to(lmp, *temperature, state_.measured);
+  }
+
  private:
   std::array<const Compute*, 2> computes() const override { return {temperature, pressure}; }
+
+  bool plan_ahead(const Placement& placement) override {
+    measurement_ = {};
+    relaxation_.reset();
+    if (can_advance_scalars(session()) && can_gauge_temperature(*temperature) &&
+        can_gauge_pressure(lmp, placement, *pressure, *temperature))
+      relaxation_.emplace(system());
+    return relaxation_.has_value();
+  }
+
+  void relax_on_device() {
+    if (measurement_.step < 0) {
+      state_.gauge = gauge_of(lmp, *temperature, pstyle, pcouple);
+      relaxation_.value().set_state(state_);
+    }
+    use_virial(lmp, *pressure);
+    PressureRelaxation::Settings settings{};
+    for (int axis = 0; axis < 3; ++axis) {
+      if (p_flag[axis] == 0) continue;
+      settings.start[axis] = p_start[axis];
+      settings.stop[axis] = p_stop[axis];
+      settings.compliance[axis] = update->dt / p_period[axis] / bulkmodulus;
+    }
+    CoupledAtoms atoms = coupled_atoms(*this, *temperature);
+    if (allremap != 0) atoms.groups = 0;
+    relaxation_.value().relax(atoms, settings, progress_of(lmp));
+    measurement_ = {update->ntimestep, pstyle == isotropic, pstyle != isotropic};
+  }
+
+  /// This is set for a run in which the device changes the box by itself.
+  std::optional<PressureRelaxation> relaxation_;
+  PressureRelaxation::Record state_{};
+  Measurement measurement_;
 };
 
-/// This is fix deform. It inherits every change of the box, flips included, and does only `remap x` on the device.
+/// This is fix deform. It inherits the box's path, flips included, and does `remap x` on the device.
 class Deform : public FixOnDevice<LAMMPS_NS::FixDeform> {
  public:
   using FixOnDevice::FixOnDevice;
@@ -61,20 +100,41 @@ class Deform : public FixOnDevice<LAMMPS_NS::FixDeform> {
   bool flips_box() const override { return flip != 0; }
 
   void end_of_step() override {
-    if (!on_device() || remapflag != LAMMPS_NS::Domain::X_REMAP) return FixDeform::end_of_step();
-    carry_atoms(lmp, system(), group_bits(), [&] {
-      const Temporarily leaves_atoms(remapflag, static_cast<int>(LAMMPS_NS::Domain::NO_REMAP));
+    if (!on_device()) return FixDeform::end_of_step();
+    const bool carries_atoms = remapflag == LAMMPS_NS::Domain::X_REMAP;
+    const auto change_box = [&] {
+      const Temporarily leaves_atoms(remapflag, carries_atoms ? int{LAMMPS_NS::Domain::NO_REMAP} : remapflag);
       FixDeform::end_of_step();
-    });
+    };
+    if (!deformation_) return carries_atoms ? carry_atoms(lmp, system(), group_bits(), change_box) : change_box();
+    // The host's box may be stale, but this fix reads only the faces that it has set itself.
+    if (last_box_ && system().packed().box_is_on_device) set_host_box(lmp, *last_box_);
+    change_box();
+    deformation_->deform(last_box_.emplace(box()), axis_bits(dimflag[0] != 0, dimflag[1] != 0, dimflag[2] != 0),
+                         carries_atoms ? std::optional(group_bits()) : std::nullopt);
   }
+
+ private:
+  // Tilts may flip, and a flow changes the velocities of wrapped atoms at rates that only the host knows.
+  bool plan_ahead(const Placement& /*placement*/) override {
+    deformation_.reset();
+    last_box_.reset();
+    if (can_advance_scalars(session()) && domain->triclinic == 0 && remapflag != LAMMPS_NS::Domain::V_REMAP)
+      deformation_.emplace(system());
+    return deformation_.has_value();
+  }
+
+  /// This is set for a run in which the box changes on the device.
+  std::optional<BoxDeformation> deformation_;
+  std::optional<Box> last_box_;
 };
 
 }  // namespace
 
 void add_box_fixes(LAMMPS* lmp) {
-  add_fix<NoseHoover<LAMMPS_NS::FixNVT>>(lmp, "nvt", thermostatted_integrator_uses);
-  add_fix<NoseHoover<LAMMPS_NS::FixNPT>>(lmp, "npt");
-  add_fix<NoseHoover<LAMMPS_NS::FixNPH>>(lmp, "nph");
+  add_fix<PointNoseHoover<LAMMPS_NS::FixNVT>>(lmp, "nvt", thermostatted_integrator_uses);
+  add_fix<PointNoseHoover<LAMMPS_NS::FixNPT>>(lmp, "npt");
+  add_fix<PointNoseHoover<LAMMPS_NS::FixNPH>>(lmp, "nph");
   add_fix<Sllod<LAMMPS_NS::FixNVTSllod>>(lmp, "nvt/sllod", thermostatted_integrator_uses);
   add_fix<BerendsenBarostat>(lmp, "press/berendsen");
   add_fix<Deform>(lmp, "deform");

@@ -53,6 +53,7 @@ class ForceFix : public FixOnDevice<CpuStyle> {
   }
 
  protected:
+  bool plan_ahead(const Placement& /*placement*/) override { return true; }
   void call_cpu_hook(int vflag) { CpuStyle::post_force(vflag); }
   virtual bool acts_now() const { return true; }
   /// Queues the work of post_force on the device.
@@ -94,6 +95,10 @@ class VectorForceFix : public ForceFix<CpuStyle> {
   }
 
  protected:
+  bool plan_ahead(const Placement& /*placement*/) override {
+    return given_region() == nullptr || (given_region()->dynamic == 0 && given_region()->varshape == 0);
+  }
+
   /// Returns a bit for each component that is not NULL, with x lowest.
   int axes() const { return axis_bits(is_given(0), is_given(1), is_given(2)); }
   bool has_variables() const { return is_variable(0) || is_variable(1) || is_variable(2); }
@@ -166,7 +171,7 @@ class AddForce : public VectorForceFix<LAMMPS_NS::FixAddForce> {
     const Vec3 value = given_vector();
     for_each_atom_in_region([&](Task& task) {
       ops::sum_force(task);
-      ops::add_force(task, box(), value);
+      ops::add_force(task, value);
     });
   }
 };
@@ -208,7 +213,7 @@ class ElectricField : public VectorForceFix<LAMMPS_NS::FixEfield> {
   void apply(int /*vflag*/) override {
     const Vec3 field = given_vector();
     for_each_atom_in_region([&](Task& task) {
-      ops::efield(task, box(), {qe2f * field[0], qe2f * field[1], qe2f * field[2]});
+      ops::efield(task, {qe2f * field[0], qe2f * field[1], qe2f * field[2]});
     });
   }
 };
@@ -248,7 +253,7 @@ class SelfSpring : public ForceFix<LAMMPS_NS::FixSpringSelf> {
     if (kstyle == EQUAL) k = input->variable->compute_equal(kvar);
     if (k < 0) error->all(FLERR, "Evaluation of {} gave bad value {} for fix spring/self", kstr, k);
     totals_.push_back(for_each_atom([&](Task& task) {
-      ops::spring_self(task, box(), xoriginal_->claim(Access::read), k, axis_bits(xflag != 0, yflag != 0, zflag != 0));
+      ops::spring_self(task, xoriginal_.value(), k, axis_bits(xflag != 0, yflag != 0, zflag != 0));
     }));
   }
 

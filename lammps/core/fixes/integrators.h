@@ -30,6 +30,7 @@ class VelocityVerlet : public FixOnDevice<CpuStyle> {
   }
 
  protected:
+  bool plan_ahead(const Placement& /*placement*/) override { return true; }
   /// Adds the half step of the velocities to a task.
   virtual void add_kick(Task& task) { ops::kick(task, this->dtf); }
   /// Adds the whole step of the positions to a task.
@@ -39,10 +40,10 @@ class VelocityVerlet : public FixOnDevice<CpuStyle> {
 /// This is the unsupported reason of a fix that would have to remap rigid bodies.
 constexpr const char* rigid_bodies = "moving rigid bodies with the box";
 
-/// This is fix nvt, npt or nph, or a variant of one. The Nose-Hoover chains, the barostat and the box are inherited
-/// from FixNH and stay on the host; only its loops over atoms are replaced.
-/// The equations of motion are those of Shinoda, Shiga, and Mikami, Phys Rev B, 69, 134103 (2004). The integrator
-/// follows Tuckerman, Alejandre, Lopez-Rendon, Jochim, and Martyna, J Phys A: Math Gen, 39, 5629 (2006).
+/// This is the base of fix nvt, npt, nph and their variants. The Nose-Hoover chains, the barostat and the box are
+/// inherited from FixNH and stay on the host; only its loops over atoms are replaced. The equations of motion are those
+/// of Shinoda, Shiga, and Mikami, Phys Rev B, 69, 134103 (2004). The integrator follows Tuckerman, Alejandre,
+/// Lopez-Rendon, Jochim, and Martyna, J Phys A: Math Gen, 39, 5629 (2006).
 template <typename CpuStyle>
 class NoseHoover : public CoupledFix<CpuStyle> {
  public:

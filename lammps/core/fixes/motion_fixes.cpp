@@ -38,9 +38,11 @@ class NveLimit : public VelocityVerlet<LAMMPS_NS::FixNVELimit> {
   }
 
   void return_to_host() override {
-    if (!std::exchange(is_counting_, false)) return;
-    system().tasks().flush();
+    if (!is_counting_) return;
+    system().program().flush();
     ncount += system().context().device().read<int>(counter_, 1).front();
+    // Tasks that a rebuild has held back may go on counting.
+    system().context().device().fill(counter_, 0, sizeof(int));
   }
 
  private:
@@ -84,11 +86,11 @@ class Momentum : public FixOnDevice<LAMMPS_NS::FixMomentum> {
 
   void stop_rotation() {
     const Vec3 center = system().group_reductions().center(group_bits(), masstotal, box());
-    auto [momentum, t] = system().group_reductions().rotation(group_bits(), box(), center);
+    auto [momentum, t] = system().group_reductions().rotation(group_bits(), center);
     double inertia[3][3] = {{t[0], t[3], t[4]}, {t[3], t[1], t[5]}, {t[4], t[5], t[2]}};
     Vec3 omega{};
     group->omega(momentum.data(), inertia, omega.data());
-    for_each_atom([&](Task& task) { ops::add_rotation(task, box(), center, reversed(omega)); });
+    for_each_atom([&](Task& task) { ops::add_rotation(task, center, reversed(omega)); });
   }
 };
 
@@ -136,6 +138,9 @@ class Enforce2d : public FixOnDevice<LAMMPS_NS::FixEnforce2D> {
       if (turning != 0) ops::flatten_rotation(task, turning);
     });
   }
+
+ private:
+  bool plan_ahead(const Placement& /*placement*/) override { return true; }
 };
 
 /// This is fix wall/reflect. It inherits the walls' positions, variables included. An atom beyond a wall is mirrored in
@@ -149,6 +154,8 @@ class ReflectingWall : public FixOnDevice<LAMMPS_NS::FixWallReflect> {
   }
 
  private:
+  bool plan_ahead(const Placement& /*placement*/) override { return true; }
+
   void wall_particle(int wall, int face, double place) override {
     if (!on_device()) return FixWallReflect::wall_particle(wall, face, place);
     for_each_atom([&](Task& task) { ops::reflect(task, {face / 2, face % 2 == 1, place}); });

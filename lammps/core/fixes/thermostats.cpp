@@ -4,9 +4,11 @@
 #include "fix_temp_rescale.h"
 #include "input.h"
 #include "lammps/core/fixes/coupled_fix.h"
+#include "lammps/core/fixes/gauges.h"
 #include "lammps/core/host/noise_counter.h"
 #include "lammps/core/styles.h"
 #include "lib/methods/couplings.h"
+#include "lib/methods/relaxation.h"
 #include "lib/ops/forces.h"
 #include "lib/ops/sums.h"
 #include "memory.h"
@@ -24,20 +26,55 @@ class ScalingThermostat : public CoupledFix<CpuStyle> {
 
   void end_of_step() override {
     if (!this->on_device()) return CpuStyle::end_of_step();
+    if (relaxation_) return relax_on_device();
     const double present = this->temperature->compute_scalar();
     if (this->temperature->dof < 1) return;
     // The CPU style has the message for this, and stops before it touches an atom.
     if (present == 0) return CpuStyle::end_of_step();
     this->t_target = target();
-    const double next = next_temperature(present);
-    if (next == present) return;
+    if (std::abs(present - this->t_target) <= window()) return;
+    const double next = relaxed_temperature(present, this->t_target, share());
+    if (window() >= 0) this->t_target = next;
     this->energy += (present - next) * this->temperature->dof * this->force->boltz / 2;
     this->scale_thermal_velocities(std::sqrt(next / present));
   }
 
+  void take_results() override {
+    if (!std::exchange(is_ahead_, false)) return;
+    state_ = relaxation_.value().state();
+    this->energy = state_.energy;
+    this->t_target = state_.target;
+    measurement_.hand_to(this->lmp, *this->temperature, state_.measured);
+  }
+
  private:
-  /// Returns T_next, the temperature that this step's scaling is to give.
-  virtual double next_temperature(double present) = 0;
+  /// Returns the fraction of the way to the target that one scaling goes.
+  virtual double share() const = 0;
+  /// Returns how near the target a temperature is left alone, or a negative number if none is.
+  virtual double window() const = 0;
+
+  bool plan_ahead(const Placement& /*placement*/) override {
+    is_ahead_ = false;
+    relaxation_.reset();
+    // A variable may read this very temperature, which the CPU style has computed by then.
+    if (can_advance_scalars(this->session()) && can_gauge_temperature(*this->temperature) && this->reads_time_alone())
+      relaxation_.emplace(this->system());
+    return relaxation_.has_value();
+  }
+
+  void relax_on_device() {
+    if (!std::exchange(is_ahead_, true)) {
+      state_.gauge = gauge_of(this->lmp, *this->temperature);
+      state_.energy = this->energy;
+      state_.target = this->t_target;
+      relaxation_.value().set_state(state_);
+    }
+    const bool is_variable = this->tstr != nullptr;
+    const double start = is_variable ? target() : this->t_start;
+    relaxation_.value().relax(coupled_atoms(*this, *this->temperature),
+                              {start, is_variable ? start : this->t_stop, share(), window()}, progress_of(this->lmp));
+    measurement_ = {this->update->ntimestep, true, false};
+  }
 
   double target() {
     if (this->tstr == nullptr) return this->ramp(this->t_start, this->t_stop);
@@ -47,6 +84,13 @@ class ScalingThermostat : public CoupledFix<CpuStyle> {
     this->modify->addstep_compute(this->update->ntimestep + this->nevery);
     return value;
   }
+
+  /// This is set for a run in which the device finds the factor by itself.
+  std::optional<TemperatureRelaxation> relaxation_;
+  TemperatureRelaxation::Record state_{};
+  /// This is true while the CPU style's energy is stale.
+  bool is_ahead_ = false;
+  Measurement measurement_;
 };
 
 /// This is fix temp/berendsen, which inherits Tdamp (`t_period`).
@@ -57,9 +101,8 @@ class BerendsenThermostat : public ScalingThermostat<LAMMPS_NS::FixTempBerendsen
   using ScalingThermostat::ScalingThermostat;
 
  private:
-  double next_temperature(double present) override {
-    return relaxed_temperature(present, t_target, update->dt / t_period);
-  }
+  double share() const override { return update->dt / t_period; }
+  double window() const override { return -1; }
 };
 
 /// This is fix temp/rescale, which inherits its window and fraction. If |T - T_target| > window,
@@ -69,10 +112,8 @@ class RescalingThermostat : public ScalingThermostat<LAMMPS_NS::FixTempRescale> 
   using ScalingThermostat::ScalingThermostat;
 
  private:
-  double next_temperature(double present) override {
-    if (std::abs(present - t_target) <= t_window) return present;
-    return t_target = relaxed_temperature(present, t_target, fraction);
-  }
+  double share() const override { return fraction; }
+  double window() const override { return std::max(t_window, 0.0); }
 };
 
 /// This is fix langevin. It inherits the target temperature, the types' scale factors and the energy tally, but draws
@@ -108,15 +149,14 @@ class Langevin : public CoupledFix<LAMMPS_NS::FixLangevin> {
     const Vec3 mean = zeroflag != 0 ? mean_noise(bath) : Vec3{};
     for_each_thermal_atom([&](Task& task) {
       ops::langevin(task, bath, mean);
-      if (tallyflag != 0) ops::keep_noise(task, bath_forces_->claim(Access::overwrite));
+      if (tallyflag != 0) ops::keep_noise(task, bath_forces_.value());
     });
   }
 
   void end_of_step() override {
     if (!on_device()) return FixLangevin::end_of_step();
     // LAMMPS adds up the ranks' energies.
-    energy_onestep =
-        for_each_atom([&](Task& task) { ops::sum_power(task, bath_forces_->claim(Access::read)); }).on_this_rank(0);
+    energy_onestep = for_each_atom([&](Task& task) { ops::sum_power(task, bath_forces_.value()); }).on_this_rank(0);
     energy += energy_onestep * update->dt;
   }
 
@@ -126,6 +166,8 @@ class Langevin : public CoupledFix<LAMMPS_NS::FixLangevin> {
 
  private:
   std::array<const Compute*, 2> computes() const override { return {has_bias() ? temperature : nullptr, nullptr}; }
+
+  bool plan_ahead(const Placement& /*placement*/) override { return !has_bias(); }
 
   void atoms_were_loaded() override {
     tabulate(couplings_, [&](int type) { return 1 / ratio[type]; });

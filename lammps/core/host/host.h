@@ -17,6 +17,7 @@
 #include "force.h"
 #include "lammps.h"
 #include "lib/core/error.h"
+#include "lib/core/temporarily.h"
 #include "modify.h"
 #include "neighbor.h"
 #include "output.h"
@@ -57,20 +58,6 @@ auto guarded(LAMMPS* lmp, const Work& work) {
     fail_on_this_rank(lmp, "out of memory on the host. Use a smaller system or more machines");
   }
 }
-
-/// Gives a variable another value until the end of the scope.
-template <typename Value>
-class Temporarily {
- public:
-  Temporarily(Value& variable, Value value) : variable_(variable), saved_(std::exchange(variable, value)) {}
-  Temporarily(const Temporarily&) = delete;
-  Temporarily& operator=(const Temporarily&) = delete;
-  ~Temporarily() { variable_ = saved_; }
-
- private:
-  Value& variable_;
-  Value saved_;
-};
 
 /// Returns whether the topology has a form that the device cannot take: molecule templates, or molecules with 64-bit
 /// IDs. The device holds IDs in 32 bits, and reads special bonds from per-atom arrays.

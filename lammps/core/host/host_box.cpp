@@ -39,25 +39,6 @@ BoxMatrix view_edge_rates(LAMMPS* lmp) {
   return {rates[0], rates[1], rates[2], rates[5], rates[4], rates[3]};
 }
 
-double box_travel(LAMMPS* lmp, const Box& at_rebuild) {
-  const Box box = view_box(lmp);
-  if (!box.periodic[0] && !box.periodic[1] && !(box.periodic[2] && lmp->domain->dimension == 3)) return 0;
-  const auto travel = [&](int corner) {
-    const Vec3 from = corner_of(at_rebuild, corner);
-    const Vec3 to = corner_of(box, corner);
-    return std::hypot(to[0] - from[0], to[1] - from[1], to[2] - from[2]);
-  };
-  if (lmp->domain->triclinic == 0) return travel(0) + travel(7);
-  // Rebuilds must fall on the CPU's steps, and there a corner that was once the largest cannot come second.
-  double largest = 0;
-  double second = 0;
-  for (int corner = 0; corner < 8; ++corner) {
-    double& place = travel(corner) > largest ? largest : second;
-    place = std::max(place, travel(corner));
-  }
-  return largest + second;
-}
-
 // LAMMPS fits the box to two stand-ins at the corners of what the atoms fill.
 void shrink_wrap(LAMMPS* lmp, System& system) {
   const Box box = view_box(lmp);

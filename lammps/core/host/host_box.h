@@ -14,9 +14,6 @@ void set_host_box(LAMMPS* lmp, const Box& box);
 /// yz.
 BoxMatrix view_edge_rates(LAMMPS* lmp);
 
-/// Returns the length of skin that LAMMPS counts as used up by the box's motion since a rebuild.
-double box_travel(LAMMPS* lmp, const Box& at_rebuild);
-
 /// Fits the shrink-wrapped faces to the atoms on the device.
 void shrink_wrap(LAMMPS* lmp, System& system);
 

@@ -3,9 +3,13 @@
 #include <algorithm>
 #include <map>
 #include <regex>
+#include <set>
 
 #include "info.h"
+#include "input.h"
+#include "lammps/core/host/formula_claims.h"
 #include "thermo.h"
+#include "variable.h"
 
 namespace mdaccel::lammps {
 namespace {
@@ -37,6 +41,33 @@ VariableText text_of_variable(LAMMPS* lmp, int index) {
 
 bool is_reference(const std::string& word) {
   return word.size() > 2 && word[1] == '_' && std::string_view("cCfFv").find(word[0]) != std::string_view::npos;
+}
+
+bool depends_on_time_alone(LAMMPS* lmp, const std::vector<std::string>& words) {
+  static const std::set<std::string> clocks{"dt", "elaplong", "elapsed", "step", "time"};
+  std::vector<std::string> waiting;
+  std::copy_if(words.begin(), words.end(), std::back_inserter(waiting), is_reference);
+  for (std::set<std::string> met; !waiting.empty();) {
+    const std::string reference = waiting.back();
+    waiting.pop_back();
+    if (!met.insert(reference).second) continue;
+    const int index = reference[0] == 'v' ? lmp->input->variable->find(reference.c_str() + 2) : -1;
+    if (index < 0) return false;
+    const VariableText text = text_of_variable(lmp, index);
+    const auto kind = claims::variable_styles().find(text.style);
+    if (kind != claims::variable_styles().end() && kind->second == claims::VariableKind::stored) continue;
+    if (text.style != "equal") return false;
+    for (const Word& word : words_of_formula(text.definition)) {
+      if (is_reference(word.text)) {
+        waiting.push_back(word.text);
+      } else if (word.role == Word::Role::function
+                     ? claims::plain_functions().count(word.text) == 0
+                     : claims::constants().count(word.text) + clocks.count(word.text) == 0) {
+        return false;
+      }
+    }
+  }
+  return true;
 }
 
 std::vector<Word> words_of_formula(const std::string& formula) {

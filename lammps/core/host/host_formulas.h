@@ -32,6 +32,9 @@ VariableText text_of_variable(LAMMPS* lmp, int index);
 /// Returns whether the word has the form of a compute's, fix's or variable's value, such as `c_ID`.
 bool is_reference(const std::string& word);
 
+/// Returns whether every reference among a command's words is to a variable that depends on the time at most.
+bool depends_on_time_alone(LAMMPS* lmp, const std::vector<std::string>& words);
+
 /// Returns the names in a formula, in order and without its numbers.
 std::vector<Word> words_of_formula(const std::string& formula);
 /// Returns the words of each `$x`, `${name}` and `$(formula)` in a text.

@@ -142,6 +142,7 @@ Domain view_domain(LAMMPS* lmp, std::vector<Bounds> subdomains) {
   }
   domain.dimensions = host.dimension;
   const double bond_reach = reach_of_topology(lmp);
+  domain.is_triclinic = host.triclinic != 0;
   // With every cutoff 0 there are no pairs, and any length of the system's scale serves.
   domain.cutoff = lmp->neighbor->cutneighmax;
   if (domain.cutoff == 0) domain.cutoff = bond_reach > 0 ? bond_reach : small_part_of_box(domain);

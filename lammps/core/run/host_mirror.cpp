@@ -119,7 +119,7 @@ void HostMirror::repeat_last_rebuild() {
   ghosts_current_ = false;
 }
 
-bool HostMirror::rebuild_on_device() {
+bool HostMirror::rebuild_on_device(Haste haste) {
   System& system = session_.system();
   if (lmp_->domain->nonperiodic == 2) shrink_wrap(lmp_, system);
   if (lmp_->domain->box_change != 0) system.packed().set_domain(view_domain(lmp_, system.packed().domain().subdomains));
@@ -128,7 +128,7 @@ bool HostMirror::rebuild_on_device() {
         drop_ghosts();
         exchange_atoms(lmp_, session_.context().ranks(), plan);
       });
-  if (!system.rebuild(Wrap::into_box)) {
+  if (!system.rebuild(Wrap::into_box, haste)) {
     session_.report().note_host_rebuild("an atom that left its part of the box");
     return false;
   }

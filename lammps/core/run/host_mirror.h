@@ -29,12 +29,11 @@ class HostMirror {
 
   /// Wraps, migrates and sorts the atoms and builds the lists on the device. Returns false if an atom has left the box,
   /// which is for the host to deal with.
-  bool rebuild_on_device();
+  bool rebuild_on_device(Haste haste);
   /// Does the rebuild of a CPU step, with the fixes' hooks, and loads the result.
   void rebuild_on_host();
   /// Marks the host's ghosts as stale, at the point of a step where the CPU would send them the atoms' new positions.
   void atoms_moved() { ghosts_current_ = false; }
-  const Box& box_at_rebuild() const { return box_at_rebuild_; }
 
  private:
   void sync_array_to_host(AtomArray& array, unsigned kind, const DataMask& data_mask);

@@ -1,5 +1,6 @@
 #include "lammps/core/run/resident_run.h"
 
+#include "kspace.h"
 #include "lammps/core/bind/device_fix.h"
 #include "lammps/core/bind/session.h"
 #include "lammps/core/run/host_forces.h"
@@ -39,16 +40,18 @@ Tallies TallyFlags::tallies() const {
   return energy != 0 || virial != 0 ? Tallies::totals : Tallies::none;
 }
 
-ResidentRun::ResidentRun(LAMMPS* lmp, Session& session)
-    : lmp_(lmp), session_(session), mirror_(lmp, session), stepper_(session.system()) {
+ResidentRun::ResidentRun(LAMMPS* lmp, Session& session) : lmp_(lmp), session_(session), mirror_(lmp, session) {
   check_order(lmp->neighbor->ago == 0, "a resident run starts on lists that the host has just built");
   mirror_.adopt_host_build();
-  stepper_.can_promote_to_double = session_.context().has_double();
   session_.system().atoms().forces.on_device(Access::read);
 }
 
-void ResidentRun::prepare(const RunPlan& plan) {
-  session_.prepare_terms();
+StepProgram& ResidentRun::program() { return session_.system().program(); }
+
+void ResidentRun::prepare(const RunPlan& plan) { follow_atoms(plan); }
+
+void ResidentRun::follow_atoms(const RunPlan& plan) {
+  session_.other_terms();
   for (const RunPlan::PlacedFix& placed : plan.fixes()) {
     if (placed.on_device != nullptr) placed.on_device->run_on_device([] {});
   }
@@ -66,16 +69,29 @@ void ResidentRun::sync_neighbors_to_host() {
 void ResidentRun::carry_out(const RunPlan& plan, const std::function<void()>& work) {
   plan_ = &plan;
   const LAMMPS_NS::Neighbor& neighbor = *lmp_->neighbor;
-  stepper_.schedule = {{neighbor.skin, neighbor.every, neighbor.delay, neighbor.dist_check != 0},
-                       neighbor.build_once != 0,
-                       neighbor.ago,
-                       neighbor.ndanger};
+  RebuildSchedule& schedule = program().schedule;
+  schedule.settings = {neighbor.skin, neighbor.every, neighbor.delay, neighbor.dist_check != 0};
+  schedule.never = neighbor.build_once != 0;
+  schedule.can_promote_to_double = session_.context().has_double();
+  schedule.age = neighbor.ago;
+  schedule.dangerous = neighbor.ndanger;
+  // The hooks of a rebuild on the host must find the other fixes at the same step.
+  program().in_lockstep =
+      plan.has_host_forces() || plan.fix_that_needs_host_rebuilds() != nullptr || lmp_->timer->has_sync();
+  const Temporarily<StepProgram::UpdateLists> serves_halts(
+      program().update_lists, [this](ListUpdate update, bigint step, Haste haste) { serve_halt(update, step, haste); });
+  session_.context().status().step = lmp_->update->ntimestep;
+  for (const RunPlan::PlacedFix& placed : plan.fixes()) {
+    if (placed.on_device != nullptr) placed.on_device->plan(plan);
+  }
   try {
     session_.report().start_steps();
     work();
+    sync_to_host({});
     session_.report().finish_steps();
     sync_to_host({motion | atom_tallies, 0});
     return_fix_data();
+    session_.system().forget_sums();
   } catch (...) {
     salvage();
     throw;
@@ -84,13 +100,23 @@ void ResidentRun::carry_out(const RunPlan& plan, const std::function<void()>& wo
 
 // A library caller may go on after an error, and should find the atoms where the run stopped.
 void ResidentRun::salvage() noexcept {
-  try {
+  const auto attempt = [](const std::function<void()>& step) {
+    try {
+      step();
+    } catch (const std::exception&) {
+      // The device or the numbers have failed, and the error on its way says so.
+    }
+  };
+  attempt([&] { program().flush(); });
+  styles_lack_totals_ = false;
+  attempt([&] { catch_up(); });
+  attempt([&] {
     if (session_.holds_resident_atoms()) mirror_.sync_to_host({motion, 0});
     return_fix_data();
     session_.context().faults().take();
-  } catch (const std::exception&) {
-    // The device has failed, and the error on its way says so.
-  }
+  });
+  session_.system().forget_sums();
+  session_.system().packed().box_is_on_device = false;
   session_.host_lacks_atom_tallies = false;
   session_.system().atoms().forget();
   session_.styles_changed();
@@ -103,8 +129,28 @@ void ResidentRun::return_fix_data() {
   before_host_takes_over();
 }
 
+void ResidentRun::take_box() {
+  if (PackedAtoms& packed = session_.system().packed(); packed.box_is_on_device) set_host_box(lmp_, packed.fetch_box());
+}
+
+void ResidentRun::catch_up() {
+  session_.system().fetch_sums();
+  lmp_->neighbor->ago = program().schedule.age;
+  lmp_->neighbor->ndanger = program().schedule.dangerous;
+  take_box();
+  if (std::exchange(session_.system().packed().box_is_on_device, false) && lmp_->force->kspace != nullptr)
+    lmp_->force->kspace->setup();
+  if (std::exchange(styles_lack_totals_, false))
+    session_.collect_results(flags_.totals_only().energy, flags_.totals_only().virial, HostGhosts::stale);
+  for (const RunPlan::PlacedFix& placed : plan_->fixes()) {
+    if (placed.on_device != nullptr) placed.on_device->take_results();
+  }
+}
+
 void ResidentRun::sync_to_host(const DataMask& data_mask) {
+  session_.system().fetch_sums();
   session_.system().check_faults();
+  catch_up();
   if ((data_mask.reads & atom_tallies) != 0 && std::exchange(session_.host_lacks_atom_tallies, false)) {
     // The host's tallies are sized and zeroed for the ghosts too, so those must not change afterwards.
     mirror_.sync_to_host({neighbors, 0});
@@ -122,7 +168,8 @@ void ResidentRun::on_host(const DataMask& data_mask, const std::function<void()>
   if (session_.holds_resident_atoms()) mirror_.sync_to_host({0, data_mask.writes});
   if ((data_mask.writes & attributes) != 0) plan_->groups_may_have_changed();
   mirror_.resume();
-  stepper_.schedule.age = lmp_->neighbor->ago;
+  follow_box();
+  program().schedule.age = lmp_->neighbor->ago;
 }
 
 void ResidentRun::run_hooks(int hook, int vflag) {
@@ -140,109 +187,119 @@ void ResidentRun::run_hooks(int hook, int vflag) {
       continue;
     }
     if (placed.data_mask.reads != 0) sync_to_host({placed.data_mask.reads, 0});
+    if (!placed.on_device->runs_ahead()) catch_up();
     placed.on_device->run_on_device(call);
+    if (!placed.on_device->runs_ahead()) follow_box();
   }
   session_.stamp(Timer::MODIFY);
 }
 
 void ResidentRun::follow_box() {
-  if (lmp_->domain->box_change == 0) return;
-  session_.system().packed().move_box(view_box(lmp_));
-  session_.system().packed().set_edge_rates(view_edge_rates(lmp_));
-  stepper_.schedule.box_travel = box_travel(lmp_, mirror_.box_at_rebuild());
-}
-
-void ResidentRun::publish_schedule() {
-  lmp_->neighbor->ago = stepper_.schedule.age;
-  lmp_->neighbor->ndanger = stepper_.schedule.dangerous;
+  PackedAtoms& packed = session_.system().packed();
+  if (lmp_->domain->box_change == 0 || packed.box_is_on_device) return;
+  packed.move_box(view_box(lmp_));
+  packed.set_edge_rates(view_edge_rates(lmp_));
 }
 
 void ResidentRun::promote_to_double(const std::string& reason) {
-  publish_schedule();
   on_host({motion | neighbors, 0}, [&] { session_.promote_to_double(reason); });
 }
 
-void ResidentRun::apply(ListUpdate update) {
-  if (update == ListUpdate::rebuild) rebuild(RebuildCause::schedule);
-  if (update == ListUpdate::promote_to_double) promote_to_double(Session::lists_are_outrun);
+void ResidentRun::rebuild_on_host() {
+  return_fix_data();
+  mirror_.rebuild_on_host();
+  plan_->groups_may_have_changed();
 }
 
-void ResidentRun::rebuild(RebuildCause cause) {
-  // Faults name atoms by their present places. On one rank the sort itself looks for them.
-  if (lmp_->comm->nprocs > 1) session_.system().check_faults();
-  if (cause == RebuildCause::forced || plan_->rebuilds_on_host() || !mirror_.rebuild_on_device()) {
-    session_.system().check_faults();
-    return_fix_data();
-    mirror_.rebuild_on_host();
-    plan_->groups_may_have_changed();
+void ResidentRun::serve_halt(ListUpdate update, bigint step, Haste haste) {
+  // After an error the step stays where the device has stopped.
+  const bigint recorded_step = std::exchange(lmp_->update->ntimestep, step);
+  session_.stamp(Timer::PAIR);
+  // Faults name atoms by their present places.
+  session_.system().check_faults();
+  take_box();
+  mirror_.atoms_moved();
+  const std::uint64_t generation = session_.system().atoms().generation();
+  if (update == ListUpdate::finish_rebuild) --lmp_->neighbor->ncalls;
+  if (update == ListUpdate::promote_to_double) {
+    promote_to_double(Session::lists_are_outrun);
+  } else if (plan_->rebuilds_on_host() || !mirror_.rebuild_on_device(haste)) {
+    rebuild_on_host();
   }
-  stepper_.schedule.age = 0;
-  stepper_.schedule.box_travel = 0;
+  if (session_.system().atoms().generation() != generation) follow_atoms(*plan_);
+  if (recorded_step != step) mirror_.atoms_moved();
+  lmp_->update->ntimestep = recorded_step;
   session_.stamp(Timer::NEIGH);
+}
+
+void ResidentRun::integrate(Half half, int vflag) {
+  if (half == Half::initial) fused_ = plan_->fused_integration();
+  if (fused_) return session_.system().integrate(*fused_, half);
+  if (half == Half::final) return run_hooks(FINAL_INTEGRATE, vflag);
+  run_hooks(INITIAL_INTEGRATE, vflag);
+  run_hooks(POST_INTEGRATE, vflag);
 }
 
 void ResidentRun::update_lists() {
   const bigint step = lmp_->update->ntimestep;
   session_.host_lacks_atom_tallies = false;
-  session_.context().faults().step = step;
   mirror_.atoms_moved();
-  follow_box();
-  plan_->next_forced_rebuild(step - 1) == step ? rebuild(RebuildCause::forced) : apply(stepper_.age_lists());
-  if (lmp_->timer->has_sync()) session_.stamp(Timer::NEIGH);
-  publish_schedule();
+  if (plan_->next_forced_rebuild(step - 1) == step) {
+    sync_to_host({});
+    rebuild_on_host();
+    program().schedule.age = 0;
+    session_.stamp(Timer::NEIGH);
+  } else {
+    styles_lack_totals_ = false;
+    program().end_turn(step);
+    if (lmp_->timer->has_sync()) session_.stamp(Timer::NEIGH);
+  }
 }
 
 void ResidentRun::compute_forces(TallyFlags flags, int later_hooks, ForceUpdate update) {
+  const bigint step = lmp_->update->ntimestep;
+  System& system = session_.system();
+  if (system.packed().box_is_on_device) {
+    const std::vector<ForceTerm*> terms = session_.other_terms();
+    if (std::any_of(terms.begin(), terms.end(), [&](ForceTerm* term) { return term->reads_host_box(flags.tallies()); }))
+      catch_up();
+  }
   session_.compute_resident(flags.tallies(), update);
-  // The host is about to wait for the energy or the atoms, so here an overflow is seen in time to repeat the forces.
-  if ((flags.energy != 0 || plan_->has_host_forces()) && update == ForceUpdate::overwrite &&
-      session_.can_promote_to_double()) {
-    if (const std::optional<Fault> fault = session_.system().take_fault()) {
-      if (!fault->is_overflow() || fault->step != lmp_->update->ntimestep) throw SharedError(fault->message());
+  // The host is going to wait anyway, so here an overflow is seen in time to repeat the step's forces.
+  if ((flags.energy != 0 || plan_->has_host_forces()) && !fused_ && update == ForceUpdate::overwrite &&
+      session_.can_promote_to_double() && system.can_overflow()) {
+    system.fetch_sums();
+    if (const std::optional<Fault> fault = system.take_fault()) {
+      if (!fault->is_overflow() || fault->step != step) throw SharedError(fault->message());
       promote_to_double(Session::force_overflows);
       session_.compute_resident(flags.tallies(), update);
     }
   }
-  if (!plan_->has_host_forces()) return hand_results_to_host(flags, later_hooks);
-  on_host(plan_->force_styles().data_mask(), [&] { add_host_forces(lmp_, session_, flags.energy, flags.virial); });
-}
-
-void ResidentRun::advance(int steps, const Integration& integration, TallyFlags flags, int later_hooks) {
-  const bigint start = lmp_->update->ntimestep;
-  session_.host_lacks_atom_tallies = false;
-  session_.context().faults().step = start;
-  session_.update_parameters();
-  follow_box();
-  stepper_.advance(steps, integration, flags.tallies(), [&](ListUpdate update, int step) {
-    lmp_->update->ntimestep = start + step;
-    session_.stamp(Timer::PAIR);
-    mirror_.atoms_moved();
-    apply(update);
-  });
-  lmp_->update->ntimestep = start + steps;
-  mirror_.atoms_moved();
-  publish_schedule();
-  hand_results_to_host(flags, later_hooks);
-}
-
-void ResidentRun::hand_results_to_host(TallyFlags flags, int later_hooks) {
-  const bigint step = lmp_->update->ntimestep;
-  // Ghosts must show the atoms as the forces saw them, whatever the fixes then do.
-  const bool with_ghosts =
-      ((plan_->data_mask_at(later_hooks, step) | plan_->data_mask_of_output(step)).reads & neighbors) != 0;
-  if (with_ghosts) mirror_.sync_to_host({neighbors, 0});
-  const TallyFlags totals = flags.totals_only();
-  if (with_ghosts || totals.tallies() != Tallies::none)
-    session_.collect_results(totals.energy, totals.virial, with_ghosts ? HostGhosts::current : HostGhosts::stale);
+  if (plan_->has_host_forces()) {
+    return on_host(plan_->force_styles().data_mask(),
+                   [&] { add_host_forces(lmp_, session_, flags.energy, flags.virial); });
+  }
   flags_ = flags;
   session_.host_lacks_atom_tallies = flags.tallies() == Tallies::per_atom;
+  // Ghosts must show the atoms as the forces saw them, whatever the fixes then do.
+  if (((plan_->data_mask_at(later_hooks, step) | plan_->data_mask_of_output(step)).reads & neighbors) != 0) {
+    catch_up();
+    mirror_.sync_to_host({neighbors, 0});
+    session_.collect_results(flags.totals_only().energy, flags.totals_only().virial, HostGhosts::current);
+  } else {
+    styles_lack_totals_ = flags.totals_only().tallies() != Tallies::none;
+  }
   session_.stamp(Timer::PAIR);
 }
 
 void ResidentRun::write_output() {
   const bigint step = lmp_->update->ntimestep;
   if (step != lmp_->output->next) return;
-  on_host(plan_->data_mask_of_output(step), [&] { lmp_->output->write(step); });
+  const DataMask data_mask = plan_->data_mask_of_output(step);
+  // Nearly every line of thermo output has the temperature, whose sum then comes with the same wait.
+  if (step == lmp_->output->next_thermo && (data_mask.reads & velocities) == 0 && lmp_->update->whichflag == 1)
+    session_.system().fetch_sums({session_.system().group_reductions().request_kinetic_tensor(0)});
+  on_host(data_mask, [&] { lmp_->output->write(step); });
   session_.stamp(Timer::OUTPUT);
 }
 

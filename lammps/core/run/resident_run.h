@@ -4,7 +4,7 @@
 
 #include "lammps/core/run/host_mirror.h"
 #include "lammps/core/run/run_plan.h"
-#include "lib/system/stepper.h"
+#include "lib/system/system.h"
 
 namespace mdaccel::lammps {
 
@@ -19,7 +19,9 @@ struct TallyFlags {
   Tallies tallies() const;
 };
 
-/// Provides the pieces of a step with the atoms on the device, for dynamics and minimization alike.
+/// Provides the pieces of a step with the atoms on the device, for dynamics and minimization alike. They are recorded
+/// into the StepProgram, so LAMMPS's step may be ahead of the device's. The host catches up before any of its code
+/// runs.
 class ResidentRun {
  public:
   /// Loads the atoms onto the device. The host must have just built its lists.
@@ -38,12 +40,14 @@ class ResidentRun {
   void run_hooks(int hook, int vflag);
   /// Runs host code with the arrays that its mask names made current, and takes up what it changes.
   void on_host(const DataMask& data_mask, const std::function<void()>& code);
-  /// Decides whether this step rebuilds, and does so.
+  /// Calls the hooks initial_integrate and post_integrate, or final_integrate. Plain velocity Verlet is left to the
+  /// force kernel instead.
+  void integrate(Half half, int vflag);
+  /// Has the device decide whether this step rebuilds, unless a fix forces that.
   void update_lists();
-  /// Computes all forces, and gives the styles their tallies. `later_hooks` are the hooks that follow on this step.
+  /// Computes all forces, and sees to it that the styles get their tallies. `later_hooks` are the hooks that follow on
+  /// this step.
   void compute_forces(TallyFlags flags, int later_hooks, ForceUpdate update = ForceUpdate::overwrite);
-  /// Takes whole steps in which nothing happens but `integration`. `flags` are for the last.
-  void advance(int steps, const Integration& integration, TallyFlags flags, int later_hooks);
   /// Writes the thermo output, dumps and restart files that are due on this step.
   void write_output();
 
@@ -51,26 +55,32 @@ class ResidentRun {
   std::function<void()> before_host_takes_over = [] {};
 
  private:
-  /// A fix or a restart file forces a rebuild, which is then the host's.
-  enum class RebuildCause { schedule, forced };
-
+  StepProgram& program();
+  /// Waits for all recorded work, and gives LAMMPS's objects the box, the totals and the fixes' scalars.
+  void catch_up();
+  void take_box();
   void sync_to_host(const DataMask& data_mask);
   void return_fix_data();
+  /// Gives the device a box that host code has changed.
   void follow_box();
-  void apply(ListUpdate update);
-  void rebuild(RebuildCause cause);
+  /// Sends the topology and the fixes' data, if the atoms are new.
+  void follow_atoms(const RunPlan& plan);
+  /// Carries out an update for which the device has halted before the forces of `step`.
+  void serve_halt(ListUpdate update, bigint step, Haste haste);
+  void rebuild_on_host();
   /// Loads the atoms again in double precision, with the lists that they have now.
   void promote_to_double(const std::string& reason);
-  void publish_schedule();
-  void hand_results_to_host(TallyFlags flags, int later_hooks);
   void salvage() noexcept;
 
   LAMMPS* lmp_;
   Session& session_;
   const RunPlan* plan_ = nullptr;
   HostMirror mirror_;
-  Stepper stepper_;
+  /// These are the flags of the last forces.
   TallyFlags flags_;
+  bool styles_lack_totals_ = false;
+  /// This is set for a step on which the force kernel can integrate.
+  std::optional<Integration> fused_;
 };
 
 }  // namespace mdaccel::lammps

@@ -11,19 +11,12 @@ using namespace LAMMPS_NS::FixConst;
 
 bigint sooner(bigint best, bigint candidate, bigint now) { return candidate > now ? std::min(best, candidate) : best; }
 
-// A pair style's noise changes with the step, which the fused loop does not count.
-bool draws_pair_noise(LAMMPS* lmp) {
-  const std::vector<PairSlot> slots = LAMMPS_NS::FixGPU::pair_slots(lmp);
-  return std::any_of(slots.begin(), slots.end(),
-                     [](const PairSlot& slot) { return device_style(slot) != nullptr && device_style(slot)->noise(); });
-}
-
 }  // namespace
 
 RunPlan::RunPlan(LAMMPS* lmp, const std::shared_ptr<Session>& session, std::string offload_reason)
     : Placement(lmp, session, std::move(offload_reason)),
       ranks_(session->context().ranks()),
-      forces_can_integrate_(has_only_pair_forces(lmp) && !draws_pair_noise(lmp)),
+      forces_can_integrate_(has_only_pair_forces(lmp)),
       thermo_(survey_.of_thermo()),
       dumps_(survey_.of_dumps()) {}
 
@@ -73,18 +66,6 @@ std::optional<Integration> RunPlan::fused_integration() const {
     fused.group_bits = fused.group_bits == 0 || part.group_bits == 0 ? 0 : fused.group_bits | part.group_bits;
   }
   return fused;
-}
-
-bigint RunPlan::next_host_step(bigint step) const {
-  bigint next = sooner(MAXBIGINT, lmp_->output->next, step);
-  for (const PlacedFix& placed : fixes_) {
-    if ((placed.hooks & END_OF_STEP) != 0) next = std::min(next, (step / placed.fix->nevery + 1) * placed.fix->nevery);
-  }
-  // Steps on which a compute has asked for energy or virial.
-  for (const Compute* compute : lmp_->modify->get_compute_list()) {
-    for (int k = 0; k < compute->ntime; ++k) next = sooner(next, compute->tlist[k], step);
-  }
-  return next;
 }
 
 bigint RunPlan::next_forced_rebuild(bigint step) const {

@@ -10,7 +10,7 @@
 
 namespace mdaccel::lammps {
 
-/// Says what host code needs at each point of a step, and which steps the device can take by itself.
+/// Says what host code needs at each point of a step, and whether the force kernel can integrate.
 class RunPlan : public Placement {
  public:
   /// Plans the run under way. `offload_reason` is the driver's own reason to keep the atoms on the host, if it has one.
@@ -21,13 +21,11 @@ class RunPlan : public Placement {
   /// Returns the mask of the thermo output, dumps and restart files that are due on this step.
   DataMask data_mask_of_output(bigint step) const;
 
-  /// Returns all integrators as one, if they are plain velocity Verlet, all forces are pair forces without noise, no
+  /// Returns all integrators as one, if they are plain velocity Verlet, all forces are pair forces, no
   /// other fix acts in mid-step and no atom is moved twice.
   std::optional<Integration> fused_integration() const;
   /// Makes fused_integration check again whether the integrators' groups overlap.
   void groups_may_have_changed() const { groups_overlap_.reset(); }
-  /// Returns the first step after `step` at whose end a fix or the output has something to do.
-  bigint next_host_step(bigint step) const;
   /// Returns the first step after `step` on which a fix or a restart file forces a rebuild.
   bigint next_forced_rebuild(bigint step) const;
   /// Returns whether a force style or a fix needs a rebuild on this step to be the host's.

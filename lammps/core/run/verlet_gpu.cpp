@@ -11,9 +11,8 @@ namespace {
 
 using namespace LAMMPS_NS::FixConst;
 
-// These bound the steps that the host may go without noticing a time limit, or a request to stop from another thread.
-constexpr int longest_stretch = 1000;
-constexpr int longest_stretch_under_time_limit = 10;
+// The host's clock tells of a time limit, so it must not get far ahead of the device.
+constexpr int longest_lead_under_time_limit = 10;
 
 constexpr int hooks_after_forces = PRE_REVERSE | POST_FORCE | FINAL_INTEGRATE | END_OF_STEP;
 
@@ -72,50 +71,30 @@ void VerletGpu::cleanup() {
 }
 
 void VerletGpu::take_steps(int steps) {
-  for (int done = 0; done < steps;) {
+  for (int done = 0; done < steps; ++done) {
     if (timer->check_timeout(done) != 0) {
       update->nsteps = done;
       return;
     }
     timer->stamp();
-    const std::optional<Integration> integration = plan_->fused_integration();
-    const int quiet = integration ? quiet_steps(done, steps) : 0;
-    if (quiet > 0) {
-      ev_set(update->ntimestep + quiet);
-      resident_->advance(quiet, *integration, {eflag, vflag}, END_OF_STEP);
-    } else {
-      take_step_with_hooks();
-    }
-    resident_->run_hooks(END_OF_STEP, vflag);
-    resident_->write_output();
-    done += std::max(quiet, 1);
+    take_step();
+    if (timer->has_timeout() && done % longest_lead_under_time_limit == 0) resident_->on_host({}, [] {});
   }
 }
 
-int VerletGpu::quiet_steps(int done, int steps) {
-  const bigint now = update->ntimestep;
-  const int longest = timer->has_timeout() ? longest_stretch_under_time_limit : longest_stretch;
-  const auto count = static_cast<int>(std::min<bigint>(
-      {steps - done, longest, plan_->next_host_step(now) - now, plan_->next_forced_rebuild(now) - now - 1}));
-  // The timer must see every step. Once it has run out it stays so, and the caller's next check ends the run.
-  for (int k = 1; k < count; ++k) {
-    if (timer->check_timeout(done + k) != 0) return k;
-  }
-  return count;
-}
-
-void VerletGpu::take_step_with_hooks() {
+void VerletGpu::take_step() {
   ev_set(++update->ntimestep);
   session_->host_lacks_atom_tallies = false;
-  resident_->run_hooks(INITIAL_INTEGRATE, vflag);
-  resident_->run_hooks(POST_INTEGRATE, vflag);
+  resident_->integrate(Half::initial, vflag);
   resident_->update_lists();
   if (modify->n_pre_force > 0) run_pre_force();
   resident_->compute_forces({eflag, vflag}, hooks_after_forces,
                             modify->n_pre_force > 0 ? ForceUpdate::add : ForceUpdate::overwrite);
   if (modify->n_pre_reverse > 0) run_pre_reverse();
   resident_->run_hooks(POST_FORCE, vflag);
-  resident_->run_hooks(FINAL_INTEGRATE, vflag);
+  resident_->integrate(Half::final, vflag);
+  resident_->run_hooks(END_OF_STEP, vflag);
+  resident_->write_output();
 }
 
 void VerletGpu::run_pre_force() {

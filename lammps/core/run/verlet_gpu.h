@@ -24,9 +24,7 @@ class VerletGpu : public LAMMPS_NS::Verlet, public PlannedRun {
 
   void make_plan(Start start);
   void take_steps(int steps);
-  /// Returns how many steps, from the `done`-th of this run on, need no fix before their end.
-  int quiet_steps(int done, int steps);
-  void take_step_with_hooks();
+  void take_step();
   /// Only the host has these two hooks, and they may put forces on ghosts.
   void run_pre_force();
   void run_pre_reverse();

@@ -97,7 +97,7 @@ void BondedForce::compute(Buffer& forces, ForceUpdate update, Tallies tallies) {
   // Even with no terms it must not be null, or the atoms' tallies would not be cleared.
   if (per_atom) context_.device().reserve(partial_tallies_, (slots_ + 1) * tally_bytes());
   const KernelParams launch = context_.format().params<BondedLaunch>([&](auto& params) {
-    params = {static_cast<int>(count_), atoms_.type_count(), context_.faults().step_tag()};
+    params = {static_cast<int>(count_), atoms_.type_count(), context_.status().slot()};
   });
   const auto partial_bytes = static_cast<double>(slots_ * vector_bytes());
   if (count_ > 0) {
@@ -107,10 +107,10 @@ void BondedForce::compute(Buffer& forces, ForceUpdate update, Tallies tallies) {
                     {{"NUM_ATOMS", num_atoms_},
                      {"NUM_RECEIVERS", joins_ends_ ? 2 : num_atoms_},
                      {"TALLIES", tallies != Tallies::none}})(
-        {count_, partial_bytes + static_cast<double>(count_) * 12 * num_atoms_ + 28.0 * atoms_.total()}, launch,
-        packed_.periodic_ghosts().lattice(), terms_, places_, atoms_.order.host_index, positions, types, ids, charges,
-        parameters_, table_, partial_forces_, per_atom ? partial_tallies_ : none_,
-        room_for_totals(tallies, count_, TOTAL_COUNT), context_.faults().log());
+        {count_, partial_bytes + static_cast<double>(count_) * 12 * num_atoms_ + 28.0 * atoms_.total()}, launch, terms_,
+        places_, atoms_.order.host_index, positions, types, ids, charges, parameters_, table_, partial_forces_,
+        per_atom ? partial_tallies_ : none_, room_for_totals(tallies, count_, TOTAL_COUNT),
+        context_.status().for_writing());
   } else {
     room_for_totals(tallies, 0, TOTAL_COUNT);
     if (update == ForceUpdate::add && !per_atom) return;
@@ -118,7 +118,8 @@ void BondedForce::compute(Buffer& forces, ForceUpdate update, Tallies tallies) {
   context_.kernel("collect_partial_forces", {"kernels/forces/bonded/partial_forces.cl"})(
       {static_cast<std::size_t>(receivers()), partial_bytes + 56.0 * receivers()}, receivers(),
       int{update == ForceUpdate::add}, atoms_.order.host_index, starts_, partial_forces_,
-      per_atom ? partial_tallies_ : none_, forces, room_for_atom_tallies(tallies));
+      per_atom ? partial_tallies_ : none_, forces, room_for_atom_tallies(tallies), context_.status().for_reading(),
+      context_.status().slot());
 }
 
 }  // namespace mdaccel

@@ -21,6 +21,8 @@ class EwaldSum : public KSpaceForce {
 
   /// Sets the k-vectors to sum over. The list holds only one of each pair k and -k.
   void set_kvectors(std::vector<KVector> kvectors);
+  /// The host chooses the k-vectors by the box.
+  bool reads_host_box(Tallies /*tallies*/) const override { return true; }
 
  private:
   void sum_kspace(const Work& earlier, const Buffer& positions, Buffer& forces, ForceUpdate update,

@@ -20,14 +20,13 @@ VirtualSites& KSpaceForce::use_virtual_sites() {
   return virtual_sites_ ? *virtual_sites_ : virtual_sites_.emplace(context_, atoms_, packed_);
 }
 
-KernelParams KSpaceForce::box_params(ForceUpdate update, double strength) const {
+KernelParams KSpaceForce::launch_params(ForceUpdate update, double strength) const {
   const double unit = context_.format().length_unit;
-  Box stretched = settings.box;
-  stretched.high[2] = stretched.low[2] + settings.edges()[2];
-  return context_.format().params<KSpaceBox>([&](auto& params) {
-    for (int axis = 0; axis < 3; ++axis) CoordScale(unit).store(settings.box.low[axis], params.origin[axis]);
-    store(per_length({unit, unit, unit, 0, 0, 0}, stretched), params.inverse);
-    params.strength = strength * settings.scale * 4 * M_PI * unit * unit * unit / settings.volume();
+  return context_.format().params<KSpaceLaunch>([&](auto& params) {
+    params.length_unit = unit;
+    params.per_slab_volfactor = 1 / settings.slab_volfactor;
+    params.strength = strength * settings.scale * 4 * M_PI;
+    params.slot = context_.status().slot();
     params.gaussian_width = std::pow(2 * settings.g_ewald * unit, -2);
     params.atoms = atoms_.owned();
     params.adds_to_forces = update == ForceUpdate::add;

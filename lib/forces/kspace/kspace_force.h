@@ -10,6 +10,8 @@ namespace mdaccel {
 
 /// Holds what every Ewald-like sum is given, in the host's units.
 struct Electrostatics {
+  /// The kernels take the box from the Status. This copy need be current only for totals(), and where reads_host_box
+  /// says so.
   Box box;
   /// For a slab, the sum's box is so many times as high as `box`.
   double slab_volfactor = 1;
@@ -41,6 +43,9 @@ class KSpaceForce : public ForceTerm {
   VirtualSites& use_virtual_sites();
 
   bool reaches_remote() const override { return virtual_sites_.has_value(); }
+  bool reads_host_box(Tallies tallies) const override {
+    return settings.removes_slab_dipole || tallies == Tallies::per_atom;
+  }
   void compute(Buffer& forces, ForceUpdate update, Tallies tallies) final {
     compute_after({}, forces, update, tallies);
   }
@@ -64,8 +69,8 @@ class KSpaceForce : public ForceTerm {
   /// before it touches `forces`.
   virtual void sum_kspace(const Work& earlier, const Buffer& positions, Buffer& forces, ForceUpdate update,
                           Tallies tallies) = 0;
-  /// Returns the KSpaceBox for the kernels. `strength` is a factor on the potential.
-  KernelParams box_params(ForceUpdate update, double strength = 1) const;
+  /// Returns the KSpaceLaunch for the kernels. `strength` is a factor on the potential.
+  KernelParams launch_params(ForceUpdate update, double strength = 1) const;
 
  private:
   void compute_after(const Work& earlier, Buffer& forces, ForceUpdate update, Tallies tallies);

@@ -79,13 +79,15 @@ KernelParams Pppm::mesh_params() {
   const double steps = steps_per_charge();
   return context_.format().params<Mesh>([&](auto& params) {
     for (int axis = 0; axis < 3; ++axis) {
-      const double factor = axis == 2 ? mesh.z_slope_factor : 1;
-      const double steps_per_length = factor * mesh.size[axis] / edges[axis];
-      params.steps_per_length[axis] = steps_per_length * context_.format().length_unit;
-      params.phase[axis] = std::remainder(steps_per_length * settings.box.low[axis], 1);
-      params.phase_per_step[axis] = factor;
+      if (mesh.is_analytic) {
+        const double factor = axis == 2 ? mesh.z_slope_factor : 1;
+        const double steps_per_length = factor * mesh.size[axis] / edges[axis];
+        params.steps_per_length[axis] = steps_per_length * context_.format().length_unit;
+        params.phase[axis] = std::remainder(steps_per_length * settings.box.low[axis], 1);
+        params.phase_per_step[axis] = factor;
+      }
       params.size[axis] = mesh.size[axis];
-      params.aliases[axis] = mesh.aliases[axis];
+      params.aliases_per_length[axis] = mesh.alias_reach / mesh.size[axis] * context_.format().length_unit;
       params.lowest[axis] = mesh.lowest[axis];
       params.highest[axis] = mesh.highest[axis];
       params.stored[axis] = stored_size()[axis];
@@ -93,7 +95,6 @@ KernelParams Pppm::mesh_params() {
     }
     store(self_force_, params.self_force);
     params.steps_per_charge = steps;
-    params.step = context_.faults().step_tag();
     params.charge_per_step = 1 / steps;
   });
 }
@@ -113,19 +114,24 @@ void Pppm::make_room() {
   for (Buffer& field : fields_) device.reserve(field, shape().bytes());
   allocated_ = shape();
   order_of_splines_ = mesh.order;
-  influence_source_.clear();
+  influence_source_ = {};
 }
 
 void Pppm::update_influence() {
-  const KernelParams box = box_params(ForceUpdate::overwrite, mesh.strength);
-  KernelParams source = box;
-  append(source, context_.format().reals(
-                     {1.0 * mesh.aliases[0], 1.0 * mesh.aliases[1], 1.0 * mesh.aliases[2], 1.0 * mesh.is_analytic}));
+  const std::array<double, 8> source{static_cast<double>(packed_.box_moves()),
+                                     context_.format().length_unit,
+                                     settings.slab_volfactor,
+                                     settings.g_ewald,
+                                     settings.scale,
+                                     mesh.strength,
+                                     mesh.alias_reach,
+                                     1.0 * mesh.is_analytic};
   if (std::exchange(influence_source_, source) == source) return;
+  const KernelParams launch = launch_params(ForceUpdate::overwrite, mesh.strength);
   const std::size_t points = shape().points();
   const KernelParams grid = mesh_params();
-  kspace_kernel("find_influence")({points, 4.0 * static_cast<double>(points)}, box, grid, mesh.order, splines_,
-                                  influence_);
+  kspace_kernel("find_influence")({points, 4.0 * static_cast<double>(points)}, launch, context_.status().for_reading(),
+                                  grid, mesh.order, splines_, influence_);
   if (!mesh.is_analytic) return;
   kspace_kernel("sum_self_force")({points}, grid, splines_, influence_, self_force_sums_.prepare(points, 6));
   for (int k = 0; k < 6; ++k) {
@@ -147,33 +153,32 @@ void Pppm::prepare() {
   }
 }
 
-void Pppm::spread(const KernelParams& box, const KernelParams& grid, const Buffer& positions, const Buffer& charges,
-                  Buffer& faults) {
+void Pppm::spread(const KernelParams& launch, const KernelParams& grid, const Buffer& positions,
+                  const Buffer& charges) {
   const auto count = static_cast<std::size_t>(atoms_.owned());
   const double bytes = 28.0 * atoms_.owned() + 2 * static_cast<double>(shape().bytes());
   const int per_block = std::max(spreading_rounds * context_.block_size() / mesh.order, 1);
   context_.kernel("spread_charges", {"kernels/forces/kspace/pppm_spread.cl"}, {{"ORDER", mesh.order}})(
-      {(count + per_block - 1) / per_block * context_.block_size(), bytes}, box, grid, per_block, positions, charges,
-      density_, faults);
+      {(count + per_block - 1) / per_block * context_.block_size(), bytes}, launch, context_.status().for_writing(),
+      grid, per_block, positions, charges, density_);
 }
 
 void Pppm::sum_kspace(const Work& earlier, const Buffer& positions, Buffer& forces, ForceUpdate update,
                       Tallies tallies) {
   prepare();
-  const KernelParams box = box_params(update);
+  const KernelParams launch = launch_params(update);
   const KernelParams grid = mesh_params();
-  // These two may queue work of their own, which the spreading must follow.
+  // This may queue work of its own, which the spreading must follow.
   const Buffer& charges = packed_.charges();
-  Buffer& faults = context_.faults().log();
   const auto solve = [&] {
-    spread(box, grid, positions, charges, faults);
-    distributed != nullptr ? solve_distributed(tallies) : solve_whole(box, grid, tallies);
+    spread(launch, grid, positions, charges);
+    distributed != nullptr ? solve_distributed(tallies) : solve_whole(launch, grid, tallies);
   };
   earlier ? context_.device().side_by_side(earlier, solve) : solve();
   atom_kernel("gather_forces")(
-      {static_cast<std::size_t>(atoms_.owned()), 76.0 * atoms_.owned() + 2 * static_cast<double>(shape().bytes())}, box,
-      grid, positions, charges, fields_[0], fields_[1], forces);
-  if (tallies == Tallies::per_atom) tally_atoms(box, grid, positions);
+      {static_cast<std::size_t>(atoms_.owned()), 76.0 * atoms_.owned() + 2 * static_cast<double>(shape().bytes())},
+      launch, context_.status().for_reading(), grid, positions, charges, fields_[0], fields_[1], forces);
+  if (tallies == Tallies::per_atom) tally_atoms(launch, grid, positions);
 }
 
 void Pppm::send_bricks(Buffer& field, const std::vector<double>& first, const std::vector<double>& second,
@@ -198,7 +203,7 @@ void Pppm::solve_distributed(Tallies tallies) {
   send_bricks(fields_[1], distributed->gradient_brick(2), {}, downhill);
 }
 
-void Pppm::solve_whole(const KernelParams& box, const KernelParams& grid, Tallies tallies) {
+void Pppm::solve_whole(const KernelParams& launch, const KernelParams& grid, Tallies tallies) {
   geryon::Device& device = context_.device();
   const std::size_t points = shape().points();
   const auto mesh_bytes = static_cast<double>(shape().bytes());
@@ -212,27 +217,28 @@ void Pppm::solve_whole(const KernelParams& box, const KernelParams& grid, Tallie
   device.fft(shape(), spectrum_);
   if (tallies != Tallies::none) {
     const std::size_t threads = (points + points_per_thread - 1) / points_per_thread;
-    kspace_kernel("sum_mesh_energy")({threads, 1.5 * mesh_bytes}, box, grid, spectrum_, influence_,
-                                     block_tallies_.prepare(threads, TALLY_COUNT));
+    kspace_kernel("sum_mesh_energy")({threads, 1.5 * mesh_bytes}, launch, context_.status().for_reading(), grid,
+                                     spectrum_, influence_, block_tallies_.prepare(threads, TALLY_COUNT));
   }
-  kspace_kernel("solve_fields")({points, 3.5 * mesh_bytes}, box, grid, spectrum_, influence_,
-                                mesh.is_analytic ? none_ : fields_[0], fields_[1]);
+  kspace_kernel("solve_fields")({points, 3.5 * mesh_bytes}, launch, context_.status().for_reading(), grid, spectrum_,
+                                influence_, mesh.is_analytic ? none_ : fields_[0], fields_[1]);
   if (!mesh.is_analytic) device.fft(shape(), fields_[0]);
   device.fft(shape(), fields_[1]);
 }
 
 // One transform yields two columns.
-void Pppm::tally_atoms(const KernelParams& box, const KernelParams& grid, const Buffer& positions) {
+void Pppm::tally_atoms(const KernelParams& launch, const KernelParams& grid, const Buffer& positions) {
   for (int column = 0; column < TALLY_COUNT; column += 2) {
     if (distributed != nullptr) {
       send_bricks(fields_[1], distributed->tally_brick(column),
                   column + 1 < TALLY_COUNT ? distributed->tally_brick(column + 1) : std::vector<double>(), 1);
     } else {
-      kspace_kernel("solve_tallies")({shape().points()}, box, grid, column, spectrum_, influence_, fields_[1]);
+      kspace_kernel("solve_tallies")({shape().points()}, launch, context_.status().for_reading(), grid, column,
+                                     spectrum_, influence_, fields_[1]);
       context_.device().fft(shape(), fields_[1]);
     }
-    atom_kernel("tally_charges")({static_cast<std::size_t>(atoms_.owned())}, box, grid, column, positions,
-                                 packed_.charges(), atoms_.order.host_index, fields_[1],
+    atom_kernel("tally_charges")({static_cast<std::size_t>(atoms_.owned())}, launch, context_.status().for_reading(),
+                                 grid, column, positions, packed_.charges(), atoms_.order.host_index, fields_[1],
                                  room_for_atom_tallies(Tallies::per_atom));
   }
 }

@@ -13,8 +13,9 @@ struct PppmSettings {
   /// If this is set, forces are the slope of the interpolated potential (kspace_modify diff ad), and not a field of
   /// their own. It needs a box without tilts.
   bool is_analytic = false;
-  /// The influence function sums over this many aliases each way.
-  std::array<int, 3> aliases{};
+  /// Along each edge, the influence function sums over this inverse length times the mesh's spacing of aliases each
+  /// way, rounded down.
+  double alias_reach = 0;
   /// These bound the points that a stencil may touch before it is wrapped into the mesh.
   std::array<int, 3> lowest{};
   std::array<int, 3> highest{};
@@ -37,6 +38,10 @@ class Pppm : public KSpaceForce {
 
   TermTotals totals() override { return distributed != nullptr ? distributed_totals_ : KSpaceForce::totals(); }
 
+  bool reads_host_box(Tallies tallies) const override {
+    return mesh.is_analytic || distributed != nullptr || KSpaceForce::reads_host_box(tallies);
+  }
+
   PppmSettings mesh;
   /// If this is null, the ranks add up their charges and each solves the whole mesh.
   DistributedMesh* distributed = nullptr;
@@ -53,18 +58,17 @@ class Pppm : public KSpaceForce {
   /// Makes room for the mesh, and brings the influence function and the self force up to date.
   void prepare();
   void make_room();
-  void spread(const KernelParams& box, const KernelParams& grid, const Buffer& positions, const Buffer& charges,
-              Buffer& faults);
+  void spread(const KernelParams& launch, const KernelParams& grid, const Buffer& positions, const Buffer& charges);
   void update_influence();
   /// Returns the size of the mesh on this device: the whole, or this rank's brick of a distributed one.
   std::array<int, 3> stored_size() const;
-  void solve_whole(const KernelParams& box, const KernelParams& grid, Tallies tallies);
+  void solve_whole(const KernelParams& launch, const KernelParams& grid, Tallies tallies);
   void solve_distributed(Tallies tallies);
   /// Sends two bricks of potentials as one complex field. Either may be empty.
   void send_bricks(Buffer& field, const std::vector<double>& first, const std::vector<double>& second, double factor);
   /// Returns the number of fixed-point steps in a unit of the packed atoms' charge, which is a power of two.
   double steps_per_charge();
-  void tally_atoms(const KernelParams& box, const KernelParams& grid, const Buffer& positions);
+  void tally_atoms(const KernelParams& launch, const KernelParams& grid, const Buffer& positions);
 
   geryon::FftShape allocated_;
   std::size_t points_cleared_ = 0;
@@ -72,7 +76,7 @@ class Pppm : public KSpaceForce {
   geryon::HostBuffer host_density_;
   int order_of_splines_ = 0;
   /// These are the parameters from which the influence function was last computed.
-  KernelParams influence_source_;
+  std::array<double, 8> influence_source_{};
   std::array<double, 6> self_force_{};
   BlockSums self_force_sums_{context_};
   Buffer splines_;

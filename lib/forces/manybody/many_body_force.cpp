@@ -45,13 +45,13 @@ void ManyBodyForce::clear(Buffer& sums, int columns) {
   context_.device().fill(sums, 0, bytes);
 }
 
-void ManyBodyForce::rebuild(NeighborList& pairs) {
-  list_.build();
+void ManyBodyForce::rebuild(NeighborList& pairs, Haste haste) {
+  list_.build(haste);
   if (list_.capacity() > most_bonds) {
     throw Error("a many-body potential takes at most " + std::to_string(most_bonds) +
                 " neighbors of an atom within its cutoff and the skin; use a smaller skin");
   }
-  finds_pairs_ ? pairs.shape_like(list_) : pairs.build();
+  finds_pairs_ ? pairs.shape_like(list_) : pairs.build(haste);
   clear(forces_, 3);
   atom_tallies_are_clear_ = false;
 }
@@ -64,13 +64,13 @@ KernelParams ManyBodyForce::scatter_format() const {
   });
 }
 
-void ManyBodyForce::compute(Tallies tallies, const VerletStage& stage, const NeighborList& pairs) {
+void ManyBodyForce::compute(Tallies tallies, const NeighborList& pairs) {
   const bool per_atom = tallies == Tallies::per_atom;
   if (per_atom && !std::exchange(atom_tallies_are_clear_, true)) clear(atom_tallies_, TALLY_COUNT);
   int capacity = fewest_bonds;
   while (capacity < list_.capacity()) capacity *= 2;
   const KernelParams launch = context_.format().params<ManyBodyLaunch>([&](auto& params) {
-    params = {atoms_.owned(), list_.rows(), element_count_, stage.step_in_batch, context_.faults().step_tag()};
+    params = {atoms_.owned(), list_.rows(), element_count_, context_.status().slot()};
   });
   const Buffer none;
   const auto launch_part = list_.for_each_piece([&](int part, int piece) {
@@ -86,8 +86,8 @@ void ManyBodyForce::compute(Tallies tallies, const VerletStage& stage, const Nei
         packed_.periodic_ghosts().links(), list_.words(piece), list_.counts(), elements_, reach_squared_, parameters_,
         forces_, per_atom ? atom_tallies_ : none,
         tallies != Tallies::none ? block_tallies_.prepare(list_.threads(), TALLY_COUNT) : none,
-        stage.rebuild_flags != nullptr ? *stage.rebuild_flags : none, context_.faults().log(),
-        finds_pairs_ ? pairs.words(piece) : none, finds_pairs_ ? pairs.counts() : none, part, packed_.borders(), piece);
+        context_.status().for_writing(), finds_pairs_ ? pairs.words(piece) : none, finds_pairs_ ? pairs.counts() : none,
+        part, packed_.borders(), piece);
   });
   packed_.launch_overlapped({std::ref(launch_part), split_for(tallies)});
 }

@@ -5,7 +5,6 @@
 #include "lib/forces/force_term.h"
 #include "lib/forces/manybody/many_body_potential.h"
 #include "lib/neighbor/neighbor_list.h"
-#include "lib/step/verlet.h"
 
 namespace mdaccel {
 
@@ -20,10 +19,10 @@ class ManyBodyForce {
   void set_potential(const ManyBodyPotential& potential);
   /// Builds its own list for the newly sorted atoms. It also builds `pairs`, the pair loop's list, or only sizes that
   /// if this loop fills it on each step.
-  void rebuild(NeighborList& pairs);
+  void rebuild(NeighborList& pairs, Haste haste);
 
-  /// Launches the many-body loop. Of `stage` it uses only the rebuild flags.
-  void compute(Tallies tallies, const VerletStage& stage, const NeighborList& pairs);
+  /// Launches the many-body loop.
+  void compute(Tallies tallies, const NeighborList& pairs);
   /// Returns the sums on remote ghosts to their owners, and overlaps that with `loop`, which gathers them.
   void launch_with_remote_sums(Tallies tallies, const OverlappedLaunch& loop);
   BlockSums& block_tallies() { return block_tallies_; }

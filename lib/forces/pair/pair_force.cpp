@@ -29,8 +29,8 @@ PairForce::PairForce(Context& context, Atoms& atoms, PackedAtoms& packed)
       densities_(context, atoms.order, AtomArray::Element::real, AtomArray::Order::device,
                  mirror_in(host_densities_, atoms)) {}
 
-void PairForce::rebuild() {
-  three_body_ ? three_body_->rebuild(list_) : list_.build();
+void PairForce::rebuild(Haste haste) {
+  three_body_ ? three_body_->rebuild(list_, haste) : list_.build(haste);
   sorts_at_rebuild_ = packed_.sorts();
 }
 
@@ -57,6 +57,10 @@ void PairForce::set_potential(const Potential& potential) {
     sent_tables_.clear();
     context_.device().assign(tables_, tables);
     sent_tables_ = std::move(tables);
+  }
+  if (potential->embedding_formula() != nullptr) {
+    const std::uint32_t never = 0;
+    excess_.emplace(context_.status(), sizeof(never)).write(&never, sizeof(never));
   }
   if (potential->three_body() == nullptr) return three_body_.reset();
   if (!three_body_) three_body_.emplace(context_, atoms_, packed_);
@@ -97,12 +101,11 @@ bool PairForce::can_overflow() const {
 }
 
 KernelParams PairForce::launch_params(ForceUpdate update, const VerletStage& stage, Tallies tallies) const {
-  const Noise noise = host_ != nullptr ? host_->noise().value_or(Noise{}) : Noise{};
   return context_.format().params<PairLaunch>([&](auto& launch) {
-    launch.noise.scale = noise.scale;
-    launch.noise.seed = noise.seed;
-    launch.noise.step_low = noise.step;
-    launch.noise.step_high = noise.step >> 32;
+    launch.noise.scale = noise_.scale;
+    launch.noise.seed = noise_.seed;
+    launch.noise.step_low = noise_.step;
+    launch.noise.step_high = noise_.step >> 32;
     for (int level = 0; level < 3; ++level) {
       launch.special_weight[level] = list_.rules().special[level].weight;
       launch.coulomb_weight[level] = list_.rules().special[level].coulomb_weight;
@@ -111,11 +114,11 @@ KernelParams PairForce::launch_params(ForceUpdate update, const VerletStage& sta
     launch.types = atoms_.type_count();
     launch.rows = list_.rows();
     launch.adds_to_forces = update == ForceUpdate::add;
-    launch.stores_forces = !stage.initial_integrate;
+    launch.stores_forces = stage.ending.ends == 0;
     launch.adds_to_aux_outputs = !packed_.domain().host_bounds;
     launch.tallies_per_atom = tallies == Tallies::per_atom;
     launch.reports_overflow = can_overflow();
-    launch.step = context_.faults().step_tag();
+    launch.slot = context_.status().slot();
   });
 }
 
@@ -131,24 +134,22 @@ double PairForce::loop_bytes() const {
          static_cast<double>(context_.format().postype_bytes()) * packed_.count();
 }
 
-void PairForce::compute_embedding(const KernelParams& launch, Tallies tallies, const VerletStage& stage) {
+void PairForce::compute_embedding(const KernelParams& launch, Tallies tallies) {
   geryon::Device& device = context_.device();
   const bool ghosts_from_host = packed_.domain().host_bounds.has_value();
   fp_.reset(atoms_.total(), 1);
   densities_.reset(atoms_.owned(), 1);
   Buffer& fp = fp_.device_only(packed_.count());
   device.reserve(own_energies_, densities_.device_bytes());
-  if (tallies != Tallies::none) {
-    device.reserve(out_of_range_, sizeof(int));
-    device.fill(out_of_range_, 0, sizeof(int));
-  }
+  StatusMirror& status = context_.status();
+  const int excess_offset = tallies != Tallies::none ? excess_.value().offset() : 0;
+  turn_of_embedding_ = status.launched_turn;
   const auto launch_part = list_.for_each_piece([&](int part, int piece) {
     loop_kernel(Pass::embedding, Tallies::none)(
-        list_.launch(loop_bytes() + 3.0 * static_cast<double>(densities_.device_bytes())), launch, stage.step_in_batch,
+        list_.launch(loop_bytes() + 3.0 * static_cast<double>(densities_.device_bytes())), launch,
         parameter_table_.uniform, packed_.as_they_are(), list_.words(piece), list_.counts(), parameters_,
-        type_parameters_, tables_, fp, own_energies_, densities_.device_only(0),
-        tallies != Tallies::none ? out_of_range_ : none_, stage.rebuild_flags != nullptr ? *stage.rebuild_flags : none_,
-        part, packed_.borders(), piece);
+        type_parameters_, tables_, fp, own_energies_, densities_.device_only(0), excess_offset,
+        excess_offset != 0 ? status.for_writing() : status.for_reading(), part, packed_.borders(), piece);
   });
   packed_.launch_overlapped({std::ref(launch_part), OverlappedLaunch::Split::allowed});
   fp_.adopt_device_copy();
@@ -161,7 +162,16 @@ void PairForce::compute_embedding(const KernelParams& launch, Tallies tallies, c
   }
 }
 
-void PairForce::compute(Buffer& forces, ForceUpdate update, Tallies tallies) { compute(forces, update, tallies, {}); }
+void PairForce::compute(Buffer& forces, ForceUpdate update, Tallies tallies) {
+  take_noise();
+  compute(forces, update, tallies, {});
+}
+
+void PairForce::take_noise() {
+  const std::optional<Noise> noise = host_ != nullptr ? host_->noise() : std::nullopt;
+  noise_ = noise.value_or(Noise{});
+  if (noise) noise_.step = static_cast<std::int64_t>(static_cast<std::uint64_t>(noise->step) - context_.status().turn);
+}
 
 void PairForce::compute(Buffer& forces, ForceUpdate update, Tallies tallies, const VerletStage& stage) {
   if (!has_virtual_sites()) return run_loop(forces, update, tallies, stage);
@@ -182,13 +192,14 @@ void PairForce::run_loop(Buffer& forces, ForceUpdate update, Tallies tallies, co
   const bool has_embedding = potential_->embedding_formula() != nullptr;
   const bool has_charges = potential_->coulomb_formula() != nullptr;
   extras_.refresh(traits(), host_);
-  if (has_embedding) compute_embedding(launch, tallies, stage);
-  if (three_body_) three_body_->compute(tallies, stage, list_);
+  if (has_embedding) compute_embedding(launch, tallies);
+  if (three_body_) three_body_->compute(tallies, list_);
 
   // Whatever needs an exchange of its own comes before the loop's.
   const Buffer& charges = has_charges ? packed_.charges() : none_;
   const Buffer& virtual_sites = has_virtual_sites() ? virtual_sites_.postypes() : none_;
   packed_.of_atoms();
+  StatusMirror& status = context_.status();
   const StageBuffers motion(stage, atoms_);
   const auto launch_part = list_.for_each_piece([&](int part, int piece) {
     loop_kernel(Pass::forces, tallies)(
@@ -197,8 +208,8 @@ void PairForce::run_loop(Buffer& forces, ForceUpdate update, Tallies tallies, co
         fp_.device_only(0), own_energies_, charges, virtual_sites, self_energies_, forces,
         room_for_totals(tallies, list_.threads(), has_charges ? TOTAL_COUNT : TALLY_COUNT),
         room_for_atom_tallies(tallies), motion.positions, motion.velocities, motion.xhold, atoms_.order.host_index,
-        motion.groups, motion.masses, packed_.next(), motion.rebuild_flags,
-        traits().can_fault || can_overflow() || stage.watch ? context_.faults().log() : none_,
+        motion.groups, motion.masses, packed_.next(),
+        traits().can_fault || can_overflow() || stage.ending.ends != 0 ? status.for_writing() : status.for_reading(),
         three_body_ ? three_body_->scatter_format() : format.params<ScatterFormat>([](auto&) {}),
         three_body_ ? three_body_->forces() : none_, three_body_ ? three_body_->atom_tallies() : none_,
         extras_.extras(), extras_.velocity_tags(), room_for_aux_outputs(), part, packed_.borders(), piece);
@@ -219,10 +230,7 @@ void PairForce::list_sums(std::vector<BlockSums*>& sums) {
   if (three_body_) sums.push_back(&three_body_->block_tallies());
 }
 
-bool PairForce::density_exceeded_table() {
-  check_order(out_of_range_.bytes() > 0, "the densities' range is read after an embedding pass with tallies");
-  return context_.device().read<int>(out_of_range_, 1).front() != 0;
-}
+bool PairForce::density_exceeded_table() { return excess_.value().read<std::uint32_t>() == turn_of_embedding_ + 1; }
 
 const std::vector<double>& PairForce::fp() {
   fp_.on_host(Access::read);

@@ -23,7 +23,7 @@ class PairForce : public ForceTerm {
   /// Returns the three-body part, or null if the potential has none.
   ManyBodyForce* three_body() { return three_body_ ? &*three_body_ : nullptr; }
   /// Builds the lists. Every sort of the atoms calls for it before the next compute.
-  void rebuild();
+  void rebuild(Haste haste);
   /// Uploads the potential. The list's rules must be set already, and the call must be repeated when the context's
   /// number format changes.
   void set_potential(const Potential& potential);
@@ -41,10 +41,13 @@ class PairForce : public ForceTerm {
   /// host's order. Without such ghosts, torques go straight to the atoms' own array.
   void add_aux_outputs_to(double* sums) { aux_outputs_.add_to(sums); }
 
+  /// Returns whether a force can be too large for the present precision, but not for doubles.
+  bool can_overflow() const;
   bool reaches_remote() const override { return has_virtual_sites(); }
   void compute(Buffer& forces, ForceUpdate update, Tallies tallies) override;
-  /// Computes the term, and carries out `stage` in the same kernel. If that includes initial_integrate, the forces are
-  /// not stored.
+  /// Takes the host's noise for the turn that is being recorded, which the next form of compute needs.
+  void take_noise();
+  /// Computes the term, and carries out `stage` in the same kernel. If that ends the turn, the forces are not stored.
   void compute(Buffer& forces, ForceUpdate update, Tallies tallies, const VerletStage& stage);
 
   void list_sums(std::vector<BlockSums*>& sums) override;
@@ -62,10 +65,9 @@ class PairForce : public ForceTerm {
 
   geryon::Kernel& loop_kernel(Pass pass, Tallies tallies);
   KernelParams launch_params(ForceUpdate update, const VerletStage& stage, Tallies tallies) const;
-  void compute_embedding(const KernelParams& launch, Tallies tallies, const VerletStage& stage);
+  void compute_embedding(const KernelParams& launch, Tallies tallies);
   const Buffer& room_for_aux_outputs();
   double loop_bytes() const;
-  bool can_overflow() const;
   bool has_virtual_sites() const { return generation_of_virtual_sites_ == atoms_.generation(); }
   void run_loop(Buffer& forces, ForceUpdate update, Tallies tallies, const VerletStage& stage);
 
@@ -83,6 +85,8 @@ class PairForce : public ForceTerm {
   std::optional<std::uint64_t> generation_of_virtual_sites_;
 
   PairHost* host_ = nullptr;
+  /// Its step is that of turn 0.
+  Noise noise_{};
   PairExtras extras_;
   AtomArray aux_outputs_;
 
@@ -94,7 +98,8 @@ class PairForce : public ForceTerm {
   AtomArray fp_;
   AtomArray densities_;
   Buffer own_energies_;
-  Buffer out_of_range_;
+  std::optional<Scalars> excess_;
+  std::uint32_t turn_of_embedding_ = 0;
 };
 
 }  // namespace mdaccel

@@ -73,6 +73,7 @@ class MeshAgainstWaves : public OnTarget {
       // The second time it must start from an empty mesh, and add to the forces.
       solver.compute(host.system.atoms().forces.on_device(Access::overwrite), ForceUpdate::overwrite, Tallies::none);
       host.system.add_forces(solver, Tallies::per_atom);
+      host.system.fetch_sums();
 
       const TermTotals totals = solver.totals();
       EXPECT_NEAR(totals.energy, expected.totals.energy, 1e-5);

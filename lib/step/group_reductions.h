@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <map>
 
-#include "lib/ops/task_queue.h"
+#include "lib/step/step_program.h"
 
 namespace mdaccel {
 
@@ -11,11 +11,14 @@ namespace mdaccel {
 /// atoms.
 class GroupReductions {
  public:
-  GroupReductions(Context& context, Atoms& atoms, TaskQueue& tasks) : context_(context), atoms_(atoms), tasks_(tasks) {}
+  GroupReductions(Context& context, Atoms& atoms, StepProgram& program)
+      : context_(context), atoms_(atoms), program_(program) {}
 
   /// Returns the sum of m v v, as xx, yy, zz, xy, xz, yz. A barostat asks several times in a step, so the result is
   /// cached until the atoms change.
   SymTensor kinetic_tensor(int group_bits);
+  /// Records the sum for a later call of kinetic_tensor, and returns its launch for StepProgram::fetch.
+  BlockSums* request_kinetic_tensor(int group_bits) { return tensor_of(group_bits).sums.launch(); }
   /// Scales the groups' velocities, and with them the groups' cached tensor, which spares another sum.
   void scale_velocities(int group_bits, double factor);
 
@@ -30,17 +33,24 @@ class GroupReductions {
     SymTensor inertia;
   };
   /// Returns the angular momentum and the inertia tensor about `center`, from the unwrapped positions.
-  Rotation rotation(int group_bits, const Box& box, const Vec3& center);
+  Rotation rotation(int group_bits, const Vec3& center);
+  /// Returns a number that changes whenever an array on which the kinetic tensor depends is, or is going to be,
+  /// changed.
+  std::uint64_t version() const;
 
  private:
-  /// Returns a number that changes whenever an array on which the kinetic tensor depends does.
-  std::uint64_t version() const;
+  struct Tensor {
+    ReductionResult sums;
+    double factor = 1;
+  };
+
+  Tensor& tensor_of(int group_bits);
   void drop_stale_tensors();
 
   Context& context_;
   Atoms& atoms_;
-  TaskQueue& tasks_;
-  std::map<int, SymTensor> tensors_;
+  StepProgram& program_;
+  std::map<int, Tensor> tensors_;
   std::uint64_t version_of_tensors_ = 0;
 };
 

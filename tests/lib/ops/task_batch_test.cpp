@@ -1,5 +1,5 @@
 // Queued tasks against loops on the host, and when they are launched.
-#include "lib/ops/displacement.h"
+#include "lib/ops/descent.h"
 #include "lib/ops/forces.h"
 #include "lib/ops/sums.h"
 #include "tests/support/thread_ranks.h"
@@ -47,20 +47,21 @@ TEST_P(QueuedTasks, WaitUntilASumIsReadAndThenRunInOrderAsOneKernel) {
   system.run(0, [](Task& task) { ops::drift(task, 0.1); });
   const ReductionResult after = system.run(0, [](Task& task) {
     ops::sum_momentum(task);
-    ops::find_displacement(task);
+    ops::find_fastest(task);
     ops::count_atoms(task);
   });
   EXPECT_EQ(launches(), 0);
 
   EXPECT_NEAR(before[1], momentum(1, 2), 1e-11);
-  double farthest = 0;
+  double fastest = 0;
   for (ToyAtom& atom : all_) {
     if ((atom.groups & 2) != 0) atom.velocity = plus_times(atom.velocity, 0.3 / atom.type, atom.force);
     atom.position = plus_times(atom.position, 0.1, atom.velocity);
-    farthest = std::max(farthest, 0.01 * dot_of(atom.velocity, atom.velocity));
+    fastest = std::max(fastest,
+                       std::max({std::abs(atom.velocity[0]), std::abs(atom.velocity[1]), std::abs(atom.velocity[2])}));
   }
   for (int axis = 0; axis < 3; ++axis) EXPECT_NEAR(after[axis], momentum(axis), 1e-11);
-  EXPECT_NEAR(after[3], farthest, 1e-12);
+  EXPECT_NEAR(after[3], fastest, 1e-12);
   EXPECT_EQ(after[4], 701);
   expect_same_atoms();
   EXPECT_EQ(launches(), 1);
@@ -96,7 +97,7 @@ TEST_P(QueuedTasks, MoreParametersThanAKernelTakesAreSplit) {
 }
 
 TEST_P(QueuedTasks, MoreBuffersThanAKernelTakesAreSplit) {
-  std::array<Buffer, 2 * TaskQueue::data_slots> coefficients;
+  std::array<Buffer, 2 * TaskBatch::data_slots> coefficients;
   for (std::size_t k = 0; k < coefficients.size(); ++k) {
     const std::vector<double> of_type{0.1 * k, 0.01 * k * k};
     host_.context.device().assign(coefficients[k], of_type);

@@ -1,4 +1,4 @@
-#include "lib/ops/group_reductions.h"
+#include "lib/step/group_reductions.h"
 
 #include <utility>
 
@@ -7,31 +7,37 @@
 namespace mdaccel {
 
 std::uint64_t GroupReductions::version() const {
-  return atoms_.velocities.version() + atoms_.groups.version() + atoms_.masses.version() + atoms_.types.version();
+  return atoms_.velocities.revision() + atoms_.groups.revision() + atoms_.masses.revision() + atoms_.types.revision();
 }
 
 void GroupReductions::drop_stale_tensors() {
   if (std::exchange(version_of_tensors_, version()) != version()) tensors_.clear();
 }
 
-SymTensor GroupReductions::kinetic_tensor(int group_bits) {
+GroupReductions::Tensor& GroupReductions::tensor_of(int group_bits) {
   drop_stale_tensors();
   if (const auto kept = tensors_.find(group_bits); kept != tensors_.end()) return kept->second;
   Task task(context_, group_bits);
   ops::sum_kinetic_tensor(task);
-  const SymTensor tensor = tasks_.push(task).tensor(0);
-  return tensors_[group_bits] = tensor;
+  return tensors_[group_bits] = {program_.add(task)};
+}
+
+SymTensor GroupReductions::kinetic_tensor(int group_bits) {
+  const Tensor& kept = tensor_of(group_bits);
+  SymTensor tensor = kept.sums.tensor(0);
+  for (double& value : tensor) value *= kept.factor;
+  return tensor;
 }
 
 void GroupReductions::scale_velocities(int group_bits, double factor) {
   drop_stale_tensors();
   Task task(context_, group_bits);
   ops::scale_velocity(task, factor);
-  tasks_.push(task);
+  program_.add(task);
   auto kept = tensors_.extract(group_bits);
   drop_stale_tensors();
   if (!kept) return;
-  for (double& value : kept.mapped()) value *= factor * factor;
+  kept.mapped().factor *= factor * factor;
   tensors_.insert(std::move(kept));
 }
 
@@ -39,7 +45,7 @@ Vec3 GroupReductions::velocity(int group_bits, double mass) {
   if (mass <= 0) return {};
   Task task(context_, group_bits);
   ops::sum_momentum(task);
-  const ReductionResult momentum = tasks_.push(task);
+  const ReductionResult momentum = program_.add(task);
   return {momentum[0] / mass, momentum[1] / mass, momentum[2] / mass};
 }
 
@@ -47,7 +53,7 @@ Vec3 GroupReductions::center(int group_bits, double mass, const Box& box) {
   if (mass <= 0) return {};
   Task task(context_, group_bits);
   ops::sum_mass_moment(task, box);
-  const ReductionResult moment = tasks_.push(task);
+  const ReductionResult moment = program_.add(task);
   Vec3 center{};
   for (int axis = 0; axis < 3; ++axis) {
     center[axis] = (context_.format().length_unit * moment[axis] + box.low[axis] * moment[3]) / mass;
@@ -55,10 +61,10 @@ Vec3 GroupReductions::center(int group_bits, double mass, const Box& box) {
   return center;
 }
 
-GroupReductions::Rotation GroupReductions::rotation(int group_bits, const Box& box, const Vec3& center) {
+GroupReductions::Rotation GroupReductions::rotation(int group_bits, const Vec3& center) {
   Task task(context_, group_bits);
-  ops::sum_rotation(task, box, center);
-  const ReductionResult sum = tasks_.push(task);
+  ops::sum_rotation(task, center);
+  const ReductionResult sum = program_.add(task);
   const double unit = context_.format().length_unit;
   Rotation rotation{};
   for (int k = 0; k < 3; ++k) {

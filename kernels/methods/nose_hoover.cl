@@ -1,0 +1,233 @@
+// The scalar side of fix nvt, npt and nph, as two operations on scalars. The equations are in
+// lib/methods/nose_hoover.h.
+#include "kernels/methods/gauge.h"
+
+// Returns exp(x). One thread takes dozens of these in a row, nearly all of tiny arguments, for which a short series is
+// exact to the last bit.
+DEVICE accum growth(const accum x) {
+  if (!(fabs(x) < ACCUM(0.015625))) return exp(x);
+  const accum square = x * x;
+  const accum low = ACCUM(0.5) + x * (ACCUM(1.0) / 6), middle = ACCUM(1.0) / 24 + x * (ACCUM(1.0) / 120);
+  const accum high = ACCUM(1.0) / 720 + x * (ACCUM(1.0) / 5040);
+  return 1 + (x + square * (low + square * (middle + square * high)));
+}
+
+// Returns a link's velocity after `time`, in which the next link damps it. `drag` acts halfway.
+DEVICE accum kicked(LOCAL const Chain* chain, const int link, const accum time, const accum drag) {
+  const accum damping = growth(-time / 2 * chain->velocity[link + 1]);
+  return (chain->velocity[link] * damping + time * chain->acceleration[link]) * drag * damping;
+}
+
+// Advances a chain by half a step. `energy` is twice the kinetic energy of what it acts on, and `wanted` is what that
+// should be. Returns the factor on those velocities.
+DEVICE accum advance_chain(LOCAL Chain* chain, accum energy, const accum wanted, const accum thermal_energy) {
+  const accum time = chain->time;
+  const int links = chain->links;
+  accum factor = 1;
+  chain->acceleration[0] = (energy - wanted) * chain->inverse_mass[0];
+  for (int loop = 0; loop < chain->loops; ++loop) {
+    for (int link = links - 1; link >= 0; --link) chain->velocity[link] = kicked(chain, link, time / 2, chain->drag);
+    const accum scale = growth(-time * chain->velocity[0]);
+    factor *= scale, energy *= scale * scale;
+    accum excess = energy - wanted;
+    for (int link = 0; link < links; ++link) {
+      chain->position[link] += time * chain->velocity[link];
+      chain->acceleration[link] = excess * chain->inverse_mass[link];
+      const accum velocity = chain->velocity[link] = kicked(chain, link, time / 2, 1);
+      excess = chain->mass[link] * velocity * velocity - thermal_energy;
+    }
+  }
+  return factor;
+}
+
+// Takes the sums of m v v over all atoms of the temperature and, if the fix moves only some of them, over those.
+DEVICE void take_kinetic_sums(LOCAL NoseHooverScalars* state, LOCAL const accum* sums) {
+  EACH(k, 6) {
+    state->moved[k] = sums[state->has_still_atoms ? 6 + k : k];
+    state->still[k] = sums[k] - state->moved[k];
+  }
+}
+
+DEVICE void measure(LOCAL NoseHooverScalars* state) {
+  EACH(k, 6) state->measured[k] = state->moved[k] + state->still[k];
+}
+
+// Advances the atoms' thermostat by half a step, and returns the factor on their velocities.
+DEVICE accum advance_thermostat(LOCAL NoseHooverScalars* state) {
+  if (!state->has_thermostat) return 1;
+  const accum capacity = state->gauge.degrees_of_freedom * state->gauge.boltzmann;
+  const accum factor = advance_chain(&state->thermostat, capacity * state->temperature, capacity * state->target,
+                                     state->gauge.boltzmann * state->target);
+  state->temperature *= factor * factor;
+  EACH(k, 6) state->moved[k] *= factor * factor;
+  return factor;
+}
+
+// Advances the piston's own thermostat by half a step.
+DEVICE void advance_piston_chain(LOCAL NoseHooverScalars* state) {
+  if (!state->has_barostat || state->barostat.links == 0) return;
+  LOCAL Piston* piston = &state->piston;
+  accum energy = 0;
+  EACH(k, 6) energy += piston->mass[k] * piston->strain_rate[k] * piston->strain_rate[k];
+  const accum thermal_energy = state->gauge.boltzmann * state->target;
+  const accum factor =
+      advance_chain(&state->barostat, energy, piston->degrees_of_freedom * thermal_energy, thermal_energy);
+  EACH(k, 6) piston->strain_rate[k] *= piston->mass[k] != 0 ? factor : 1;
+}
+
+// Stores a s a^T, for an upper triangular a and a symmetric s.
+DEVICE void transform_tensor(accum* result, const accum* a, const accum* s) {
+  const accum3 x = make_accum3(a[0] * s[0] + a[3] * s[3] + a[4] * s[4], a[0] * s[3] + a[3] * s[1] + a[4] * s[5],
+                               a[0] * s[4] + a[3] * s[5] + a[4] * s[2]);
+  const accum3 y = make_accum3(0, a[1] * s[1] + a[5] * s[5], a[1] * s[5] + a[5] * s[2]);
+  const accum3 of_x = BOX_MATRIX_TIMES(a, x), of_y = BOX_MATRIX_TIMES(a, y);
+  result[0] = of_x.x, result[1] = of_y.y, result[2] = a[2] * s[2] * a[2];
+  result[3] = of_x.y, result[4] = of_x.z, result[5] = of_y.z;
+}
+
+// Sets the pressure's target for this step and, if it is not hydrostatic, sigma = V0 h0^-1 (P - p I) h0^-T.
+DEVICE void aim_piston(LOCAL NoseHooverScalars* state, const RunProgress run, const accum* edges, const Scene scene) {
+  LOCAL Piston* piston = &state->piston;
+  accum sum = 0;
+  EACH(k, 6) {
+    if (k < 3 ? piston->mass[k] == 0 : !piston->is_triclinic) continue;
+    piston->target[k] = ramp(piston->start[k], piston->stop[k], run, scene);
+    if (k < 3) sum += piston->target[k];
+  }
+  piston->hydrostatic_target = sum * piston->per_axis;
+  if (!piston->is_deviatoric) return;
+  accum inverse[6], deviator[6], sigma[6];
+  EACH(k, 6) inverse[k] = piston->reference_inverse[k];
+  if (piston->steps_between_references > 0 && fmod(steps_into_run(run, scene), piston->steps_between_references) == 0) {
+    piston->reference_volume = volume_of(&state->gauge, edges);
+    invert_triangle(inverse, edges);
+    EACH(k, 6) piston->reference_inverse[k] = inverse[k];
+  }
+  EACH(k, 6) deviator[k] = piston->target[k] - (k < 3 ? piston->hydrostatic_target : 0);
+  transform_tensor(sigma, inverse, deviator);
+  EACH(k, 6) piston->sigma[k] = piston->reference_volume * sigma[k];
+}
+
+// Advances the strain rates by half a step, under the pressure of the measured sums.
+DEVICE void kick_piston(LOCAL NoseHooverScalars* state, const accum* edges, const FaultSource faults) {
+  LOCAL Piston* piston = &state->piston;
+  LOCAL const Gauge* gauge = &state->gauge;
+  const accum volume = volume_of(gauge, edges);
+  accum pressure[6], sigma[6], stress[6] = {0, 0, 0, 0, 0, 0};
+  find_pressure(pressure, gauge, state->measured, state->virial, volume);
+  if (!isfinite(pressure[0] + pressure[1] + pressure[2])) raise_fault(faults, FAULT_PRESSURE_NOT_A_NUMBER, 0);
+  if (piston->is_deviatoric) {
+    EACH(k, 6) sigma[k] = piston->sigma[k];
+    transform_tensor(stress, edges, sigma);
+  }
+  accum kinetic = 0;
+  EACH(k, 3) kinetic += piston->mass[k] != 0 ? gauge->energy_unit * state->measured[k] : 0;
+  if (piston->is_isotropic) kinetic = gauge->degrees_of_freedom * gauge->boltzmann * state->temperature;
+  const accum per_pressure_unit = 1 / gauge->pressure_unit;
+  EACH(k, 6) {
+    if (piston->mass[k] == 0) continue;
+    const accum work = (pressure[k] - (k < 3 ? piston->hydrostatic_target : 0)) * volume - stress[k];
+    const accum force = work * per_pressure_unit + (k < 3 ? kinetic * piston->mtk_weight : 0);
+    piston->strain_rate[k] =
+        (piston->strain_rate[k] + state->half_step * force * piston->inverse_mass[k]) * piston->drag;
+  }
+}
+
+// Stores the matrix that the barostat applies to velocities in half a step; see barostat_velocity_map.
+DEVICE void find_velocity_map(LOCAL NoseHooverScalars* state) {
+  LOCAL const Piston* piston = &state->piston;
+  accum isotropic_rate = 0, scale[3];
+  EACH(k, 3) isotropic_rate += piston->mass[k] != 0 ? piston->strain_rate[k] * piston->mtk_weight : 0;
+  EACH(k, 3) {
+    scale[k] = growth(-state->half_step / 2 * (piston->strain_rate[k] + isotropic_rate));
+    state->velocity_map[k] = scale[k] * scale[k];
+  }
+  const accum time = piston->is_triclinic ? -state->half_step : 0;
+  state->velocity_map[3] = time * piston->strain_rate[3] * scale[0] * scale[1];
+  state->velocity_map[4] = time * piston->strain_rate[4] * scale[0] * scale[2];
+  state->velocity_map[5] = time * piston->strain_rate[5] * scale[1] * scale[2];
+}
+
+// Returns a tilt after `time` under d tilt / dt = rate tilt + drive.
+DEVICE accum driven(const accum tilt, const accum rate, const accum drive, const accum time) {
+  const accum half_growth = growth(time / 2 * rate);
+  return (tilt * half_growth + time * drive) * half_growth;
+}
+
+// Advances the tilts in h under dh/dt = R h, with the diagonal held. xz depends on yz, and so goes half before and half
+// after the others.
+DEVICE void advance_tilts(accum* h, LOCAL const Piston* piston, const accum time) {
+  LOCAL const accum* rate = piston->strain_rate;
+  for (int half_of_xz = 0; half_of_xz < 2; ++half_of_xz) {
+    if (piston->mass[4] != 0) h[4] = driven(h[4], rate[0], rate[3] * h[5] + rate[4] * h[2], time / 2);
+    if (half_of_xz == 1) break;
+    if (piston->mass[5] != 0) h[5] = driven(h[5], rate[1], rate[5] * h[2], time);
+    if (piston->mass[3] != 0) h[3] = driven(h[3], rate[0], rate[3] * h[1], time);
+  }
+}
+
+// Advances the box by half a step, and stores how the atoms follow. As in LAMMPS, the tilts see the edges' lengths as
+// they were before it.
+DEVICE void advance_box(LOCAL Piston* piston, LOCAL BoxChange* change, const accum time, const Scene scene) {
+  const BoxBounds before = *scene.box;
+  BoxBounds after = before;
+  accum h[6];
+  find_edges(h, &before);
+  EACH(k, 6) piston->strain[k] += time * piston->strain_rate[k];
+  if (piston->is_triclinic) advance_tilts(h, piston, time / 2);
+  EACH(axis, 3) {
+    if (piston->mass[axis] == 0) continue;
+    const accum factor = growth(time * piston->strain_rate[axis]);
+    dilate(&after, axis, to_coord(piston->fixed_point[axis]), factor);
+    EACH(tilt, 3) h[3 + tilt] *= axis == (tilt == 0 ? 1 : 2) && (piston->scaled_tilts >> tilt & 1) ? factor : 1;
+  }
+  if (piston->is_triclinic) advance_tilts(h, piston, time / 2);
+  if (fmax(fabs(h[3]), fabs(h[4])) > ACCUM(1.5) * h[0] || fabs(h[5]) > ACCUM(1.5) * h[1])
+    raise_fault_ahead(scene.faults, 1, FAULT_TILTED_TOO_FAR, 0);
+  EACH(tilt, 3) after.tilt[tilt] = to_coord(h[3 + tilt]);
+  find_change(change, &before, &after);
+  *scene.box = after;
+}
+
+// Does the scalars' part of initial_integrate. The sums, if there are any, are as for take_kinetic_sums.
+DEVICE void start_nose_hoover(const StartNoseHoover p, LOCAL NoseHooverScalars* state, const Scene scene) {
+  if (p.has_sums) take_kinetic_sums(state, scene.sums);
+  advance_piston_chain(state);
+  if (state->has_thermostat) {
+    // The masses follow the target, which keeps the chain's period.
+    LOCAL Chain* chain = &state->thermostat;
+    state->target = ramp(state->start, state->stop, p.run, scene);
+    const accum mass = state->gauge.boltzmann * state->target * state->period_squared, inverse = 1 / mass;
+    const accum first = state->gauge.degrees_of_freedom * mass;
+    for (int link = 1; link < chain->links; ++link) chain->mass[link] = mass, chain->inverse_mass[link] = inverse;
+    chain->mass[0] = first, chain->inverse_mass[0] = first > 0 ? 1 / first : 0;
+  }
+  state->initial_factor = advance_thermostat(state);
+  if (!state->has_barostat) return;
+  const BoxBounds box = *scene.box;
+  accum edges[6];
+  find_edges(edges, &box);
+  measure(state);
+  aim_piston(state, p.run, edges, scene);
+  kick_piston(state, edges, scene.faults);
+  find_velocity_map(state);
+#pragma unroll 1
+  for (int k = 0; k < 2; ++k) advance_box(&state->piston, state->changes + k, state->half_step, scene);
+}
+
+// Does the scalars' part of final_integrate. The sums are as for take_kinetic_sums, and then with a barostat the
+// virial.
+DEVICE void finish_nose_hoover(const FinishNoseHoover p, LOCAL NoseHooverScalars* state, const Scene scene) {
+  take_kinetic_sums(state, scene.sums);
+  measure(state);
+  state->temperature = temperature_of(&state->gauge, state->measured);
+  if (state->has_barostat) {
+    EACH(k, 6) state->virial[k] = scene.sums[(state->has_still_atoms ? 12 : 6) + k];
+    const BoxBounds box = *scene.box;
+    accum edges[6];
+    find_edges(edges, &box);
+    kick_piston(state, edges, scene.faults);
+  }
+  state->final_factor = advance_thermostat(state);
+  advance_piston_chain(state);
+}

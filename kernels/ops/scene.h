@@ -1,0 +1,26 @@
+// What the operations on scalars see beside their own state.
+//
+// Such an operation is a function `name(const Name p, LOCAL State* state, const Scene scene)`, which one thread calls;
+// see lib/ops/scalar_batch.h.
+#pragma once
+
+#include "kernels/core/faults.h"
+#include "kernels/domain/box_state.h"
+#include "kernels/ops/records.h"
+
+typedef struct {
+  // These are the sums that the operation has asked for.
+  LOCAL const accum* sums;
+  // An operation may change these bounds, and need not mind the rest of the BoxState.
+  LOCAL BoxBounds* box;
+  uint turn;
+  FaultSource faults;
+} Scene;
+
+// Returns the number of steps since the run began.
+DEVICE accum steps_into_run(const RunProgress run, const Scene scene) { return run.wraps + (scene.turn + run.first); }
+
+// Returns the value of a ramp over the run.
+DEVICE accum ramp(const accum start, const accum stop, const RunProgress run, const Scene scene) {
+  return start + steps_into_run(run, scene) * run.inverse_length * (stop - start);
+}

@@ -1,0 +1,80 @@
+#include "lib/methods/nose_hoover.h"
+
+#include <cstddef>
+
+#include "lib/ops/selection.h"
+#include "lib/ops/sums.h"
+
+namespace mdaccel {
+
+void NoseHooverIntegrator::set_state(const NoseHooverState& state) {
+  NoseHooverState whole = state;
+  whole.has_still_atoms = atoms.has_still_atoms();
+  scalars_.write(&whole, sizeof(whole));
+  has_thermostat_ = state.has_thermostat != 0;
+  has_barostat_ = state.has_barostat != 0;
+  version_of_sums_.reset();
+}
+
+ScalarOperation NoseHooverIntegrator::operation(const char* function, KernelParams parameters,
+                                                std::vector<ScalarPlace> outputs) const {
+  return {"kernels/methods/nose_hoover.cl",
+          function,
+          "NoseHooverScalars",
+          &scalars_,
+          std::move(parameters),
+          std::move(outputs)};
+}
+
+void NoseHooverIntegrator::sum_kinetic_tensors(ScalarOperation& reader) {
+  const auto sum = [&](Task& task) {
+    ops::sum_kinetic_tensor(task);
+    if (!atoms.has_still_atoms()) return;
+    ops::select_groups(task, atoms.groups);
+    ops::sum_kinetic_tensor(task);
+  };
+  reader.inputs.push_back(atoms.measure(system_, sum).as_input(0));
+}
+
+void NoseHooverIntegrator::initial_integrate(const Progress& progress) {
+  const ScalarPlace factor = place(offsetof(NoseHooverState, initial_factor));
+  const ScalarPlace map = place(offsetof(NoseHooverState, velocity_map));
+  const ScalarPlace before_drift = place(offsetof(NoseHooverState, changes[0]));
+  const ScalarPlace after_drift = place(offsetof(NoseHooverState, changes[1]));
+  // The thermostat goes by its own record of the temperature, but the pressure must see what other fixes have done.
+  const bool needs_sums = has_barostat_ && version_of_sums_ != system_.group_reductions().version();
+  Context& context = system_.context();
+  ScalarOperation start = operation("start_nose_hoover", context.format().params<StartNoseHoover>([&](auto& p) {
+    progress.store(context.status(), p.run);
+    p.has_sums = needs_sums;
+  }),
+                                    {factor});
+  if (has_barostat_) start.outputs.insert(start.outputs.end(), {map, before_drift, after_drift, ScalarPlace::of_box()});
+  if (needs_sums) sum_kinetic_tensors(start);
+  system_.program().add(std::move(start));
+
+  atoms.change(system_, [&](Task& task) {
+    if (has_thermostat_) ops::scale_velocity(task, factor);
+    if (has_barostat_) ops::map_velocity(task, map);
+    ops::kick(task, integration.half_kick);
+  });
+  if (has_barostat_) system_.run(dilated_groups, [&](Task& task) { ops::follow_box(task, before_drift); });
+  system_.run(atoms.groups, [&](Task& task) { ops::drift(task, integration.timestep); });
+  if (has_barostat_) system_.run(dilated_groups, [&](Task& task) { ops::follow_box(task, after_drift); });
+}
+
+void NoseHooverIntegrator::final_integrate() {
+  system_.run(atoms.groups, [&](Task& task) { ops::kick(task, integration.half_kick); });
+  if (has_barostat_)
+    atoms.change(system_, [&](Task& task) { ops::map_velocity(task, place(offsetof(NoseHooverState, velocity_map))); });
+  const ScalarPlace factor = place(offsetof(NoseHooverState, final_factor));
+  ScalarOperation finish =
+      operation("finish_nose_hoover", system_.context().format().params<FinishNoseHoover>([](auto&) {}), {factor});
+  sum_kinetic_tensors(finish);
+  if (has_barostat_) take_virial(system_, finish);
+  system_.program().add(std::move(finish));
+  if (has_thermostat_) atoms.change(system_, [&](Task& task) { ops::scale_velocity(task, factor); });
+  version_of_sums_ = system_.group_reductions().version();
+}
+
+}  // namespace mdaccel

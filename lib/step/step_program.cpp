@@ -1,0 +1,209 @@
+#include "lib/step/step_program.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "lib/core/error.h"
+#include "lib/core/temporarily.h"
+
+namespace mdaccel {
+
+class StepProgram::TaskStage : public Stage, public TaskBatch {
+ public:
+  using TaskBatch::TaskBatch;
+
+  bool enqueue(const Ending& ending) override {
+    launch(ending);
+    return true;
+  }
+
+  /// This keeps the sums out of the pool while more tasks may join.
+  std::shared_ptr<BlockSums> held_sums;
+};
+
+class StepProgram::ScalarStage : public Stage, public ScalarBatch {
+ public:
+  using ScalarBatch::ScalarBatch;
+
+  bool enqueue(const Ending& /*ending*/) override {
+    launch();
+    return false;
+  }
+};
+
+StepProgram::StepProgram(Context& context, Atoms& atoms, PackedAtoms& packed)
+    : context_(context), atoms_(atoms), packed_(packed) {
+  atoms.order.flush = [this] { flush(); };
+}
+
+// Launches run in order, so sums that no result refers to may go to a later one. Each turn then has the same buffers.
+std::shared_ptr<BlockSums> StepProgram::unused_sums() {
+  const auto found = std::find_if(pool_.begin(), pool_.end(), [](const auto& sums) { return sums.use_count() == 1; });
+  return found != pool_.end() ? *found : pool_.emplace_back(std::make_shared<BlockSums>(context_));
+}
+
+void StepProgram::add(std::unique_ptr<Stage> stage) { open_.stages.push_back(std::move(stage)); }
+
+ReductionResult StepProgram::add(const Task& task) {
+  auto* batch = last_stage<TaskStage>();
+  if (batch == nullptr || !batch->has_room_for(task)) {
+    auto fresh = std::make_unique<TaskStage>(context_, atoms_, packed_);
+    if (!fresh->has_room_for(task)) throw Error("a task has too many operations for one kernel");
+    batch = fresh.get();
+    add(std::move(fresh));
+  }
+  ReductionResult result;
+  result.first_ = batch->columns();
+  batch->add(task);
+  result.count_ = batch->columns() - result.first_;
+  if (result.count_ == 0) return result;
+  if (!batch->held_sums) batch->held_sums = unused_sums();
+  batch->sums = batch->held_sums.get();
+  batch->sums->expect_launch();
+  result.program_ = this;
+  result.launch_ = batch->held_sums;
+  result.maxima_ = batch->maxima() >> result.first_;
+  return result;
+}
+
+void StepProgram::add(ScalarOperation operation) {
+  std::vector<std::unique_ptr<Stage>>& stages = open_.stages;
+  auto place = stages.end();
+  if (const auto* tasks = last_stage<TaskStage>()) {
+    const auto is_their_sum = [&](const SumInput& input) { return input.launch == tasks->sums; };
+    const auto is_their_input = [&](ScalarPlace output) { return tasks->reads(output); };
+    if (std::none_of(operation.inputs.begin(), operation.inputs.end(), is_their_sum) &&
+        std::none_of(operation.outputs.begin(), operation.outputs.end(), is_their_input))
+      --place;
+  }
+  auto* batch = place != stages.begin() ? dynamic_cast<ScalarStage*>(std::prev(place)->get()) : nullptr;
+  if (batch == nullptr || !batch->has_room_for(operation)) {
+    auto fresh = std::make_unique<ScalarStage>(context_, packed_);
+    if (!fresh->has_room_for(operation)) throw Error("an operation on scalars has too many inputs for one kernel");
+    batch = fresh.get();
+    stages.insert(place, std::move(fresh));
+  }
+  if (operation.changes_box()) packed_.box_is_on_device = true;
+  batch->add(std::move(operation));
+}
+
+void StepProgram::close_turn(bool ends) {
+  for (const std::unique_ptr<Stage>& stage : open_.stages) {
+    if (auto* tasks = dynamic_cast<TaskStage*>(stage.get())) tasks->held_sums.reset();
+  }
+  open_.number = context_.status().turn;
+  open_.ends = ends;
+  turns_.push_back(std::exchange(open_, {}));
+}
+
+void StepProgram::end_turn(std::int64_t step) {
+  close_turn(/*ends=*/true);
+  ++context_.status().turn;
+  context_.status().step = step;
+  advance(Until::launched);
+}
+
+void StepProgram::flush() {
+  if (atoms_.order.is_launching) return;
+  if (!open_.stages.empty()) close_turn(/*ends=*/false);
+  advance(Until::carried_out);
+}
+
+void StepProgram::fetch(std::vector<BlockSums*> sums) {
+  const auto send = [&sums] {
+    for (BlockSums* part : sums) part->send_with_status();
+  };
+  if (!sums.empty()) add(std::make_unique<PlainStage>(send));
+  flush();
+  for (BlockSums* part : sums) part->take_from_status();
+}
+
+void StepProgram::advance(Until goal) {
+  try {
+    while (launched_ < turns_.size() || (goal == Until::carried_out && may_be_halted_)) {
+      if (launched_ == turns_.size() || launch_next()) look();
+    }
+  } catch (...) {
+    abandon();
+    throw;
+  }
+  if (may_be_halted_) return;
+  turns_.clear();
+  launched_ = 0;
+}
+
+bool StepProgram::launch_next() {
+  const Turn& turn = turns_[launched_++];
+  const NumberFormat& format = context_.format();
+  if (turn.ends) ++schedule.age;
+  const Ending ending = turn.ends ? schedule.ending(format) : Ending();
+  const auto launch_stages = [&] {
+    const Temporarily launching(atoms_.order.is_launching, true);
+    bool has_ended = false;
+    for (const auto& stage : turn.stages) has_ended = stage->enqueue(stage == turn.stages.back() ? ending : Ending());
+    if (turn.ends && !has_ended) TaskBatch(context_, atoms_, packed_).launch(ending);
+  };
+  // The exchanges of several ranks would cut a graph short.
+  context_.ranks().size() == 1 ? context_.device().as_graph(launch_stages) : launch_stages();
+  if (!turn.ends) return false;
+  ++context_.status().launched_turn;
+  const bool may_halt = ending.checks != 0 || ending.always_halts != 0;
+  may_be_halted_ = may_be_halted_ || may_halt;
+  if (must_keep_step()) return may_halt;
+  return schedule.is_time_to_look(++unseen_steps_, format);
+}
+
+std::uint32_t StepProgram::present_turn() {
+  const Status& status = context_.status().on_host();
+  return status.turns[static_cast<std::int32_t>(status.turns[1] - status.turns[0]) > 0 ? 1 : 0];
+}
+
+void StepProgram::look() {
+  StatusMirror& status = context_.status();
+  const std::uint32_t present = present_turn();
+  const bool is_halted = context_.ranks().any(status.on_host().halted[present % 2] != 0);
+  for (; launched_ > 0 && !(is_halted && turns_.front().number == present); --launched_) turns_.pop_front();
+  launched_ = 0;
+  unseen_steps_ = 0;
+  may_be_halted_ = false;
+  if (!is_halted) return;
+
+  schedule.age -= static_cast<int>(std::exchange(status.launched_turn, present) - present);
+  status.resume();
+  carry_out(present == turn_of_rebuild_ ? ListUpdate::finish_rebuild : schedule.update_at_stake(context_.format()));
+}
+
+void StepProgram::carry_out(ListUpdate update) {
+  StatusMirror& status = context_.status();
+  const Haste haste = update == ListUpdate::rebuild && !must_keep_step() ? Haste::without_waiting : Haste::none;
+  if (update == ListUpdate::rebuild) schedule.note_rebuild();
+  std::deque<Turn> halted = std::exchange(turns_, {});
+  update_lists(update, status.step_of(status.launched_turn), haste);
+  flush();
+  turns_ = std::move(halted);
+  turn_of_rebuild_.reset();
+  if (haste == Haste::none) return;
+  turn_of_rebuild_ = status.launched_turn;
+  may_be_halted_ = true;
+}
+
+// After an error the caller may go on, from wherever the device has stopped.
+void StepProgram::abandon() noexcept {
+  open_ = {};
+  turns_.clear();
+  launched_ = 0;
+  unseen_steps_ = 0;
+  may_be_halted_ = false;
+  turn_of_rebuild_.reset();
+  try {
+    StatusMirror& status = context_.status();
+    const std::uint32_t present = present_turn();
+    status.step = status.step_of(present);
+    status.turn = status.launched_turn = present;
+    status.resume();
+  } catch (const std::exception&) {
+    // The device has failed, and the error on its way says so.
+  }
+}
+
+}  // namespace mdaccel

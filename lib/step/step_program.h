@@ -1,0 +1,103 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "lib/ops/scalar_batch.h"
+#include "lib/ops/task_batch.h"
+#include "lib/step/rebuild_schedule.h"
+#include "lib/step/reduction_result.h"
+#include "lib/step/stage.h"
+
+namespace mdaccel {
+
+/// Records the stages of a run's steps, fuses them, and keeps the device busy with them while the host goes on.
+///
+/// A *turn* is the work from one decision about the lists to the next: a step's forces and its second half, and then
+/// the next step's first half. Its last launch checks the displacements, and *halts* the later turns if the lists have
+/// expired. The host launches turns without looking, and keeps them until it has. If it then finds a halt, it rebuilds
+/// and launches the halted turns again. The code that has recorded them never learns of this.
+///
+/// Whatever reads a result or touches an AtomArray first has all recorded work carried out.
+class StepProgram {
+ public:
+  /// Carries out an update of the lists before the forces of `step`. The program is empty meanwhile.
+  using UpdateLists = std::function<void(ListUpdate update, std::int64_t step, Haste haste)>;
+
+  StepProgram(Context& context, Atoms& atoms, PackedAtoms& packed);
+  StepProgram(const StepProgram&) = delete;
+  StepProgram& operator=(const StepProgram&) = delete;
+
+  Context& context() { return context_; }
+
+  /// Records a task, and returns a handle on its reductions. Consecutive tasks share a kernel as far as they fit.
+  ReductionResult add(const Task& task);
+  /// Records an operation on scalars. It goes before the last tasks if it is independent of them, so that they and the
+  /// next can share a kernel.
+  void add(ScalarOperation operation);
+  /// Records a stage of any other kind.
+  void add(std::unique_ptr<Stage> stage);
+  /// Returns the last stage if it is of this kind and has not been launched, or else null.
+  template <typename Kind>
+  Kind* last_stage() {
+    return open_.stages.empty() ? nullptr : dynamic_cast<Kind*>(open_.stages.back().get());
+  }
+
+  /// Ends the turn where the atoms have their positions for the forces of `step`. The lists age by one step, and are
+  /// updated if `schedule` says so.
+  void end_turn(std::int64_t step);
+  /// Launches all recorded work, with the rebuilds that it calls for. It waits only if a turn may be halted.
+  void flush();
+  /// Flushes, and brings these sums to the host with the same wait.
+  void fetch(std::vector<BlockSums*> sums);
+  /// Returns whether stages have been recorded that are not known to have been carried out.
+  bool is_ahead() const { return !open_.stages.empty() || !turns_.empty(); }
+
+  RebuildSchedule schedule;
+  UpdateLists update_lists;
+  /// If this is set, no work is recorded behind a turn that may halt. Several ranks always run so, since they must all
+  /// halt together.
+  bool in_lockstep = false;
+
+ private:
+  class TaskStage;
+  class ScalarStage;
+
+  /// Holds a turn's stages, or the part of them that came between two flushes.
+  struct Turn {
+    std::vector<std::unique_ptr<Stage>> stages;
+    std::uint32_t number = 0;
+    bool ends = false;
+  };
+  enum class Until { launched, carried_out };
+
+  bool must_keep_step() const { return in_lockstep || context_.ranks().size() > 1; }
+  std::shared_ptr<BlockSums> unused_sums();
+  void close_turn(bool ends);
+  void advance(Until goal);
+  /// Launches the next turn, and returns whether the host should now look for a halt.
+  bool launch_next();
+  /// Waits for the launched turns, drops those that have run, and deals with a halt.
+  void look();
+  void carry_out(ListUpdate update);
+  /// Returns the number of the last turn that the device has reached.
+  std::uint32_t present_turn();
+  void abandon() noexcept;
+
+  Context& context_;
+  Atoms& atoms_;
+  PackedAtoms& packed_;
+  Turn open_;
+  /// These are not known to have run. The first `launched_` of them have been launched.
+  std::deque<Turn> turns_;
+  std::size_t launched_ = 0;
+  bool may_be_halted_ = false;
+  /// This is the turn before which the lists were last built.
+  std::optional<std::uint32_t> turn_of_rebuild_;
+  int unseen_steps_ = 0;
+  std::vector<std::shared_ptr<BlockSums>> pool_;
+};
+
+}  // namespace mdaccel
