@@ -40,8 +40,9 @@ class SolverOnDevice : public CpuStyle, public DeviceTerms {
                                this->vflag_global ? this->virial : nullptr, this->eflag_atom ? this->eatom : nullptr,
                                this->vflag_atom ? flat(this->vatom) : nullptr};
     if (!has_charges()) return;
-    // The totals depend on the volume, which a barostat on the device has changed.
-    if (session().is_collecting()) solver_.value().settings.box = view_box(this->lmp);
+    // The totals depend on the volume, which a barostat on the device has changed. Later changes do not count.
+    if (session().is_collecting() && std::exchange(box_may_be_stale_, false))
+      solver_.value().settings.box = view_box(this->lmp);
     session().with_ghosts_folded(has_water, targets, [&] {
       session().compute(*this, tallies_for(this->evflag, this->evflag_atom));
       targets.take_from(solver_.value());
@@ -69,6 +70,7 @@ class SolverOnDevice : public CpuStyle, public DeviceTerms {
     Solver& solver = solver_ ? *solver_ : solver_.emplace(system.context(), system.atoms(), system.packed());
     solver.settings = {view_box(this->lmp), this->slab_volfactor, this->g_ewald,       this->scale,
                        this->qsum,          this->qsqsum,         this->slabflag == 1, this->slabflag != 2};
+    box_may_be_stale_ = true;
     update_solver(solver);
     return {&solver};
   }
@@ -89,6 +91,7 @@ class SolverOnDevice : public CpuStyle, public DeviceTerms {
   }
 
   std::optional<Solver> solver_;
+  bool box_may_be_stale_ = false;
 };
 
 /// Binds kspace_style ewald, with the CPU style's k-vectors.

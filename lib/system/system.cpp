@@ -16,11 +16,9 @@ Access access_for(ForceUpdate update) { return update == ForceUpdate::add ? Acce
 class System::ForceStage : public Stage {
  public:
   ForceStage(System& system, Tallies tallies, ForceUpdate update, std::vector<ForceTerm*> others, bool can_integrate)
-      : system_(system),
-        tallies_(tallies),
-        update_(update),
-        others_(std::move(others)),
-        can_integrate_(can_integrate) {}
+      : system_(system), tallies_(tallies), update_(update), others_(std::move(others)), can_integrate_(can_integrate) {
+    for (const auto& term : system.terms_) noises_.push_back(term->take_noise());
+  }
 
   /// Has the last pair kernel carry out the next half of velocity Verlet, and returns whether it can.
   bool take_over(const Integration& integration, Half half) {
@@ -35,6 +33,7 @@ class System::ForceStage : public Stage {
   bool enqueue(const Ending& ending) override {
     const bool ends = verlet_.initial_integrate && system_.atoms_.owned() > 0;
     verlet_.ending = ends ? ending : Ending();
+    for (std::size_t k = 0; k < noises_.size(); ++k) system_.term(k).restore_noise(noises_[k]);
     // On several ranks the terms wait for exchanges, and the pair loop overlaps those instead.
     const bool overlaps = !others_.empty() && system_.context_.ranks().size() == 1;
     const auto launch_first_terms = [&] {
@@ -55,6 +54,8 @@ class System::ForceStage : public Stage {
   std::vector<ForceTerm*> others_;
   bool can_integrate_;
   VerletStage verlet_;
+  /// A thermostat's ramp changes the noise from step to step.
+  std::vector<Noise> noises_;
 };
 
 System::System(Context& context, HostAtomsSource host)
@@ -122,10 +123,7 @@ void System::note_term(ForceTerm& term, Tallies tallies) {
 void System::compute_forces(Tallies tallies, ForceUpdate update, const std::vector<ForceTerm*>& others) {
   tallied_sums_.clear();
   has_remote_forces_ = false;
-  for (const auto& term : terms_) {
-    term->take_noise();
-    note_term(*term, tallies);
-  }
+  for (const auto& term : terms_) note_term(*term, tallies);
   for (ForceTerm* term : others) note_term(*term, tallies);
   atoms_.forces.claim(access_for(update));
   if (atoms_.has_torques()) atoms_.torques.claim(access_for(update));

@@ -59,7 +59,7 @@ class BerendsenBarostat : public CoupledFix<LAMMPS_NS::FixPressBerendsen> {
     measurement_ = {};
     relaxation_.reset();
     if (can_advance_scalars(session()) && can_gauge_temperature(*temperature) &&
-        can_gauge_pressure(lmp, placement, *pressure, *temperature))
+        can_gauge_pressure(lmp, placement, *pressure, *temperature, LAMMPS_NS::FixConst::END_OF_STEP))
       relaxation_.emplace(system());
     return relaxation_.has_value();
   }

@@ -8,6 +8,8 @@
 namespace mdaccel::lammps {
 namespace {
 
+using namespace LAMMPS_NS::FixConst;
+
 // Protected members of another object are in reach only through member pointers.
 struct PressureParts : LAMMPS_NS::ComputePressure {
   static bool is_whole(const ComputePressure& pressure, const Compute& of) {
@@ -42,14 +44,18 @@ bool can_gauge_temperature(const Compute& temperature) {
   return on_device != nullptr && on_device->is_plain_sum() && temperature.dof > 0;
 }
 
-bool can_gauge_pressure(LAMMPS* lmp, const Placement& placement, const Compute& pressure, const Compute& temperature) {
+bool can_gauge_pressure(LAMMPS* lmp, const Placement& placement, const Compute& pressure, const Compute& temperature,
+                        int hook) {
   if (typeid(pressure) != typeid(LAMMPS_NS::ComputePressure) || lmp->modify->n_pre_force > 0 ||
       placement.has_host_forces() ||
       !PressureParts::is_whole(dynamic_cast<const LAMMPS_NS::ComputePressure&>(pressure), temperature))
     return false;
   // A style is at most two terms.
   std::size_t inputs = 2 * (LAMMPS_NS::FixGPU::pair_slots(lmp).size() + term_slots(lmp).size());
+  const int since_forces = PRE_REVERSE | POST_FORCE | FINAL_INTEGRATE | hook;
   for (const Placement::PlacedFix& placed : placement.fixes()) {
+    // Code with ghosts may compute forces of its own, and so replace the device's sums.
+    if ((placed.hooks & since_forces) != 0 && (placed.data_mask.reads & neighbors) != 0) return false;
     if (placed.fix->virial_global_flag == 0 || placed.fix->thermo_virial == 0) continue;
     if (placed.on_device == nullptr) return false;
     ++inputs;
@@ -94,11 +100,11 @@ void use_virial(LAMMPS* lmp, Compute& pressure) {
 
 void Measurement::hand_to(LAMMPS* lmp, Compute& temperature, const double* kinetic) const {
   const double unit = lmp->force->mvv2e;
-  if (has_scalar) {
+  if (has_scalar && step >= temperature.invoked_scalar) {
     temperature.invoked_scalar = step;
     temperature.scalar = unit * (kinetic[0] + kinetic[1] + kinetic[2]) / (temperature.dof * lmp->force->boltz);
   }
-  if (has_vector) {
+  if (has_vector && step >= temperature.invoked_vector) {
     temperature.invoked_vector = step;
     for (int k = 0; k < 6; ++k) temperature.vector[k] = unit * kinetic[k];
   }

@@ -13,8 +13,10 @@ using HostGauge = Gauge<double, double, double>;
 bool can_advance_scalars(Session& session);
 /// Returns whether the device can turn its sum of m v v into this compute's temperature by itself.
 bool can_gauge_temperature(const Compute& temperature);
-/// Returns whether `pressure` is that of `temperature` and the whole virial, and the device has all of that.
-bool can_gauge_pressure(LAMMPS* lmp, const Placement& placement, const Compute& pressure, const Compute& temperature);
+/// Returns whether `pressure` is that of `temperature` and the whole virial, and the device has all of that at the
+/// barostat's `hook`.
+bool can_gauge_pressure(LAMMPS* lmp, const Placement& placement, const Compute& pressure, const Compute& temperature,
+                        int hook);
 
 /// Returns the atoms that `fix` changes and `temperature` measures.
 CoupledAtoms coupled_atoms(const Fix& fix, Compute& temperature);
@@ -38,7 +40,7 @@ struct Measurement {
   bool has_scalar = false;
   bool has_vector = false;
 
-  /// Gives the compute the result, from the device's sum of m v v.
+  /// Gives the compute the result, from the device's sum of m v v, unless it has a later one.
   void hand_to(LAMMPS* lmp, Compute& temperature, const double* kinetic) const;
 };
 

@@ -43,7 +43,8 @@ class PointNoseHoover : public NoseHoover<CpuStyle> {
     const bool has_barostat = this->pstat_flag != 0;
     const bool can = can_advance_scalars(this->session()) && can_gauge_temperature(*this->temperature) &&
                      std::max(this->mtchain, this->mpchain) <= MOST_LINKS && !this->has_word("isochoric") &&
-                     (!has_barostat || can_gauge_pressure(this->lmp, placement, *this->pressure, *this->temperature));
+                     (!has_barostat || can_gauge_pressure(this->lmp, placement, *this->pressure, *this->temperature,
+                                                          LAMMPS_NS::FixConst::FINAL_INTEGRATE));
     is_ahead_ = false;
     if (!can) {
       integrator_.reset();

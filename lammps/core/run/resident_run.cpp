@@ -142,8 +142,11 @@ void ResidentRun::catch_up() {
     lmp_->force->kspace->setup();
   if (std::exchange(styles_lack_totals_, false))
     session_.collect_results(flags_.totals_only().energy, flags_.totals_only().virial, HostGhosts::stale);
-  for (const RunPlan::PlacedFix& placed : plan_->fixes()) {
-    if (placed.on_device != nullptr) placed.on_device->take_results();
+  // Fixes may share a compute, which keeps the result of the last one to act.
+  for (const int late : {0, int{END_OF_STEP}}) {
+    for (const RunPlan::PlacedFix& placed : plan_->fixes()) {
+      if (placed.on_device != nullptr && (placed.hooks & END_OF_STEP) == late) placed.on_device->take_results();
+    }
   }
 }
 
@@ -187,7 +190,10 @@ void ResidentRun::run_hooks(int hook, int vflag) {
       continue;
     }
     if (placed.data_mask.reads != 0) sync_to_host({placed.data_mask.reads, 0});
-    if (!placed.on_device->runs_ahead()) catch_up();
+    // The k-space energy must be finished with the volume that the forces have seen.
+    const bool outdates_energy =
+        hook == END_OF_STEP && placed.fix->box_change != 0 && flags_.energy != 0 && lmp_->force->kspace != nullptr;
+    if (!placed.on_device->runs_ahead() || outdates_energy) catch_up();
     placed.on_device->run_on_device(call);
     if (!placed.on_device->runs_ahead()) follow_box();
   }

@@ -167,10 +167,11 @@ void PairForce::compute(Buffer& forces, ForceUpdate update, Tallies tallies) {
   compute(forces, update, tallies, {});
 }
 
-void PairForce::take_noise() {
+Noise PairForce::take_noise() {
   const std::optional<Noise> noise = host_ != nullptr ? host_->noise() : std::nullopt;
   noise_ = noise.value_or(Noise{});
   if (noise) noise_.step = static_cast<std::int64_t>(static_cast<std::uint64_t>(noise->step) - context_.status().turn);
+  return noise_;
 }
 
 void PairForce::compute(Buffer& forces, ForceUpdate update, Tallies tallies, const VerletStage& stage) {

@@ -45,8 +45,10 @@ class PairForce : public ForceTerm {
   bool can_overflow() const;
   bool reaches_remote() const override { return has_virtual_sites(); }
   void compute(Buffer& forces, ForceUpdate update, Tallies tallies) override;
-  /// Takes the host's noise for the turn that is being recorded, which the next form of compute needs.
-  void take_noise();
+  /// Takes the host's noise for the turn that is being recorded, which the next form of compute needs, and returns it.
+  Noise take_noise();
+  /// Goes back to the noise of an earlier turn, which is being launched.
+  void restore_noise(const Noise& noise) { noise_ = noise; }
   /// Computes the term, and carries out `stage` in the same kernel. If that ends the turn, the forces are not stored.
   void compute(Buffer& forces, ForceUpdate update, Tallies tallies, const VerletStage& stage);
 
