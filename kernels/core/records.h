@@ -68,6 +68,9 @@ typedef struct {
 // These are the sizes of the room for scalars. The box's BoxState comes first in it.
 enum { SCALAR_BYTES = 1 << 16, BOX_BYTES = 384 };
 
+// This bit of a halt says that an operation on scalars has asked for the host. The lower ones concern the lists.
+enum { HALT_FOR_PAUSE = 1 << 30 };
+
 // Holds all that changes from step to step and is not per-atom, so that the arguments of launches need not change. The
 // host fetches it in one copy, as far as the scalars are in use; see lib/core/status_mirror.h.
 typedef struct {

@@ -8,6 +8,7 @@
 
 #define BEGIN_SHARED
 #define END_SHARED
+#define SHARED_FUNCTION DEVICE
 
 #else
 
@@ -17,5 +18,8 @@
   template <typename real, typename accum, typename coord> \
   struct name
 #define MEMBER(name) name<real, accum, coord>
+#define ACCUM(literal) literal
+// Starts a function that both sides compile. One of its arguments must be a MEMBER, which gives the host the types.
+#define SHARED_FUNCTION template <typename real, typename accum, typename coord>
 
 #endif

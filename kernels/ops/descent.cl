@@ -1,21 +1,18 @@
 // The per-atom vector operations of the minimizers. Their arrays, such as `direction`, are in the host's order.
 #pragma once
 
-SHARED_STRUCT(MoveAlong) { accum distance; };
-SHARED_STRUCT(UpdateDirection) { accum beta; };
-SHARED_STRUCT(FireMix) { accum of_velocity, of_force; };
-
-#ifdef DEVICE
+#include "kernels/ops/descent_records.h"
 
 // Moves the atom along the search direction h: x += distance h.
 DEVICE void move_along(const MoveAlong p, Atom* atom, GLOBAL accum* direction) {
   atom->position = moved_by(atom->position, p.distance, *own_vector(atom, direction));
 }
 
-// Sets the search direction: h = f + beta h. The old h is not used if beta is 0, so it may be undefined.
+// Sets the search direction, h = f + beta h. The old h is not used if beta is 0, so it may be undefined.
 DEVICE void update_direction(const UpdateDirection p, Atom* atom, GLOBAL accum* direction) {
   GLOBAL accum3* own = own_vector(atom, direction);
-  *own = p.beta != 0 ? add_scaled(atom->force, p.beta, *own) : atom->force;
+  if (p.is_due) *own = p.beta != 0 ? add_scaled(atom->force, p.beta, *own) : atom->force;
+  atom->selected = p.is_due;
 }
 
 DEVICE void keep_force(Atom* atom, GLOBAL accum* old_forces) { *own_vector(atom, old_forces) = atom->force; }
@@ -47,9 +44,36 @@ DEVICE void sum_alignment(Atom* atom, accum* sums) {
 // Finds the largest magnitude of any component of a velocity.
 DEVICE void find_fastest(Atom* atom, accum* maxima) { maxima[0] = largest_component(atom->velocity); }
 
-// Mixes the force into the velocity, as FIRE does: v = of_velocity v + of_force f.
-DEVICE void fire_mix(const FireMix p, Atom* atom) {
-  atom->velocity = add_scaled(scaled(p.of_velocity, atom->velocity), p.of_force, atom->force);
+// Finds the largest magnitude of any component of f / m.
+DEVICE void find_largest_acceleration(Atom* atom, accum* maxima) {
+  maxima[0] = largest_component(atom->force) / atom->mass;
 }
 
-#endif
+// Takes the atom through a step of FIRE, as far as the next forces.
+DEVICE void fire_move(const FireMove p, Atom* atom) {
+  const accum3 kicked = add_scaled(atom->velocity, p.first_kick / atom->mass, atom->force);
+  const accum3 mixed = add_scaled(scaled(p.of_velocity, kicked), p.of_force, atom->force);
+  atom->position = moved_by(atom->position, p.time, mixed);
+  atom->velocity = add_scaled(scaled(p.kept, mixed), p.second_kick / atom->mass, atom->force);
+}
+
+// Kicks the atom with the new forces. After a fault they are computed again, and so must not be applied yet.
+DEVICE void fire_kick(const FireKick p, Atom* atom) {
+  if (!atom->status->has_faults) atom->velocity = add_scaled(atom->velocity, p.time / atom->mass, atom->force);
+}
+
+DEVICE void move_along_by(const MoveAlongBy p, Atom* atom, GLOBAL accum* direction) {
+  move_along(*SCALARS_AT(const MoveAlong, atom->status, p.offset), atom, direction);
+}
+
+DEVICE void update_direction_by(const UpdateDirectionBy p, Atom* atom, GLOBAL accum* direction) {
+  update_direction(*SCALARS_AT(const UpdateDirection, atom->status, p.offset), atom, direction);
+}
+
+DEVICE void fire_move_by(const FireMoveBy p, Atom* atom) {
+  fire_move(*SCALARS_AT(const FireMove, atom->status, p.offset), atom);
+}
+
+DEVICE void fire_kick_by(const FireKickBy p, Atom* atom) {
+  fire_kick(*SCALARS_AT(const FireKick, atom->status, p.offset), atom);
+}

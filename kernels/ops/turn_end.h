@@ -9,8 +9,12 @@
 // Starts the next turn, or passes a halt on to it. Every thread of the launch may call it.
 DEVICE void pass_turn(const TurnEnd end, GLOBAL Status* status, const int slot) {
   if (!end.ends || thread_index() != 0) return;
-  if (!is_halted(status, slot)) status->turns[1 - slot] = status->turns[slot] + 1;
-  if (is_halted(status, slot) || end.always_halts) status->halted[1 - slot] = 1;
+  if (is_halted(status, slot)) {
+    status->halted[1 - slot] = status->halted[slot];
+    return;
+  }
+  status->turns[1 - slot] = status->turns[slot] + 1;
+  if (end.always_halts) status->halted[1 - slot] |= 1;
 }
 
 DEVICE accum squared_limit(const DisplacementLimit limit, GLOBAL const Status* status) {
@@ -22,7 +26,7 @@ DEVICE accum squared_limit(const DisplacementLimit limit, GLOBAL const Status* s
 DEVICE void check_position(const TurnEnd end, const coord3 position, const coord3 xhold, GLOBAL Status* status,
                            const int slot) {
   if (!(squared_length(displacement(xhold, position)) <= squared_limit(end.halting, status)))
-    status->halted[1 - slot] = 1;
+    status->halted[1 - slot] |= 1;
 }
 
 // Guards a step that uses old lists unseen. It raises a fault if atom i's position is not a number, or so far from

@@ -1,6 +1,6 @@
 // Finishes the sums of earlier launches, and takes the scalars through a sequence of operations, in one block. The
 // files of the operations come before this one, and the host defines
-//   SUM_COUNT                     how many sums they take in all
+//   SUM_COUNT, MAXIMA             how many sums they take in all, and which of those are maxima
 //   FOR_EACH_STATE(X)             X(type, index) for each struct of scalars that they change
 //   CHANGES_BOX                   whether one changes the box
 //   SCALAR_PARAMS                 the members that hold their parameters
@@ -13,12 +13,14 @@ typedef struct {
   SCALAR_PARAMS
 } ScalarParams;
 
-// Adds this thread's part of `count` columns, from `first` on, to `sums`.
-DEVICE void add_rows(accum* sums, const int first, const int count, GLOBAL const accum* columns, const int rows) {
+// Adds this thread's part of `count` columns, from `first` on, to the sums from `target` on.
+DEVICE void add_rows(accum* sums, const int target, const int first, const int count, GLOBAL const accum* columns,
+                     const int rows) {
 #pragma unroll 4
   for (int row = local_index(); row < rows; row += BLOCK_SIZE) {
 #pragma unroll
-    for (int k = 0; k < count; ++k) sums[k] += columns[(first + k) * rows + row];
+    for (int k = 0; k < count; ++k)
+      sums[target + k] = combined(sums[target + k], columns[(first + k) * rows + row], MAXIMA >> (target + k) & 1);
   }
 }
 
@@ -48,9 +50,9 @@ KERNEL update_scalars(const ScalarParams params, GLOBAL Status* status, GLOBAL c
 
   accum sums[SUM_COUNT + 1];
 #pragma unroll
-  for (int k = 0; k < SUM_COUNT; ++k) sums[k] = 0;
+  for (int k = 0; k < SUM_COUNT; ++k) sums[k] = neutral_value(MAXIMA >> k & 1);
   SCALAR_INPUTS
-  REDUCE_BLOCK(sums, SUM_COUNT, 0, true, totals, 1, scratch);
+  REDUCE_BLOCK(sums, SUM_COUNT, MAXIMA, true, totals, 1, scratch);
   block_barrier();
 
   if (local_index() == 0 && runs) {

@@ -21,6 +21,8 @@ class BlockSums {
   double result(int column);
   /// Forgets the last launch, because another has been recorded.
   void expect_launch() { results_.clear(); }
+  /// Returns the number of columns of the last launch.
+  int columns() const { return columns_; }
   /// Returns whether the host has yet to fetch the results.
   bool is_unread() const { return results_.empty(); }
 

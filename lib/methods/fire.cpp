@@ -1,98 +1,47 @@
-// The tests and their order follow LAMMPS's min_style fire step for step, so that a minimization takes the CPU's steps.
-// The equations and papers are in the header.
 #include "lib/methods/fire.h"
 
-#include <algorithm>
-#include <utility>
+#include <cstddef>
 
 #include "lib/ops/descent.h"
-#include "lib/ops/motion.h"
 
 namespace mdaccel {
-namespace {
 
-// A smaller sum of squared forces gives no direction to steer in.
-constexpr double least_force_squared = 1e-20;
-
-}  // namespace
-
-Fire::Fire(System& system, Evaluate evaluate, const Settings& settings)
-    : system_(system),
-      evaluate_(std::move(evaluate)),
-      settings_(settings),
-      timestep_(settings.timestep),
-      alpha_(settings.alpha) {
-  if (settings.scheme != Scheme::leapfrog) return;
-  evaluate_();
-  set_velocity(-timestep_ / 2);
-}
-
-void Fire::set_velocity(double time) {
-  system_.run(0, [&](Task& task) {
-    ops::scale_velocity(task, 0);
-    ops::kick(task, time * settings_.acceleration_unit);
-  });
-}
-
-bool Fire::stop() {
-  last_stop_ = steps_;
-  if (steps_ >= settings_.delay || !settings_.delays_at_start) {
-    alpha_ = settings_.alpha;
-    if (timestep_ * settings_.timestep_shrinkage >= settings_.shortest_timestep)
-      timestep_ *= settings_.timestep_shrinkage;
-  }
-  if (++stops_in_a_row_ > settings_.most_stops && settings_.most_stops > 0) return false;
-  system_.run(0, [&](Task& task) {
-    ops::drift(task, settings_.steps_back ? -timestep_ / 2 : 0);
-    ops::scale_velocity(task, 0);
-  });
-  is_at_rest_ = true;
-  return true;
-}
-
-// Atoms at rest are judged by the speed that they are about to get.
-double Fire::allowed_timestep() {
-  if (is_at_rest_) {
-    evaluate_();
-    set_velocity(timestep_);
-  }
-  const ReductionResult fastest = system_.run(0, ops::find_fastest);
-  if (std::exchange(is_at_rest_, false)) set_velocity(0);
-  return timestep_ * fastest[0] > settings_.longest_move ? settings_.longest_move / fastest[0] : timestep_;
-}
-
-StopReason Fire::step(double& energy) {
-  ++steps_;
-  const ReductionResult products = system_.run(0, [](Task& task) {
+template <typename Time>
+ReductionResult Fire::kick_and_sum(Time time) {
+  return system_.run(0, [&](Task& task) {
+    if (state_.settings.scheme == FIRE_VERLET || starts_with_evaluation()) ops::fire_kick(task, time);
+    sum_norms(task);
     ops::sum_alignment(task);
-    ops::sum_force_squared(task);
+    ops::find_fastest(task);
+    ops::find_largest_acceleration(task);
   });
-  double of_velocity = 1;
-  double of_force = 0;
-  if (products[0] > 0) {
-    stops_in_a_row_ = 0;
-    of_velocity = 1 - alpha_;
-    of_force = products[2] > least_force_squared ? alpha_ * std::sqrt(products[1] / products[2]) : 0;
-    if (has_gathered_speed()) {
-      timestep_ = std::min(timestep_ * settings_.timestep_growth, settings_.longest_timestep);
-      alpha_ *= settings_.alpha_shrinkage;
-    }
-  } else if (!stop()) {
-    return StopReason::always_uphill;
-  }
+}
 
-  const double time = allowed_timestep();
-  const Scheme scheme = settings_.scheme;
-  const double kick = (scheme == Scheme::verlet ? time / 2 : time) * settings_.acceleration_unit;
-  system_.run(0, [&](Task& task) {
-    if (scheme != Scheme::explicit_euler) ops::kick(task, kick);
-    ops::fire_mix(task, of_velocity, of_force);
-    ops::drift(task, time);
-    if (scheme == Scheme::explicit_euler) ops::kick(task, kick);
-  });
-  energy = evaluate_();
-  if (scheme == Scheme::verlet) system_.run(0, [&](Task& task) { ops::kick(task, kick); });
-  return StopReason::none;
+Fire::Fire(System& system, const HostDescent& descent, const Settings& settings)
+    : MinimizerWith(system, "FireState", descent) {
+  state_.settings = settings;
+  state_.timestep = settings.timestep;
+  state_.alpha = settings.alpha;
+  if (starts_with_evaluation()) {
+    state_.kick.time = -settings.timestep / 2 * settings.acceleration_unit;
+  } else {
+    store(values_of<FIRE_SUM_COUNT>(kick_and_sum(0.0)), state_.sums);
+  }
+}
+
+ReductionResult Fire::measure() { return kick_and_sum(state_.kick.time); }
+
+void Fire::move() {
+  system_.run(0, [&](Task& task) { ops::fire_move(task, state_.move); });
+}
+
+void Fire::take_evaluation(double energy, const ReductionResult& sums) {
+  take_fire_evaluation(&state_, energy, values_of<FIRE_SUM_COUNT>(sums).data());
+}
+
+void Fire::record_decisions() {
+  decide("steer_fire", kick_and_sum(place(offsetof(Record, kick))), energy_inputs(FIRE_SUM_COUNT));
+  system_.run(0, [&](Task& task) { ops::fire_move(task, place(offsetof(Record, move))); });
 }
 
 }  // namespace mdaccel

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/methods/fire.h"
 #include "lib/methods/minimizer.h"
 
 namespace mdaccel {
@@ -15,57 +16,26 @@ namespace mdaccel {
 ///
 /// Bitzek, Koskinen, Gahler, Moseler, Gumbsch, Phys Rev Lett, 97, 170201 (2006).
 /// Guenole, Noehring, Vaid, Houlle, Xie, Prakash, Bitzek, Comput Mater Sci, 175, 109584 (2020).
-class Fire {
+class Fire final : public MinimizerWith<FireState> {
  public:
-  /// Names the integrator, as min_modify integrator does.
-  enum class Scheme { semi_implicit_euler, verlet, leapfrog, explicit_euler };
+  using Settings = FireSettings<double, double, double>;
 
-  /// Holds the parameters of min_modify, in the host's units.
-  struct Settings {
-    Scheme scheme;
-    double timestep, shortest_timestep, longest_timestep, timestep_growth, timestep_shrinkage;
-    double alpha, alpha_shrinkage;
-    /// No coordinate moves further than this in one step (dmax).
-    double longest_move;
-    /// Multiplied by force over mass, this gives the acceleration (LAMMPS's ftm2v).
-    double acceleration_unit;
-    /// The timestep grows only after this many steps downhill (delaystep).
-    int delay;
-    /// If this is set, the timestep does not shrink in the first `delay` steps (initialdelay).
-    bool delays_at_start;
-    /// If this is set, a stop takes the atoms half a step back (halfstepback).
-    bool steps_back;
-    /// More stops in a row than this end the minimization (vdfmax). 0 sets no limit.
-    int most_stops;
-  };
+  /// Starts from atoms that are at rest.
+  Fire(System& system, const HostDescent& descent, const Settings& settings);
 
-  /// Starts from atoms that are at rest. The leapfrog scheme evaluates the forces here, for its first half step.
-  Fire(System& system, Evaluate evaluate, const Settings& settings);
+  bool starts_with_evaluation() const override { return state_.settings.scheme == FIRE_LEAPFROG; }
+  void begin_iteration() override { begin_fire_iteration(&state_); }
+  void move() override;
+  ReductionResult measure() override;
+  void take_evaluation(double energy, const ReductionResult& sums) override;
+  void record_decisions() override;
 
-  /// Takes one step, and sets `energy` to that at its end. It returns always_uphill instead after too many stops.
-  StopReason step(double& energy);
-  double timestep() const { return timestep_; }
-  /// Returns whether the last stop is more than `delay` steps ago. Only then does a small change of energy mean that
-  /// the minimum is near.
-  bool has_gathered_speed() const { return steps_ - last_stop_ > settings_.delay; }
+  double timestep() const { return state_.timestep; }
 
  private:
-  /// Stops the atoms after a step uphill. Returns false if that has happened too often in a row.
-  bool stop();
-  /// Returns the timestep, shortened if a coordinate would move further than longest_move.
-  double allowed_timestep();
-  /// Sets each velocity to what the force gives an atom at rest in `time`.
-  void set_velocity(double time);
-
-  System& system_;
-  Evaluate evaluate_;
-  Settings settings_;
-  double timestep_;
-  double alpha_;
-  long steps_ = 0;
-  long last_stop_ = 0;
-  int stops_in_a_row_ = 0;
-  bool is_at_rest_ = true;
+  /// Records the kick with the new forces, where `time` is a number or a place, and returns the sums after it.
+  template <typename Time>
+  ReductionResult kick_and_sum(Time time);
 };
 
 }  // namespace mdaccel

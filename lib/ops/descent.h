@@ -1,41 +1,48 @@
-// These functions add the minimizers' operations to a task; see kernels/ops/descent.cl. Every buffer holds three accums
-// for each atom, in the host's order.
+// These functions add the minimizers' operations to a task; see kernels/ops/descent.cl. Every array holds three accums
+// for each atom, in the host's order. The forms that take a ScalarPlace find their parameters there.
 #pragma once
 
+#include "kernels/ops/descent_records.h"
 #include "kernels/ops/records.h"
 #include "lib/ops/task.h"
 
 namespace mdaccel::ops {
 
-#include "kernels/ops/descent.cl"
-
 inline constexpr char descent_file[] = "kernels/ops/descent.cl";
 
 /// Moves each atom by `distance` times its row of `direction`.
-inline void move_along(Task& task, const Buffer& direction, double distance) {
-  task.add<MoveAlong>({descent_file, "move_along", 0, ATOM_POSITION, {}, &direction},
+inline void move_along(Task& task, OwnArray direction, double distance) {
+  task.add<MoveAlong>({descent_file, "move_along", 0, ATOM_POSITION, {}, direction},
                       [&](auto& p) { p.distance = distance; });
+}
+inline void move_along(Task& task, OwnArray direction, ScalarPlace move) {
+  task.add<MoveAlongBy>({descent_file, "move_along_by", 0, ATOM_POSITION, {}, direction},
+                        [&](auto& p) { p.offset = task.read_scalars(move); });
 }
 
 /// Sets the direction to the force plus `beta` times the old direction.
-inline void update_direction(Task& task, const Buffer& direction, double beta) {
-  task.add<UpdateDirection>({descent_file, "update_direction", ATOM_FORCE, 0, {}, &direction},
-                            [&](auto& p) { p.beta = beta; });
+inline void update_direction(Task& task, OwnArray direction, double beta) {
+  task.add<UpdateDirection>({descent_file, "update_direction", ATOM_FORCE, 0, {}, direction}, [&](auto& p) {
+    p.beta = beta;
+    p.is_due = 1;
+  });
+}
+inline void update_direction(Task& task, OwnArray direction, ScalarPlace update) {
+  task.add<UpdateDirectionBy>({descent_file, "update_direction_by", ATOM_FORCE, 0, {}, direction},
+                              [&](auto& p) { p.offset = task.read_scalars(update); });
 }
 
 /// Copies the forces into `kept`.
-inline void keep_force(Task& task, const Buffer& kept) {
-  task.add({descent_file, "keep_force", ATOM_FORCE, 0, {}, &kept});
-}
+inline void keep_force(Task& task, OwnArray kept) { task.add({descent_file, "keep_force", ATOM_FORCE, 0, {}, kept}); }
 
 /// Sums the dot products of the forces with `vectors`.
-inline void sum_force_along(Task& task, const Buffer& vectors) {
-  task.add({descent_file, "sum_force_along", ATOM_FORCE, 0, sums(1), &vectors});
+inline void sum_force_along(Task& task, OwnArray vectors) {
+  task.add({descent_file, "sum_force_along", ATOM_FORCE, 0, sums(1), vectors});
 }
 
 /// Finds the largest magnitude of any component in `vectors`.
-inline void find_largest_component(Task& task, const Buffer& vectors) {
-  task.add({descent_file, "find_largest_component", 0, 0, maxima(1), &vectors});
+inline void find_largest_component(Task& task, OwnArray vectors) {
+  task.add({descent_file, "find_largest_component", 0, 0, maxima(1), vectors});
 }
 
 /// Sums f.f.
@@ -44,18 +51,40 @@ inline void sum_force_squared(Task& task) { task.add({descent_file, "sum_force_s
 inline void find_largest_force(Task& task) { task.add({descent_file, "find_largest_force", ATOM_FORCE, 0, maxima(2)}); }
 /// Finds the largest magnitude of any component of a velocity.
 inline void find_fastest(Task& task) { task.add({descent_file, "find_fastest", ATOM_VELOCITY, 0, maxima(1)}); }
+/// Finds the largest magnitude of any component of force over mass.
+inline void find_largest_acceleration(Task& task) {
+  task.add({descent_file, "find_largest_acceleration", ATOM_FORCE | ATOM_MASS, 0, maxima(1)});
+}
 
 /// Sums v.f, then v.v.
 inline void sum_alignment(Task& task) {
   task.add({descent_file, "sum_alignment", ATOM_VELOCITY | ATOM_FORCE, 0, sums(2)});
 }
 
-/// Sets v = of_velocity v + of_force f, which is FIRE's mixing.
-inline void fire_mix(Task& task, double of_velocity, double of_force) {
-  task.add<FireMix>({descent_file, "fire_mix", ATOM_FORCE, ATOM_VELOCITY}, [&](auto& p) {
-    p.of_velocity = of_velocity;
-    p.of_force = of_force;
+/// Takes the atoms through a step of FIRE, as far as the next forces.
+inline void fire_move(Task& task, const FireMove<double, double, double>& move) {
+  task.add<FireMove>({descent_file, "fire_move", ATOM_FORCE | ATOM_MASS, ATOM_POSITION | ATOM_VELOCITY}, [&](auto& p) {
+    p.first_kick = move.first_kick;
+    p.of_velocity = move.of_velocity;
+    p.of_force = move.of_force;
+    p.time = move.time;
+    p.kept = move.kept;
+    p.second_kick = move.second_kick;
   });
+}
+inline void fire_move(Task& task, ScalarPlace move) {
+  task.add<FireMoveBy>({descent_file, "fire_move_by", ATOM_FORCE | ATOM_MASS, ATOM_POSITION | ATOM_VELOCITY},
+                       [&](auto& p) { p.offset = task.read_scalars(move); });
+}
+
+/// Advances velocities by v += time f / m, unless a kernel has raised a fault.
+inline void fire_kick(Task& task, double time) {
+  task.add<FireKick>({descent_file, "fire_kick", ATOM_FORCE | ATOM_MASS, ATOM_VELOCITY},
+                     [&](auto& p) { p.time = time; });
+}
+inline void fire_kick(Task& task, ScalarPlace kick) {
+  task.add<FireKickBy>({descent_file, "fire_kick_by", ATOM_FORCE | ATOM_MASS, ATOM_VELOCITY},
+                       [&](auto& p) { p.offset = task.read_scalars(kick); });
 }
 
 }  // namespace mdaccel::ops

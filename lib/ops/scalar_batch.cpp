@@ -40,6 +40,7 @@ std::vector<std::string> ScalarBatch::write_kernel(geryon::Defines& defines) con
   std::vector<const Scalars*> states;
   int column = 0;
   int input_index = 0;
+  unsigned maxima = 0;
   for (const ScalarOperation& operation : operations_) {
     place_in<std::string>(files, operation.file);
     const std::size_t known = states.size();
@@ -47,14 +48,17 @@ std::vector<std::string> ScalarBatch::write_kernel(geryon::Defines& defines) con
     if (states.size() > known) declarations += join({"X(", operation.state_type, ", ", state, ") "});
     for (const SumInput& input : operation.inputs) {
       const std::string index = to_string(input_index++);
-      inputs += join({"add_rows(sums + ", to_string(column + input.target), ", ", to_string(input.first), ", ",
+      maxima |= input.maxima << (column + input.target);
+      inputs += join({"add_rows(sums, ", to_string(column + input.target), ", ", to_string(input.first), ", ",
                       to_string(input.count), ", input", index, ", runs ? params.launch.rows[", index, "] : 0); "});
     }
-    calls += join({"scene.sums = totals + ", to_string(column), "; ", operation.function, "(",
-                   declare_member(members, operation.function), ", &state", state, ", scene); "});
+    calls += join({"scene.sums = totals + ", to_string(column), "; ", operation.function, "("});
+    if (!operation.parameters.empty()) calls.append(declare_member(members, operation.function)) += ", ";
+    calls += join({"&state", state, ", scene); "});
     column += operation.sum_count();
   }
   defines["SUM_COUNT"] = to_string(column);
+  defines["MAXIMA"] = to_string(maxima) + "u";
   defines["CHANGES_BOX"] =
       std::any_of(operations_.begin(), operations_.end(), std::mem_fn(&ScalarOperation::changes_box)) ? "1" : "0";
   files.emplace_back("kernels/ops/update_scalars.cl");
@@ -76,6 +80,7 @@ void ScalarBatch::launch() {
       in.at(rows.size()) = &found.values;
       rows.push_back(found.rows);
       for (const int number : {input.first, input.count, input.target}) signature += static_cast<char>('0' + number);
+      if (input.maxima != 0) signature += '^' + std::to_string(input.maxima);
     }
     if (operation.changes_box()) packed_.box_has_moved();
   }

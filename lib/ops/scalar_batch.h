@@ -18,6 +18,8 @@ struct SumInput {
   int first;
   int count;
   int target;
+  /// This has a bit for each of the columns that is a maximum.
+  unsigned maxima = 0;
 };
 
 /// Describes one call of a device function on scalars.

@@ -24,7 +24,7 @@ class ReductionResult {
     return result;
   }
   /// Returns all the sums as an input to an operation on scalars, which must be added before the next task.
-  SumInput as_input(int target) const { return {launch_.get(), first_, count_, target}; }
+  SumInput as_input(int target) const { return {launch_.get(), first_, count_, target, maxima_}; }
   /// Returns the sums of the task's launch, for StepProgram::fetch.
   BlockSums* launch() const { return launch_.get(); }
 

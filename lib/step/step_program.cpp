@@ -147,7 +147,7 @@ bool StepProgram::launch_next() {
   context_.ranks().size() == 1 ? context_.device().as_graph(launch_stages) : launch_stages();
   if (!turn.ends) return false;
   ++context_.status().launched_turn;
-  const bool may_halt = ending.checks != 0 || ending.always_halts != 0;
+  const bool may_halt = may_pause || ending.checks != 0 || ending.always_halts != 0;
   may_be_halted_ = may_be_halted_ || may_halt;
   if (must_keep_step()) return may_halt;
   return schedule.is_time_to_look(++unseen_steps_, format);
@@ -161,16 +161,35 @@ std::uint32_t StepProgram::present_turn() {
 void StepProgram::look() {
   StatusMirror& status = context_.status();
   const std::uint32_t present = present_turn();
-  const bool is_halted = context_.ranks().any(status.on_host().halted[present % 2] != 0);
+  const int halt = status.on_host().halted[present % 2];
+  is_paused_ = (halt & HALT_FOR_PAUSE) != 0;
+  const bool is_halted = context_.ranks().any(halt != 0) && !is_paused_;
   for (; launched_ > 0 && !(is_halted && turns_.front().number == present); --launched_) turns_.pop_front();
   launched_ = 0;
   unseen_steps_ = 0;
   may_be_halted_ = false;
   if (!is_halted) return;
 
+  rewind_to(present);
+  carry_out(present == turn_of_rebuild_ ? ListUpdate::finish_rebuild : schedule.update_at_stake(context_.format()));
+}
+
+void StepProgram::rewind_to(std::uint32_t present) {
+  StatusMirror& status = context_.status();
   schedule.age -= static_cast<int>(std::exchange(status.launched_turn, present) - present);
   status.resume();
-  carry_out(present == turn_of_rebuild_ ? ListUpdate::finish_rebuild : schedule.update_at_stake(context_.format()));
+}
+
+void StepProgram::resume() {
+  flush();
+  if (!std::exchange(is_paused_, false)) return;
+  StatusMirror& status = context_.status();
+  const std::uint32_t present = present_turn();
+  const bool lists_have_expired = status.on_host().halted[present % 2] != HALT_FOR_PAUSE;
+  status.step = status.step_of(present);
+  status.turn = present;
+  rewind_to(present);
+  if (lists_have_expired) carry_out(schedule.update_at_stake(context_.format()));
 }
 
 void StepProgram::carry_out(ListUpdate update) {
@@ -193,7 +212,7 @@ void StepProgram::abandon() noexcept {
   turns_.clear();
   launched_ = 0;
   unseen_steps_ = 0;
-  may_be_halted_ = false;
+  may_be_halted_ = is_paused_ = false;
   turn_of_rebuild_.reset();
   try {
     StatusMirror& status = context_.status();

@@ -20,6 +20,9 @@ namespace mdaccel {
 /// expired. The host launches turns without looking, and keeps them until it has. If it then finds a halt, it rebuilds
 /// and launches the halted turns again. The code that has recorded them never learns of this.
 ///
+/// An operation on scalars may also *pause* the program, when it needs the host. The later turns are then dropped, and
+/// so is all that is recorded until `resume`. Dropped turns do not age the lists, but they spoil the forces and sums.
+///
 /// Whatever reads a result or touches an AtomArray first has all recorded work carried out.
 class StepProgram {
  public:
@@ -54,12 +57,18 @@ class StepProgram {
   void fetch(std::vector<BlockSums*> sums);
   /// Returns whether stages have been recorded that are not known to have been carried out.
   bool is_ahead() const { return !open_.stages.empty() || !turns_.empty(); }
+  /// Returns whether the host has seen a pause.
+  bool is_paused() const { return is_paused_; }
+  /// Flushes, and ends a pause if there is one. The lists are then those that the first dropped turn would have had.
+  void resume();
 
   RebuildSchedule schedule;
   UpdateLists update_lists;
   /// If this is set, no work is recorded behind a turn that may halt. Several ranks always run so, since they must all
   /// halt together.
   bool in_lockstep = false;
+  /// This must be set while turns are recorded that may pause the program.
+  bool may_pause = false;
 
  private:
   class TaskStage;
@@ -81,6 +90,8 @@ class StepProgram {
   bool launch_next();
   /// Waits for the launched turns, drops those that have run, and deals with a halt.
   void look();
+  /// Lets the device go on from the halted turn `present`, as if no later one had been launched.
+  void rewind_to(std::uint32_t present);
   void carry_out(ListUpdate update);
   /// Returns the number of the last turn that the device has reached.
   std::uint32_t present_turn();
@@ -94,6 +105,7 @@ class StepProgram {
   std::deque<Turn> turns_;
   std::size_t launched_ = 0;
   bool may_be_halted_ = false;
+  bool is_paused_ = false;
   /// This is the turn before which the lists were last built.
   std::optional<std::uint32_t> turn_of_rebuild_;
   int unseen_steps_ = 0;

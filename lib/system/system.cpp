@@ -156,6 +156,10 @@ bool System::can_overflow() const {
   return std::any_of(terms_.begin(), terms_.end(), std::mem_fn(&PairForce::can_overflow));
 }
 
+bool System::has_dissipative_term() const {
+  return std::any_of(terms_.begin(), terms_.end(), [](const auto& term) { return term->traits().reads_velocities; });
+}
+
 void System::integrate(const Integration& integration, Half half) {
   if (auto* forces = program_.last_stage<ForceStage>(); forces != nullptr && forces->take_over(integration, half)) {
     atoms_.velocities.claim(Access::modify);

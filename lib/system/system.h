@@ -56,6 +56,9 @@ class System {
   void forget_sums() { tallied_sums_.clear(); }
   /// Returns whether a pair force can be too large for the present precision, but not for doubles.
   bool can_overflow() const;
+  /// Returns whether a pair term reads velocities. Only such a term has noise, which depends on the step and its
+  /// length.
+  bool has_dissipative_term() const;
 
   /// Records one half of velocity Verlet. Where it directly follows the pair forces, their kernel carries it out.
   void integrate(const Integration& integration, Half half);

@@ -109,5 +109,67 @@ TEST_P(Minimize, FixesAndOutputOnEitherSideTakePart) {
 
 MDACCEL_INSTANTIATE(Minimize, Precision::mixed, Precision::full);
 
+class MinimizeAhead : public Minimize {
+ protected:
+  /// Returns the number of waits.
+  long expect_the_cpus_course(const std::string& commands) {
+    SCOPED_TRACE(commands);
+    both("clear\n"s + copper_with_vacancies + commands);
+    for (const char* words : {"Stopping criterion", "Iterations, force", "Neighbor list builds", "Dangerous builds"})
+      EXPECT_EQ(last_line(device_, words), last_line(cpu_, words));
+    EXPECT_EQ(device_.thermo("step"), cpu_.thermo("step"));
+    EXPECT_NEAR(device_.thermo("pe") / cpu_.thermo("pe"), 1, 1e-11);
+    EXPECT_LT(relative_error(device_.per_atom("x"), cpu_.per_atom("x")), 1e-8);
+    return device_.last_numbers("the host waited (\\d+) times").at(0);
+  }
+};
+
+TEST_P(MinimizeAhead, WaitsFarLessOftenThanItIterates) {
+  // Short moves make for many iterations.
+  for (const char* method : {"min_modify dmax 0.001", "min_style fire\ntimestep 0.0001"}) {
+    const long waits = expect_the_cpus_course(method + "\nthermo 0\nneighbor 0.6 bin\nminimize 0 0 300 10000"s);
+    EXPECT_EQ(device_.thermo("step"), 300);
+    EXPECT_LT(waits, 75) << method;
+  }
+}
+
+TEST_P(MinimizeAhead, PausesForOutputRebuildsAndStopsAsTheCpuDoes) {
+  const TemporaryFolder folder;
+  const std::string thin_skin = "neighbor 0.05 bin\nthermo 7\n";
+  const std::string restarts = "restart 9 " + (folder.path() / "state").string();
+  expect_the_cpus_course(thin_skin + "minimize 1e-7 0 100 1000");
+  expect_the_cpus_course(thin_skin + restarts + "\nminimize 0 0 100 45");
+  expect_the_cpus_course(thin_skin + "min_style fire\ntimestep 0.01\nminimize 0 0.5 100 1000");
+  expect_the_cpus_course("neigh_modify delay 0 check no\nthermo 0\nminimize 0 0.5 100 1000");
+}
+
+TEST_P(MinimizeAhead, LeavesEnergiesOfFixesAndVariablesToTheHost) {
+  for (const char* fix : {"fix pull all addforce 0.1 0 0\nfix_modify pull energy yes",
+                          "variable pull equal step/10\nfix pull all spring/self v_pull"})
+    expect_the_cpus_course(fix + "\nthermo 0\nmin_style fire\ntimestep 0.01\nminimize 0 0 12 1000"s);
+}
+
+TEST_P(MinimizeAhead, NamesTheStepOfAFault) {
+  const auto error_with = [&](const std::string& thermo) -> std::string {
+    try {
+      device_.run("clear\n"s + copper_with_vacancies + thermo + R"(
+        change_box all z final -2 20 boundary p p f units box
+        fix floor all wall/harmonic zlo -1.5 0.001 1 0.1 units box
+        fix push all addforce 0 0 -0.5
+        min_style fire
+        timestep 0.005
+        minimize 0 0 500 1000)");
+    } catch (const std::runtime_error& error) {
+      return error.what();
+    }
+    return "";
+  };
+  const std::string seen_by_host = error_with("thermo 1");
+  EXPECT_THAT(seen_by_host, testing::ContainsRegex("step [1-9][0-9]"));
+  EXPECT_EQ(error_with("thermo 0"), seen_by_host);
+}
+
+MDACCEL_INSTANTIATE(MinimizeAhead, Precision::full);
+
 }  // namespace
 }  // namespace mdaccel::test

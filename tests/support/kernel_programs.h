@@ -49,15 +49,20 @@ inline std::vector<Program> programs_of_formula(const std::string& path, const s
 
 // Calls every operation on scalars in a file, each with a state of its own.
 inline Program program_of_scalar_operations(const std::string& path, const std::string& text) {
-  static const std::regex operation(R"(DEVICE void (\w+)\(const (\w+) p, LOCAL (\w+)\* state, const Scene)");
-  geryon::Defines defines{
-      {"CHANGES_BOX", "1"}, {"SUM_COUNT", "18"}, {"SCALAR_INPUTS", "add_rows(sums, 0, 18, input0, 9);"}};
+  static const std::regex operation(R"(DEVICE void (\w+)\((?:const (\w+) p, )?LOCAL (\w+)\* state, const Scene)");
+  geryon::Defines defines{{"CHANGES_BOX", "1"},
+                          {"SUM_COUNT", "18"},
+                          {"SCALAR_PARAMS", ""},
+                          {"SCALAR_INPUTS", "add_rows(sums, 0, 0, 18, input0, 9);"}};
   int index = 0;
   for (std::sregex_iterator match(text.begin(), text.end(), operation), end; match != end; ++match, ++index) {
     const std::string number = std::to_string(index);
-    defines["SCALAR_PARAMS"] += match->format("PARAMS_MEMBER($2, of_$1) ");
+    const bool has_parameters = (*match)[2].matched;
+    if (has_parameters) defines["SCALAR_PARAMS"] += match->format("PARAMS_MEMBER($2, of_$1) ");
     defines["FOR_EACH_STATE(X)"].append(match->format("X($3, ")).append(number) += ") ";
-    defines["SCALAR_CALLS"].append(match->format("$1(params.of_$1, &state")).append(number) += ", scene);";
+    defines["SCALAR_CALLS"]
+        .append(match->format(has_parameters ? "$1(params.of_$1, &state" : "$1(&state"))
+        .append(number) += ", scene);";
   }
   return {{"kernels/ops/scene.h", path, "kernels/ops/update_scalars.cl"}, defines, false};
 }

@@ -1,6 +1,7 @@
 // These are the base classes of every fix with a device version.
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 #include <string>
@@ -47,6 +48,8 @@ class DeviceFix : public SelfContainedFix {
   void plan(const Placement& placement) { runs_ahead_ = plan_ahead(placement) && reads_time_alone(); }
   /// Returns whether the hooks may be called before the device has done the earlier steps.
   bool runs_ahead() const { return runs_ahead_; }
+  /// Returns whether the fix's command refers to any variable, compute or fix.
+  virtual bool has_references() const = 0;
 
   /// Ties the fix to a session. Returns false if it already has memory on another device.
   bool attach(const std::shared_ptr<Session>& session) {
@@ -111,6 +114,7 @@ class FixOnDevice : public FixWithArguments<CpuStyle>, public DeviceFix {
   using FixWithArguments<CpuStyle>::FixWithArguments;
 
   DataMask data_mask(const DataMaskSurvey& survey) const override { return survey.of_references(this->words()); }
+  bool has_references() const override { return std::any_of(this->words().begin(), this->words().end(), is_reference); }
 
  protected:
   bool reads_time_alone() const override { return depends_on_time_alone(this->lmp, this->words()); }

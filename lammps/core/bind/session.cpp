@@ -42,6 +42,10 @@ System* system_if_host_is_stale(LAMMPS* lmp) {
   return is_current && !session->host_lacks_atom_tallies ? nullptr : &session->system();
 }
 
+bool can_advance_scalars(Session& session) {
+  return session.context().ranks().size() == 1 && session.context().format().precision != Precision::single;
+}
+
 Session::Session(LAMMPS* lmp, PackageOptions options, const ChosenDevice& device)
     : lmp_(lmp),
       options_(std::move(options)),

@@ -125,6 +125,9 @@ class Session {
 /// Returns the System on which a compute must work, or null if it finds everything current on the host.
 System* system_if_host_is_stale(LAMMPS* lmp);
 
+/// Returns whether the device can advance scalars at all: that takes one rank, and doubles for sums and positions.
+bool can_advance_scalars(Session& session);
+
 /// Returns the slot's style if it runs on the device, and null if it runs on the host.
 DevicePair* device_style(const PairSlot& slot);
 

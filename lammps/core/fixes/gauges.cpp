@@ -35,10 +35,6 @@ struct PressureParts : LAMMPS_NS::ComputePressure {
 
 }  // namespace
 
-bool can_advance_scalars(Session& session) {
-  return session.context().ranks().size() == 1 && session.context().format().precision != Precision::single;
-}
-
 bool can_gauge_temperature(const Compute& temperature) {
   const auto* on_device = dynamic_cast<const DeviceTemperature*>(&temperature);
   return on_device != nullptr && on_device->is_plain_sum() && temperature.dof > 0;

@@ -9,8 +9,6 @@ namespace mdaccel::lammps {
 /// Holds a Gauge (see kernels/methods/couplings.h) in doubles.
 using HostGauge = Gauge<double, double, double>;
 
-/// Returns whether the device can advance scalars at all: that takes one rank, and doubles for sums and positions.
-bool can_advance_scalars(Session& session);
 /// Returns whether the device can turn its sum of m v v into this compute's temperature by itself.
 bool can_gauge_temperature(const Compute& temperature);
 /// Returns whether `pressure` is that of `temperature` and the whole virial, and the device has all of that at the

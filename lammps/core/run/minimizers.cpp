@@ -1,7 +1,8 @@
 // These are min_style cg and fire, with the atoms on the device.
-#include <optional>
+#include <climits>
 
 #include "lammps/core/bind/session.h"
+#include "lammps/core/run/descent_ahead.h"
 #include "lammps/core/run/minimizers.h"
 #include "lammps/core/run/resident_run.h"
 #include "lib/methods/conjugate_gradient.h"
@@ -16,21 +17,22 @@ namespace {
 
 using LAMMPS_NS::Min;
 
-// Relative changes of energy below this are not safe from the rounding of floats.
-constexpr double float_noise = 1e-6;
-
-int stop_code(StopReason reason) {
+int stop_code(int reason) {
   switch (reason) {
-    case StopReason::uphill:
+    case STOP_UPHILL:
       return Min::DOWNHILL;
-    case StopReason::no_force:
+    case STOP_NO_FORCE:
       return Min::ZEROFORCE;
-    case StopReason::no_curvature:
+    case STOP_NO_CURVATURE:
       return Min::ZEROQUAD;
-    case StopReason::energy_is_flat:
-      return Min::ETOL;
-    case StopReason::always_uphill:
+    case STOP_ALWAYS_UPHILL:
       return Min::MAXVDOTF;
+    case STOP_ENERGY_TOLERANCE:
+      return Min::ETOL;
+    case STOP_FORCE_TOLERANCE:
+      return Min::FTOL;
+    case STOP_EVALUATIONS:
+      return Min::MAXEVAL;
     default:
       return Min::ZEROALPHA;
   }
@@ -63,7 +65,10 @@ class ResidentMinimizer : public CpuStyle, public PlannedRun {
     guarded(this->lmp, [&] {
       ResidentRun run(this->lmp, *session_);
       const Temporarily present(run_, &run);
-      run.carry_out(*plan_, [&] { reason = descend(max_iterations); });
+      run.carry_out(*plan_, [&] {
+        generation_ = system().atoms().generation();
+        reason = descend(max_iterations);
+      });
       run.sync_neighbors_to_host();
     });
     this->reset_vectors();
@@ -77,86 +82,106 @@ class ResidentMinimizer : public CpuStyle, public PlannedRun {
   virtual int descend(int max_iterations) = 0;
   /// This is called when the host has reloaded the atoms, perhaps in another order.
   virtual void atoms_were_loaded() {}
+  /// This is called when the counters have been taken from the method, for what else LAMMPS should know of it.
+  virtual void take_own_state() {}
 
   System& system() { return session_->system(); }
   ResidentRun& resident() { return *run_; }
 
-  /// Calls `iteration` until it gives a reason to stop.
-  template <typename Iteration>
-  int repeat(int max_iterations, const Iteration& iteration) {
-    for (int done = 0; done < max_iterations; ++done) {
-      if (this->timer->check_timeout(this->niter) != 0) return Min::TIMEOUT;
-      ++this->update->ntimestep;
-      ++this->niter;
-      this->eprevious = this->ecurrent;
-      if (const std::optional<int> reason = iteration()) return *reason;
-      watching_for_loads([&] { run_->write_output(); });
-    }
-    return Min::MAXITER;
+  /// Returns the state in which a method starts.
+  HostDescent first_descent() const {
+    HostDescent descent{};
+    descent.energy = this->ecurrent;
+    descent.energy_divisor = this->output->thermo->normflag != 0 ? static_cast<double>(this->atom->natoms) : 1;
+    descent.energy_tolerance = this->update->etol;
+    descent.force_tolerance = this->update->ftol;
+    descent.norm = this->normstyle == Min::MAX ? NORM_MAX : this->normstyle == Min::INF ? NORM_INF : NORM_TWO;
+    descent.iterations = this->niter;
+    descent.evaluations = this->neval;
+    descent.can_promote = is_mixed_precision() ? 1 : 0;
+    return descent;
   }
 
-  /// Returns the number of atoms under `thermo_modify norm yes`, and 1 otherwise.
-  double energy_divisor() const {
-    return this->output->thermo->normflag != 0 ? static_cast<double>(this->atom->natoms) : 1;
-  }
-
-  /// Computes the forces at the present positions, and returns the potential energy over energy_divisor().
-  double evaluate() {
-    using LAMMPS_NS::FixConst::MIN_POST_FORCE;
-    ++this->neval;
-    this->timer->stamp();
-    double energy = 0;
-    watching_for_loads([&] {
+  /// Takes iterations until there is a reason to stop, and returns LAMMPS's code for that. The device takes them by
+  /// itself as far as it can, and the host sees each of the others through.
+  int repeat(Minimizer& method, int max_iterations) {
+    HostDescent& descent = method.descent();
+    DescentAhead ahead(this->lmp, *session_, *plan_, *run_, method);
+    const Temporarily<std::function<void()>> follows_rebuilds(run_->after_list_update, [&] { follow_loads(); });
+    const auto take_counters = [&] { take_counters_of(descent); };
+    if (method.starts_with_evaluation()) {
       run_->update_lists();
-      this->ev_set(this->update->ntimestep);
-      run_->compute_forces({this->eflag, this->vflag}, MIN_POST_FORCE);
-      run_->run_hooks(MIN_POST_FORCE, this->vflag);
-      run_->on_host(plan_->survey().of_compute(*this->pe_compute),
-                    [&] { energy = this->pe_compute->compute_scalar(); });
-    });
-    return energy / energy_divisor();
-  }
-
-  /// Returns whether |E - E_previous| < tolerance (|E| + |E_previous| + 1e-8) / 2, which is LAMMPS's test for etol.
-  bool energy_changed_less_than(double tolerance) const {
-    const double size = (std::abs(this->ecurrent) + std::abs(this->eprevious) + 1e-8) / 2;
-    return std::abs(this->ecurrent - this->eprevious) < tolerance * size;
-  }
-
-  /// Returns whether the force norm that `min_modify norm` chooses is below ftol.
-  bool forces_have_converged() {
-    if (this->update->ftol <= 0) return false;
-    const ForceNorms norms = force_norms(system());
-    const double squared = this->normstyle == Min::MAX   ? norms.largest_on_an_atom
-                           : this->normstyle == Min::INF ? norms.largest_component
-                                                         : norms.total;
-    return squared < this->update->ftol * this->update->ftol;
-  }
-
-  bool is_mixed_precision() const { return session_->context().format().precision == Precision::mixed; }
-  /// Returns whether the last change of energy is too small for floats to judge against the tolerance.
-  bool is_lost_in_noise() const {
-    return is_mixed_precision() && this->update->etol < 10 * float_noise && energy_changed_less_than(float_noise);
-  }
-
-  /// Promotes the run to double precision and evaluates the energy again, without counting that evaluation.
-  void switch_to_double() {
-    watching_for_loads([&] {
-      run_->on_host({motion | neighbors, 0}, [&] { session_->promote_to_double("the minimum is near"); });
-    });
-    this->ecurrent = evaluate();
-    --this->neval;
+      evaluate(method, ahead);
+    }
+    for (int timed = 0; descent.stop == STOP_NONE;) {
+      if (descent.is_iterating == 0) {
+        if (descent.iterations >= max_iterations) return Min::MAXITER;
+        // LAMMPS looks at the clock only if it is asked about every iteration.
+        for (; timed <= descent.iterations; ++timed) {
+          if (this->timer->check_timeout(timed) != 0) return Min::TIMEOUT;
+        }
+        method.begin_iteration();
+        take_counters();
+      }
+      if (descent.stop == STOP_NONE) {
+        method.move();
+        this->timer->stamp();
+        run_->update_lists();
+        ahead.go_on(max_iterations, take_counters);
+      }
+      if (descent.stop == STOP_NONE) evaluate(method, ahead);
+      if (descent.stop == STOP_FOR_DOUBLES) evaluate_in_doubles(method, ahead);
+      if (descent.stop == STOP_NONE && descent.is_iterating == 0) run_->write_output();
+      follow_loads();
+    }
+    return stop_code(descent.stop);
   }
 
  private:
-  template <typename Work>
-  void watching_for_loads(const Work& work) {
-    const auto generation = system().atoms().generation();
-    work();
-    if (system().atoms().generation() != generation) atoms_were_loaded();
+  bool is_mixed_precision() const { return session_->context().format().precision == Precision::mixed; }
+
+  void take_counters_of(const HostDescent& descent) {
+    this->update->ntimestep += descent.iterations - std::exchange(this->niter, descent.iterations);
+    this->neval = descent.evaluations;
+    this->ecurrent = descent.energy;
+    this->eprevious = descent.previous_energy;
+    take_own_state();
+  }
+
+  /// Computes the forces at the present positions, for which the lists have been updated, and tells the method.
+  void evaluate(Minimizer& method, DescentAhead& ahead) {
+    using LAMMPS_NS::FixConst::MIN_POST_FORCE;
+    follow_loads();
+    this->ev_set(this->update->ntimestep);
+    run_->compute_forces({this->eflag, this->vflag}, MIN_POST_FORCE);
+    run_->run_hooks(MIN_POST_FORCE, this->vflag);
+    follow_loads();
+    const ReductionResult sums = method.measure();
+    system().fetch_sums({sums.launch()});
+    double energy = 0;
+    run_->on_host(plan_->survey().of_compute(*this->pe_compute), [&] { energy = this->pe_compute->compute_scalar(); });
+    follow_loads();
+    ahead.compare_energy(energy);
+    method.descent().can_promote = is_mixed_precision() ? 1 : 0;
+    method.take_evaluation(energy, sums);
+    take_counters_of(method.descent());
+  }
+
+  /// Promotes the run to double precision and repeats the last evaluation, without counting it again.
+  void evaluate_in_doubles(Minimizer& method, DescentAhead& ahead) {
+    if (is_mixed_precision()) run_->promote_to_double("the minimum is near");
+    method.descent().stop = STOP_NONE;
+    --method.descent().evaluations;
+    evaluate(method, ahead);
+  }
+
+  void follow_loads() {
+    const std::uint64_t present = system().atoms().generation();
+    if (std::exchange(generation_, present) != present) atoms_were_loaded();
   }
 
   ResidentRun* run_ = nullptr;
+  std::uint64_t generation_ = 0;
   bool follows_setup_ = false;
 };
 
@@ -195,32 +220,12 @@ class ConjugateGradientStyle : public ResidentMinimizer<LAMMPS_NS::MinCG> {
     const Temporarily<std::function<void()>> keeps_vectors(resident().before_host_takes_over, [&] {
       for (AtomArray* array : vectors_) array->on_host(Access::read);
     });
-    ConjugateGradient method(system(), direction, old_forces, [&] { return evaluate(); },
-                             {dmax, energy_divisor(), linestyle == QUADRATIC});
-    method.start();
-    return repeat(max_iterations, [&] { return take_iteration(method); });
-  }
-
-  std::optional<int> take_iteration(ConjugateGradient& method) {
-    StopReason reason = method.search(ecurrent);
-    if (reason != StopReason::none && is_mixed_precision()) {
-      switch_to_double();
-      eprevious = ecurrent;
-      method.start();
-      reason = method.search(ecurrent);
-    }
+    const auto freedom = static_cast<int>(std::clamp<bigint>(ndoftotal, 1, INT_MAX));
+    ConjugateGradient method(system(), direction, old_forces, first_descent(),
+                             {dmax, linestyle == QUADRATIC, update->max_eval, freedom});
+    const int reason = repeat(method, max_iterations);
     alpha_final = method.step();
-    if (reason != StopReason::none) return stop_code(reason);
-    if (neval >= update->max_eval) return MAXEVAL;
-    if (is_lost_in_noise()) {
-      switch_to_double();
-    } else if (energy_changed_less_than(update->etol)) {
-      return ETOL;
-    }
-    if (forces_have_converged()) return FTOL;
-    // There are no more conjugate directions than degrees of freedom.
-    method.update_direction((niter + 1) % ndoftotal == 0);
-    return std::nullopt;
+    return reason;
   }
 
   std::array<AtomArray*, 2> vectors_{};
@@ -237,48 +242,38 @@ class FireStyle : public ResidentMinimizer<LAMMPS_NS::MinFire> {
   std::string own_offload_reason() const override { return abcflag != 0 ? "min_modify abcfire runs there" : ""; }
 
   Fire::Settings settings() const {
-    const auto scheme = integrator == VERLET          ? Fire::Scheme::verlet
-                        : integrator == LEAPFROG      ? Fire::Scheme::leapfrog
-                        : integrator == EULEREXPLICIT ? Fire::Scheme::explicit_euler
-                                                      : Fire::Scheme::semi_implicit_euler;
-    const double timestep = update->dt;
-    return {scheme,
-            timestep,
-            tmin * timestep,
-            tmax * timestep,
-            dtgrow,
-            dtshrink,
-            alpha0,
-            alphashrink,
-            dmax,
-            force->ftm2v,
-            delaystep,
-            delaystep_start_flag != 0,
-            halfstepback_flag != 0,
-            max_vdotf_negatif};
+    Fire::Settings settings{};
+    settings.scheme = integrator == VERLET          ? FIRE_VERLET
+                      : integrator == LEAPFROG      ? FIRE_LEAPFROG
+                      : integrator == EULEREXPLICIT ? FIRE_EXPLICIT_EULER
+                                                    : FIRE_SEMI_IMPLICIT_EULER;
+    settings.timestep = update->dt;
+    settings.shortest_timestep = tmin * update->dt;
+    settings.longest_timestep = tmax * update->dt;
+    settings.timestep_growth = dtgrow;
+    settings.timestep_shrinkage = dtshrink;
+    settings.alpha = alpha0;
+    settings.alpha_shrinkage = alphashrink;
+    settings.longest_move = dmax;
+    settings.acceleration_unit = force->ftm2v;
+    settings.delay = delaystep;
+    settings.delays_at_start = delaystep_start_flag;
+    settings.steps_back = halfstepback_flag;
+    settings.most_stops = max_vdotf_negatif;
+    return settings;
   }
+
+  // The forces may depend on the time step, or on the time.
+  void take_own_state() override { update->dt = method_->timestep(); }
 
   int descend(int max_iterations) override {
     alpha_final = 0;
-    std::optional<Fire> started;
-    // The forces may depend on the time step, or on the time.
-    const auto evaluate_at_timestep = [&] {
-      if (started) update->dt = started->timestep();
-      return evaluate();
-    };
-    Fire& method = started.emplace(system(), evaluate_at_timestep, settings());
-    return repeat(max_iterations, [&]() -> std::optional<int> {
-      const StopReason reason = method.step(ecurrent);
-      update->dt = method.timestep();
-      if (reason != StopReason::none) return stop_code(reason);
-      if (is_lost_in_noise()) {
-        switch_to_double();
-      } else if (method.has_gathered_speed() && energy_changed_less_than(update->etol)) {
-        return ETOL;
-      }
-      return forces_have_converged() ? std::optional<int>(FTOL) : std::nullopt;
-    });
+    Fire method(system(), first_descent(), settings());
+    const Temporarily present(method_, &method);
+    return repeat(method, max_iterations);
   }
+
+  Fire* method_ = nullptr;
 };
 
 template <typename Style>

@@ -233,6 +233,7 @@ void ResidentRun::serve_halt(ListUpdate update, bigint step, Haste haste) {
     rebuild_on_host();
   }
   if (session_.system().atoms().generation() != generation) follow_atoms(*plan_);
+  after_list_update();
   if (recorded_step != step) mirror_.atoms_moved();
   lmp_->update->ntimestep = recorded_step;
   session_.stamp(Timer::NEIGH);

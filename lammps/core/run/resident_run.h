@@ -50,9 +50,13 @@ class ResidentRun {
   void compute_forces(TallyFlags flags, int later_hooks, ForceUpdate update = ForceUpdate::overwrite);
   /// Writes the thermo output, dumps and restart files that are due on this step.
   void write_output();
+  /// Loads the atoms again in double precision, with the lists that they have now.
+  void promote_to_double(const std::string& reason);
 
   /// This is called when the host is about to take the atoms over, and perhaps reorder them.
   std::function<void()> before_host_takes_over = [] {};
+  /// This is called when a halt has been served, before the halted work is launched again.
+  std::function<void()> after_list_update = [] {};
 
  private:
   StepProgram& program();
@@ -68,8 +72,6 @@ class ResidentRun {
   /// Carries out an update for which the device has halted before the forces of `step`.
   void serve_halt(ListUpdate update, bigint step, Haste haste);
   void rebuild_on_host();
-  /// Loads the atoms again in double precision, with the lists that they have now.
-  void promote_to_double(const std::string& reason);
   void salvage() noexcept;
 
   LAMMPS* lmp_;
