@@ -10,7 +10,9 @@ SHARED_STRUCT(AddMappedBias) { accum matrix[6]; };
 SHARED_STRUCT(AddVelocity) { accum velocity[3]; };
 SHARED_STRUCT(Translate) { accum shift[3]; };
 
-// These three say where in the Status an operation finds what an operation on scalars has left for it.
+// These five say where in the Status an operation finds what an operation on scalars has left for it.
+SHARED_STRUCT(KickBy) { int offset; };
+SHARED_STRUCT(DriftBy) { int offset; };
 SHARED_STRUCT(ScaleVelocityBy) { int offset; };
 SHARED_STRUCT(MapVelocityBy) { int offset; };
 SHARED_STRUCT(FollowBoxChange) { int offset; };
@@ -65,6 +67,9 @@ DEVICE void map_velocity(const MapVelocity p, Atom* atom) {
   const accum3 thermal = thermal_velocity(atom);
   atom->velocity = add_scaled(atom->bias, 1, BOX_MATRIX_TIMES(p.matrix, thermal));
 }
+
+DEVICE void kick_by(const KickBy p, Atom* atom) { kick(*SCALARS_AT(const Kick, atom->status, p.offset), atom); }
+DEVICE void drift_by(const DriftBy p, Atom* atom) { drift(*SCALARS_AT(const Drift, atom->status, p.offset), atom); }
 
 DEVICE void scale_velocity_by(const ScaleVelocityBy p, Atom* atom) {
   scale_velocity(*SCALARS_AT(const ScaleVelocity, atom->status, p.offset), atom);

@@ -44,6 +44,18 @@ inline void map_velocity(Task& task, const BoxMatrix& matrix) {
   task.add<MapVelocity>({motion_file, "map_velocity", 0, ATOM_VELOCITY}, [&](auto& p) { store(matrix, p.matrix); });
 }
 
+/// Advances velocities over a time that lies in the Status.
+inline void kick(Task& task, ScalarPlace time) {
+  task.add<KickBy>({motion_file, "kick_by", ATOM_FORCE | ATOM_MASS, ATOM_VELOCITY},
+                   [&](auto& p) { p.offset = task.read_scalars(time); });
+}
+
+/// Advances positions over a time that lies in the Status.
+inline void drift(Task& task, ScalarPlace time) {
+  task.add<DriftBy>({motion_file, "drift_by", ATOM_VELOCITY, ATOM_POSITION},
+                    [&](auto& p) { p.offset = task.read_scalars(time); });
+}
+
 /// Scales the thermal velocity by a factor that lies in the Status.
 inline void scale_velocity(Task& task, ScalarPlace factor) {
   task.add<ScaleVelocityBy>({motion_file, "scale_velocity_by", 0, ATOM_VELOCITY},

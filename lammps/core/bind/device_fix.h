@@ -36,6 +36,11 @@ class DeviceFix : public SelfContainedFix {
   virtual DataMask data_mask(const DataMaskSurvey& survey) const = 0;
   /// Returns the time steps and group of a fix that is plain velocity Verlet, which the force kernel can do itself.
   virtual std::optional<Integration> integration() const { return std::nullopt; }
+  /// Returns whether its hooks are right even if LAMMPS's time step and time lag behind the device's.
+  virtual bool allows_timestep_on_device() const { return false; }
+  /// Is called before the host catches up for a hook that does not run ahead. The fix may record the sums that the hook
+  /// will read, and fetch them, so that one wait serves both.
+  virtual void fetch_sums() {}
   /// Returns whether its pre_exchange, which only the host has, would flip the box now.
   virtual bool flips_box() const { return false; }
   /// Hands back what the fix has kept on the device, because the host is about to take the atoms over.

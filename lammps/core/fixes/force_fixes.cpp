@@ -36,6 +36,8 @@ class ForceFix : public FixOnDevice<CpuStyle> {
     return "";
   }
 
+  bool allows_timestep_on_device() const override { return !this->has_references(); }
+
   void post_force(int vflag) override {
     if (!acts_now()) return;
     outputs_are_from_device_ = this->on_device();

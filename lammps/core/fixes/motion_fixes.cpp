@@ -1,5 +1,4 @@
 // These fixes integrate, or move atoms and change velocities outright.
-#include "fix_dt_reset.h"
 #include "fix_enforce2d.h"
 #include "fix_momentum.h"
 #include "fix_nve.h"
@@ -8,6 +7,7 @@
 #include "fix_wall_reflect.h"
 #include "group.h"
 #include "lammps/core/fixes/integrators.h"
+#include "lammps/core/fixes/timestep_reset.h"
 #include "lammps/core/styles.h"
 #include "lib/ops/rotation.h"
 #include "lib/ops/sums.h"
@@ -18,12 +18,32 @@ namespace {
 
 Vec3 reversed(const Vec3& v) { return {-v[0], -v[1], -v[2]}; }
 
-/// This is fix nve, which inherits its time steps. It is the one integrator that the force kernel can do itself.
+/// This is fix nve, which inherits its time steps. It is the one integrator that the force kernel can do itself,
+/// and the one that can read them from the device instead, where fix dt/reset keeps them there.
 class Nve : public VelocityVerlet<LAMMPS_NS::FixNVE> {
  public:
   using VelocityVerlet::VelocityVerlet;
 
-  std::optional<Integration> integration() const override { return Integration{dtv, dtf, group_bits()}; }
+  std::optional<Integration> integration() const override {
+    return keeper_ != nullptr ? std::nullopt : std::optional(Integration{dtv, dtf, group_bits()});
+  }
+  bool allows_timestep_on_device() const override { return true; }
+
+ private:
+  bool plan_ahead(const Placement& placement) override {
+    keeper_ = TimestepReset::keeper_in(lmp, session(), placement);
+    return true;
+  }
+
+  void add_kick(Task& task) override {
+    keeper_ != nullptr ? ops::kick(task, keeper_->on_device_timestep().half_kick()) : ops::kick(task, dtf);
+  }
+
+  void add_drift(Task& task) override {
+    keeper_ != nullptr ? ops::drift(task, keeper_->on_device_timestep().timestep()) : ops::drift(task, dtv);
+  }
+
+  TimestepReset* keeper_ = nullptr;
 };
 
 /// This is fix nve/limit, which caps each speed at xmax / dt after each half step. It inherits that limit and the count
@@ -128,6 +148,8 @@ class Enforce2d : public FixOnDevice<LAMMPS_NS::FixEnforce2D> {
  public:
   using FixOnDevice::FixOnDevice;
 
+  bool allows_timestep_on_device() const override { return true; }
+
   void post_force(int vflag) override {
     if (!on_device()) return FixEnforce2D::post_force(vflag);
     const unsigned turning = (atom->omega_flag != 0 ? ATOM_OMEGA : 0) |
@@ -152,6 +174,7 @@ class ReflectingWall : public FixOnDevice<LAMMPS_NS::FixWallReflect> {
   std::string unsupported_reason(const DataMaskSurvey& survey) const override {
     return nwall > 1 && data_mask(survey).reads != 0 ? walls_that_read_atoms : "";
   }
+  bool allows_timestep_on_device() const override { return !has_references(); }
 
  private:
   bool plan_ahead(const Placement& /*placement*/) override { return true; }
@@ -159,26 +182,6 @@ class ReflectingWall : public FixOnDevice<LAMMPS_NS::FixWallReflect> {
   void wall_particle(int wall, int face, double place) override {
     if (!on_device()) return FixWallReflect::wall_particle(wall, face, place);
     for_each_atom([&](Task& task) { ops::reflect(task, {face / 2, face % 2 == 1, place}); });
-  }
-};
-
-/// This is fix dt/reset. The device finds the longest time step that keeps every atom within Xmax and Emax. Setting it,
-/// and telling the other styles, is inherited.
-class TimestepReset : public FixOnDevice<LAMMPS_NS::FixDtReset> {
- public:
-  using FixOnDevice::FixOnDevice;
-
-  void end_of_step() override {
-    if (!on_device()) return FixDtReset::end_of_step();
-    const double energy = emax > 0 ? emax / std::sqrt(ftm2v * mvv2e) : 0;
-    double timestep = -for_each_atom([&](Task& task) { ops::find_timestep(task, xmax, energy, ftm2v); })[0];
-    if (minbound != 0) timestep = std::max(timestep, tmin);
-    if (maxbound != 0) timestep = std::min(timestep, tmax);
-    // Without atoms the CPU style takes its upper bound, and tells every style of the change.
-    const Temporarily no_atoms(atom->nlocal, 0);
-    const Temporarily is_bounded(maxbound, 1);
-    const Temporarily bound(tmax, timestep);
-    FixDtReset::end_of_step();
   }
 };
 

@@ -189,6 +189,7 @@ void ResidentRun::run_hooks(int hook, int vflag) {
       });
       continue;
     }
+    if (!placed.on_device->runs_ahead()) placed.on_device->fetch_sums();
     if (placed.data_mask.reads != 0) sync_to_host({placed.data_mask.reads, 0});
     // The k-space energy must be finished with the volume that the forces have seen.
     const bool outdates_energy =
