@@ -4,6 +4,10 @@
 
 #include "kernels/ops/descent_records.h"
 
+#ifndef DEVICE
+#include <cmath>
+#endif
+
 BEGIN_SHARED
 
 // These codes say why a minimizer has stopped.

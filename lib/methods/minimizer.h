@@ -2,7 +2,6 @@
 #pragma once
 
 #include <array>
-#include <cmath>
 
 #include "kernels/methods/descent.h"
 #include "lib/system/system.h"
