@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import shlex
 import subprocess
+import sys
 import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -65,7 +66,10 @@ class _Waiting:
         self.process.communicate(self.job.timed)
         if self.process.returncode:
             raise RunFailed(f"{shlex.join(self.job.command)} failed:\n{self.screen.read_text()[-1500:]}")
-        return self.screen.read_text()
+        screen = self.screen.read_text()
+        if late := late_programs(screen):
+            print(f"{shlex.join(self.job.command)} built {late} programs in mid-run", file=sys.stderr, flush=True)
+        return screen
 
 
 def run_in_turn(jobs: Sequence[Job], at_once: int) -> Iterator[str]:
@@ -79,19 +83,9 @@ def run_in_turn(jobs: Sequence[Job], at_once: int) -> Iterator[str]:
                 yield waiting.finish()
 
 
-def programs_compiled(screen: str) -> list[int]:
-    """Since the process started, at the end of each run."""
-    return [int(count) for count in re.findall(r"(\d+) programs compiled", screen)]
-
-
-def compiled_in_last_run(screen: str) -> bool:
-    return len(set(programs_compiled(screen)[-2:])) > 1
-
-
-def run_warm(jobs: Sequence[Job], at_once: int) -> Iterator[str]:
-    """A warm-up may not meet every kernel. If the timed run had to compile one, it is made again."""
-    for job, screen in zip(jobs, run_in_turn(jobs, at_once)):
-        yield list(run_in_turn([job], 1))[0] if compiled_in_last_run(screen) else screen
+def late_programs(screen: str) -> int:
+    """Those that were first needed after a run's first step, in all runs. Building them is part of "Loop time"."""
+    return sum(int(count) for count in re.findall(r"(\d+) programs were first needed in mid-run", screen))
 
 
 def last_loop(screen: str) -> tuple[float, int, int]:

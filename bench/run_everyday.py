@@ -1,7 +1,6 @@
 #!/usr/bin/env python3
 """Time the scripts of everyday/ with `-sf gpu`.
 
-All chosen scripts first run at once for a few steps, to fill the kernel cache. Then each has the machine to itself.
 A figure is the "Loop time" of a script's last run, in microseconds per step.
 """
 
@@ -13,18 +12,15 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
 import charts
-from lammps_runs import RunFailed, compiled_in_last_run, last_loop, programs_compiled, simulate
+from lammps_runs import RunFailed, last_loop, late_programs, simulate
 from results import api_and_precision, heading, write_results
 from workloads import source_tree
 
 SCRIPTS = Path(__file__).resolve().parent / "everyday"
-# Enough to meet a rebuild, and the computes that are sampled every ten steps.
-CACHE_FILLING_STEPS = 30
 
 
 @contextmanager
@@ -59,7 +55,7 @@ def run_script(name: str, args: argparse.Namespace, steps: int | None) -> str | 
         return None
 
 
-def row_of(recorded: dict[str, str], screen: str, compiled: int) -> dict[str, str]:
+def row_of(recorded: dict[str, str], screen: str) -> dict[str, str]:
     seconds, steps, atoms = last_loop(screen)
     return {
         "script": recorded["script"],
@@ -67,7 +63,7 @@ def row_of(recorded: dict[str, str], screen: str, compiled: int) -> dict[str, st
         "steps": str(steps),
         "us_per_step": f"{1e6 * seconds / steps:.1f}",
         "waits": re.findall(r"the host waited (\d+) time", screen)[-1],
-        "programs_compiled": str(compiled),
+        "late_programs": str(late_programs(screen)),
         "a65f1c6": recorded["a65f1c6"],
         "target": recorded["target"],
     }
@@ -89,21 +85,16 @@ def parse_arguments(names: list[str]) -> argparse.Namespace:
 def main() -> int:
     recorded = {row["script"]: row for row in charts.read_table(SCRIPTS / "targets.tsv")}
     args = parse_arguments(list(recorded))
-    few_steps = min(CACHE_FILLING_STEPS, args.steps or CACHE_FILLING_STEPS)
-    with ThreadPoolExecutor(len(args.scripts)) as pool:
-        first_pass = list(pool.map(lambda name: run_script(name, args, few_steps), args.scripts))
-
     rows, title = [], ""
     # A script that fails is left out, so that the others' figures are not lost.
-    for name, first_screen in zip(args.scripts, first_pass):
-        if not first_screen or not (screen := run_script(name, args, args.steps)):
+    for name in args.scripts:
+        if not (screen := run_script(name, args, args.steps)):
             continue
-        compiled = programs_compiled(screen)[-1]
-        if compiled_in_last_run(screen) and not (screen := run_script(name, args, args.steps)):
-            continue
-        rows.append(row := row_of(recorded[name], screen, compiled))
+        rows.append(row := row_of(recorded[name], screen))
         line = "{script:13} {atoms:>7} atoms {us_per_step:>8} us/step (target {target:>3}) {waits:>6} waits"
-        print(line.format(**row), f"in {row['steps']} steps, {compiled} programs compiled", flush=True)
+        print(
+            line.format(**row), f"in {row['steps']} steps, {row['late_programs']} programs built in mid-run", flush=True
+        )
         title = title or f"{heading(screen, args.lmp)}; {api_and_precision(screen)}"
     if rows:
         write_results(args.out / "everyday.tsv", title, rows)

@@ -11,7 +11,7 @@ import subprocess
 import tempfile
 import time
 
-from lammps_runs import RunFailed, command_for, simulate
+from lammps_runs import RunFailed, command_for, last_loop, late_programs, simulate
 from results import api_and_precision, heading, write_table
 from run_everyday import SCRIPTS, add_shared_arguments, device_flags, plain_flags, scratch_copy
 from workloads import source_tree
@@ -55,8 +55,10 @@ def run_0_figures(args: argparse.Namespace, device_screen: str) -> list[Figure]:
     ]
 
 
-def seconds_to_first_step(name: str, args: argparse.Namespace, cache: str) -> float:
-    flags = [*device_flags(args), "-nonbuf", "-var", "warm", "0", "-var", "steps", "1", "-in", f"{name}.lmp"]
+def start_up(name: str, args: argparse.Namespace, cache: str) -> tuple[float, int]:
+    """The seconds to the first step, and the programs that were built after it."""
+    length = ["-var", "steps", str(args.steps)] if args.steps else []
+    flags = [*device_flags(args), "-nonbuf", "-var", "warm", "0", *length, "-in", f"{name}.lmp"]
     environment = {**os.environ, "MDACCEL_KERNEL_CACHE": cache, "CUDA_CACHE_DISABLE": "1"}
     with scratch_copy() as folder:
         start = time.perf_counter()
@@ -67,15 +69,19 @@ def seconds_to_first_step(name: str, args: argparse.Namespace, cache: str) -> fl
             lines = [(line, time.perf_counter() - start) for line in process.stdout]
     if process.returncode:
         raise RunFailed(f"{name} failed:\n" + "".join(line for line, _ in lines[-20:]))
-    return next(seconds for line, seconds in lines if line.startswith("Loop time"))
+    screen = "".join(line for line, _ in lines)
+    end = next(seconds for line, seconds in lines if line.startswith("Loop time"))
+    return end - last_loop(screen)[0], late_programs(screen)
 
 
 def first_step_figures(name: str, args: argparse.Namespace) -> list[Figure]:
     with tempfile.TemporaryDirectory() as cache:
-        return [
-            (f"first step of {name}, {state} cache", seconds_to_first_step(name, args, cache), "s")
-            for state in ("empty", "filled")
-        ]
+        (cold, late), (warm, _) = (start_up(name, args, cache) for _ in range(2))
+    return [
+        (f"first step of {name}, empty cache", cold, "s"),
+        (f"first step of {name}, filled cache", warm, "s"),
+        (f"built after the first step of {name}", late, "programs"),
+    ]
 
 
 def main() -> None:
@@ -85,10 +91,13 @@ def main() -> None:
         "--first-step", nargs="*", default=["small-alloy", "water-npt"], choices=names, metavar="SCRIPT"
     )
     parser.add_argument("--repeats", type=int, default=50, help="of run 0")
+    parser.add_argument("--steps", type=int, help="of those scripts, in place of their own")
     add_shared_arguments(parser)
     args = parser.parse_args()
     if args.repeats < 1:
         parser.error("--repeats must be at least 1")
+    if args.steps is not None and args.steps < 1:
+        parser.error("--steps must be at least 1")
 
     screen = repeat_run_0(args, device_flags(args))
     figures = run_0_figures(args, screen)

@@ -19,7 +19,7 @@ from pathlib import Path
 
 import charts
 import workloads
-from lammps_runs import Job, command_for, last_loop, run_warm, simulate, speed, split_last_run, thermo_rows
+from lammps_runs import Job, command_for, last_loop, run_in_turn, simulate, speed, split_last_run, thermo_rows
 from results import heading, write_results
 
 HERE = Path(__file__).resolve().parent
@@ -119,7 +119,7 @@ def main() -> int:
         jobs.append(Job(command_for(args.lmp, flags, args.ranks), path.parent, *split_last_run(path.read_text())))
 
     rows, all_agree = [], True
-    for (path, api, precision), screen in zip(runs, run_warm(jobs, args.at_once if args.ranks == 1 else 1)):
+    for (path, api, precision), screen in zip(runs, run_in_turn(jobs, args.at_once if args.ranks == 1 else 1)):
         name, rate = path.name.removeprefix("in."), speed(screen)
         held = int(re.findall(r"at most (\d+) held", screen)[-1]) * args.ranks / last_loop(screen)[2]
         recorded = peers.get(name, {"kokkos": "", "gpu_package": ""})

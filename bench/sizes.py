@@ -7,7 +7,7 @@ import argparse
 import re
 from pathlib import Path
 
-from lammps_runs import Job, command_for, last_loop, run_warm, speed, split_last_run
+from lammps_runs import Job, command_for, last_loop, run_in_turn, speed, split_last_run
 
 # A crystal's cells along each edge, or the copies of a data file.
 CELLS = ["6,6,7", "10,10,10", "20,20,20", "32,32,32", "64,64,64", "100,100,100", "160,160,160"]
@@ -39,7 +39,7 @@ def main() -> None:
         cases = [(name, shape) for name in args.workloads for shape in args.shapes or SHAPES[name]]
         scripts = [resized((args.inputs / f"in.{name}.1m").read_text(), shape) for name, shape in cases]
         jobs = [Job(command, args.inputs, *split_last_run(script)) for script in scripts]
-        for (name, _), screen in zip(cases, run_warm(jobs, args.at_once if ranks == 1 else 1)):
+        for (name, _), screen in zip(cases, run_in_turn(jobs, args.at_once if ranks == 1 else 1)):
             traffic = re.findall(r"^mdaccel: (\d+) bytes per step", screen, re.M) or [""]
             print(name, ranks, last_loop(screen)[2], f"{speed(screen):.1f}", traffic[-1], sep="\t", flush=True)
 

@@ -1,6 +1,8 @@
-add_library(geryon SHARED device.cpp disk_cache.cpp shared_library.cpp source.cpp survey.cpp vendor_profile.cpp)
+add_library(geryon SHARED device.cpp disk_cache.cpp programs.cpp shared_library.cpp source.cpp survey.cpp
+                          vendor_profile.cpp)
 target_include_directories(geryon PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
-target_link_libraries(geryon PRIVATE ${CMAKE_DL_LIBS})
+find_package(Threads REQUIRED)
+target_link_libraries(geryon PRIVATE ${CMAKE_DL_LIBS} Threads::Threads)
 find_package(OpenMP QUIET COMPONENTS CXX)
 if(OpenMP_CXX_FOUND)
   target_link_libraries(geryon PRIVATE OpenMP::OpenMP_CXX)

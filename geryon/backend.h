@@ -56,7 +56,7 @@ class Module : public Resource {
  public:
   /// Returns the kernel of this name, or throws.
   virtual std::unique_ptr<Function> function(const std::string& name) = 0;
-  /// Returns the compiled code, in the form that Backend::load takes.
+  /// Returns the compiled code, in the form that Backend::load takes, or an empty text if that cannot be had.
   virtual std::string binary() = 0;
 };
 
@@ -116,7 +116,8 @@ class Backend : public Resource {
   /// Returns the device address, for libraries that reach device memory themselves. It is null if the API hides it.
   virtual std::byte* address(const Memory& memory) = 0;
 
-  /// Returns a text that holds everything, besides the source, that decides what compile() gives.
+  /// Returns a text that holds everything, besides the source, that decides what compile() gives. Several threads may
+  /// call this, compile and load at once, while another calls plan_fft.
   virtual std::string compiler_identity() = 0;
   /// Compiles a program, or throws with the compiler's log.
   virtual std::unique_ptr<Module> compile(const std::string& source) = 0;

@@ -58,22 +58,6 @@ std::size_t chosen_buffer_limit() {
   return bytes;
 }
 
-// PoCL takes this much to hand out any binary, and crashes if it does not get it.
-constexpr std::size_t binary_scratch_bytes = std::size_t{256} << 20;
-
-// When ranks build one program at the same moment, they race in PoCL's own cache, and the loser's build fails.
-template <typename Build>
-auto build_with_retries(const Build& build) {
-  constexpr int most_attempts = 3;
-  for (int attempt = 1;; ++attempt) {
-    try {
-      return build();
-    } catch (const Error&) {
-      if (attempt == most_attempts) throw;
-    }
-  }
-}
-
 }  // namespace
 
 Buffer::~Buffer() {
@@ -98,9 +82,10 @@ void Kernel::check(const Argument* arguments, std::size_t count) const {
 }
 
 void Kernel::enqueue(Launch launch, const Argument* arguments, std::size_t count) {
+  if (!function_ && !device_->is_rehearsing()) function_ = device_->function_of(*program_, name_);
   try {
     check(arguments, count);
-    if (launch.threads == 0) return;
+    if (launch.threads == 0 || device_->is_rehearsing()) return;
     if (device_->profiling_) device_->backend_->start_clock();
     function_->launch((launch.threads + block_size_ - 1) / block_size_, block_size_, arguments, count);
     if (device_->profiling_) device_->profile_[name_].add(device_->backend_->stop_clock(), launch.bytes);
@@ -111,12 +96,14 @@ void Kernel::enqueue(Launch launch, const Argument* arguments, std::size_t count
 
 Device::Device(DeviceInfo info, const DeviceOptions& options)
     : info_(std::move(info)),
-      cache_(options.cache_folder),
+      compile_threads_(options.compile_threads),
+      processes_(options.processes),
       copy_threads_(
           std::min(most_copy_threads, options.copy_threads > 0 ? options.copy_threads : default_copy_threads(info_))),
       chosen_buffer_limit_(chosen_buffer_limit()) {
   try {
     backend_ = driver_for(info_.api).open(info_, options.opencl_flags);
+    builder_.emplace(*backend_, DiskCache(options.cache_folder), label());
     staging_ = backend_->allocate_pinned(3 * piece_bytes);
     buffer_limit_ = std::min(backend_->buffer_limit(), chosen_buffer_limit_);
     if (setting("MDACCEL_POISON") == "1") {
@@ -233,6 +220,7 @@ void Device::start_download(HostBuffer& to, const Buffer& from, std::size_t byte
   if (bytes == 0) return;
   check_range(from, bytes);
   reserve(to, bytes);
+  if (rehearsal_) return;
   backend_->enqueue_read(to.data(), *from.memory_, 0, bytes);
   counters_.bytes_downloaded += bytes;
 }
@@ -276,6 +264,7 @@ void Device::upload(Buffer& to, std::size_t bytes, const PieceHandler& produce, 
 
 void Device::download(const Buffer& from, std::size_t bytes, const PieceHandler& consume, std::size_t start) {
   check_range(from, start + bytes);
+  if (rehearsal_) return;
   const auto size_at = [&](std::size_t offset) { return std::min(piece_bytes, bytes - offset); };
   const auto request = [&](std::size_t offset) -> std::byte* {
     if (offset >= bytes) return nullptr;
@@ -332,6 +321,7 @@ void Device::side_by_side(const std::function<void()>& first, const std::functio
 }
 
 void Device::as_graph(const std::function<void()>& work) {
+  if (rehearsal_) return work();
   backend_->start_sequence();
   try {
     work();
@@ -351,14 +341,21 @@ std::string Device::fft_unsupported_reason() {
   }
 }
 
+void Device::plan_fft(const FftShape& shape) {
+  if (fft_plan_ && shape == fft_shape_) return;
+  fft_plan_.reset();
+  require_headroom();
+  fft_plan_ = build_with_retries([&] { return backend_->plan_fft(shape); });
+  fft_shape_ = shape;
+}
+
 void Device::fft(const FftShape& shape, Buffer& data) {
   check_range(data, shape.bytes());
-  if (!fft_plan_ || !(shape == fft_shape_)) {
-    fft_plan_.reset();
-    require_headroom();
-    fft_plan_ = build_with_retries([&] { return backend_->plan_fft(shape); });
-    fft_shape_ = shape;
+  if (rehearsal_) {
+    rehearsal_->fft = shape;
+    return;
   }
+  plan_fft(shape);
   if (!profiling_) return fft_plan_->enqueue(*data.memory_);
   // The library's launches are out of the device clock's reach.
   finish();
@@ -369,40 +366,67 @@ void Device::fft(const FftShape& shape, Buffer& data) {
                       2 * static_cast<double>(shape.bytes()));
 }
 
-std::unique_ptr<Module> Device::load_or_compile(const std::string& source, const std::string& name) {
-  const std::string key = backend_->compiler_identity() + '\n' + source;
-  if (const auto binary = cache_.find(key)) {
-    try {
-      auto module = backend_->load(*binary);
-      ++counters_.programs_loaded;
-      return module;
-    } catch (const Error&) {
-      // The driver refuses the entry, so it is compiled again and replaced.
-    }
+void Device::count_built(const Program& program) {
+  ++(program.is_from_cache ? counters_.programs_loaded : counters_.programs_compiled);
+}
+
+std::unique_ptr<Function> Device::function_of(Program& program, const std::string& name) {
+  require_headroom();
+  if (!program.module) {
+    builder_.value().build(program);
+    count_built(program);
   }
-  try {
-    auto module = build_with_retries([&] { return backend_->compile(source); });
-    ++counters_.programs_compiled;
-    if (host_has_headroom(binary_scratch_bytes)) cache_.store(key, module->binary());
-    return module;
-  } catch (const Error& error) {
-    throw Error("kernel " + name + " does not compile for " + label() +
-                ". Remove any extra compiler options, try the other API, or update the driver. The compiler said, " +
-                error.what());
-  }
+  return program.module->function(name);
 }
 
 Kernel Device::kernel(const std::string& source, const std::string& name, int block_size) {
   Kernel kernel;
   kernel.parameters_ = parameters_of(source, name);
-  require_headroom();
-  std::unique_ptr<Module>& module = modules_[source];
-  if (!module) module = load_or_compile(source, name);
+  const auto [entry, is_new] = programs_.try_emplace(source);
+  Program& program = entry->second;
+  if (is_new) {
+    program.source = &entry->first;
+    program.name = name;
+    ++counters_.programs_requested;
+    if (rehearsal_) rehearsal_->programs.push_back(&program);
+  }
   kernel.device_ = this;
-  kernel.function_ = module->function(name);
+  kernel.program_ = &program;
+  if (!rehearsal_) kernel.function_ = function_of(program, name);
   kernel.name_ = name;
   kernel.block_size_ = block_size;
   return kernel;
+}
+
+void Device::without_counting(const std::function<void()>& work) {
+  const Counters before = counters_;
+  work();
+  counters_.bytes_uploaded = before.bytes_uploaded;
+  counters_.bytes_downloaded = before.bytes_downloaded;
+  counters_.waits = before.waits;
+}
+
+void Device::rehearse(const std::function<void()>& work, const std::function<void(int)>& when_slow) {
+  rehearsal_.emplace();
+  try {
+    without_counting(work);
+  } catch (...) {
+    rehearsal_.reset();
+    throw;
+  }
+  const Wanted wanted = std::exchange(rehearsal_, std::nullopt).value();
+  require_headroom();
+  // PoCL compiles one program at a time, however many threads ask.
+  const int threads = compile_threads_ > 0 ? compile_threads_ : info_.is_gpu ? compilers_that_fit(processes_) : 1;
+  builder_.value().build_all(
+      wanted.programs, threads,
+      [&] {
+        if (wanted.fft) plan_fft(*wanted.fft);
+      },
+      [&] {
+        if (when_slow) when_slow(static_cast<int>(wanted.programs.size()));
+      });
+  for (const Program* program : wanted.programs) count_built(*program);
 }
 
 }  // namespace geryon

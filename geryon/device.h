@@ -7,12 +7,13 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <type_traits>
 #include <vector>
 
 #include "geryon/backend.h"
-#include "geryon/disk_cache.h"
+#include "geryon/programs.h"
 #include "geryon/source.h"
 
 namespace geryon {
@@ -90,6 +91,8 @@ class Kernel {
   void check(const Argument* arguments, std::size_t count) const;
 
   Device* device_ = nullptr;
+  Program* program_ = nullptr;
+  /// This is null until the first launch if a rehearsal has asked for the kernel.
   std::unique_ptr<Function> function_;
   std::string name_;
   std::vector<Parameter> parameters_;
@@ -104,6 +107,7 @@ struct Counters {
   std::size_t allocations = 0;
   std::size_t bytes_allocated = 0;
   std::size_t peak_bytes_allocated = 0;
+  int programs_requested = 0;
   int programs_compiled = 0;
   int programs_loaded = 0;  ///< from the disk cache
 };
@@ -125,7 +129,9 @@ struct KernelTotals {
 struct DeviceOptions {
   std::filesystem::path cache_folder;  ///< empty for no disk cache
   std::vector<std::string> opencl_flags;
-  int copy_threads = 0;  ///< on the host, for large transfers; 0 to choose by itself
+  int copy_threads = 0;     ///< on the host, for large transfers; 0 to choose by itself
+  int compile_threads = 0;  ///< for the programs of a rehearsal; 0 to choose by itself
+  int processes = 1;        ///< that share this machine's cores and memory
 };
 
 /// Owns one open device, with its compiled kernels and its in-order queue. Sizes and `start` offsets are in bytes.
@@ -215,6 +221,14 @@ class Device {
   /// must not outlive the device.
   Kernel kernel(const std::string& source, const std::string& name, int block_size);
 
+  /// Runs `work` only to learn which kernels and transforms it needs, and then builds those, several at a time. Its
+  /// launches and transforms are dropped, and its downloads leave their targets as they are. Uploads and fills do take
+  /// place, but are not counted. `when_slow` is called with the number of programs if they take over two seconds.
+  void rehearse(const std::function<void()>& work, const std::function<void(int programs)>& when_slow = {});
+  bool is_rehearsing() const { return rehearsal_.has_value(); }
+  /// Runs `work`, and leaves its transfers and waits out of the counters.
+  void without_counting(const std::function<void()>& work);
+
   /// Returns what the device lacks for Fourier transforms, or an empty text if it can do them.
   std::string fft_unsupported_reason();
   /// Queues the forward transform F(k) = sum over r of data(r) exp(-i k r), in place and not normalized. The last
@@ -236,7 +250,16 @@ class Device {
   friend class Buffer;
   friend class Kernel;
 
-  std::unique_ptr<Module> load_or_compile(const std::string& source, const std::string& name);
+  /// Lists what a rehearsal has asked for and the device lacks.
+  struct Wanted {
+    std::vector<Program*> programs;
+    std::optional<FftShape> fft;
+  };
+
+  /// Returns a kernel's function, and first builds its program if need be.
+  std::unique_ptr<Function> function_of(Program& program, const std::string& name);
+  void count_built(const Program& program);
+  void plan_fft(const FftShape& shape);
   /// Returns an empty buffer if the memory cannot be had.
   Buffer try_to_allocate(std::size_t bytes);
   /// Throws if the host has too little free memory for a compiler; see geryon/headroom.h.
@@ -250,7 +273,9 @@ class Device {
 
   DeviceInfo info_;
   std::unique_ptr<Backend> backend_;
-  DiskCache cache_;
+  std::optional<ProgramBuilder> builder_;
+  int compile_threads_;
+  int processes_;
   int copy_threads_;
   std::size_t buffer_limit_ = 0;
   /// Unlike the API's limit, which some drivers let pass, this one is enforced.
@@ -261,7 +286,8 @@ class Device {
   bool upload_in_flight_ = false;
   /// So much of the third piece holds uploads that have not been waited for.
   std::size_t lined_up_bytes_ = 0;
-  std::map<std::string, std::unique_ptr<Module>> modules_;
+  std::map<std::string, Program> programs_;
+  std::optional<Wanted> rehearsal_;
   std::unique_ptr<FftPlan> fft_plan_;
   FftShape fft_shape_;
   Counters counters_;

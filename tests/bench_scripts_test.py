@@ -44,7 +44,7 @@ class BenchScripts(unittest.TestCase):
         done = self.call("run_everyday.py", "small-alloy", "--steps", "1")
         self.assertEqual(done.returncode, 0, done.stderr)
         (row,) = self.table("everyday.tsv")
-        expected = {"script": "small-alloy", "atoms": "4000", "steps": "1", "programs_compiled": "0", "target": "30"}
+        expected = {"script": "small-alloy", "atoms": "4000", "steps": "1", "late_programs": "0", "target": "30"}
         self.assertEqual({column: row[column] for column in expected}, expected)
         self.assertRegex(row["us_per_step"], r"^\d+\.\d$")
         self.assertGreater(int(row["waits"]), 0)
@@ -57,12 +57,13 @@ class BenchScripts(unittest.TestCase):
             self.assertIn(words, done.stderr)
 
     def test_startup_gives_each_figure(self):
-        done = self.call("run_startup.py", "--repeats", "1", "--first-step", "small-alloy")
+        done = self.call("run_startup.py", "--repeats", "1", "--first-step", "small-alloy", "--steps", "1")
         self.assertEqual(done.returncode, 0, done.stderr)
         figures = {row["what"]: float(row["value"]) for row in self.table("startup.tsv")}
         beyond = figures["run 0, mdaccel"] - figures["run 0, plain LAMMPS with pair_style zero"]
         self.assertAlmostEqual(figures["run 0, mdaccel beyond pair_style zero"], beyond, delta=0.02)
         self.assertLessEqual({"run 0, plain LAMMPS", "first step of small-alloy, empty cache"}, set(figures))
+        self.assertEqual(figures["built after the first step of small-alloy"], 0)
 
 
 unittest.main()

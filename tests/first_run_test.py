@@ -56,7 +56,8 @@ class FirstRun(unittest.TestCase):
                 check=False,
             )
         self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
-        return done.stdout
+        # Whether this line comes depends on the machine and on the kernel cache.
+        return re.sub(r"(?m)^mdaccel: compiling .*\n", "", done.stdout)
 
     def assert_same_thermo(self, screen, shown):
         (headings, rows), (shown_headings, shown_rows) = thermo(screen), thermo(shown)

@@ -1,5 +1,6 @@
 // The CUDA back end, on the driver API.
 #include <array>
+#include <mutex>
 #include <utility>
 
 #include "geryon/backend.h"
@@ -203,12 +204,16 @@ class CudaBackend : public Backend {
     return load(nvrtc::compile(source, capability_));
   }
   std::unique_ptr<Module> load(const std::string& binary) override {
+    const std::scoped_lock lock(queue_mutex_);
     return std::make_unique<CudaModule>(queue_, binary);
   }
 
   void require_fft() override { CudaFft::require(); }
   std::unique_ptr<FftPlan> plan_fft(const FftShape& shape) override {
-    queue_->enter();
+    {
+      const std::scoped_lock lock(queue_mutex_);
+      queue_->enter();
+    }
     return std::make_unique<CudaFftPlan>(queue_, shape);
   }
 
@@ -238,6 +243,8 @@ class CudaBackend : public Backend {
   }
 
   std::shared_ptr<CudaQueue> queue_;
+  /// This guards the queue while several threads build programs.
+  std::mutex queue_mutex_;
   int capability_;
   Owned<CUevent> start_;
   Owned<CUevent> stop_;

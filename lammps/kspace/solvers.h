@@ -65,7 +65,7 @@ class SolverOnDevice : public CpuStyle, public DeviceTerms {
   }
 
   std::vector<ForceTerm*> current_terms() override {
-    if (!has_charges()) return {};
+    if (!has_charges() || (session().context().is_rehearsing() && !can_rehearse())) return {};
     System& system = session().system();
     Solver& solver = solver_ ? *solver_ : solver_.emplace(system.context(), system.atoms(), system.packed());
     solver.settings = {view_box(this->lmp), this->slab_volfactor, this->g_ewald,       this->scale,
@@ -80,6 +80,8 @@ class SolverOnDevice : public CpuStyle, public DeviceTerms {
 
   /// Keeps the style on the host if the device lacks something that the solver needs.
   virtual void check_device() {}
+  /// Returns false if computing the term would run code of the CPU style.
+  virtual bool can_rehearse() { return true; }
   /// Copies the CPU style's present k-vectors or mesh to the solver.
   virtual void update_solver(Solver& solver) = 0;
 
@@ -129,6 +131,8 @@ class PppmStyle : public SolverOnDevice<WithHostMesh<CpuStyle>, Pppm> {
     return this->comm->nprocs > 1 &&
            this->session().options().distributes_fft.value_or(points > most_points_for_each_device);
   }
+
+  bool can_rehearse() override { return !distributes_fft(); }
 
   void check_device() override {
     const std::string missing = this->session().context().device().fft_unsupported_reason();

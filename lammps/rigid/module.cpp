@@ -27,6 +27,8 @@ class Shake : public FixOnDevice<LAMMPS_NS::FixShake> {
     return wants_centroid_stress(lmp) ? "centroid stress" : "";
   }
 
+  bool can_rehearse() const override { return true; }
+
   void pre_neighbor() override {
     FixShake::pre_neighbor();
     host_list_is_stale_ = false;
@@ -37,6 +39,8 @@ class Shake : public FixOnDevice<LAMMPS_NS::FixShake> {
       if (host_list_is_stale_) pre_neighbor();
       return FixShake::post_force(vflag);
     }
+    if (is_rehearsing())
+      return system().add_forces(constraints_.value(), tallies_for(vflag != 0, (vflag & LAMMPS_NS::VIRIAL_ATOM) != 0));
     host_list_is_stale_ = true;
     if (update->ntimestep == next_output) print_statistics();
     ev_init(eflag_pre_reverse, vflag);

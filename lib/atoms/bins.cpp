@@ -33,6 +33,7 @@ void Bins::count_in_bins(const Domain& domain, Wrap wrap) {
 
 bool Bins::wait_for_count() {
   std::array<int, tail_size> tail{};
+  tail.fill(atoms_.total());  // A rehearsal downloads nothing.
   context_.device().download(tail.data(), bin_starts_, sizeof(tail), tail_start() * sizeof(int));
   count_ = needed_ = tail.front();
   return tail.back() == count_;

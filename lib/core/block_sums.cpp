@@ -42,6 +42,8 @@ const std::vector<double>& BlockSums::read() {
 
 double BlockSums::result(int column) {
   const double value = read().at(column);
+  // Callers divide by sums, and skip work if they are 0.
+  if (context_.is_rehearsing()) return 1;
   // A maximum over no atoms is rightly infinite.
   if (is_float_ && (maxima_ >> column & 1) == 0 && !std::isfinite(value))
     throw Error("a sum over the atoms is too large for single precision, or not a number; use mixed precision");

@@ -59,7 +59,7 @@ std::string kernel_source(const geryon::Defines& defines, const std::vector<std:
 }
 
 Context::Context(const ChosenDevice& chosen, const Tuning& tuning)
-    : device_(chosen.info, {cache_folder(), tuning.opencl_flags, tuning.copy_threads}),
+    : device_(chosen.info, {cache_folder(), tuning.opencl_flags, tuning.copy_threads, 0, tuning.processes}),
       profile_(tuned_profile(chosen.info, tuning)),
       format_{chosen.precision, 1},
       threads_per_atom_(std::min({tuning.threads_per_atom, int{LIST_TILE}, profile_.block_size})),

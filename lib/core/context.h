@@ -25,6 +25,7 @@ struct Tuning {
   int threads_per_atom = 0;
   double bin_size = 0;  ///< in the host's length units
   int copy_threads = 0;
+  int processes = 1;  ///< that share this machine
   std::vector<std::string> opencl_flags;
 };
 
@@ -56,7 +57,9 @@ class Context {
     return profile_.has_shuffles() && profile_.simd_lanes == WARP_SIZE && block_size() % WARP_SIZE == 0;
   }
   /// Returns whether stale copies of per-atom arrays are filled with NaN, as MDACCEL_POISON=1 asks.
-  bool poisons() const { return poisons_; }
+  bool poisons() const { return poisons_ && !is_rehearsing(); }
+  /// Returns whether launches are being dropped, so that no result means anything; see System::rehearse.
+  bool is_rehearsing() const { return device_.is_rehearsing(); }
 
   /// Sets LENGTH_UNIT to the largest power of two that does not exceed `cutoff`. Data on the device is then void.
   void scale_lengths_to(double cutoff);

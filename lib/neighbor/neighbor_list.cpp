@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "lib/core/error.h"
+#include "lib/core/temporarily.h"
 #include "lib/neighbor/list_estimate.h"
 
 namespace mdaccel {
@@ -36,7 +37,8 @@ void NeighborList::set_rules(ListRules rules) {
                  [&](double cutoff) { return cutoff > 0 ? std::pow(cutoff / context_.format().length_unit, 2) : -1; });
   context_.device().assign(cutoffs_squared_, context_.format().reals(squared));
   context_.device().assign(exclusions_, rules_.exclusions);
-  if (!rules_.host_list && rules_.exclusions.empty()) refuse_by_density();
+  if (!rules_.host_list && rules_.exclusions.empty() && (cutoff_is_uniform_ || !context_.is_rehearsing()))
+    refuse_by_density();
 }
 
 std::size_t NeighborList::shortfall(double entries) const {
@@ -145,9 +147,20 @@ void NeighborList::search_until_it_fits(Haste haste) {
   while (true) {
     lay_out();
     const int longest = search(1);
+    if (context_.is_rehearsing() && capacity_ == 0) return rehearse_long_list();
     if (longest == 0) return;
     grow_capacity(longest);
   }
+}
+
+// A long list has kernels of its own, and in a rehearsal only the density tells whether this will be one.
+void NeighborList::rehearse_long_list() {
+  const double longest = estimate_longest_list({{1.0 * atoms_.owned(), longest_cutoff_}}, packed_.domain());
+  if (1.2 * longest < shortest_long_list || !context_.device().has_room(shortfall(2 * shortest_long_list))) return;
+  const Temporarily guess(capacity_, shortest_long_list);
+  if (!is_long()) return;
+  lay_out();
+  search(1);
 }
 
 int NeighborList::search(int stride) {

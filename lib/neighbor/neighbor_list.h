@@ -102,6 +102,7 @@ class NeighborList {
   void lay_out();
   void make_room();
   void search_until_it_fits(Haste haste);
+  void rehearse_long_list();
   /// Lists the neighbors of every `stride`th atom. Returns the length of the longest list that did not fit, or 0.
   int search(int stride);
   /// Launches that search. If `longest` is empty, a list that does not fit halts the turn.

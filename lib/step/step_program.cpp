@@ -118,6 +118,22 @@ void StepProgram::fetch(std::vector<BlockSums*> sums) {
   for (BlockSums* part : sums) part->take_from_status();
 }
 
+void StepProgram::rehearse(const std::function<void()>& work) {
+  StatusMirror& status = context_.status();
+  const Temporarily keeps_schedule(schedule, schedule);
+  const Temporarily keeps_unseen_steps(unseen_steps_, unseen_steps_);
+  const Temporarily keeps_turn(status.turn, status.turn);
+  const Temporarily keeps_launched_turn(status.launched_turn, status.launched_turn);
+  const Temporarily keeps_step(status.step, status.step);
+  try {
+    work();
+    flush();
+  } catch (...) {
+    abandon();
+    throw;
+  }
+}
+
 void StepProgram::advance(Until goal) {
   try {
     while (launched_ < turns_.size() || (goal == Until::carried_out && may_be_halted_)) {

@@ -55,6 +55,8 @@ class StepProgram {
   void flush();
   /// Flushes, and brings these sums to the host with the same wait.
   void fetch(std::vector<BlockSums*> sums);
+  /// Runs `work`, which records steps whose launches are dropped, and then returns to the present turn and schedule.
+  void rehearse(const std::function<void()>& work);
   /// Returns whether stages have been recorded that are not known to have been carried out.
   bool is_ahead() const { return !open_.stages.empty() || !turns_.empty(); }
   /// Returns whether the host has seen a pause.

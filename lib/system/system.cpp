@@ -172,6 +172,28 @@ void System::integrate(const Integration& integration, Half half) {
   });
 }
 
+void System::rehearse(const std::function<void()>& work, const std::function<void(int)>& when_slow) {
+  const auto drop_results = [&] {
+    forget_sums();
+    packed_.box_is_on_device = false;
+    atoms_.forget();
+  };
+  program_.flush();
+  try {
+    context_.device().rehearse([&] { program_.rehearse(work); }, when_slow);
+  } catch (...) {
+    drop_results();
+    throw;
+  }
+  drop_results();
+}
+
+void System::rehearse_term(ForceTerm& term, Tallies tallies) {
+  term_forces_.reset(term.receivers(), 3);
+  term.compute(term_forces_.device_only(0), ForceUpdate::overwrite, tallies);
+  if (tallies != Tallies::none) term.totals();
+}
+
 bool System::add_term_to(double* host_forces, ForceTerm& term, Tallies tallies) {
   term_forces_.reset(term.receivers(), 3);
   term.compute(term_forces_.device_only(0), ForceUpdate::overwrite, tallies);

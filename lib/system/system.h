@@ -63,6 +63,12 @@ class System {
   /// Records one half of velocity Verlet. Where it directly follows the pair forces, their kernel carries it out.
   void integrate(const Integration& integration, Half half);
 
+  /// Runs `work` only to have its kernels compiled together; see geryon::Device::rehearse. The host's arrays must be
+  /// current, and stay as they are. The atoms must be loaded again afterwards.
+  void rehearse(const std::function<void()>& work, const std::function<void(int programs)>& when_slow);
+  /// Asks for the kernels of add_term_to, in a rehearsal.
+  void rehearse_term(ForceTerm& term, Tallies tallies);
+
   /// Computes any term, and adds it to `host_forces`, which has three numbers for each atom in the host's order.
   /// Returns false, with nothing added, if a float overflowed, and throws on any other fault.
   bool add_term_to(double* host_forces, ForceTerm& term, Tallies tallies);

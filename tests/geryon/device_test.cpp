@@ -1,6 +1,8 @@
 #include <complex>
+#include <cstring>
 #include <fstream>
 #include <numeric>
+#include <sstream>
 #include <thread>
 
 #include "lib/core/context.h"
@@ -164,6 +166,30 @@ TEST_P(Device, ACompileErrorCarriesTheLog) {
   EXPECT_THAT(broken, fails_saying("no_such_name"));
 }
 
+TEST_P(Device, ARehearsalBuildsKernelsTogetherAndLaunchesNone) {
+  geryon::DeviceOptions options;
+  options.compile_threads = 2;
+  geryon::Device device(info_, options);
+  Buffer values;
+  std::vector<geryon::Kernel> kernels;
+  device.rehearse([&] {
+    device.assign(values, std::vector<float>{1, 2, 3});
+    for (const char* ending : {"", "\n", "\n\n", ""})
+      kernels.emplace_back(compile(device, std::string(scale_kernel) + ending))({3}, 3, 5.0F, values);
+    EXPECT_THAT(device.read<float>(values, 3), testing::Each(0));
+    EXPECT_EQ(device.counters().programs_compiled, 0);
+  });
+  EXPECT_EQ(device.counters().programs_compiled, 3);
+  EXPECT_EQ(device.counters().bytes_uploaded + device.counters().bytes_downloaded + device.counters().waits, 0U);
+  for (geryon::Kernel& kernel : kernels) kernel({3}, 3, 2.0F, values);
+  EXPECT_THAT(device.read<float>(values, 3), testing::ElementsAre(16, 32, 48));
+  EXPECT_EQ(device.counters().programs_compiled, 3);
+
+  const auto broken = [&] { compile(device, "KERNEL scale(const int count) { no_such_name; }"); };
+  EXPECT_THAT([&] { device.rehearse(broken); }, fails_saying("no_such_name"));
+  EXPECT_THAT(broken, fails_saying("kernel scale does not compile for " + info_.name));
+}
+
 TEST_P(Device, TheDiskCacheSparesTheSecondCompilation) {
   EXPECT_EQ(use_kernel(folder_.path()).programs_compiled, 1);
   const geryon::Counters second = use_kernel(folder_.path());
@@ -178,6 +204,24 @@ TEST_P(Device, ADamagedCacheEntryCostsOneCompilation) {
   }
   EXPECT_EQ(use_kernel(folder_.path()).programs_compiled, 1);
   EXPECT_EQ(use_kernel(folder_.path()).programs_compiled, 0);
+}
+
+// PoCL hands out such code if another process is writing to its own cache, and aborts when it loads it.
+TEST_P(Device, PoclCodeWithAnEmptyFileCostsOneCompilation) {
+  use_kernel(folder_.path());
+  std::ostringstream contents;
+  contents << std::ifstream(std::filesystem::directory_iterator(folder_.path())->path(), std::ios::binary).rdbuf();
+  const std::string entry = contents.str();
+  const std::size_t start = entry.find("poclbin");
+  if (start != std::string::npos) {
+    const std::string key = entry.substr(0, entry.rfind(scale_kernel, start) + std::strlen(scale_kernel));
+    const geryon::DiskCache cache(folder_.path());
+    std::string code = cache.find(key).value();
+    const std::string file = "/program.bc";
+    code.replace(code.find(file) + file.size(), sizeof(std::uint32_t), sizeof(std::uint32_t), '\0');
+    cache.store(key, code);
+  }
+  EXPECT_EQ(use_kernel(folder_.path()).programs_compiled, start != std::string::npos ? 1 : 0);
 }
 
 TEST_P(Device, ACacheThatCannotBeWrittenIsNoError) {

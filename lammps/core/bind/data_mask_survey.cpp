@@ -100,6 +100,13 @@ std::vector<Chain> DataMaskSurvey::chains_behind(const std::function<void()>& qu
   return chains;
 }
 
+std::vector<const Compute*> DataMaskSurvey::computes_behind(const std::function<void()>& question) const {
+  std::vector<const Compute*> computes;
+  const Temporarily collects(computes_, &computes);
+  question();
+  return computes;
+}
+
 std::optional<DataMask> DataMaskSurvey::data_mask_on_device(const Compute& compute) const {
   if (const auto* on_device = dynamic_cast<const DeviceCompute*>(&compute)) {
     return on_device->can_run_on_device() ? std::optional(on_device->data_mask(*this)) : std::nullopt;
@@ -118,6 +125,7 @@ std::optional<DataMask> DataMaskSurvey::data_mask_on_device(const Compute& compu
 
 DataMask DataMaskSurvey::of_compute(const Compute& compute) const {
   return through(Reader::with_id("compute", compute.id, compute.style), [&] {
+    if (computes_ != nullptr) computes_->push_back(&compute);
     if (has_style(compute, "pressure")) {
       const Compute* temperature = PressureMembers::temperature_of(lmp_, compute);
       return temperature != nullptr ? of_compute(*temperature) : DataMask{};

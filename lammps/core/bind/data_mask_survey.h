@@ -86,6 +86,8 @@ class DataMaskSurvey {
 
   /// Runs `question`, which asks this survey for masks, and returns the chains by which those come to copy atoms.
   std::vector<Chain> chains_behind(const std::function<void()>& question) const;
+  /// Runs `question` likewise, and returns the computes that it meets.
+  std::vector<const Compute*> computes_behind(const std::function<void()>& question) const;
 
  private:
   DataMask of_output_of(const Fix& fix) const;
@@ -105,6 +107,8 @@ class DataMaskSurvey {
   mutable std::set<std::string> met_;
   /// This is null unless chains are being collected.
   mutable std::vector<Chain>* chains_ = nullptr;
+  /// This is null unless computes are being collected.
+  mutable std::vector<const Compute*>* computes_ = nullptr;
 };
 
 }  // namespace mdaccel::lammps

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "lammps/core/bind/data_mask_survey.h"
+#include "lammps/core/bind/session.h"
 #include "lib/ops/task.h"
 
 namespace mdaccel::lammps {
@@ -18,7 +19,16 @@ class DeviceCompute {
   virtual bool can_run_on_device() const { return true; }
   /// Returns what the compute reads on the host even when it runs on the device.
   virtual DataMask data_mask(const DataMaskSurvey& /*survey*/) const { return {}; }
+  /// Records the tasks of an invocation and waits for them, but changes nothing in the compute.
+  virtual void rehearse(System& /*system*/) {}
 };
+
+/// Stands in for invoking a compute, in a rehearsal.
+inline void rehearse_compute(LAMMPS* lmp, Compute& compute) {
+  auto* on_device = dynamic_cast<DeviceCompute*>(&compute);
+  System* system = system_if_host_is_stale(lmp);
+  if (on_device != nullptr && system != nullptr && on_device->can_run_on_device()) on_device->rehearse(*system);
+}
 
 /// A thermostat removes a temperature compute's bias on the device through this interface.
 class DeviceTemperature : public DeviceCompute {

@@ -49,6 +49,12 @@ class DeviceFix : public SelfContainedFix {
   /// with the device, and so before any host code.
   virtual void take_results() {}
 
+  /// Returns whether its hooks may be called in a rehearsal. While is_rehearsing() holds, they must then record their
+  /// usual tasks, but evaluate no variable and change nothing that outlasts the next call of plan.
+  virtual bool can_rehearse() const { return false; }
+  /// Returns whether the fix has the virial tallied on every step.
+  virtual bool reads_pressure() const { return false; }
+
   /// Prepares the fix for a run.
   void plan(const Placement& placement) { runs_ahead_ = plan_ahead(placement) && reads_time_alone(); }
   /// Returns whether the hooks may be called before the device has done the earlier steps.
@@ -85,6 +91,7 @@ class DeviceFix : public SelfContainedFix {
   /// here.
   virtual void atoms_have_arrived(int /*first*/) {}
   bool on_device() const { return on_device_; }
+  bool is_rehearsing() const { return on_device_ && session_->context().is_rehearsing(); }
   Session& session() { return *session_; }
   System& system() { return session_->system(); }
 

@@ -15,9 +15,15 @@ void DeviceTerms::attach(LAMMPS* lmp, const std::function<void()>& forget_terms)
   const std::shared_ptr<Session> present = LAMMPS_NS::FixGPU::require_session(lmp);
   if (present != session_) forget_terms();
   session_ = present;
+  forget_terms_ = forget_terms;
   watch_ = {};
   unsupported_reason_.clear();
   keep_on_host_if(has_other_topology(lmp), "this form of topology");
+}
+
+void DeviceTerms::start_over() {
+  forget_terms_();
+  load_terms_again();
 }
 
 void DeviceTerms::keep_on_host_if(bool condition, const std::string& reason) {

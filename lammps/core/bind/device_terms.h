@@ -28,6 +28,9 @@ class DeviceTerms : public SuffixedStyle {
   /// Makes the next call of current_terms start over, as after a load.
   void load_terms_again() { watch_ = {}; }
 
+  /// Frees all that the style holds on the device, so that nothing of a rehearsal outlasts it.
+  void start_over();
+
  protected:
   /// Finds the session, and calls `forget_terms` first if that is another than before.
   void attach(LAMMPS* lmp, const std::function<void()>& forget_terms);
@@ -39,6 +42,7 @@ class DeviceTerms : public SuffixedStyle {
 
  private:
   std::shared_ptr<Session> session_;
+  std::function<void()> forget_terms_;
   std::string unsupported_reason_;
   ArrivalWatch watch_;
 };

@@ -40,6 +40,7 @@ std::shared_ptr<Session> open_session(LAMMPS* lmp, const std::vector<std::string
     PackageOptions options = parse_package_options(words);
     // Other ranks may be using the other cores.
     if (options.tuning.copy_threads == 0 && lmp->universe->nprocs > 1) options.tuning.copy_threads = 1;
+    options.tuning.processes = std::max(sharing.processes, 1);
     sharing.devices = options.device_count;
     sharing.vendor = options.vendor;
     const mdaccel::ChosenDevice device = choose_device(options.request, sharing);

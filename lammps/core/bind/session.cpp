@@ -1,6 +1,7 @@
 #include "lammps/core/bind/session.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <utility>
 
 #include "atom_vec.h"
@@ -150,7 +151,52 @@ std::vector<PairForce*> Session::parts_of(const DevicePair& style) {
   return parts;
 }
 
-void Session::prepare_offload(const void* style) {
+bool Session::needs_rehearsal(const std::string& signature) {
+  const char* setting = std::getenv("MDACCEL_REHEARSE");
+  if (setting != nullptr && std::string_view(setting) == "0") return false;
+  std::string text = signature;
+  for (const ForcePlacement::Style& style : force_styles_at_setup.styles())
+    text += ", " + style.name + std::to_string(static_cast<int>(style.side));
+  return rehearsed_.insert(text).second;
+}
+
+void Session::rehearse(const std::function<void()>& work) {
+  const auto drop_terms = [&] {
+    for (DeviceTerms* style : other_styles_) style->start_over();
+  };
+  try {
+    system_.rehearse(work, [&](int programs) { report_.note_slow_compilation(programs); });
+  } catch (...) {
+    loaded_.reset();
+    drop_terms();
+    throw;
+  }
+  drop_terms();
+}
+
+void Session::rehearse_offload(Tallies tallies) {
+  const Placement* placement = RunDriver::present_placement(lmp_);
+  // A minimizer always tallies, and so does a barostat, which may be what changes the box.
+  const bool has_plain_steps = lmp_->update->whichflag == 1 && lmp_->update->nsteps > 1 &&
+                               lmp_->domain->box_change == 0 && (placement == nullptr || !placement->is_resident());
+  if (!needs_rehearsal(
+          fmt::format("set-up {} {} {}", lmp_->update->whichflag, static_cast<int>(tallies), has_plain_steps)))
+    return;
+  rehearse([&] {
+    load(GhostSource::from_host);
+    std::vector<ForceTerm*> terms = other_terms();
+    for (std::size_t index = 0; index < terms_.size(); ++index) {
+      if (!is_switched_off(lmp_, terms_[index].slot)) terms.push_back(&system_.term(index));
+    }
+    for (ForceTerm* term : terms) {
+      system_.rehearse_term(*term, tallies);
+      if (has_plain_steps) system_.rehearse_term(*term, Tallies::none);
+    }
+  });
+  loaded_.reset();
+}
+
+void Session::prepare_offload(const void* style, Tallies tallies) {
   host_has_ghosts_ = true;
 
   context_.status().step = lmp_->update->ntimestep;
@@ -159,6 +205,7 @@ void Session::prepare_offload(const void* style) {
     if (placement == nullptr || !placement->is_resident())
       promote_to_double("a minimizer on the host would stall on the rounding of floats");
   }
+  if (!loaded_ && lmp_->update->setupflag != 0) rehearse_offload(tallies);
   // Two builds on one step can leave the same stamp, so a style's second call on fresh lists starts over too.
   if (loaded_ != GhostSource::from_host || BuildStamp(lmp_) != loaded_build_ ||
       (lmp_->neighbor->ago == 0 && computed_since_load_.count(style) > 0)) {
@@ -234,7 +281,7 @@ void Session::styles_changed() {
 
 std::vector<PairForce*> Session::compute(DevicePair& style, Tallies tallies) {
   if (collecting_) return parts_of(style);
-  prepare_offload(&style);
+  prepare_offload(&style, tallies);
   std::vector<PairForce*> parts = parts_of(style);
   for (PairForce* part : parts) {
     while (!system_.add_term_to(flat(lmp_->atom->f), *part, tallies)) promote_offloaded_to_double(force_overflows);
@@ -249,7 +296,7 @@ std::vector<PairForce*> Session::compute(DevicePair& style, Tallies tallies) {
 
 void Session::compute(DeviceTerms& style, Tallies tallies) {
   if (collecting_) return;
-  prepare_offload(&style);
+  prepare_offload(&style, tallies);
   for (ForceTerm* term : style.current_terms()) system_.add_term_to(flat(lmp_->atom->f), *term, tallies);
 }
 
@@ -286,12 +333,21 @@ std::vector<ForceTerm*> Session::other_terms() {
   return terms;
 }
 
+bool Session::reads_host_box(Tallies tallies) {
+  if (!system_.packed().box_is_on_device) return false;
+  const std::vector<ForceTerm*> terms = other_terms();
+  return std::any_of(terms.begin(), terms.end(), [&](ForceTerm* term) { return term->reads_host_box(tallies); });
+}
+
+void Session::finish_if_timed() {
+  if (!lmp_->timer->has_sync()) return;
+  system_.program().flush();
+  context_.device().finish();
+}
+
 void Session::stamp(Timer::ttype section) {
-  if (lmp_->timer->has_sync()) {
-    system_.program().flush();
-    context_.device().finish();
-  }
-  lmp_->timer->stamp(section);
+  finish_if_timed();
+  if (!context_.is_rehearsing()) lmp_->timer->stamp(section);
 }
 
 void Session::compute_resident(Tallies tallies, ForceUpdate update) {

@@ -50,6 +50,12 @@ class Session {
   /// Sends the pair coefficients that have changed.
   void update_parameters();
 
+  /// Returns whether a rehearsal with this signature is still to come for the present force styles, and notes that it
+  /// has. It never is under MDACCEL_REHEARSE=0.
+  bool needs_rehearsal(const std::string& signature);
+  /// Runs `work` only to have its kernels compiled together. The atoms must be loaded again afterwards.
+  void rehearse(const std::function<void()>& work);
+
   /// Adds a pair style's forces to the host's, and returns its terms. While results are being collected it computes
   /// nothing.
   std::vector<PairForce*> compute(DevicePair& style, Tallies tallies);
@@ -61,8 +67,12 @@ class Session {
 
   /// Returns the bonded and long-range terms, and first sends what they need of newly loaded atoms.
   std::vector<ForceTerm*> other_terms();
+  /// Returns whether one of those terms needs the host's box, and the device has changed it.
+  bool reads_host_box(Tallies tallies);
   /// Records the stage that computes every term into the resident atoms' forces, or onto them.
   void compute_resident(Tallies tallies, ForceUpdate update);
+  /// Waits for all recorded work under `timer sync`.
+  void finish_if_timed();
   /// Books the time since the last call to a section of LAMMPS's timer. Under `timer sync` that includes the work that
   /// has been queued.
   void stamp(LAMMPS_NS::Timer::ttype section);
@@ -100,7 +110,9 @@ class Session {
   /// Promotes an offloaded run to double precision, and keeps the lists as they were built.
   void promote_offloaded_to_double(const std::string& reason);
   /// Brings the device up to date with the host's atoms before `style` computes in an offloaded run.
-  void prepare_offload(const void* style);
+  void prepare_offload(const void* style, Tallies tallies);
+  /// Has the kernels of a set-up's forces compiled together, and those of an offloaded run's steps.
+  void rehearse_offload(Tallies tallies);
   std::vector<PairForce*> parts_of(const DevicePair& style);
 
   LAMMPS* lmp_;
@@ -117,6 +129,7 @@ class Session {
   std::optional<GhostSource> loaded_;
   BuildStamp loaded_build_;
   std::vector<double> loaded_weights_;
+  std::set<std::string> rehearsed_;
 
   bool collecting_ = false;
   bool host_has_ghosts_ = true;

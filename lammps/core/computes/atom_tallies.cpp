@@ -78,6 +78,11 @@ class Reduce : public ComputeWithArguments<LAMMPS_NS::ComputeReduce>, public Dev
            });
   }
 
+  void rehearse(System& system) override {
+    queue_values(system);
+    for (const ReductionResult& result : std::exchange(results_, {})) result.on_this_rank(0);
+  }
+
  private:
   double compute_one(int which, int only_atom) override {
     // All values go in one launch, when the first is asked for.
@@ -100,7 +105,7 @@ class Reduce : public ComputeWithArguments<LAMMPS_NS::ComputeReduce>, public Dev
                                                                                : ops::TALLY_PLAIN;
     for (const value_t& value : values) {
       Compute& source = *modify->get_compute_by_id(value.id);
-      note_use(lmp, source);
+      if (!system.context().is_rehearsing()) note_use(lmp, source);
       const double factor = (value.argindex > 0 ? -force->nktv2p : 1) * (mode == MINN ? -1 : 1);
       results_.push_back(system.run(group_bits_of(*this), [&](Task& task) {
         load_tallies(task, lmp, system, parts_of(lmp, &source).value());
@@ -130,18 +135,24 @@ class HeatFlux : public ComputeWithArguments<LAMMPS_NS::ComputeHeatFlux>, public
     if (system == nullptr || !can_run_on_device()) return ComputeHeatFlux::compute_vector();
     invoked_vector = update->ntimestep;
     for (const std::string& source : words()) note_use(lmp, *modify->get_compute_by_id(source));
-    const TallyParts all{parts(1)->potential_energy, parts(0)->kinetic_energy, parts(2)->virial,
-                         parts(2)->momentum_flux};
     guarded(lmp, [&] {
-      const ReductionResult flux = system->run(group_bits_of(*this), [&](Task& task) {
-        load_tallies(task, lmp, *system, all);
-        ops::sum_heat_flux(task);
-      });
+      const ReductionResult flux = sum_flux(*system);
       for (int k = 0; k < 6; ++k) vector[k] = flux[k];
     });
   }
 
+  void rehearse(System& system) override { sum_flux(system).on_this_rank(0); }
+
  private:
+  ReductionResult sum_flux(System& system) const {
+    const TallyParts all{parts(1).value().potential_energy, parts(0).value().kinetic_energy, parts(2).value().virial,
+                         parts(2).value().momentum_flux};
+    return system.run(group_bits_of(*this), [&](Task& task) {
+      load_tallies(task, lmp, system, all);
+      ops::sum_heat_flux(task);
+    });
+  }
+
   // The sources are kinetic energy, potential energy and stress.
   std::optional<TallyParts> parts(int source) const {
     return parts_of(lmp, modify->get_compute_by_id(words()[source]));

@@ -35,6 +35,12 @@ class Temperature : public ComputeWithArguments<CpuStyle>, public DeviceTemperat
     for (int k = 0; k < 6; ++k) this->vector[k] = this->force->mvv2e * tensor[k];
   }
 
+  void rehearse(System& system) override {
+    const Vec3 bias{this->vbias[0], this->vbias[1], this->vbias[2]};
+    measure(system);
+    store(bias, this->vbias);
+  }
+
  protected:
   /// Returns the sum of m v v over the thermal velocities, in mass times velocity squared.
   virtual SymTensor measure(System& system) {

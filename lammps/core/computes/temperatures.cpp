@@ -110,7 +110,7 @@ class RegionTemperature : public Temperature<LAMMPS_NS::ComputeTempRegion> {
 
  private:
   SymTensor measure(System& system) override {
-    region->prematch();
+    if (!system.context().is_rehearsing()) region->prematch();
     const ReductionResult sums = system.run(group_bits_of(*this), [&](Task& task) {
       add_region_test(task, *region);
       ops::select_inside(task);
@@ -143,6 +143,8 @@ class KineticEnergy : public ComputeWithArguments<LAMMPS_NS::ComputeKE>, public 
         guarded(lmp, [&] { return system->group_reductions().kinetic_tensor(group_bits_of(*this)); });
     return scalar = force->mvv2e * trace(tensor) / 2;
   }
+
+  void rehearse(System& system) override { system.group_reductions().kinetic_tensor(group_bits_of(*this)); }
 };
 
 }  // namespace

@@ -27,9 +27,16 @@ class BerendsenBarostat : public CoupledFix<LAMMPS_NS::FixPressBerendsen> {
     return rfix.empty() ? CoupledFix::unsupported_reason(survey) : rigid_bodies;
   }
 
+  bool can_rehearse() const override { return true; }
+
   void end_of_step() override {
     if (!on_device()) return FixPressBerendsen::end_of_step();
     if (relaxation_) return relax_on_device();
+    const int groups = allremap != 0 ? 0 : group_bits();
+    if (is_rehearsing()) {
+      measure_temperature();
+      return carry_atoms(lmp, system(), groups, [] {});
+    }
     for (Compute* compute : {temperature, pressure})
       pstyle == isotropic ? void(compute->compute_scalar()) : compute->compute_vector();
     pressure->addstep(update->ntimestep + 1);
@@ -39,7 +46,7 @@ class BerendsenBarostat : public CoupledFix<LAMMPS_NS::FixPressBerendsen> {
       p_target[axis] = ramp(p_start[axis], p_stop[axis]);
       dilation[axis] = berendsen_dilation(p_current[axis], p_target[axis], update->dt / p_period[axis], bulkmodulus);
     }
-    carry_atoms(lmp, system(), allremap != 0 ? 0 : group_bits(), [&] {
+    carry_atoms(lmp, system(), groups, [&] {
       const Temporarily no_atoms(atom->nlocal, 0);
       remap();
     });
@@ -69,7 +76,7 @@ class BerendsenBarostat : public CoupledFix<LAMMPS_NS::FixPressBerendsen> {
       state_.gauge = gauge_of(lmp, *temperature, pstyle, pcouple);
       relaxation_.value().set_state(state_);
     }
-    use_virial(lmp, *pressure);
+    if (!is_rehearsing()) use_virial(lmp, *pressure);
     PressureRelaxation::Settings settings{};
     for (int axis = 0; axis < 3; ++axis) {
       if (p_flag[axis] == 0) continue;
@@ -98,17 +105,19 @@ class Deform : public FixOnDevice<LAMMPS_NS::FixDeform> {
     return rfix.empty() ? "" : rigid_bodies;
   }
   bool flips_box() const override { return flip != 0; }
+  bool can_rehearse() const override { return true; }
 
   void end_of_step() override {
     if (!on_device()) return FixDeform::end_of_step();
     const bool carries_atoms = remapflag == LAMMPS_NS::Domain::X_REMAP;
     const auto change_box = [&] {
+      if (is_rehearsing()) return;
       const Temporarily leaves_atoms(remapflag, carries_atoms ? int{LAMMPS_NS::Domain::NO_REMAP} : remapflag);
       FixDeform::end_of_step();
     };
     if (!deformation_) return carries_atoms ? carry_atoms(lmp, system(), group_bits(), change_box) : change_box();
     // The host's box may be stale, but this fix reads only the faces that it has set itself.
-    if (last_box_ && system().packed().box_is_on_device) set_host_box(lmp, *last_box_);
+    if (last_box_ && system().packed().box_is_on_device && !is_rehearsing()) set_host_box(lmp, *last_box_);
     change_box();
     deformation_->deform(last_box_.emplace(box()), axis_bits(dimflag[0] != 0, dimflag[1] != 0, dimflag[2] != 0),
                          carries_atoms ? std::optional(group_bits()) : std::nullopt);

@@ -28,11 +28,18 @@ class CoupledFix : public FixOnDevice<CpuStyle> {
     return needed;
   }
 
+  bool reads_pressure() const override { return computes()[1] != nullptr; }
+
  protected:
   /// Returns the computes that the fix invokes in mid-step. Either may be null.
   virtual std::array<const Compute*, 2> computes() const { return {this->temperature, nullptr}; }
 
   bool has_bias() const { return this->temperature != nullptr && this->temperature->tempbias != 0; }
+
+  /// Invokes the temperature, or in a rehearsal stands in for that.
+  void measure_temperature() {
+    this->is_rehearsing() ? rehearse_compute(this->lmp, *this->temperature) : void(this->temperature->compute_scalar());
+  }
 
   /// Queues a task on the group's thermal velocities.
   template <typename Describe>
@@ -53,11 +60,11 @@ class CoupledFix : public FixOnDevice<CpuStyle> {
 };
 
 /// Calls `change_box`, which changes the host's box, and remaps the atoms of `group_bits` into the new box. The bits 0
-/// stand for all atoms.
+/// stand for all atoms. A rehearsal leaves the box as it is.
 template <typename Change>
 void carry_atoms(LAMMPS* lmp, System& system, int group_bits, const Change& change_box) {
   const Box before = view_box(lmp);
-  change_box();
+  if (!system.context().is_rehearsing()) change_box();
   system.run(group_bits, [&](Task& task) { ops::follow_box(task, before, view_box(lmp)); });
 }
 

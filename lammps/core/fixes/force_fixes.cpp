@@ -37,9 +37,14 @@ class ForceFix : public FixOnDevice<CpuStyle> {
   }
 
   bool allows_timestep_on_device() const override { return !this->has_references(); }
+  bool can_rehearse() const override { return true; }
 
   void post_force(int vflag) override {
     if (!acts_now()) return;
+    if (this->is_rehearsing()) {
+      const Temporarily<std::vector<ReductionResult>> keeps_totals(totals_, {});
+      return apply(vflag);
+    }
     outputs_are_from_device_ = this->on_device();
     totals_.clear();
     this->on_device() ? apply(vflag) : call_cpu_hook(vflag);
@@ -58,7 +63,7 @@ class ForceFix : public FixOnDevice<CpuStyle> {
   bool plan_ahead(const Placement& /*placement*/) override { return true; }
   void call_cpu_hook(int vflag) { CpuStyle::post_force(vflag); }
   virtual bool acts_now() const { return true; }
-  /// Queues the work of post_force on the device.
+  /// Queues the work of post_force on the device. A rehearsal calls it too; see DeviceFix::can_rehearse.
   virtual void apply(int vflag) = 0;
   /// Returns the fix's scalar output, in energy units.
   virtual double energy() const { return total(0); }
@@ -92,7 +97,8 @@ class VectorForceFix : public ForceFix<CpuStyle> {
   }
 
   void post_force(int vflag) override {
-    if (this->on_device() && this->acts_now() && given_region() != nullptr) given_region()->prematch();
+    if (this->on_device() && !this->is_rehearsing() && this->acts_now() && given_region() != nullptr)
+      given_region()->prematch();
     ForceFix<CpuStyle>::post_force(vflag);
   }
 
@@ -107,6 +113,7 @@ class VectorForceFix : public ForceFix<CpuStyle> {
 
   /// Evaluates the command's vector for this step. A NULL component is 0.
   Vec3 given_vector() {
+    if (this->is_rehearsing()) return {};
     if (has_variables()) this->modify->clearstep_compute();
     Vec3 result{};
     for (int axis = 0; axis < 3; ++axis) {
@@ -252,7 +259,7 @@ class SelfSpring : public ForceFix<LAMMPS_NS::FixSpringSelf> {
   }
 
   void apply(int /*vflag*/) override {
-    if (kstyle == EQUAL) k = input->variable->compute_equal(kvar);
+    if (kstyle == EQUAL && !is_rehearsing()) k = input->variable->compute_equal(kvar);
     if (k < 0) error->all(FLERR, "Evaluation of {} gave bad value {} for fix spring/self", kstr, k);
     totals_.push_back(for_each_atom([&](Task& task) {
       ops::spring_self(task, xoriginal_.value(), k, axis_bits(xflag != 0, yflag != 0, zflag != 0));
@@ -289,7 +296,10 @@ class SoftWall : public ForceFix<CpuStyle> {
 
  private:
   // The CPU style's hook places each wall, and calls wall_particle.
-  void apply(int vflag) override { this->call_cpu_hook(vflag); }
+  void apply(int vflag) override {
+    if (!this->is_rehearsing()) return this->call_cpu_hook(vflag);
+    for (int wall = 0; wall < this->nwall; ++wall) wall_particle(wall, this->wallwhich[wall], 0);
+  }
 
   double energy() const override {
     double sum = 0;

@@ -16,6 +16,8 @@ class VelocityVerlet : public FixOnDevice<CpuStyle> {
  public:
   using FixOnDevice<CpuStyle>::FixOnDevice;
 
+  bool can_rehearse() const override { return true; }
+
   void initial_integrate(int vflag) override {
     if (!this->on_device()) return CpuStyle::initial_integrate(vflag);
     this->for_each_atom([&](Task& task) {
@@ -54,6 +56,33 @@ class NoseHoover : public CoupledFix<CpuStyle> {
     const std::string common = CoupledFix<CpuStyle>::unsupported_reason(survey);
     // Its computes run in mid-hook, when the host's atoms are stale again.
     return common.empty() && this->data_mask(survey).reads != 0 ? "a region whose variables may read atoms" : common;
+  }
+
+  bool can_rehearse() const override { return true; }
+
+  // A rehearsal has the loops over atoms in the CPU style's order, without the chains and the piston between them.
+  void initial_integrate(int vflag) override {
+    if (!this->is_rehearsing()) return CpuStyle::initial_integrate(vflag);
+    rehearse_thermostat();
+    if (this->pstat_flag != 0) {
+      this->measure_temperature();
+      nh_v_press();
+    }
+    nve_v();
+    if (this->pstat_flag != 0) remap();
+    nve_x();
+    if (this->pstat_flag != 0) remap();
+  }
+
+  void final_integrate() override {
+    if (!this->is_rehearsing()) return CpuStyle::final_integrate();
+    nve_v();
+    // The CPU style renews a bias after a rebuild, so every other step stands for one.
+    rehearses_rebuild_ = !rehearses_rebuild_;
+    if (this->has_bias() && rehearses_rebuild_) this->measure_temperature();
+    if (this->pstat_flag != 0) nh_v_press();
+    this->measure_temperature();
+    rehearse_thermostat();
   }
 
   // The CPU style flips at a tilt of 0.6 box lengths.
@@ -105,6 +134,13 @@ class NoseHoover : public CoupledFix<CpuStyle> {
       CpuStyle::remap();
     });
   }
+
+ private:
+  void rehearse_thermostat() {
+    for (int loop = 0; this->tstat_flag != 0 && loop < this->nc_tchain; ++loop) nh_v_temp();
+  }
+
+  bool rehearses_rebuild_ = false;
 };
 
 /// This is the /sphere or /asphere variant of a Nose-Hoover fix. Its thermostat also acts on the rotation, through

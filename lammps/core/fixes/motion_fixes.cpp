@@ -83,6 +83,8 @@ class Momentum : public FixOnDevice<LAMMPS_NS::FixMomentum> {
  public:
   using FixOnDevice::FixOnDevice;
 
+  bool can_rehearse() const override { return true; }
+
   void end_of_step() override {
     if (!on_device()) return FixMomentum::end_of_step();
     if (dynamic != 0) masstotal = group->mass(igroup);
@@ -109,7 +111,7 @@ class Momentum : public FixOnDevice<LAMMPS_NS::FixMomentum> {
     auto [momentum, t] = system().group_reductions().rotation(group_bits(), center);
     double inertia[3][3] = {{t[0], t[3], t[4]}, {t[3], t[1], t[5]}, {t[4], t[5], t[2]}};
     Vec3 omega{};
-    group->omega(momentum.data(), inertia, omega.data());
+    if (!is_rehearsing()) group->omega(momentum.data(), inertia, omega.data());
     for_each_atom([&](Task& task) { ops::add_rotation(task, center, reversed(omega)); });
   }
 };
@@ -120,6 +122,8 @@ class Recenter : public FixOnDevice<LAMMPS_NS::FixRecenter> {
  public:
   using FixOnDevice::FixOnDevice;
 
+  bool can_rehearse() const override { return true; }
+
   void initial_integrate(int vflag) override {
     if (!on_device()) return FixRecenter::initial_integrate(vflag);
     if (group->dynamic[igroup] != 0) masstotal = group->mass(igroup);
@@ -127,9 +131,10 @@ class Recenter : public FixOnDevice<LAMMPS_NS::FixRecenter> {
     const Vec3 move{xflag != 0 ? (xinitflag != 0 ? xinit : place(0, xcom)) - center[0] : 0,
                     yflag != 0 ? (yinitflag != 0 ? yinit : place(1, ycom)) - center[1] : 0,
                     zflag != 0 ? (zinitflag != 0 ? zinit : place(2, zcom)) - center[2] : 0};
+    system().run(group2bit, [&](Task& task) { ops::translate(task, move); });
+    if (is_rehearsing()) return;
     store(move, shift);
     distance = std::hypot(move[0], move[1], move[2]);
-    system().run(group2bit, [&](Task& task) { ops::translate(task, move); });
   }
 
  private:
@@ -149,6 +154,7 @@ class Enforce2d : public FixOnDevice<LAMMPS_NS::FixEnforce2D> {
   using FixOnDevice::FixOnDevice;
 
   bool allows_timestep_on_device() const override { return true; }
+  bool can_rehearse() const override { return true; }
 
   void post_force(int vflag) override {
     if (!on_device()) return FixEnforce2D::post_force(vflag);
@@ -175,6 +181,12 @@ class ReflectingWall : public FixOnDevice<LAMMPS_NS::FixWallReflect> {
     return nwall > 1 && data_mask(survey).reads != 0 ? walls_that_read_atoms : "";
   }
   bool allows_timestep_on_device() const override { return !has_references(); }
+  bool can_rehearse() const override { return true; }
+
+  void post_integrate() override {
+    if (!is_rehearsing()) return FixWallReflect::post_integrate();
+    for (int wall = 0; wall < nwall; ++wall) wall_particle(wall, wallwhich[wall], 0);
+  }
 
  private:
   bool plan_ahead(const Placement& /*placement*/) override { return true; }

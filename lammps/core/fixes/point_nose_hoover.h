@@ -14,16 +14,16 @@ class PointNoseHoover : public NoseHoover<CpuStyle> {
   using NoseHoover<CpuStyle>::NoseHoover;
 
   void initial_integrate(int vflag) override {
-    if (!this->on_device() || !integrator_) return CpuStyle::initial_integrate(vflag);
+    if (!this->on_device() || !integrator_) return NoseHoover<CpuStyle>::initial_integrate(vflag);
     hand_to_device();
     integrator_->initial_integrate(progress_of(this->lmp));
-    if (this->pstat_flag == 0) return;
+    if (this->pstat_flag == 0 || this->is_rehearsing()) return;
     use_virial(this->lmp, *this->pressure);
     measurement_ = {this->update->ntimestep, this->pstyle == isotropic, this->pstyle != isotropic};
   }
 
   void final_integrate() override {
-    if (!this->on_device() || !integrator_) return CpuStyle::final_integrate();
+    if (!this->on_device() || !integrator_) return NoseHoover<CpuStyle>::final_integrate();
     hand_to_device();
     integrator_->final_integrate();
     measurement_ = {this->update->ntimestep, true, this->pstat_flag != 0 && this->pstyle != isotropic};
@@ -46,6 +46,7 @@ class PointNoseHoover : public NoseHoover<CpuStyle> {
                      (!has_barostat || can_gauge_pressure(this->lmp, placement, *this->pressure, *this->temperature,
                                                           LAMMPS_NS::FixConst::FINAL_INTEGRATE));
     is_ahead_ = false;
+    measurement_ = {};
     if (!can) {
       integrator_.reset();
       return false;

@@ -25,6 +25,9 @@ class Sllod : public NoseHoover<CpuStyle> {
                                            : NoseHoover<CpuStyle>::unsupported_reason(survey);
   }
 
+  // The reversible drift runs code of the CPU style.
+  bool can_rehearse() const override { return !is_reversible(); }
+
  private:
   bool is_reversible() const { return differences::has_reversible_sllod && this->value_of("integrator") != "legacy"; }
 
@@ -54,7 +57,7 @@ class Sllod : public NoseHoover<CpuStyle> {
       if (!this->on_device()) return CpuStyle::nh_v_temp();  // NOLINT(bugprone-parent-virtual-call): SLLOD's own
       if (is_reversible()) return NoseHoover<CpuStyle>::nh_v_temp();
     }
-    if (plain_name(this->temperature->style) != "temp/deform") this->temperature->compute_scalar();
+    if (plain_name(this->temperature->style) != "temp/deform") this->measure_temperature();
     const BoxMatrix gradient = per_length(view_edge_rates(this->lmp), this->box());
     const BoxMatrix of_thermal = sllod_velocity_map(this->factor_eta, gradient, this->dthalf);
     const BoxMatrix of_flow = is_psllod_ ? sllod_velocity_map(0, gradient, this->dthalf) : BoxMatrix{};

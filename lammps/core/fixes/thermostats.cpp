@@ -24,9 +24,15 @@ class ScalingThermostat : public CoupledFix<CpuStyle> {
  public:
   using CoupledFix<CpuStyle>::CoupledFix;
 
+  bool can_rehearse() const override { return true; }
+
   void end_of_step() override {
     if (!this->on_device()) return CpuStyle::end_of_step();
     if (relaxation_) return relax_on_device();
+    if (this->is_rehearsing()) {
+      this->measure_temperature();
+      return this->scale_thermal_velocities(1);
+    }
     const double present = this->temperature->compute_scalar();
     if (this->temperature->dof < 1) return;
     // The CPU style has the message for this, and stops before it touches an atom.
@@ -69,7 +75,7 @@ class ScalingThermostat : public CoupledFix<CpuStyle> {
       state_.target = this->t_target;
       relaxation_.value().set_state(state_);
     }
-    const bool is_variable = this->tstr != nullptr;
+    const bool is_variable = this->tstr != nullptr && !this->is_rehearsing();
     const double start = is_variable ? target() : this->t_start;
     relaxation_.value().relax(coupled_atoms(*this, *this->temperature),
                               {start, is_variable ? start : this->t_stop, share(), window()}, progress_of(this->lmp));
@@ -133,6 +139,8 @@ class Langevin : public CoupledFix<LAMMPS_NS::FixLangevin> {
     return CoupledFix::unsupported_reason(survey);
   }
 
+  bool can_rehearse() const override { return true; }
+
   void setup(int vflag) override {
     if (atom->tag_enable != 0 && !std::exchange(has_started_, true)) counter_.start(lmp);
     FixLangevin::setup(vflag);
@@ -140,9 +148,9 @@ class Langevin : public CoupledFix<LAMMPS_NS::FixLangevin> {
 
   void post_force(int vflag) override {
     if (!on_device()) return FixLangevin::post_force(vflag);
-    compute_target();
-    if (has_bias()) temperature->compute_scalar();
-    counter_.go_to(update->ntimestep);
+    if (!is_rehearsing()) compute_target();
+    if (has_bias()) measure_temperature();
+    if (!is_rehearsing()) counter_.go_to(update->ntimestep);
     const ops::LangevinBath bath{
         force->boltz * t_target / force->mvv2e, t_period,  update->dt, force->ftm2v, couplings_, seed,
         counter_.at(update->ntimestep),         has_bias()};
@@ -156,7 +164,9 @@ class Langevin : public CoupledFix<LAMMPS_NS::FixLangevin> {
   void end_of_step() override {
     if (!on_device()) return FixLangevin::end_of_step();
     // LAMMPS adds up the ranks' energies.
-    energy_onestep = for_each_atom([&](Task& task) { ops::sum_power(task, bath_forces_.value()); }).on_this_rank(0);
+    const double power = for_each_atom([&](Task& task) { ops::sum_power(task, bath_forces_.value()); }).on_this_rank(0);
+    if (is_rehearsing()) return;
+    energy_onestep = power;
     energy += energy_onestep * update->dt;
   }
 

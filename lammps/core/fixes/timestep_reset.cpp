@@ -79,6 +79,7 @@ void TimestepReset::end_of_step() {
 
 // Without atoms the CPU style takes its upper bound.
 void TimestepReset::set_timestep(double timestep) {
+  if (is_rehearsing()) return;
   const Temporarily no_atoms(atom->nlocal, 0);
   const Temporarily is_bounded(maxbound, 1);
   const Temporarily bound(tmax, timestep);

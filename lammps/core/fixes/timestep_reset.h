@@ -20,6 +20,7 @@ class TimestepReset : public FixOnDevice<LAMMPS_NS::FixDtReset> {
   /// Returns the device's time step for a kick or a drift, after any change that the host has made.
   const AdaptiveTimestep& on_device_timestep();
 
+  bool can_rehearse() const override { return true; }
   void end_of_step() override;
   void fetch_sums() override;
   void take_results() override;

@@ -39,10 +39,14 @@ BoxMatrix view_edge_rates(LAMMPS* lmp) {
   return {rates[0], rates[1], rates[2], rates[5], rates[4], rates[3]};
 }
 
+ReductionResult find_extents(LAMMPS* lmp, System& system) {
+  return system.run(0, [&](Task& task) { ops::find_extents(task, view_box(lmp)); });
+}
+
 // LAMMPS fits the box to two stand-ins at the corners of what the atoms fill.
 void shrink_wrap(LAMMPS* lmp, System& system) {
   const Box box = view_box(lmp);
-  const ReductionResult reach = system.run(0, [&](Task& task) { ops::find_extents(task, box); });
+  const ReductionResult reach = find_extents(lmp, system);
   std::array<Vec3, 2> corners{};
   for (int axis = 0; axis < 3; ++axis) {
     for (int side = 0; side < 2; ++side) {

@@ -16,5 +16,7 @@ BoxMatrix view_edge_rates(LAMMPS* lmp);
 
 /// Fits the shrink-wrapped faces to the atoms on the device.
 void shrink_wrap(LAMMPS* lmp, System& system);
+/// Records the task with which shrink_wrap finds how far the atoms reach.
+ReductionResult find_extents(LAMMPS* lmp, System& system);
 
 }  // namespace mdaccel::lammps

@@ -4,10 +4,10 @@
 #include "lammps/core/bind/device_fix.h"
 #include "lammps/core/bind/session.h"
 #include "lammps/core/run/host_forces.h"
+#include "lammps/core/run/rehearsal.h"
 #include "timer.h"
 
 namespace mdaccel::lammps {
-namespace {
 
 using namespace LAMMPS_NS::FixConst;
 using LAMMPS_NS::Timer;
@@ -29,8 +29,6 @@ void call_hook(Fix& fix, int hook, int vflag) {
   }
 }
 
-}  // namespace
-
 TallyFlags TallyFlags::totals_only() const {
   return {energy & ~LAMMPS_NS::ENERGY_ATOM, virial & ~(LAMMPS_NS::VIRIAL_ATOM | LAMMPS_NS::VIRIAL_CENTROID)};
 }
@@ -42,11 +40,26 @@ Tallies TallyFlags::tallies() const {
 
 ResidentRun::ResidentRun(LAMMPS* lmp, Session& session) : lmp_(lmp), session_(session), mirror_(lmp, session) {
   check_order(lmp->neighbor->ago == 0, "a resident run starts on lists that the host has just built");
+  load();
+}
+
+void ResidentRun::load() {
   mirror_.adopt_host_build();
   session_.system().atoms().forces.on_device(Access::read);
 }
 
 StepProgram& ResidentRun::program() { return session_.system().program(); }
+
+void ResidentRun::rehearse(const RunPlan& plan, int steps) {
+  if (steps == 0) return;
+  Rehearsal rehearsal(lmp_, session_, plan, mirror_, steps);
+  if (!session_.needs_rehearsal(rehearsal.signature())) return;
+  session_.context().device().without_counting([&] {
+    follow_atoms(plan);
+    session_.rehearse([&] { rehearsal.take_steps(); });
+    load();
+  });
+}
 
 void ResidentRun::prepare(const RunPlan& plan) { follow_atoms(plan); }
 
@@ -191,10 +204,7 @@ void ResidentRun::run_hooks(int hook, int vflag) {
     }
     if (!placed.on_device->runs_ahead()) placed.on_device->fetch_sums();
     if (placed.data_mask.reads != 0) sync_to_host({placed.data_mask.reads, 0});
-    // The k-space energy must be finished with the volume that the forces have seen.
-    const bool outdates_energy =
-        hook == END_OF_STEP && placed.fix->box_change != 0 && flags_.energy != 0 && lmp_->force->kspace != nullptr;
-    if (!placed.on_device->runs_ahead() || outdates_energy) catch_up();
+    if (plan_->catches_up_before(placed, hook, flags_.energy)) catch_up();
     placed.on_device->run_on_device(call);
     if (!placed.on_device->runs_ahead()) follow_box();
   }
@@ -267,11 +277,7 @@ void ResidentRun::update_lists() {
 void ResidentRun::compute_forces(TallyFlags flags, int later_hooks, ForceUpdate update) {
   const bigint step = lmp_->update->ntimestep;
   System& system = session_.system();
-  if (system.packed().box_is_on_device) {
-    const std::vector<ForceTerm*> terms = session_.other_terms();
-    if (std::any_of(terms.begin(), terms.end(), [&](ForceTerm* term) { return term->reads_host_box(flags.tallies()); }))
-      catch_up();
-  }
+  if (session_.reads_host_box(flags.tallies())) catch_up();
   session_.compute_resident(flags.tallies(), update);
   // The host is going to wait anyway, so here an overflow is seen in time to repeat the step's forces.
   if ((flags.energy != 0 || plan_->has_host_forces()) && !fused_ && update == ForceUpdate::overwrite &&

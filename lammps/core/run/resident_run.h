@@ -19,6 +19,9 @@ struct TallyFlags {
   Tallies tallies() const;
 };
 
+/// Calls one of the hooks that a fix on the device may have.
+void call_hook(Fix& fix, int hook, int vflag);
+
 /// Provides the pieces of a step with the atoms on the device, for dynamics and minimization alike. They are recorded
 /// into the StepProgram, so LAMMPS's step may be ahead of the device's. The host catches up before any of its code
 /// runs.
@@ -27,6 +30,8 @@ class ResidentRun {
   /// Loads the atoms onto the device. The host must have just built its lists.
   ResidentRun(LAMMPS* lmp, Session& session);
 
+  /// Has the kernels of so many steps of dynamics compiled together, unless an earlier run had the same kinds of step.
+  void rehearse(const RunPlan& plan, int steps);
   /// Finishes the set-up by sending the topology and the fixes' data, which the first step would do otherwise.
   void prepare(const RunPlan& plan);
   /// Runs `work`, which takes steps, and leaves the host's arrays current even if it fails. `plan` must last as long.
@@ -60,6 +65,7 @@ class ResidentRun {
 
  private:
   StepProgram& program();
+  void load();
   /// Waits for all recorded work, and gives LAMMPS's objects the box, the totals and the fixes' scalars.
   void catch_up();
   void take_box();

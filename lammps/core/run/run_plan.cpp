@@ -38,6 +38,13 @@ DataMask RunPlan::data_mask_of_output(bigint step) const {
   return needed;
 }
 
+bool RunPlan::catches_up_before(const PlacedFix& placed, int hook, int eflag) const {
+  // The k-space energy must be finished with the volume that the forces have seen.
+  const bool outdates_energy =
+      hook == END_OF_STEP && placed.fix->box_change != 0 && eflag != 0 && lmp_->force->kspace != nullptr;
+  return !placed.on_device->runs_ahead() || outdates_energy;
+}
+
 std::optional<Integration> RunPlan::fused_integration() const {
   // `timer sync` asks for the time of each part.
   if (!forces_can_integrate_ || lmp_->timer->has_sync()) return std::nullopt;

@@ -18,8 +18,12 @@ class RunPlan : public Placement {
 
   /// Returns the mask of the fixes that act at any of these hooks on this step.
   DataMask data_mask_at(int hooks, bigint step) const;
+  DataMask data_mask_of_thermo() const { return thermo_; }
   /// Returns the mask of the thermo output, dumps and restart files that are due on this step.
   DataMask data_mask_of_output(bigint step) const;
+
+  /// Returns whether the host must catch up before this hook of a fix on the device, on a step with this eflag.
+  bool catches_up_before(const PlacedFix& placed, int hook, int eflag) const;
 
   /// Returns all integrators as one, if they are plain velocity Verlet, all forces are pair forces, no
   /// other fix acts in mid-step and no atom is moved twice.

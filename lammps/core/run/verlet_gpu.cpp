@@ -39,7 +39,13 @@ void VerletGpu::setup(int print_output) {
   follows_setup_ = is_resident();
   // `run 0` has its forces by now. A run without set-up can still load the atoms, if LAMMPS keeps them as at the build.
   if (update->nsteps == 0 && neighbor->dist_check != 0) return;
-  if (follows_setup_) guarded(lmp, [&] { resident_.emplace(lmp, *session_).prepare(*plan_); });
+  if (follows_setup_) guarded(lmp, [&] { start_resident(update->nsteps); });
+}
+
+void VerletGpu::start_resident(int steps) {
+  ResidentRun& run = resident_.emplace(lmp, *session_);
+  run.rehearse(*plan_, steps);
+  run.prepare(*plan_);
 }
 
 void VerletGpu::run(int steps) {
@@ -53,7 +59,7 @@ void VerletGpu::run(int steps) {
   }
   try {
     guarded(lmp, [&] {
-      if (!resident_) resident_.emplace(lmp, *session_);
+      if (!resident_) start_resident(steps);
       resident_->carry_out(*plan_, [&] {
         if (!is_started) resident_->take_edits();
         take_steps(steps);

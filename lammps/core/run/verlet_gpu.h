@@ -23,6 +23,8 @@ class VerletGpu : public LAMMPS_NS::Verlet, public PlannedRun {
   enum class Start { with_setup, without_setup };
 
   void make_plan(Start start);
+  /// Loads the atoms, and gets everything ready for so many steps.
+  void start_resident(int steps);
   void take_steps(int steps);
   void take_step();
   /// Only the host has these two hooks, and they may put forces on ghosts.

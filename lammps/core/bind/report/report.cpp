@@ -1,6 +1,7 @@
 #include "lammps/core/bind/report/report.h"
 
 #include <algorithm>
+#include <cstdio>
 #include <cstdlib>
 #include <map>
 #include <utility>
@@ -152,6 +153,7 @@ double Report::bytes_so_far() const {
 
 void Report::start_steps() {
   bytes_before_steps_ = bytes_so_far();
+  programs_before_steps_ = session_.context().device().counters().programs_requested;
   if (profiles_by("nsight")) session_.context().device().cue_profiler(geryon::ProfilerCue::start);
 }
 
@@ -172,6 +174,7 @@ void Report::begin() {
   last_step_with_copy_ = lmp_->update->ntimestep;
   const Context& context = session_.context();
   waits_before_run_ = context.device().counters().waits;
+  programs_before_steps_ = context.device().counters().programs_requested;
   print(context.device().info().name + ", " + name_of(context.device().info().api) + ", " +
         name_of(session_.precision()) + " precision");
   if (lmp_->comm->nprocs > 1) print_mapping();
@@ -181,14 +184,23 @@ void Report::begin() {
   session_.context().device().set_profiling(profiles_by("1"));
 }
 
+// The log is spared this line, since it would fall into the table of thermo output.
+void Report::note_slow_compilation(int programs) {
+  if (std::exchange(has_noted_compilation_, true) || lmp_->comm->me != 0 || lmp_->screen == nullptr) return;
+  std::fprintf(lmp_->screen, "mdaccel: compiling %d programs for this input, which the kernel cache will keep\n",
+               programs);
+  std::fflush(lmp_->screen);
+}
+
 void Report::note_copy() {
+  if (session_.context().is_rehearsing()) return;
   const bigint step = lmp_->update->ntimestep;
   if (std::exchange(last_step_with_copy_, step) != step) ++steps_with_copies_;
 }
 
 void Report::end() {
   begin();
-  begun_ = false;
+  begun_ = has_noted_compilation_ = false;
   closing_line_due_ = true;
   const std::vector<PairSlot> slots = LAMMPS_NS::FixGPU::pair_slots(lmp_);
   const auto calls_back = [](const PairSlot& slot) { return dynamic_cast<DevicePair*>(slot.pair) != nullptr; };
@@ -206,6 +218,8 @@ void Report::print_closing_line() {
     print(fmt::format("copies at {} of the rebuilds: {}", count, cause));
   const geryon::Counters& counters = session_.context().device().counters();
   print(fmt::format("the host waited {} times for the device", counters.waits - waits_before_run_));
+  if (const int late = counters.programs_requested - programs_before_steps_; late > 0 && steps > 0)
+    print(fmt::format("{} programs were first needed in mid-run, and the loop time includes building them", late));
   print(fmt::format("so far {} bytes to the device, {} to the host, at most {} held, {} programs compiled",
                     counters.bytes_uploaded, counters.bytes_downloaded, counters.peak_bytes_allocated,
                     counters.programs_compiled));

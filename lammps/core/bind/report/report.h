@@ -26,6 +26,8 @@ class Report {
   void note_copy();
   /// Counts a rebuild that took the atoms through the host, for a cause that was not known when the run began.
   void note_host_rebuild(const std::string& cause) { ++host_rebuilds_[cause]; }
+  /// Says on the screen, once in a run, that so many programs are being compiled.
+  void note_slow_compilation(int programs);
   /// Starts to count the bytes copied in a resident run's steps, which leave out its set-up and its closing copy.
   void start_steps();
   /// Ends the count that start_steps began. All ranks must call it together.
@@ -51,6 +53,8 @@ class Report {
   std::map<std::string, bigint> host_rebuilds_;
   double bytes_before_steps_ = 0;
   std::size_t waits_before_run_ = 0;
+  int programs_before_steps_ = 0;
+  bool has_noted_compilation_ = false;
   /// This is empty unless the run is resident on several ranks.
   std::string traffic_line_;
   bigint steps_with_copies_ = 0;
