@@ -37,16 +37,10 @@ extern "C" const char* mdaccel_register_CORE(void* handle) {
   if (!has_expected_layout(lmp)) return "its classes differ from the headers that mdaccel was built with";
   (*lmp->modify->fix_map)["GPU"] = create_style<LAMMPS_NS::FixGPU, Fix>;
   (*lmp->update->integrate_map)[resident_run_style] = create_style<VerletGpu, LAMMPS_NS::Integrate>;
-  add_plain_pairs(lmp);
-  add_motion_fixes(lmp);
-  add_force_fixes(lmp);
-  add_thermostats(lmp);
-  add_box_fixes(lmp);
-  add_sphere_styles(lmp);
-  add_temperatures(lmp);
-  add_atom_tally_computes(lmp);
+#define MDACCEL_ADD_STYLES(function) function(lmp);
+  MDACCEL_CORE_STYLES(MDACCEL_ADD_STYLES)
+#undef MDACCEL_ADD_STYLES
   add_minimizers(lmp);
-  add_host_styles(lmp);
   add_region<LAMMPS_NS::RegBlock>(lmp, "block");
   add_region<LAMMPS_NS::RegCylinder>(lmp, "cylinder");
   add_region<LAMMPS_NS::RegIntersect>(lmp, "intersect");

@@ -1,18 +1,24 @@
-// Each function here registers one family of /gpu styles whose base classes every LAMMPS has.
+// Each function in this list registers one family of /gpu styles whose base classes every LAMMPS has. The core module
+// calls them all.
 #pragma once
 
 #include "lammps/core/bind/registry.h"
 
 namespace mdaccel::lammps {
 
-void add_plain_pairs(LAMMPS* lmp);
-void add_motion_fixes(LAMMPS* lmp);
-void add_force_fixes(LAMMPS* lmp);
-void add_thermostats(LAMMPS* lmp);
-void add_box_fixes(LAMMPS* lmp);
-void add_sphere_styles(LAMMPS* lmp);
-void add_temperatures(LAMMPS* lmp);
-void add_atom_tally_computes(LAMMPS* lmp);
-void add_host_styles(LAMMPS* lmp);
+#define MDACCEL_CORE_STYLES(X) \
+  X(add_plain_pairs)           \
+  X(add_motion_fixes)          \
+  X(add_force_fixes)           \
+  X(add_thermostats)           \
+  X(add_box_fixes)             \
+  X(add_sphere_styles)         \
+  X(add_temperatures)          \
+  X(add_atom_tally_computes)   \
+  X(add_host_styles)
+
+#define MDACCEL_DECLARE_STYLES(function) void function(LAMMPS* lmp);
+MDACCEL_CORE_STYLES(MDACCEL_DECLARE_STYLES)
+#undef MDACCEL_DECLARE_STYLES
 
 }  // namespace mdaccel::lammps

@@ -1,14 +1,27 @@
 #include "lib/atoms/atoms.h"
 
+#include <algorithm>
+#include <iterator>
 #include <numeric>
 #include <utility>
 
+#include "kernels/atoms/field_bits.h"
 #include "lib/core/error.h"
 
 namespace mdaccel {
 
-using Element = AtomArray::Element;
-using Order = AtomArray::Order;
+namespace {
+
+constexpr auto coords = AtomArray::Element::coord;
+constexpr auto accums = AtomArray::Element::accum;
+constexpr auto integers = AtomArray::Element::integer;
+constexpr auto follows = AtMigration::follows;
+constexpr auto starts_over = AtMigration::starts_over;
+constexpr auto owned_only = Rows::owned_atoms;
+constexpr auto with_ghosts = Rows::atoms_and_host_ghosts;
+constexpr auto sorted = AtomArray::Order::device;
+
+}  // namespace
 
 template <typename Row, typename Visit>
 void Atoms::for_each_ellipsoid(std::vector<Row>& rows, double* HostEllipsoids::*member, const Visit& visit) {
@@ -19,30 +32,43 @@ void Atoms::for_each_ellipsoid(std::vector<Row>& rows, double* HostEllipsoids::*
 }
 
 Atoms::Atoms(Context& context, HostAtomsSource source)
-    : positions(context, order, Element::coord, Order::device, locate(&HostAtoms::positions)),
-      xhold(context, order, Element::coord, Order::device,
+    : fields(context, order, layout_),
+      positions(fields, {coords, 3, follows, HostData::positions, with_ghosts, ATOM_POSITION, sorted},
+                locate(&HostAtoms::positions)),
+      xhold(fields, {coords, 3, starts_over, HostData::none, with_ghosts, ATOM_XHOLD, sorted},
             [this] {
               host_xhold_.resize(3 * static_cast<std::size_t>(on_host()));
               return host_xhold_.data();
             }),
-      velocities(context, order, Element::accum, Order::device, locate(&HostAtoms::velocities)),
-      forces(context, order, Element::accum, Order::device, locate(&HostAtoms::forces)),
-      torques(context, order, Element::accum, Order::device, locate(&HostAtoms::torques)),
-      image_flags(context, order, Element::integer, Order::host, locate(&HostAtoms::image_flags)),
-      types(context, order, Element::integer, Order::host, locate(&HostAtoms::types)),
-      groups(context, order, Element::integer, Order::host, locate(&HostAtoms::groups)),
-      masses(context, order, Element::accum, Order::host, locate(&HostAtoms::masses)),
-      charges(context, order, Element::accum, Order::host, locate(&HostAtoms::charges)),
-      molecules(context, order, Element::integer, Order::host, locate(&HostAtoms::molecules)),
-      ids(context, order, Element::integer, Order::host, locate(&HostAtoms::ids)),
-      special_counts(context, order, Element::integer, Order::host, locate(&HostAtoms::special_counts)),
-      special_ids(context, order, Element::integer, Order::host, locate(&HostAtoms::special_ids)),
-      omega(context, order, Element::accum, Order::host, locate(&HostAtoms::omega)),
-      angular_momenta(context, order, Element::accum, Order::host, locate(&HostAtoms::angular_momenta)),
-      orientations(context, order, Element::accum, Order::host, [this] { return host_orientations_.data(); }),
-      dipoles(context, order, Element::accum, Order::host, locate(&HostAtoms::dipoles)),
-      radii(context, order, Element::accum, Order::host, locate(&HostAtoms::radii)),
-      semiaxes(context, order, Element::accum, Order::host, [this] { return host_semiaxes_.data(); }),
+      velocities(fields, {accums, 3, follows, HostData::velocities, owned_only, ATOM_VELOCITY, sorted},
+                 locate(&HostAtoms::velocities)),
+      forces(fields, {accums, 3, starts_over, HostData::forces, owned_only, ATOM_FORCE, sorted},
+             locate(&HostAtoms::forces)),
+      torques(fields, {accums, 3, starts_over, HostData::forces, owned_only, ATOM_TORQUE, sorted},
+              locate(&HostAtoms::torques)),
+      image_flags(fields, {integers, &HostAtoms::image_words, follows, HostData::positions, owned_only, ATOM_IMAGE},
+                  locate(&HostAtoms::image_flags)),
+      types(fields, {integers, 1, follows, HostData::attributes, with_ghosts}, locate(&HostAtoms::types)),
+      groups(fields, {integers, 1, follows, HostData::attributes, with_ghosts, ATOM_GROUPS},
+             locate(&HostAtoms::groups)),
+      masses(fields, {accums, 1, follows, HostData::attributes, Rows::owned_atoms_or_types, ATOM_MASS},
+             locate(&HostAtoms::masses)),
+      charges(fields, {accums, 1, follows, HostData::attributes, with_ghosts, ATOM_CHARGE},
+              locate(&HostAtoms::charges)),
+      molecules(fields, {integers, 1, follows, HostData::none, with_ghosts}, locate(&HostAtoms::molecules)),
+      ids(fields, {integers, 1, follows, HostData::none, with_ghosts, ATOM_ID}, locate(&HostAtoms::ids)),
+      special_counts(fields, {integers, 3, follows, HostData::none}, locate(&HostAtoms::special_counts)),
+      special_ids(fields, {integers, &HostAtoms::special_stride, follows, HostData::none},
+                  locate(&HostAtoms::special_ids)),
+      omega(fields, {accums, 3, follows, HostData::velocities, owned_only, ATOM_OMEGA}, locate(&HostAtoms::omega)),
+      angular_momenta(fields, {accums, 3, follows, HostData::velocities, owned_only, ATOM_ANGULAR_MOMENTUM},
+                      locate(&HostAtoms::angular_momenta)),
+      orientations(fields, {accums, 4, follows, HostData::positions, with_ghosts, ATOM_ORIENTATION},
+                   [this] { return host_orientations_.data(); }),
+      dipoles(fields, {accums, 4, follows, HostData::positions, with_ghosts, ATOM_DIPOLE}, locate(&HostAtoms::dipoles)),
+      radii(fields, {accums, 1, follows, HostData::attributes, with_ghosts, ATOM_RADIUS}, locate(&HostAtoms::radii)),
+      semiaxes(fields, {accums, 3, follows, HostData::attributes, owned_only, ATOM_SEMIAXES},
+               [this] { return host_semiaxes_.data(); }),
       context_(context),
       source_(std::move(source)) {
   const auto fetch = [](auto& row, const double* values) { std::copy_n(values, row.size(), row.begin()); };
@@ -67,19 +93,8 @@ void Atoms::size_ellipsoids() {
 }
 
 void Atoms::forget() {
-  positions.reset(on_host(), 3);
-  xhold.reset(on_host(), 3);
-  velocities.reset(owned(), 3);
-  for (AtomArray* array : {&forces, &torques, &omega, &angular_momenta}) array->reset(owned(), 3);
   size_ellipsoids();
-  orientations.reset(on_host(), 4);
-  dipoles.reset(on_host(), 4);
-  attributes_changed();
-  molecules.reset(on_host(), 1);
-  ids.reset(on_host(), 1);
-  special_counts.reset(owned(), 3);
-  special_ids.reset(owned(), special_stride());
-  image_flags.reset(owned(), image_words());
+  for (Field* field : fields) field->start_over();
   order.migrating_arrays.clear();
   ++generation_;
   migrations_ = 0;
@@ -109,17 +124,15 @@ void Atoms::add_halo(Halo& halo, int remote) {
 }
 
 void Atoms::unsort() {
-  positions.unsort();
-  velocities.unsort();
+  for (Field* field : fields) {
+    if (field->migrates() && field->traits().order == sorted) field->unsort();
+  }
   number_in_order();
 }
 
 std::vector<AtomArray*> Atoms::migrating_arrays() {
-  std::vector<AtomArray*> all{&positions,    &velocities, &image_flags,    &types,       &groups, &charges,
-                              &molecules,    &ids,        &special_counts, &special_ids, &omega,  &angular_momenta,
-                              &orientations, &dipoles,    &radii,          &semiaxes};
-  if (mass_is_per_atom()) all.push_back(&masses);
-  all.insert(all.end(), order.migrating_arrays.begin(), order.migrating_arrays.end());
+  std::vector<AtomArray*> all = order.migrating_arrays;
+  std::copy_if(fields.begin(), fields.end(), std::back_inserter(all), std::mem_fn(&Field::migrates));
   return all;
 }
 
@@ -130,19 +143,25 @@ void Atoms::follow_host(const Buffer& moves, int move_count, int kept) {
   order.rows_with_halo = owned();
   size_ellipsoids();
   for (AtomArray* array : migrating_arrays()) array->follow_host(moves, move_count, kept, owned());
-  for (AtomArray* array : {&xhold, &forces, &torques}) array->reset(owned(), 3);
+  for (Field* field : fields) {
+    if (field->traits().at_migration == starts_over) field->start_over();
+  }
   if (knew_charges) version_of_charge_sizes_ = charges.version();
   first_arrival_ = kept;
   ++migrations_;
 }
 
 void Atoms::attributes_changed() {
-  types.reset(on_host(), 1);
-  groups.reset(on_host(), 1);
-  charges.reset(on_host(), 1);
-  radii.reset(on_host(), 1);
-  semiaxes.reset(owned(), 3);
-  masses.reset(mass_is_per_atom() ? owned() : type_count(), 1);
+  for (Field* field : fields) {
+    if (field->traits().kind == HostData::attributes) field->start_over();
+  }
+}
+
+void Atoms::host_has_moved_atoms() {
+  for (Field* field : fields) {
+    const FieldTraits& traits = field->traits();
+    if (traits.rows == with_ghosts && traits.kind != HostData::none) field->on_host(Access::overwrite);
+  }
 }
 
 double Atoms::sum_of_charge_sizes() {

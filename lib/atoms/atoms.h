@@ -4,58 +4,14 @@
 #include <functional>
 #include <vector>
 
-#include "lib/atoms/atom_array.h"
+#include "lib/atoms/fields.h"
 
 namespace mdaccel {
 
-/// Says where the host keeps the shapes and quaternions of its ellipsoids, in structs that are `stride` doubles apart.
-struct HostEllipsoids {
-  /// For each atom and ghost, this gives the index of its struct, which is negative for a point particle.
-  const int* index = nullptr;
-  double* semiaxes = nullptr;
-  double* orientations = nullptr;
-  std::size_t stride = 0;
-};
-
-/// Says where a host engine keeps its atoms, in its own order and units. Vectors are stored atom by atom as x, y, z.
-/// Arrays that it lacks are null.
-struct HostAtoms {
-  int owned = 0;
-  /// The host supplies this many ghosts. They follow the owned atoms in `positions`, `types`, `groups`, `charges`,
-  /// `molecules`, `ids`, `radii` and `dipoles`.
-  int remote = 0;
-  int type_count = 0;
-  double* positions = nullptr;
-  double* velocities = nullptr;
-  double* forces = nullptr;
-  int* types = nullptr;   ///< from 1
-  int* groups = nullptr;  ///< one bit for each
-  double* masses = nullptr;
-  bool mass_is_per_atom = false;  ///< or per type
-  double* charges = nullptr;
-  /// This factor turns q_i q_j / r into an energy, as LAMMPS's qqrd2e does.
-  double coulomb_constant = 1;
-  /// These count crossings of the box's faces; see load_image_flags in kernels/domain/box.h.
-  void* image_flags = nullptr;
-  int image_words = 0;  ///< 32-bit words in each atom's image flags
-  int* molecules = nullptr;
-  int* ids = nullptr;
-  int* special_counts = nullptr;  ///< for each atom, running totals of its 1-2, 1-3 and 1-4 partners
-  int* special_ids = nullptr;     ///< for each atom, `special_stride` places for their IDs
-  int special_stride = 0;
-  double* torques = nullptr;
-  double* omega = nullptr;  ///< the angular velocities of spheres
-  double* angular_momenta = nullptr;
-  double* radii = nullptr;
-  double* dipoles = nullptr;  ///< each followed by its length
-  HostEllipsoids ellipsoids;
-};
-
-/// Returns where the host's arrays are at present.
-using HostAtomsSource = std::function<HostAtoms()>;
-
-/// Owns the per-atom arrays. Each reaches the device when a kernel first needs it.
+/// Owns the atoms' own fields, and the registry of all. Each field reaches the device when a kernel first needs it.
 class Atoms {
+  HostAtoms layout_;
+
  public:
   Atoms(Context& context, HostAtomsSource source);
   Atoms(const Atoms&) = delete;
@@ -67,10 +23,12 @@ class Atoms {
   void forget();
   /// Declares that the host may have changed types, groups, masses, charges or sizes.
   void attributes_changed();
+  /// Declares that a host which supplies the ghosts may have changed their positions and attributes, and the atoms'.
+  void host_has_moved_atoms();
 
   /// Takes `remote` ghosts from other ranks until the next reload. The owned atoms must be in the host's order.
   void add_halo(Halo& halo, int remote);
-  /// Puts positions and velocities back into the host's order, which starts a migration; see AtomArray::unsort.
+  /// Puts the sorted fields back into the host's order, which starts a migration; see AtomArray::unsort.
   void unsort();
   /// Returns all arrays that follow the atoms to other ranks.
   std::vector<AtomArray*> migrating_arrays();
@@ -104,27 +62,27 @@ class Atoms {
   std::vector<double>& xhold_on_host();
 
   AtomOrder order;
-  AtomArray positions;
-  AtomArray xhold;  ///< the positions at the last rebuild
-  AtomArray velocities;
-  AtomArray forces;
-  AtomArray torques;
-  // These stay in the host's order.
-  AtomArray image_flags;
-  AtomArray types;
-  AtomArray groups;
-  AtomArray masses;
-  AtomArray charges;
-  AtomArray molecules;
-  AtomArray ids;
-  AtomArray special_counts;
-  AtomArray special_ids;
-  AtomArray omega;
-  AtomArray angular_momenta;
-  AtomArray orientations;
-  AtomArray dipoles;
-  AtomArray radii;
-  AtomArray semiaxes;
+  Fields fields;
+  Field positions;
+  Field xhold;  ///< the positions at the last rebuild
+  Field velocities;
+  Field forces;
+  Field torques;
+  Field image_flags;
+  Field types;
+  Field groups;
+  Field masses;
+  Field charges;
+  Field molecules;
+  Field ids;
+  Field special_counts;
+  Field special_ids;
+  Field omega;
+  Field angular_momenta;
+  Field orientations;
+  Field dipoles;
+  Field radii;
+  Field semiaxes;
 
  private:
   template <typename Value>
@@ -141,7 +99,6 @@ class Atoms {
 
   Context& context_;
   HostAtomsSource source_;
-  HostAtoms layout_;
   std::vector<double> host_xhold_;
   std::vector<std::array<double, 4>> host_orientations_;
   std::vector<std::array<double, 3>> host_semiaxes_;

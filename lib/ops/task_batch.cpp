@@ -16,15 +16,6 @@ bool TaskBatch::has_room_for(const Task& task) const {
   return bytes <= most_parameter_bytes && columns <= most_columns && data.size() <= data_slots;
 }
 
-AtomArray& TaskBatch::array_of(unsigned bit) {
-  const std::array<AtomArray*, 16> arrays{
-      &atoms_.positions,    &atoms_.velocities, &atoms_.forces,  &atoms_.xhold,
-      &atoms_.groups,       &atoms_.masses,     &atoms_.charges, &atoms_.ids,
-      &atoms_.image_flags,  &atoms_.torques,    &atoms_.omega,   &atoms_.angular_momenta,
-      &atoms_.orientations, &atoms_.dipoles,    &atoms_.radii,   &atoms_.semiaxes};
-  return *arrays.at(std::ilogb(bit));
-}
-
 void TaskBatch::add(const Task& task) {
   operations_.push_back({nullptr, nullptr});
   signature_ += ';';
@@ -42,7 +33,7 @@ void TaskBatch::add(const Task& task) {
       maxima_ |= (operation.reduction.is_maximum ? 1U : 0U) << columns_++;
   }
   for (unsigned bit = 1; bit <= reads; bit *= 2) {
-    if ((reads & bit) != 0) array_of(bit).claim((writes & bit) != 0 ? Access::modify : Access::read);
+    if ((reads & bit) != 0) atoms_.fields.named_by(bit).claim((writes & bit) != 0 ? Access::modify : Access::read);
   }
   reads_ |= reads;
   writes_ |= writes;
@@ -97,7 +88,8 @@ void TaskBatch::launch(const Ending& ending) {
   const Buffer none;
   const unsigned used = reads_ | (ending.judges_atoms() ? ATOM_POSITION | ATOM_XHOLD : 0);
   const auto array = [&](unsigned bit) -> const Buffer& {
-    return (used & bit) == 0 ? none : array_of(bit).claim((writes_ & bit) != 0 ? Access::modify : Access::read);
+    return (used & bit) == 0 ? none
+                             : atoms_.fields.named_by(bit).claim((writes_ & bit) != 0 ? Access::modify : Access::read);
   };
   const auto data = [&](std::size_t slot) -> const Buffer& {
     if (slot >= data_.size()) return none;

@@ -35,7 +35,6 @@ class TaskBatch {
   BlockSums* sums = nullptr;
 
  private:
-  AtomArray& array_of(unsigned bit);
   geryon::Kernel& kernel();
 
   Context& context_;

@@ -70,6 +70,7 @@ DataMaskSurvey::DataMaskSurvey(LAMMPS* lmp) : lmp_(lmp), sampling_{motion | atom
   }
   for (const Fix* fix : lmp->modify->get_fix_list()) {
     if (has_output(*fix) && !has_stored_outputs(lmp, *fix)) sampling_.reads |= neighbors;
+    if (fix->peratom_flag != 0 && dynamic_cast<const SelfContainedFix*>(fix) != nullptr) sampling_.reads |= fix_arrays;
   }
   for (int k = 0; k < differences::variable_count(lmp); ++k) {
     if (claims::variable_styles().count(text_of_variable(lmp, k).style) == 0) sampling_ = everything;

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "lammps/core/bind/arrivals.h"
 #include "lammps/core/bind/data_mask_survey.h"
@@ -43,7 +44,8 @@ class DeviceFix : public SelfContainedFix {
   virtual void fetch_sums() {}
   /// Returns whether its pre_exchange, which only the host has, would flip the box now.
   virtual bool flips_box() const { return false; }
-  /// Hands back what the fix has kept on the device, because the host is about to take the atoms over.
+  /// Hands back what the fix has kept on the device outside its fields, because the host is about to take the atoms
+  /// over.
   virtual void return_to_host() {}
   /// Takes the sums and scalars that its hooks have left on the device. It is called whenever the host has caught up
   /// with the device, and so before any host code.
@@ -64,8 +66,10 @@ class DeviceFix : public SelfContainedFix {
 
   /// Ties the fix to a session. Returns false if it already has memory on another device.
   bool attach(const std::shared_ptr<Session>& session) {
-    if (!session_) session_ = session;
-    return session_ == session;
+    if (session_) return session_ == session;
+    session_ = session;
+    for (OwnField* own : own_fields_) own->field_.emplace(system().atoms().fields, own->traits_, own->host_);
+    return true;
   }
 
   /// Tells the fix of any arrivals, and then calls `hook` with on_device() true.
@@ -103,17 +107,31 @@ class DeviceFix : public SelfContainedFix {
     system().context().device().assign(table, system().context().format().accums(values));
   }
 
-  /// Makes `array` follow the CPU fix's array `host`, of three numbers for each owned atom, and starts over with the
-  /// host's values.
-  void mirror(std::optional<AtomArray>& array, AtomArray::Element element, double**& host) {
-    Atoms& atoms = system().atoms();
-    if (!array)
-      array.emplace(system().context(), atoms.order, element, AtomArray::Order::host, [&host] { return flat(host); });
-    array->reset(atoms.owned(), 3);
-  }
+  /// Declares a per-atom array of the CPU style that operations use. As a member of the fix, it goes to the device when
+  /// a task first names it, and comes back before host code reads it, before a restart file and at the end of a run.
+  class OwnField {
+   public:
+    /// `host` returns the CPU style's values, with room for all owned atoms.
+    OwnField(DeviceFix& fix, const FieldTraits& traits, AtomArray::Locator host)
+        : traits_(traits), host_(std::move(host)) {
+      fix.own_fields_.push_back(this);
+    }
+
+    /// Returns the field, once the fix has been placed on the device.
+    Field& operator*() { return field_.value(); }
+
+   private:
+    friend class DeviceFix;
+
+    FieldTraits traits_;
+    AtomArray::Locator host_;
+    std::optional<Field> field_;
+  };
+  using Element = AtomArray::Element;
 
  private:
   std::shared_ptr<Session> session_;
+  std::vector<OwnField*> own_fields_;
   ArrivalWatch watch_;
   bool on_device_ = false;
   bool runs_ahead_ = false;

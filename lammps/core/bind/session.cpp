@@ -213,12 +213,8 @@ void Session::prepare_offload(const void* style, Tallies tallies) {
   } else {
     update_parameters();
     system_.packed().move_box(view_box(lmp_));
-    Atoms& atoms = system_.atoms();
     // Monte Carlo and free-energy code changes even types and charges without a rebuild.
-    for (AtomArray* array :
-         {&atoms.positions, &atoms.orientations, &atoms.dipoles, &atoms.types, &atoms.charges, &atoms.radii}) {
-      array->on_host(Access::overwrite);
-    }
+    system_.atoms().host_has_moved_atoms();
     system_.packed().atoms_changed();
     check_offloaded_positions();
   }

@@ -253,20 +253,14 @@ class SelfSpring : public ForceFix<LAMMPS_NS::FixSpringSelf> {
   using ForceFix::ForceFix;
 
  private:
-  void atoms_were_loaded() override {
-    mirror(xoriginal_, AtomArray::Element::coord, xoriginal);
-    xoriginal_->migrate_with_atoms();
-  }
-
   void apply(int /*vflag*/) override {
     if (kstyle == EQUAL && !is_rehearsing()) k = input->variable->compute_equal(kvar);
     if (k < 0) error->all(FLERR, "Evaluation of {} gave bad value {} for fix spring/self", kstr, k);
-    totals_.push_back(for_each_atom([&](Task& task) {
-      ops::spring_self(task, xoriginal_.value(), k, axis_bits(xflag != 0, yflag != 0, zflag != 0));
-    }));
+    totals_.push_back(for_each_atom(
+        [&](Task& task) { ops::spring_self(task, *xoriginal_, k, axis_bits(xflag != 0, yflag != 0, zflag != 0)); }));
   }
 
-  std::optional<AtomArray> xoriginal_;
+  OwnField xoriginal_{*this, {Element::coord, 3, AtMigration::follows}, [this] { return flat(xoriginal); }};
 };
 
 /// This is fix wall/lj93, wall/lj126 or wall/harmonic. It inherits from FixWall the walls' positions and coefficients,

@@ -157,21 +157,17 @@ class Langevin : public CoupledFix<LAMMPS_NS::FixLangevin> {
     const Vec3 mean = zeroflag != 0 ? mean_noise(bath) : Vec3{};
     for_each_thermal_atom([&](Task& task) {
       ops::langevin(task, bath, mean);
-      if (tallyflag != 0) ops::keep_noise(task, bath_forces_.value());
+      if (tallyflag != 0) ops::keep_noise(task, *bath_forces_);
     });
   }
 
   void end_of_step() override {
     if (!on_device()) return FixLangevin::end_of_step();
     // LAMMPS adds up the ranks' energies.
-    const double power = for_each_atom([&](Task& task) { ops::sum_power(task, bath_forces_.value()); }).on_this_rank(0);
+    const double power = for_each_atom([&](Task& task) { ops::sum_power(task, *bath_forces_); }).on_this_rank(0);
     if (is_rehearsing()) return;
     energy_onestep = power;
     energy += energy_onestep * update->dt;
-  }
-
-  void return_to_host() override {
-    if (bath_forces_) bath_forces_->on_host(Access::read);
   }
 
  private:
@@ -181,14 +177,11 @@ class Langevin : public CoupledFix<LAMMPS_NS::FixLangevin> {
 
   void atoms_were_loaded() override {
     tabulate(couplings_, [&](int type) { return 1 / ratio[type]; });
-    atoms_have_arrived(0);
   }
 
-  // The bath's forces do not outlast a step.
-  void atoms_have_arrived(int /*first*/) override {
-    if (tallyflag == 0) return;
+  double* bath_forces_on_host() {
     if (atom->nmax > maxatom1) memory->grow(flangevin, maxatom1 = atom->nmax, 3, "langevin:flangevin");
-    mirror(bath_forces_, AtomArray::Element::accum, flangevin);
+    return flat(flangevin);
   }
 
   /// Returns the group's mean random force, which `zero yes` subtracts.
@@ -202,7 +195,7 @@ class Langevin : public CoupledFix<LAMMPS_NS::FixLangevin> {
   }
 
   Buffer couplings_;
-  std::optional<AtomArray> bath_forces_;
+  OwnField bath_forces_{*this, {Element::accum, 3, AtMigration::starts_over}, [this] { return bath_forces_on_host(); }};
   NoiseCounter counter_;
   bool has_started_ = false;
 };

@@ -12,6 +12,7 @@ enum Data : unsigned {
   attributes = 16,    ///< Types, groups, masses, charges and sizes are always current on the host.
   atom_tallies = 32,  ///< The pair styles' per-atom energy and virial are only ever read.
   id_map = 64,        ///< The map from IDs to owned atoms comes with any other bit too, and copies nothing.
+  fix_arrays = 128,   ///< These are the per-atom arrays that fixes keep on the device.
   motion = positions | velocities | forces,
 };
 
@@ -31,6 +32,6 @@ struct DataMask {
 };
 
 /// Host code that is not known to need less gets this mask.
-constexpr DataMask everything{motion | neighbors | atom_tallies, motion | attributes};
+constexpr DataMask everything{motion | neighbors | atom_tallies | fix_arrays, motion | attributes | fix_arrays};
 
 }  // namespace mdaccel::lammps

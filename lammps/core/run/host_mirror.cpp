@@ -19,6 +19,22 @@ void in_fractional_coordinates(LAMMPS* lmp, const Work& work) {
   if (lmp->domain->triclinic != 0) lmp->domain->lamda2x(lmp->atom->nlocal + lmp->atom->nghost);
 }
 
+// Returns the Data bit by which host code asks for a field that the device may have changed, or else 0.
+unsigned data_bit_of(const Field& field) {
+  switch (field.traits().kind) {
+    case HostData::positions:
+      return positions;
+    case HostData::velocities:
+      return velocities;
+    case HostData::forces:
+      return forces;
+    case HostData::of_style:
+      return fix_arrays;
+    default:
+      return 0;
+  }
+}
+
 }  // namespace
 
 void HostMirror::adopt_host_build() {
@@ -63,23 +79,18 @@ void HostMirror::load_as_at_rebuild() {
   session_.system().packed().atoms_changed();
 }
 
-void HostMirror::sync_array_to_host(AtomArray& array, unsigned kind, const DataMask& data_mask) {
-  if (((data_mask.reads | data_mask.writes) & kind) == 0) return;
-  if (!array.is_current_on_host()) session_.report().note_copy();
-  array.on_host((data_mask.writes & kind) != 0 ? Access::modify : Access::read);
-}
-
 void HostMirror::sync_to_host(const DataMask& data_mask) {
   Atoms& atoms = session_.system().atoms();
   const bool wants_neighbors = (data_mask.reads & neighbors) != 0;
   // Ghosts are made of the owned atoms' positions, and may carry their velocities.
   const unsigned of_ghosts = positions | (lmp_->comm->ghost_velocity != 0 ? velocities : 0U);
   const DataMask all = data_mask | DataMask{wants_neighbors ? of_ghosts : 0U};
-  for (AtomArray* array : {&atoms.image_flags, &atoms.positions, &atoms.orientations, &atoms.dipoles})
-    sync_array_to_host(*array, positions, all);
-  for (AtomArray* array : {&atoms.velocities, &atoms.omega, &atoms.angular_momenta})
-    sync_array_to_host(*array, velocities, all);
-  for (AtomArray* array : {&atoms.forces, &atoms.torques}) sync_array_to_host(*array, forces, all);
+  for (Field* field : atoms.fields) {
+    const unsigned kind = data_bit_of(*field);
+    if (((all.reads | all.writes) & kind) == 0) continue;
+    if (!field->is_current_on_host()) session_.report().note_copy();
+    field->on_host((all.writes & kind) != 0 ? Access::modify : Access::read);
+  }
   if (wants_neighbors) refresh_neighbors();
   if ((data_mask.reads | data_mask.writes) != 0 && std::exchange(map_is_empty_, false)) lmp_->atom->map_set();
   if ((data_mask.writes & attributes) != 0) atoms.attributes_changed();

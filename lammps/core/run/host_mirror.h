@@ -36,7 +36,6 @@ class HostMirror {
   void atoms_moved() { ghosts_current_ = false; }
 
  private:
-  void sync_array_to_host(AtomArray& array, unsigned kind, const DataMask& data_mask);
   void load_as_at_rebuild();
   void refresh_neighbors();
   void repeat_last_rebuild();

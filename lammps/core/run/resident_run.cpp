@@ -136,6 +136,7 @@ void ResidentRun::salvage() noexcept {
 }
 
 void ResidentRun::return_fix_data() {
+  mirror_.sync_to_host({fix_arrays, 0});
   for (const RunPlan::PlacedFix& placed : plan_->fixes()) {
     if (placed.on_device != nullptr) placed.on_device->return_to_host();
   }
