@@ -60,6 +60,13 @@ TEST_P(DeviceFixes, FieldsSpringsAndDrag) {
                   {"f_field", "f_field[2]", "f_tether"});
 }
 
+TEST_P(DeviceFixes, StoredForcesAreCopiedOnlyWhenTheyAreRead) {
+  expect_resident(liquid + "fix 1 all nve\nfix kept one store/force\nfix hold all setforce 0 NULL NULL");
+  EXPECT_THAT(device_.log(), HasSubstr("on device: pair lj/cut, fix nve, fix store/force, fix setforce\n"));
+  EXPECT_LT(relative_error(device_.per_atom("f_kept"), cpu_.per_atom("f_kept")), drift_tolerance());
+  expect_resident("compute load all reduce sumsq f_kept[1]", {"c_load"}, 3);
+}
+
 TEST_P(DeviceFixes, WallsMoveAndReportTheirForces) {
   expect_resident(liquid + R"input(
     change_box all boundary f f f x delta -1 1 y delta -1 1 z delta -1 1

@@ -319,21 +319,24 @@ TEST_P(StepsAhead, RunsAreHaltedContinuedAndInterrupted) {
 const std::string fixes_with_arrays = R"(
   fix 1 all nve/limit 0.02
   fix tether two spring/self 0.5
+  fix kept one store/force
+  compute load all reduce sumsq f_kept[1]
 )";
 
 // The ghosts and the lists grow by far more than the room that a rebuild leaves them.
 TEST_P(StepsAhead, ARebuildOutgrowsItsRoom) {
   const std::string gas = two_groups + "change_box all x scale 2 y scale 2 z scale 2 remap\n" + fixes_with_arrays;
   const std::string squeeze = "fix squeeze all deform 20 x scale 0.5 y scale 0.5 z scale 0.5";
-  expect_same_run(gas + squeeze, "f_1 f_tether");
-  expect_same_run("clear\n" + gas + squeeze + "\nfix bath one langevin 0 0 2 77 tally yes", "f_1 f_tether f_bath");
+  expect_same_run(gas + squeeze, "f_1 f_tether c_load");
+  expect_same_run("clear\n" + gas + squeeze + "\nfix bath one langevin 0 0 2 77 tally yes",
+                  "f_1 f_tether c_load f_bath");
 }
 
 TEST_P(StepsAhead, AtomsLeaveTheBox) {
   const std::string leaky = "boundary p p f\n" + two_groups + fixes_with_arrays;
-  expect_same_run(leaky + "atom_modify sort 30 0", "atoms f_1 f_tether");
+  expect_same_run(leaky + "atom_modify sort 30 0", "atoms f_1 f_tether c_load");
   EXPECT_LT(cpu_.evaluate("atoms"), 490);
-  expect_same_run("clear\n" + leaky + "fix bath one langevin 0 0 2 77 tally yes", "atoms f_1 f_tether f_bath");
+  expect_same_run("clear\n" + leaky + "fix bath one langevin 0 0 2 77 tally yes", "atoms f_1 f_tether c_load f_bath");
   expect_same_run("clear\nboundary p p f\n" + two_groups + "fix 1 all npt temp 2 2 0.3 x 2 2 1",
                   "atoms " + of_barostat);
 }

@@ -101,8 +101,9 @@ double** Lammps::array(const char* name) { return static_cast<double**>(lammps_e
 
 std::vector<double> Lammps::per_atom(const std::string& name, int width) {
   const int shape = width == 1 ? LMP_TYPE_VECTOR : LMP_TYPE_ARRAY;
-  void* data = name.rfind("c_", 0) == 0 ? lammps_extract_compute(handle_, name.c_str() + 2, LMP_STYLE_ATOM, shape)
-                                        : lammps_extract_atom(handle_, name.c_str());
+  void* data = name.rfind("c_", 0) == 0   ? lammps_extract_compute(handle_, name.c_str() + 2, LMP_STYLE_ATOM, shape)
+               : name.rfind("f_", 0) == 0 ? lammps_extract_fix(handle_, name.c_str() + 2, LMP_STYLE_ATOM, shape, 0, 0)
+                                          : lammps_extract_atom(handle_, name.c_str());
   throw_any_error(handle_);
   const auto* ids = static_cast<int*>(lammps_extract_atom(handle_, "id"));
   std::map<int, const double*> rows;

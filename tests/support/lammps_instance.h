@@ -32,7 +32,7 @@ class Lammps {
   double thermo(const char* keyword);
   /// As an equal-style variable.
   double evaluate(const std::string& formula);
-  /// A per-atom property such as "x", or a compute as "c_ID", in the order of IDs.
+  /// A per-atom property such as "x", a compute as "c_ID" or a fix as "f_ID", in the order of IDs.
   std::vector<double> per_atom(const std::string& name, int width = 3);
   /// The host's own array.
   double** array(const char* name);
