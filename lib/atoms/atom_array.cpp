@@ -40,11 +40,6 @@ AtomArray::AtomArray(Context& context, AtomOrder& shared, Element element, Order
       is_sorted_(order == Order::device),
       host_(std::move(host)) {}
 
-AtomArray::~AtomArray() {
-  std::vector<AtomArray*>& all = shared_.migrating_arrays;
-  all.erase(std::remove(all.begin(), all.end(), this), all.end());
-}
-
 std::size_t AtomArray::element_bytes() const {
   if (element_ == Element::accum) return context_.format().accum_bytes();
   if (element_ == Element::real) return context_.format().real_bytes();
@@ -175,11 +170,6 @@ void AtomArray::download_values(const Buffer& source, std::size_t count, Store s
   } else {
     download_each<double>(device, source, count, store);
   }
-}
-
-void AtomArray::migrate_with_atoms() {
-  std::vector<AtomArray*>& all = shared_.migrating_arrays;
-  if (std::find(all.begin(), all.end(), this) == all.end()) all.push_back(this);
 }
 
 void AtomArray::unsort() {

@@ -11,7 +11,6 @@ namespace mdaccel {
 /// Declares what a caller will do with an array. With `overwrite` a stale copy is not refreshed first.
 enum class Access { read, modify, overwrite };
 
-class AtomArray;
 class Halo;
 
 /// Holds what the arrays of one set of atoms share.
@@ -29,8 +28,6 @@ struct AtomOrder {
   /// This is set while other ranks hold the rest of the atoms. Every array then has room for `rows_with_halo`.
   Halo* halo = nullptr;
   int rows_with_halo = 0;
-  /// These arrays, beside those of Atoms, follow the atoms to other ranks.
-  std::vector<AtomArray*> migrating_arrays;
 };
 
 /// Keeps one per-atom array, with a copy on the host and one on the device. Callers declare their access, so it knows
@@ -50,7 +47,6 @@ class AtomArray {
   AtomArray(Context& context, AtomOrder& shared, Element element, Order order, Locator host);
   AtomArray(const AtomArray&) = delete;
   AtomArray& operator=(const AtomArray&) = delete;
-  ~AtomArray();
 
   /// These two hooks gather and scatter values that the host keeps apart from each other, so that its copy is only a
   /// go-between.
@@ -85,8 +81,6 @@ class AtomArray {
   /// Adds the device's copy to `sums`, which is in the host's order.
   void add_to(double* sums);
 
-  /// Makes the array follow the atoms to other ranks, until they are loaded again. The host's copy must do so too.
-  void migrate_with_atoms();
   /// Puts the device's copy into the host's order, which is the first stage of a migration.
   void unsort();
   /// Makes the leaving atoms' rows current on the host, which is the second stage. `device_rows` and `rows` hold the

@@ -1,7 +1,6 @@
 #include "lib/atoms/atoms.h"
 
 #include <algorithm>
-#include <iterator>
 #include <numeric>
 #include <utility>
 
@@ -95,7 +94,6 @@ void Atoms::size_ellipsoids() {
 void Atoms::forget() {
   size_ellipsoids();
   for (Field* field : fields) field->start_over();
-  order.migrating_arrays.clear();
   ++generation_;
   migrations_ = 0;
 }
@@ -130,20 +128,14 @@ void Atoms::unsort() {
   number_in_order();
 }
 
-std::vector<AtomArray*> Atoms::migrating_arrays() {
-  std::vector<AtomArray*> all = order.migrating_arrays;
-  std::copy_if(fields.begin(), fields.end(), std::back_inserter(all), std::mem_fn(&Field::migrates));
-  return all;
-}
-
 void Atoms::follow_host(const Buffer& moves, int move_count, int kept) {
   check_order(order.is_hosts, "the atoms are unsorted before they migrate");
   const bool knew_charges = version_of_charge_sizes_ == charges.version();
   layout_ = source_();
   order.rows_with_halo = owned();
   size_ellipsoids();
-  for (AtomArray* array : migrating_arrays()) array->follow_host(moves, move_count, kept, owned());
   for (Field* field : fields) {
+    if (field->migrates()) field->follow_host(moves, move_count, kept, owned());
     if (field->traits().at_migration == starts_over) field->start_over();
   }
   if (knew_charges) version_of_charge_sizes_ = charges.version();

@@ -30,9 +30,7 @@ class Atoms {
   void add_halo(Halo& halo, int remote);
   /// Puts the sorted fields back into the host's order, which starts a migration; see AtomArray::unsort.
   void unsort();
-  /// Returns all arrays that follow the atoms to other ranks.
-  std::vector<AtomArray*> migrating_arrays();
-  /// Repeats the host's exchange in every migrating array, which ends a migration; see ExchangePlan.
+  /// Repeats the host's exchange in every migrating field, which ends a migration; see ExchangePlan.
   void follow_host(const Buffer& moves, int move_count, int kept);
   /// Returns the number of migrations since the last reload.
   std::uint64_t migrations() const { return migrations_; }

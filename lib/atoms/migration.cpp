@@ -23,7 +23,9 @@ bool Migration::run(const Domain& domain) {
   if (context_.ranks().any(leavers_.size(around.count()) > 0)) return false;
 
   const std::vector<int> leavers = device.read<int>(leavers_.members(), leavers_.total());
-  for (AtomArray* array : atoms_.migrating_arrays()) array->hand_to_host(leavers_.members(), leavers);
+  for (Field* field : atoms_.fields) {
+    if (field->migrates()) field->hand_to_host(leavers_.members(), leavers);
+  }
   const ExchangePlan plan = exchange_plan(around.neighbor_ranks(), leavers);
   carry(plan);
   device.assign(moves_, plan.moves);

@@ -270,7 +270,8 @@ TEST_P(StepsAhead, KSpaceFollowsTheBox) {
   for (const std::string& solver : {std::string("kspace_style ewald 1e-2"), mesh, mesh + " diff ad",
                                     "change_box all boundary p p f z delta -2 2\n" + mesh + " slab 3.0"}) {
     SCOPED_TRACE(solver);
-    expect_same_run("clear\n" + charged_liquid + solver + barostat, of_barostat + " elong", "run 50");
+    both("clear\n" + charged_liquid);
+    expect_same_run(solver + barostat, of_barostat + " elong", "run 50");
   }
   expect_same_run("compute each all pe/atom kspace\ncompute sum all reduce sum c_each", "c_sum elong", "run 10");
 }
@@ -412,11 +413,14 @@ TEST_P(StepsAhead, RandomForcesDoNotDependOnTheOutputInterval) {
   for (const std::string& noise : {bath, pairs}) {
     const auto positions_with = [&](const char* interval) {
       // Without energies, both runs use the same force kernel.
-      device_.run("clear\n" + two_groups + noise + "\nthermo_style custom step\nthermo " + interval + "\nrun 120");
+      device_.run("clear\n" + two_groups);
+      device_.run(noise + "\nthermo_style custom step");
+      device_.run(interval);
+      device_.run("run 120");
       return device_.per_atom("x");
     };
-    const std::vector<double> in_lockstep = positions_with("1");
-    EXPECT_EQ(relative_error(positions_with("0"), in_lockstep), 0) << noise;
+    const std::vector<double> in_lockstep = positions_with("thermo 1");
+    EXPECT_EQ(relative_error(positions_with("thermo 0"), in_lockstep), 0) << noise;
     expect_host_was_ahead();
   }
 }

@@ -12,7 +12,7 @@ enum Data : unsigned {
   attributes = 16,    ///< Types, groups, masses, charges and sizes are always current on the host.
   atom_tallies = 32,  ///< The pair styles' per-atom energy and virial are only ever read.
   id_map = 64,        ///< The map from IDs to owned atoms comes with any other bit too, and copies nothing.
-  fix_arrays = 128,   ///< These are the per-atom arrays that fixes keep on the device.
+  fix_arrays = 128,   ///< These are the per-atom arrays that fixes and minimizers keep on the device.
   motion = positions | velocities | forces,
 };
 

@@ -65,10 +65,7 @@ class ResidentMinimizer : public CpuStyle, public PlannedRun {
     guarded(this->lmp, [&] {
       ResidentRun run(this->lmp, *session_);
       const Temporarily present(run_, &run);
-      run.carry_out(*plan_, [&] {
-        generation_ = system().atoms().generation();
-        reason = descend(max_iterations);
-      });
+      run.carry_out(*plan_, [&] { reason = descend(max_iterations); });
       run.sync_neighbors_to_host();
     });
     this->reset_vectors();
@@ -80,8 +77,6 @@ class ResidentMinimizer : public CpuStyle, public PlannedRun {
   virtual std::string own_offload_reason() const = 0;
   /// Takes the iterations on the device, and returns LAMMPS's code for why they stopped.
   virtual int descend(int max_iterations) = 0;
-  /// This is called when the host has reloaded the atoms, perhaps in another order.
-  virtual void atoms_were_loaded() {}
   /// This is called when the counters have been taken from the method, for what else LAMMPS should know of it.
   virtual void take_own_state() {}
 
@@ -107,7 +102,6 @@ class ResidentMinimizer : public CpuStyle, public PlannedRun {
   int repeat(Minimizer& method, int max_iterations) {
     HostDescent& descent = method.descent();
     DescentAhead ahead(this->lmp, *session_, *plan_, *run_, method);
-    const Temporarily<std::function<void()>> follows_rebuilds(run_->after_list_update, [&] { follow_loads(); });
     const auto take_counters = [&] { take_counters_of(descent); };
     if (method.starts_with_evaluation()) {
       run_->update_lists();
@@ -132,7 +126,6 @@ class ResidentMinimizer : public CpuStyle, public PlannedRun {
       if (descent.stop == STOP_NONE) evaluate(method, ahead);
       if (descent.stop == STOP_FOR_DOUBLES) evaluate_in_doubles(method, ahead);
       if (descent.stop == STOP_NONE && descent.is_iterating == 0) run_->write_output();
-      follow_loads();
     }
     return stop_code(descent.stop);
   }
@@ -151,16 +144,13 @@ class ResidentMinimizer : public CpuStyle, public PlannedRun {
   /// Computes the forces at the present positions, for which the lists have been updated, and tells the method.
   void evaluate(Minimizer& method, DescentAhead& ahead) {
     using LAMMPS_NS::FixConst::MIN_POST_FORCE;
-    follow_loads();
     this->ev_set(this->update->ntimestep);
     run_->compute_forces({this->eflag, this->vflag}, MIN_POST_FORCE);
     run_->run_hooks(MIN_POST_FORCE, this->vflag);
-    follow_loads();
     const ReductionResult sums = method.measure();
     system().fetch_sums({sums.launch()});
     double energy = 0;
     run_->on_host(plan_->survey().of_compute(*this->pe_compute), [&] { energy = this->pe_compute->compute_scalar(); });
-    follow_loads();
     ahead.compare_energy(energy);
     method.descent().can_promote = is_mixed_precision() ? 1 : 0;
     method.take_evaluation(energy, sums);
@@ -175,13 +165,7 @@ class ResidentMinimizer : public CpuStyle, public PlannedRun {
     evaluate(method, ahead);
   }
 
-  void follow_loads() {
-    const std::uint64_t present = system().atoms().generation();
-    if (std::exchange(generation_, present) != present) atoms_were_loaded();
-  }
-
   ResidentRun* run_ = nullptr;
-  std::uint64_t generation_ = 0;
   bool follows_setup_ = false;
 };
 
@@ -196,30 +180,15 @@ class ConjugateGradientStyle : public ResidentMinimizer<LAMMPS_NS::MinCG> {
     return linestyle == FORCEZERO ? "min_modify line forcezero runs there" : "";
   }
 
-  // The host's vectors follow their atoms when it reorders them.
-  void atoms_were_loaded() override {
-    reset_vectors();
-    for (AtomArray* array : vectors_) {
-      array->reset(atom->nlocal, 3);
-      array->migrate_with_atoms();
-    }
-  }
-
   int descend(int max_iterations) override {
-    const auto mirror_of = [&](double*& host) {
-      return AtomArray(system().context(), system().atoms().order, AtomArray::Element::accum, AtomArray::Order::host,
-                       [this, &host] {
-                         reset_vectors();
-                         return host;
-                       });
+    const auto field_of = [&](double*& host) {
+      return Field(system().atoms().fields, {AtomArray::Element::accum, 3, AtMigration::follows}, [this, &host] {
+        reset_vectors();
+        return host;
+      });
     };
-    AtomArray direction = mirror_of(h);
-    AtomArray old_forces = mirror_of(g);
-    vectors_ = {&direction, &old_forces};
-    atoms_were_loaded();
-    const Temporarily<std::function<void()>> keeps_vectors(resident().before_host_takes_over, [&] {
-      for (AtomArray* array : vectors_) array->on_host(Access::read);
-    });
+    Field direction = field_of(h);
+    Field old_forces = field_of(g);
     const auto freedom = static_cast<int>(std::clamp<bigint>(ndoftotal, 1, INT_MAX));
     ConjugateGradient method(system(), direction, old_forces, first_descent(),
                              {dmax, linestyle == QUADRATIC, update->max_eval, freedom});
@@ -227,8 +196,6 @@ class ConjugateGradientStyle : public ResidentMinimizer<LAMMPS_NS::MinCG> {
     alpha_final = method.step();
     return reason;
   }
-
-  std::array<AtomArray*, 2> vectors_{};
 };
 
 /// This is min_style fire. It inherits its settings from MinFire, and follows its algorithm step for step.

@@ -140,7 +140,6 @@ void ResidentRun::return_fix_data() {
   for (const RunPlan::PlacedFix& placed : plan_->fixes()) {
     if (placed.on_device != nullptr) placed.on_device->return_to_host();
   }
-  before_host_takes_over();
 }
 
 void ResidentRun::take_box() {
@@ -245,7 +244,6 @@ void ResidentRun::serve_halt(ListUpdate update, bigint step, Haste haste) {
     rebuild_on_host();
   }
   if (session_.system().atoms().generation() != generation) follow_atoms(*plan_);
-  after_list_update();
   if (recorded_step != step) mirror_.atoms_moved();
   lmp_->update->ntimestep = recorded_step;
   session_.stamp(Timer::NEIGH);

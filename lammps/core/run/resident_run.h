@@ -58,11 +58,6 @@ class ResidentRun {
   /// Loads the atoms again in double precision, with the lists that they have now.
   void promote_to_double(const std::string& reason);
 
-  /// This is called when the host is about to take the atoms over, and perhaps reorder them.
-  std::function<void()> before_host_takes_over = [] {};
-  /// This is called when a halt has been served, before the halted work is launched again.
-  std::function<void()> after_list_update = [] {};
-
  private:
   StepProgram& program();
   void load();
