@@ -14,6 +14,7 @@ class StoreForce : public FixOnDevice<LAMMPS_NS::FixStoreForce> {
   using FixOnDevice::FixOnDevice;
 
   bool can_rehearse() const override { return true; }
+  bool allows_timestep_on_device() const override { return true; }
 
   void post_force(int vflag) override {
     if (!on_device()) return FixStoreForce::post_force(vflag);
