@@ -113,6 +113,13 @@ TEST_P(Rehearsal, FixOnTheHostAndRareHooks) {
     thermo 8)");
 }
 
+TEST_P(Rehearsal, HostCodeThatNeedsGhosts) {
+  check(melt + R"(
+    compute pairs all rdf 10
+    fix 2 all ave/time 6 1 6 c_pairs[*] mode vector
+    restart 10 ${out}/restart)");
+}
+
 TEST_P(Rehearsal, TalliesOfEachAtom) {
   check(melt + R"(
     compute kinetic all ke/atom

@@ -1,6 +1,7 @@
 #include "lammps/core/run/rehearsal.h"
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 #include <set>
 
@@ -18,13 +19,20 @@ constexpr std::size_t most_intervals = 32;
 
 bool is_multiple(bigint step, bigint interval) { return interval > 0 && step % interval == 0; }
 
-// Lists the intervals of the dumps and restart files. One that is not a fixed number of steps is 0.
-std::vector<bigint> file_intervals(const LAMMPS_NS::Output& output) {
-  std::vector<bigint> intervals;
-  for (int k = 0; k < output.ndump; ++k) intervals.push_back(output.mode_dump[k] == 0 ? output.every_dump[k] : 0);
-  if (output.restart_flag_single != 0) intervals.push_back(output.restart_every_single);
-  if (output.restart_flag_double != 0) intervals.push_back(output.restart_every_double);
+bool is_multiple_of_any(bigint step, const std::vector<bigint>& intervals) {
+  return std::any_of(intervals.begin(), intervals.end(), [&](bigint interval) { return is_multiple(step, interval); });
+}
+
+// In these two lists, an interval that is not a fixed number of steps is 0.
+std::vector<bigint> dump_intervals(const LAMMPS_NS::Output& output) {
+  std::vector<bigint> intervals(output.ndump);
+  for (int k = 0; k < output.ndump; ++k) intervals[k] = output.mode_dump[k] == 0 ? output.every_dump[k] : 0;
   return intervals;
+}
+
+std::vector<bigint> restart_intervals(const LAMMPS_NS::Output& output) {
+  return {output.restart_flag_single != 0 ? output.restart_every_single : 0,
+          output.restart_flag_double != 0 ? output.restart_every_double : 0};
 }
 
 void add_tallies_of(const Compute& compute, TallyFlags& flags) {
@@ -56,11 +64,11 @@ Rehearsal::Rehearsal(LAMMPS* lmp, Session& session, const RunPlan& plan, HostMir
 
 Rehearsal::Kind Rehearsal::kind_of(bigint step) const {
   const LAMMPS_NS::Output& output = *lmp_->output;
-  Kind kind{step, step == last_step_ || step == output.next_thermo || is_multiple(step, output.thermo_every),
-            output.ndump > 0 && step == output.next_dump_any, ""};
-  for (const bigint interval : file_intervals(output))
-    kind.writes_files = kind.writes_files || is_multiple(step, interval);
-  kind.name = {kind.has_thermo ? 't' : '-', kind.writes_files ? 'f' : '-'};
+  const DueOutput due{
+      step == last_step_ || step == output.next_thermo || is_multiple(step, output.thermo_every),
+      (output.ndump > 0 && step == output.next_dump_any) || is_multiple_of_any(step, dump_intervals(output)),
+      is_multiple_of_any(step, restart_intervals(output))};
+  Kind kind{step, due, {due.thermo ? 't' : '-', due.dump ? 'd' : '-', due.restart ? 'r' : '-'}};
   for (const RunPlan::PlacedFix& placed : plan_.fixes())
     kind.name += placed.hooks != 0 && is_multiple(step, placed.fix->nevery) ? '+' : '-';
   return kind;
@@ -68,7 +76,8 @@ Rehearsal::Kind Rehearsal::kind_of(bigint step) const {
 
 void Rehearsal::find_kinds() {
   const LAMMPS_NS::Output& output = *lmp_->output;
-  std::vector<bigint> given = file_intervals(output);
+  std::vector<bigint> given = dump_intervals(output);
+  for (const bigint interval : restart_intervals(output)) given.push_back(interval);
   given.push_back(output.thermo_every);
   for (const RunPlan::PlacedFix& placed : plan_.fixes()) given.push_back(placed.hooks != 0 ? placed.fix->nevery : 0);
   // Events coincide at the common multiples of their intervals.
@@ -112,7 +121,7 @@ std::string Rehearsal::signature() const {
 
 TallyFlags Rehearsal::least_tallies(const Kind& kind) const {
   TallyFlags flags{0, has_barostat_ ? int{LAMMPS_NS::VIRIAL_PAIR} : 0};
-  if (!kind.has_thermo) return flags;
+  if (!kind.output.thermo) return flags;
   for (const Compute* compute : of_thermo_) add_tallies_of(*compute, flags);
   return flags;
 }
@@ -151,14 +160,14 @@ void Rehearsal::take_step(const Kind& kind, TallyFlags flags) {
     run_hooks(POST_INTEGRATE, flags);
   }
   system.program().end_turn(kind.step);
-  compute_forces(flags);
+  compute_forces(kind, flags);
   run_hooks(POST_FORCE, flags);
   fused ? system.integrate(*fused, Half::final) : run_hooks(FINAL_INTEGRATE, flags);
   run_hooks(END_OF_STEP, flags);
   write_output(kind);
 }
 
-void Rehearsal::compute_forces(TallyFlags flags) {
+void Rehearsal::compute_forces(const Kind& kind, TallyFlags flags) {
   const bigint step = lmp_->update->ntimestep;
   const bool has_early_forces = lmp_->modify->n_pre_force > 0;
   if (has_early_forces) on_host(plan_.data_mask_at(PRE_FORCE, step));
@@ -166,6 +175,8 @@ void Rehearsal::compute_forces(TallyFlags flags) {
   session_.compute_resident(flags.tallies(), has_early_forces ? ForceUpdate::add : ForceUpdate::overwrite);
   if (plan_.has_host_forces()) on_host(plan_.force_styles().data_mask());
   session_.host_lacks_atom_tallies = flags.tallies() == Tallies::per_atom && !plan_.has_host_forces();
+  if (((plan_.data_mask_at(hooks_after_forces, step) | plan_.data_mask_of(kind.output)).reads & neighbors) != 0)
+    on_host({neighbors, 0});
   if (lmp_->modify->n_pre_reverse > 0) on_host(plan_.data_mask_at(PRE_REVERSE, step));
 }
 
@@ -186,13 +197,12 @@ void Rehearsal::run_hooks(int hook, TallyFlags flags) {
 }
 
 void Rehearsal::write_output(const Kind& kind) {
-  if (!kind.has_thermo && !kind.writes_files) return;
-  const DataMask data_mask = (kind.has_thermo ? plan_.data_mask_of_thermo() : DataMask{}) |
-                             (kind.writes_files ? plan_.survey().of_sampling() : DataMask{});
+  if (!kind.output.thermo && !kind.output.dump && !kind.output.restart) return;
+  const DataMask data_mask = plan_.data_mask_of(kind.output);
   System& system = session_.system();
-  if (kind.has_thermo && (data_mask.reads & velocities) == 0 && fixes_can_rehearse_)
+  if (kind.output.thermo && (data_mask.reads & velocities) == 0 && fixes_can_rehearse_)
     system.fetch_sums({system.group_reductions().request_kinetic_tensor(0)});
-  on_host(data_mask, kind.has_thermo ? of_thermo_ : Computes{});
+  on_host(data_mask, kind.output.thermo ? of_thermo_ : Computes{});
 }
 
 void Rehearsal::catch_up() {

@@ -26,8 +26,7 @@ class Rehearsal {
   /// Stands for all steps on which the same fixes act and the same output is due.
   struct Kind {
     bigint step;
-    bool has_thermo;
-    bool writes_files;
+    DueOutput output;
     std::string name;
   };
   using Computes = std::vector<const Compute*>;
@@ -39,7 +38,7 @@ class Rehearsal {
   TallyFlags most_tallies(const Kind& kind) const;
 
   void take_step(const Kind& kind, TallyFlags flags);
-  void compute_forces(TallyFlags flags);
+  void compute_forces(const Kind& kind, TallyFlags flags);
   void run_hooks(int hook, TallyFlags flags);
   void write_output(const Kind& kind);
   void catch_up();

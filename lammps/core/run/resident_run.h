@@ -19,6 +19,10 @@ struct TallyFlags {
   Tallies tallies() const;
 };
 
+/// These hooks follow the forces in a step of dynamics.
+constexpr int hooks_after_forces = LAMMPS_NS::FixConst::PRE_REVERSE | LAMMPS_NS::FixConst::POST_FORCE |
+                                   LAMMPS_NS::FixConst::FINAL_INTEGRATE | LAMMPS_NS::FixConst::END_OF_STEP;
+
 /// Calls one of the hooks that a fix on the device may have.
 void call_hook(Fix& fix, int hook, int vflag);
 

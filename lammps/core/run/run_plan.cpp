@@ -28,14 +28,18 @@ DataMask RunPlan::data_mask_at(int hooks, bigint step) const {
   return needed;
 }
 
+DataMask RunPlan::data_mask_of(const DueOutput& due) const {
+  DataMask needed;
+  if (due.thermo) needed |= thermo_;
+  if (due.dump) needed |= dumps_;
+  if (due.restart) needed |= DataMask{everything.reads, 0} | survey_.of_sampling();
+  return needed;
+}
+
 DataMask RunPlan::data_mask_of_output(bigint step) const {
   const LAMMPS_NS::Output& output = *lmp_->output;
-  DataMask needed;
-  if (step != output.next) return needed;
-  if (step == output.next_thermo) needed |= thermo_;
-  if (step == output.next_dump_any) needed |= dumps_;
-  if (step == output.next_restart) needed |= DataMask{everything.reads, 0} | survey_.of_sampling();
-  return needed;
+  if (step != output.next) return {};
+  return data_mask_of({step == output.next_thermo, step == output.next_dump_any, step == output.next_restart});
 }
 
 bool RunPlan::catches_up_before(const PlacedFix& placed, int hook, int eflag) const {

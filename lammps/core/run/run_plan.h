@@ -10,6 +10,13 @@
 
 namespace mdaccel::lammps {
 
+/// Says which kinds of output a step has.
+struct DueOutput {
+  bool thermo = false;
+  bool dump = false;
+  bool restart = false;
+};
+
 /// Says what host code needs at each point of a step, and whether the force kernel can integrate.
 class RunPlan : public Placement {
  public:
@@ -18,7 +25,8 @@ class RunPlan : public Placement {
 
   /// Returns the mask of the fixes that act at any of these hooks on this step.
   DataMask data_mask_at(int hooks, bigint step) const;
-  DataMask data_mask_of_thermo() const { return thermo_; }
+  /// Returns the mask of these kinds of output.
+  DataMask data_mask_of(const DueOutput& due) const;
   /// Returns the mask of the thermo output, dumps and restart files that are due on this step.
   DataMask data_mask_of_output(bigint step) const;
 

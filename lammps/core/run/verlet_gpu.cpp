@@ -14,8 +14,6 @@ using namespace LAMMPS_NS::FixConst;
 // The host's clock tells of a time limit, so it must not get far ahead of the device.
 constexpr int longest_lead_under_time_limit = 10;
 
-constexpr int hooks_after_forces = PRE_REVERSE | POST_FORCE | FINAL_INTEGRATE | END_OF_STEP;
-
 }  // namespace
 
 void VerletGpu::init() {
