@@ -3,7 +3,6 @@
 #define CL_HPP_MINIMUM_OPENCL_VERSION 120
 #include <CL/opencl.hpp>
 
-#include <algorithm>
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
@@ -116,25 +115,21 @@ class OpenClFunction : public Function {
   cl::Kernel kernel_;
 };
 
-// PoCL's binary is an archive of a folder in its own cache. So it may hold a file that another process has only just
-// opened there, and PoCL aborts when it loads an empty one. A file is a path and then the contents, each after its
-// length.
-bool holds_empty_file(std::string_view binary) {
+// PoCL's binary is an archive of a folder in its own cache. It lacks the program's main file if another process is
+// replacing that at the moment, and PoCL aborts when it loads such a binary. In the archive, a file is a path and then
+// the contents, each after its length.
+bool lacks_pocl_program(std::string_view binary) {
   if (binary.substr(0, 7) != "poclbin") return false;
   constexpr std::size_t word = sizeof(std::uint32_t);
   const auto length_at = [&](std::size_t place) {
     std::uint32_t length = 0;
-    std::memcpy(&length, binary.data() + place, word);
+    if (place + word <= binary.size()) std::memcpy(&length, binary.data() + place, word);
     return std::size_t{length};
   };
-  for (std::size_t start = binary.find('/', word); start != std::string_view::npos;
-       start = binary.find('/', start + 1)) {
-    const std::size_t length = length_at(start - word);
-    if (length < 2 || start + length + word > binary.size() || length_at(start + length) != 0) continue;
-    const std::string_view path = binary.substr(start, length);
-    if (std::all_of(path.begin(), path.end(), [](char letter) { return letter > ' ' && letter <= '~'; })) return true;
-  }
-  return false;
+  const std::size_t path = binary.find("/program.", word);
+  constexpr std::size_t longest_path = 32;
+  return path == std::string_view::npos || length_at(path - word) > longest_path ||
+         length_at(path + length_at(path - word)) == 0;
 }
 
 class OpenClModule : public Module {
@@ -148,7 +143,7 @@ class OpenClModule : public Module {
   std::string binary() override {
     const auto binaries = program_.getInfo<CL_PROGRAM_BINARIES>();
     const std::string code = binaries.empty() ? std::string() : std::string(binaries[0].begin(), binaries[0].end());
-    return holds_empty_file(code) ? std::string() : code;
+    return lacks_pocl_program(code) ? std::string() : code;
   }
 
  private:
@@ -236,7 +231,7 @@ class OpenClBackend : public Backend {
     return build(create<cl::Program>("read a kernel's source", context_, source, false));
   }
   std::unique_ptr<Module> load(const std::string& binary) override {
-    if (holds_empty_file(binary)) throw Error("the compiled code is damaged");
+    if (lacks_pocl_program(binary)) throw Error("the compiled code is damaged");
     const cl::Program::Binaries binaries{{binary.begin(), binary.end()}};
     return build(create<cl::Program>("load compiled code", context_, std::vector{device_}, binaries, nullptr));
   }

@@ -206,8 +206,8 @@ TEST_P(Device, ADamagedCacheEntryCostsOneCompilation) {
   EXPECT_EQ(use_kernel(folder_.path()).programs_compiled, 0);
 }
 
-// PoCL hands out such code if another process is writing to its own cache, and aborts when it loads it.
-TEST_P(Device, PoclCodeWithAnEmptyFileCostsOneCompilation) {
+// PoCL hands out such code if another process is replacing a file in its own cache, and aborts when it loads it.
+TEST_P(Device, PoclCodeWithoutItsProgramCostsOneCompilation) {
   use_kernel(folder_.path());
   std::ostringstream contents;
   contents << std::ifstream(std::filesystem::directory_iterator(folder_.path())->path(), std::ios::binary).rdbuf();
@@ -217,8 +217,11 @@ TEST_P(Device, PoclCodeWithAnEmptyFileCostsOneCompilation) {
     const std::string key = entry.substr(0, entry.rfind(scale_kernel, start) + std::strlen(scale_kernel));
     const geryon::DiskCache cache(folder_.path());
     std::string code = cache.find(key).value();
-    const std::string file = "/program.bc";
-    code.replace(code.find(file) + file.size(), sizeof(std::uint32_t), sizeof(std::uint32_t), '\0');
+    // The file's record follows its own size, which PoCL then gives as 0.
+    const std::size_t record = code.find("/program.bc") - sizeof(std::uint32_t);
+    std::uint64_t size = 0;
+    std::memcpy(&size, &code[record - sizeof(size)], sizeof(size));
+    code.replace(record - sizeof(size), sizeof(size) + size, sizeof(size), '\0');
     cache.store(key, code);
   }
   EXPECT_EQ(use_kernel(folder_.path()).programs_compiled, start != std::string::npos ? 1 : 0);
