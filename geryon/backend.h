@@ -75,6 +75,10 @@ class FftPlan : public Resource {
  public:
   /// Queues the transform of `data`, in place.
   virtual void enqueue(Memory& data) = 0;
+  /// Prepares enqueue_pair, if Backend::transforms_pairs holds.
+  virtual void plan_pair() { throw Error("this API transforms one mesh at a time"); }
+  /// Queues the transforms of two meshes that lie one after the other.
+  virtual void enqueue_pair(Memory& /*data*/) { plan_pair(); }
 };
 
 /// Gives access to one open device through one API. Offsets and sizes are in bytes.
@@ -126,6 +130,8 @@ class Backend : public Resource {
 
   /// Throws if the FFT library is missing.
   virtual void require_fft() = 0;
+  /// Returns whether a plan can transform two meshes with the launches of one.
+  virtual bool transforms_pairs() { return false; }
   /// Plans the forward transform of a mesh.
   virtual std::unique_ptr<FftPlan> plan_fft(const FftShape& shape) = 0;
 

@@ -341,29 +341,34 @@ std::string Device::fft_unsupported_reason() {
   }
 }
 
-void Device::plan_fft(const FftShape& shape) {
-  if (fft_plan_ && shape == fft_shape_) return;
-  fft_plan_.reset();
-  require_headroom();
-  fft_plan_ = build_with_retries([&] { return backend_->plan_fft(shape); });
-  fft_shape_ = shape;
+void Device::plan_fft(const FftShape& shape, FftCount count) {
+  if (!fft_plan_ || !(shape == fft_shape_)) {
+    fft_plan_.reset();
+    require_headroom();
+    fft_plan_ = build_with_retries([&] { return backend_->plan_fft(shape); });
+    fft_shape_ = shape;
+  }
+  if (count == FftCount::pair) fft_plan_->plan_pair();
 }
 
-void Device::fft(const FftShape& shape, Buffer& data) {
-  check_range(data, shape.bytes());
+void Device::fft(const FftShape& shape, Buffer& data, FftCount count) {
+  const std::size_t bytes = static_cast<std::size_t>(count) * shape.bytes();
+  check_range(data, bytes);
   if (rehearsal_) {
     rehearsal_->fft = shape;
+    rehearsal_->fft_count = std::max(rehearsal_->fft_count, count);
     return;
   }
-  plan_fft(shape);
-  if (!profiling_) return fft_plan_->enqueue(*data.memory_);
+  plan_fft(shape, count);
+  const auto enqueue = count == FftCount::pair ? &FftPlan::enqueue_pair : &FftPlan::enqueue;
+  if (!profiling_) return (*fft_plan_.*enqueue)(*data.memory_);
   // The library's launches are out of the device clock's reach.
   finish();
   const auto start = std::chrono::steady_clock::now();
-  fft_plan_->enqueue(*data.memory_);
+  (*fft_plan_.*enqueue)(*data.memory_);
   finish();
   profile_["fft"].add(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count(),
-                      2 * static_cast<double>(shape.bytes()));
+                      2 * static_cast<double>(bytes));
 }
 
 void Device::count_built(const Program& program) {
@@ -421,7 +426,7 @@ void Device::rehearse(const std::function<void()>& work, const std::function<voi
   builder_.value().build_all(
       wanted.programs, threads,
       [&] {
-        if (wanted.fft) plan_fft(*wanted.fft);
+        if (wanted.fft) plan_fft(*wanted.fft, wanted.fft_count);
       },
       [&] {
         if (when_slow) when_slow(static_cast<int>(wanted.programs.size()));

@@ -134,6 +134,9 @@ struct DeviceOptions {
   int processes = 1;        ///< that share this machine's cores and memory
 };
 
+/// Says whether a buffer holds one mesh, or a pair of them end to end. A pair needs Device::transforms_pairs.
+enum class FftCount { one = 1, pair = 2 };
+
 /// Owns one open device, with its compiled kernels and its in-order queue. Sizes and `start` offsets are in bytes.
 class Device {
  public:
@@ -198,6 +201,7 @@ class Device {
 
   /// Queues `work`. If its launches, fills and transforms have come before with the very same arguments, CUDA replays
   /// them as a graph, which costs the host one call. Any other use of the device within `work` only forgoes that.
+  /// The work may start as late as the next use of the device.
   void as_graph(const std::function<void()>& work);
 
   /// Makes room for the values and uploads them.
@@ -233,7 +237,8 @@ class Device {
   std::string fft_unsupported_reason();
   /// Queues the forward transform F(k) = sum over r of data(r) exp(-i k r), in place and not normalized. The last
   /// shape's plan is kept.
-  void fft(const FftShape& shape, Buffer& data);
+  void fft(const FftShape& shape, Buffer& data, FftCount count = FftCount::one);
+  bool transforms_pairs() { return backend_->transforms_pairs(); }
 
   /// Switches profiling on or off. While it is on, every launch is timed and waited for. Switching it on starts a new
   /// profile.
@@ -254,12 +259,13 @@ class Device {
   struct Wanted {
     std::vector<Program*> programs;
     std::optional<FftShape> fft;
+    FftCount fft_count = FftCount::one;
   };
 
   /// Returns a kernel's function, and first builds its program if need be.
   std::unique_ptr<Function> function_of(Program& program, const std::string& name);
   void count_built(const Program& program);
-  void plan_fft(const FftShape& shape);
+  void plan_fft(const FftShape& shape, FftCount count);
   /// Returns an empty buffer if the memory cannot be had.
   Buffer try_to_allocate(std::size_t bytes);
   /// Throws if the host has too little free memory for a compiler; see geryon/headroom.h.

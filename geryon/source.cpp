@@ -45,6 +45,16 @@ std::string assemble(const Defines& defines, const std::vector<std::string>& fil
   return text;
 }
 
+std::string with_prologue(std::string source, std::string_view statement) {
+  constexpr std::string_view opening = "KERNEL ";
+  for (std::size_t at = source.find(opening); at != std::string::npos; at = source.find(opening, at + 1)) {
+    // Its definition as a macro starts no kernel, and nor does a comment.
+    const std::size_t line = source.rfind('\n', at) + 1;
+    if (source.find_first_of("#/", line) > at) source.insert(source.find('{', at) + 1, statement);
+  }
+  return source;
+}
+
 std::vector<Parameter> parameters_of(const std::string& source, const std::string& kernel) {
   const std::string opening = "KERNEL " + kernel + "(";
   const std::size_t found = source.find(opening);

@@ -20,6 +20,9 @@ using FileReader = std::function<std::string_view(const std::string& path)>;
 /// first time, whatever conditional surrounds it, and dropped after that.
 std::string assemble(const Defines& defines, const std::vector<std::string>& files, const FileReader& read);
 
+/// Returns `source` with `statement` at the start of every kernel.
+std::string with_prologue(std::string source, std::string_view statement);
+
 /// Describes one parameter in a kernel's signature.
 struct Parameter {
   std::string name;

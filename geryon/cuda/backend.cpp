@@ -1,12 +1,14 @@
 // The CUDA back end, on the driver API.
 #include <array>
 #include <mutex>
+#include <optional>
 #include <utility>
 
 #include "geryon/backend.h"
 #include "geryon/cuda/fft.h"
 #include "geryon/cuda/nvrtc.h"
 #include "geryon/cuda/queue.h"
+#include "geryon/source.h"
 
 namespace geryon {
 namespace {
@@ -129,24 +131,33 @@ class CudaModule : public Module {
 
 class CudaFftPlan : public FftPlan {
  public:
-  CudaFftPlan(std::shared_ptr<CudaQueue> queue, const FftShape& shape) : queue_(std::move(queue)), fft_(shape) {}
+  CudaFftPlan(std::shared_ptr<CudaQueue> queue, const FftShape& shape)
+      : queue_(std::move(queue)), shape_(shape), fft_(shape, 1) {}
   ~CudaFftPlan() override {
     cuda().cuStreamSynchronize(queue_->enter());
     queue_->forget_graphs();
   }
 
   void enqueue(Memory& data) override { queue_->transform(fft_, address_of(data)); }
+  void plan_pair() override {
+    if (of_pair_) return;
+    queue_->make_current();
+    of_pair_.emplace(shape_, 2);
+  }
+  void enqueue_pair(Memory& data) override { queue_->transform(of_pair_.value(), address_of(data)); }
 
  private:
   std::shared_ptr<CudaQueue> queue_;
+  FftShape shape_;
   CudaFft fft_;
+  std::optional<CudaFft> of_pair_;
 };
 
 class CudaBackend : public Backend {
  public:
   explicit CudaBackend(CUdevice device)
-      : queue_(std::make_shared<CudaQueue>(device)),
-        capability_(capability_of(device)),
+      : capability_(capability_of(device)),
+        queue_(std::make_shared<CudaQueue>(device, nvrtc::target_for(capability_))),
         start_(make_event()),
         stop_(make_event()),
         mark_(make_event(CU_EVENT_DISABLE_TIMING)) {}
@@ -199,15 +210,19 @@ class CudaBackend : public Backend {
     return reinterpret_cast<std::byte*>(address_of(memory));  // NOLINT(performance-no-int-to-ptr): CUDA's own type
   }
 
-  std::string compiler_identity() override { return nvrtc::identity() + " sm_" + std::to_string(capability_); }
+  std::string compiler_identity() override {
+    return nvrtc::identity() + " sm_" + std::to_string(capability_) + (queue_->starts_early() ? " early" : "");
+  }
   std::unique_ptr<Module> compile(const std::string& source) override {
-    return load(nvrtc::compile(source, capability_));
+    return load(
+        nvrtc::compile(queue_->starts_early() ? with_prologue(source, CudaQueue::prologue) : source, capability_));
   }
   std::unique_ptr<Module> load(const std::string& binary) override {
     const std::scoped_lock lock(queue_mutex_);
     return std::make_unique<CudaModule>(queue_, binary);
   }
 
+  bool transforms_pairs() override { return true; }
   void require_fft() override { CudaFft::require(); }
   std::unique_ptr<FftPlan> plan_fft(const FftShape& shape) override {
     {
@@ -242,10 +257,10 @@ class CudaBackend : public Backend {
     return {queue_, event, cuda().cuEventDestroy};
   }
 
+  int capability_;
   std::shared_ptr<CudaQueue> queue_;
   /// This guards the queue while several threads build programs.
   std::mutex queue_mutex_;
-  int capability_;
   Owned<CUevent> start_;
   Owned<CUevent> stop_;
   Owned<CUevent> mark_;

@@ -56,6 +56,10 @@ struct CudaLibrary {
   using ElapsedTime = CUresult (*)(float*, CUevent, CUevent);
   using ParameterInfo = CUresult (*)(CUfunction, std::size_t, std::size_t*, std::size_t*);
   ElapsedTime elapsed_time = file.function<ElapsedTime>("cuEventElapsedTime");
+#if CUDA_VERSION >= 12030
+  using LaunchWithAttributes = decltype(&::cuLaunchKernelEx);
+  LaunchWithAttributes launch_with_attributes = file.optional_function<LaunchWithAttributes>("cuLaunchKernelEx");
+#endif
   ParameterInfo parameter_info = file.optional_function<ParameterInfo>("cuFuncGetParamInfo");
 };
 

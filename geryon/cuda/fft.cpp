@@ -10,13 +10,14 @@ namespace {
 struct Cufft {
   enum Status { success = 0, allocation_failed = 2 };
   enum { complex_float = 0x29, complex_double = 0x69, forward = -1 };
-  using Plan3d = int (*)(int* plan, int slowest, int middle, int fastest, int type);
+  using PlanMany = int (*)(int* plan, int rank, int* slowest_first, int* from_layout, int from_stride,
+                           int from_distance, int* to_layout, int to_stride, int to_distance, int type, int batch);
   using SetStream = int (*)(int plan, CUstream stream);
   using Execute = int (*)(int plan, void* from, void* to, int direction);
   using Destroy = int (*)(int plan);
 
   SharedLibrary file = open_toolkit_library("cufft", {".12", ".11", ".10"}, "cuFFT");
-  Plan3d plan_3d = file.function<Plan3d>("cufftPlan3d");
+  PlanMany plan_many = file.function<PlanMany>("cufftPlanMany");
   SetStream set_stream = file.function<SetStream>("cufftSetStream");
   Execute execute_in_float = file.function<Execute>("cufftExecC2C");
   Execute execute_in_double = file.function<Execute>("cufftExecZ2Z");
@@ -39,9 +40,10 @@ void check(int status, const char* action) {
 
 void CudaFft::require() { cufft(); }
 
-CudaFft::CudaFft(const FftShape& shape) : in_double_(shape.in_double) {
+CudaFft::CudaFft(const FftShape& shape, int meshes) : in_double_(shape.in_double) {
   const int type = in_double_ ? Cufft::complex_double : Cufft::complex_float;
-  check(cufft().plan_3d(&plan_, shape.size[2], shape.size[1], shape.size[0], type), "make a plan");
+  std::array<int, 3> size{shape.size[2], shape.size[1], shape.size[0]};
+  check(cufft().plan_many(&plan_, 3, size.data(), nullptr, 1, 0, nullptr, 1, 0, type, meshes), "make a plan");
 }
 
 CudaFft::~CudaFft() { cufft().destroy(plan_); }

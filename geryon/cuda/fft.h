@@ -13,7 +13,8 @@ class CudaFft : public Resource {
   /// Throws if cuFFT is missing.
   static void require();
 
-  explicit CudaFft(const FftShape& shape);
+  /// Plans the transforms of so many meshes that lie end to end.
+  CudaFft(const FftShape& shape, int meshes);
   ~CudaFft() override;
   /// Queues the forward transform of `data` on `stream`, in place.
   void run(CUstream stream, CUdeviceptr data) const;

@@ -82,8 +82,9 @@ std::string fetch(nvrtcProgram program, GetSize get_size, GetText get_text) {
   return text;
 }
 
-// Returns the newest compute capability, up to the given one, that NVRTC can compile for.
-int newest_target_up_to(int capability) {
+}  // namespace
+
+int target_for(int capability) {
   int count = 0;
   check(library().nvrtcGetNumSupportedArchs(&count));
   std::vector<int> ascending(count);
@@ -95,8 +96,6 @@ int newest_target_up_to(int capability) {
   }
   return *std::prev(above);
 }
-
-}  // namespace
 
 std::string identity() {
   int major = 0;
@@ -116,7 +115,7 @@ std::string driver_unsupported_reason(int driver_version) {
 
 std::string unsupported_reason(int driver_version, int capability) {
   try {
-    newest_target_up_to(capability);
+    target_for(capability);
     return driver_unsupported_reason(driver_version);
   } catch (const Error& error) {
     return error.what();
@@ -125,7 +124,7 @@ std::string unsupported_reason(int driver_version, int capability) {
 
 std::string compile(const std::string& source, int capability) {
   const Library& api = library();
-  const int target = newest_target_up_to(capability);
+  const int target = target_for(capability);
   const bool native = target == capability;
   const std::string architecture = (native ? "-arch=sm_" : "-arch=compute_") + std::to_string(target);
   const std::vector<const char*> options{architecture.c_str(), language_option};

@@ -19,4 +19,7 @@ std::string unsupported_reason(int driver_version, int capability);
 /// PTX for a card newer than the toolkit.
 std::string compile(const std::string& source, int capability);
 
+/// Returns the newest compute capability, up to the given one, that NVRTC can compile for, or throws.
+int target_for(int capability);
+
 }  // namespace geryon::nvrtc

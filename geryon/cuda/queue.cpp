@@ -6,8 +6,10 @@
 namespace geryon {
 namespace {
 
-// A graph of fewer commands is no quicker than they are.
-constexpr int fewest_commands = 2;
+// So many sequences of at most so many commands make one graph, if enough others are ahead of them.
+constexpr std::size_t sequences_in_a_group = 4;
+constexpr int most_commands_to_hold = 8;
+constexpr int sequences_ahead = 3;
 // Past these counts the caches start over.
 constexpr std::size_t most_graphs = 256;
 constexpr std::size_t most_seen_once = 4096;
@@ -15,7 +17,7 @@ constexpr std::size_t most_seen_once = 4096;
 constexpr unsigned long long keeps_priorities = 8;
 
 template <typename Plain>
-Plain take(char*& cursor) {
+Plain take(const char*& cursor) {
   Plain value;
   std::memcpy(&value, cursor, sizeof(value));
   cursor += sizeof(value);
@@ -24,7 +26,13 @@ Plain take(char*& cursor) {
 
 }  // namespace
 
-CudaQueue::CudaQueue(CUdevice device) : device_(device) {
+CudaQueue::CudaQueue(CUdevice device, [[maybe_unused]] int target) : device_(device) {
+#if CUDA_VERSION >= 12030
+  // CUDA calls this programmatic dependent launch. Hopper has it, and graphs keep it from CUDA 12.3 on.
+  int version = 0;
+  check(cuda().cuDriverGetVersion(&version), "query the driver");
+  starts_early_ = target >= 90 && version >= 12030 && cuda().launch_with_attributes != nullptr;
+#endif
   check(cuda().cuDevicePrimaryCtxRetain(&context_, device), "open the device");
   enter();
   try {
@@ -43,7 +51,7 @@ CudaQueue::CudaQueue(CUdevice device) : device_(device) {
 }
 
 void CudaQueue::close() {
-  cuda().cuCtxSetCurrent(context_);
+  make_current();
   forget_graphs();
   for (CUevent event : {forked_, joined_}) {
     if (event != nullptr) cuda().cuEventDestroy(event);
@@ -54,12 +62,16 @@ void CudaQueue::close() {
   cuda().cuDevicePrimaryCtxRelease(device_);
 }
 
+void CudaQueue::make_current() const { cuda().cuCtxSetCurrent(context_); }
+
 CUstream CudaQueue::enter() {
-  cuda().cuCtxSetCurrent(context_);
-  if (std::exchange(is_in_sequence_, false)) {
+  make_current();
+  sequences_in_a_row_ = 0;
+  if (is_in_sequence_ || !held_.empty()) {
+    is_in_sequence_ = false;
     commands_ = 0;
-    std::string text = std::exchange(text_, {});
-    issue_all(text);
+    release_held();
+    issue_all(std::exchange(text_, {}));
   }
   return stream();
 }
@@ -89,13 +101,27 @@ void CudaQueue::submit(const Command& command, const std::vector<Value>& argumen
   }
 }
 
+CUresult CudaQueue::start_kernel(const Command& command, [[maybe_unused]] bool follows_kernel) {
+  const auto blocks = static_cast<unsigned>(command.count);
+  const auto block_size = static_cast<unsigned>(command.each);
+#if CUDA_VERSION >= 12030
+  if (starts_early_ && follows_kernel) {
+    CUlaunchAttribute early{};
+    early.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION;
+    early.value.programmaticStreamSerializationAllowed = 1;
+    const CUlaunchConfig launch{blocks, 1, 1, block_size, 1, 1, 0, stream(), &early, 1};
+    return cuda().launch_with_attributes(&launch, command.function, pointers_.data(), nullptr);
+  }
+#endif
+  return cuda().cuLaunchKernel(command.function, blocks, 1, 1, block_size, 1, 1, 0, stream(), pointers_.data(),
+                               nullptr);
+}
+
 void CudaQueue::issue(const Command& command) {
+  const bool follows_kernel = std::exchange(last_was_kernel_, command.kind == Command::launch);
   switch (command.kind) {
     case Command::launch:
-      return check(
-          cuda().cuLaunchKernel(command.function, static_cast<unsigned>(command.count), 1, 1,
-                                static_cast<unsigned>(command.each), 1, 1, 0, stream(), pointers_.data(), nullptr),
-          "launch");
+      return check(start_kernel(command, follows_kernel), "launch");
     case Command::fill:
       return check(
           cuda().cuMemsetD8Async(command.address, static_cast<unsigned char>(command.each), command.count, stream()),
@@ -114,20 +140,21 @@ void CudaQueue::issue(const Command& command) {
   }
 }
 
-void CudaQueue::issue_all(std::string& text) {
-  for (char* cursor = text.data(); cursor != text.data() + text.size();) {
+void CudaQueue::issue_all(std::string_view text) {
+  for (const char* cursor = text.data(); cursor != text.data() + text.size();) {
     const auto command = take<Command>(cursor);
     pointers_.resize(command.arguments);
     for (void*& pointer : pointers_) {
       const auto bytes = take<std::size_t>(cursor);
-      pointer = std::exchange(cursor, cursor + bytes);
+      pointer = const_cast<char*>(std::exchange(cursor, cursor + bytes));
     }
     issue(command);
   }
 }
 
-CUgraphExec CudaQueue::capture(std::string& text) {
+CUgraphExec CudaQueue::capture(std::string_view text) {
   CUgraph graph = nullptr;
+  last_was_kernel_ = false;
   check(cuda().cuStreamBeginCapture(trunk_, CU_STREAM_CAPTURE_MODE_RELAXED), "start a graph");
   try {
     issue_all(text);
@@ -145,30 +172,41 @@ CUgraphExec CudaQueue::capture(std::string& text) {
   return runnable;
 }
 
-void CudaQueue::end_sequence() {
-  if (!is_in_sequence_) return;
-  auto found = graphs_.find(text_);
+void CudaQueue::replay(std::string_view text) {
+  key_ = text;
+  auto found = graphs_.find(key_);
   if (found == graphs_.end()) {
     if (seen_once_.size() >= most_seen_once) seen_once_.clear();
     // Making a graph takes as long as many launches, and arguments that have come just once may never come again.
-    if (commands_ < fewest_commands || seen_once_.insert(std::hash<std::string>{}(text_)).second) {
-      enter();
-      return;
-    }
-  }
-  is_in_sequence_ = false;
-  commands_ = 0;
-  std::string text = std::exchange(text_, {});
-  enter();
-  if (found == graphs_.end()) {
+    if (text.empty() || seen_once_.insert(std::hash<std::string_view>{}(text)).second) return issue_all(text);
     if (graphs_.size() >= most_graphs) forget_graphs();
-    CUgraphExec graph = capture(text);
-    found = graphs_.emplace(text, graph).first;
+    found = graphs_.emplace(key_, capture(text)).first;
   }
   check(cuda().cuGraphLaunch(found->second, trunk_), "launch a graph");
-  // The next text reuses the memory.
-  text.clear();
-  text_.swap(text);
+  last_was_kernel_ = false;
+}
+
+void CudaQueue::release_held() {
+  const std::vector<std::size_t> ends = std::exchange(held_, {});
+  if (ends.empty()) return;
+  const std::string text = text_.substr(0, ends.back());
+  text_.erase(0, ends.back());
+  std::size_t start = 0;
+  for (const std::size_t end : ends) {
+    replay(std::string_view(text).substr(start, end - start));
+    start = end;
+  }
+}
+
+void CudaQueue::end_sequence() {
+  if (!std::exchange(is_in_sequence_, false)) return;
+
+  const bool may_wait = std::exchange(commands_, 0) <= most_commands_to_hold && ++sequences_in_a_row_ > sequences_ahead;
+  held_.push_back(text_.size());
+  if (may_wait && held_.size() < sequences_in_a_group) return;
+  if (may_wait) held_ = {text_.size()};
+  make_current();
+  release_held();
 }
 
 void CudaQueue::forget_graphs() {

@@ -1,9 +1,8 @@
 // Keeps the packed atoms current between rebuilds; see postype.h. A periodic ghost is stored as the index of its atom
 // and an encoded shift.
-#include "kernels/atoms/postype.h"
+#include "kernels/atoms/own_ghosts.h"
 #include "kernels/core/records.h"
 #include "kernels/domain/box.h"
-#include "kernels/domain/box_state.h"
 
 // Packs the positions and types of the atoms from `first` to before `atoms`. `types` is in the host's order, and counts
 // from 1.
@@ -13,21 +12,14 @@ KERNEL pack_postypes(const int first, const int atoms, GLOBAL const coord3* posi
   if (i < atoms) postypes[i] = make_postype(positions[i], types[host_index[i]] - 1);
 }
 
-// Gives each periodic ghost its atom's PosType, shifted by whole box edges. The edges are rounded before they are
-// multiplied, so both atoms of a pair see exactly opposite separations.
+// Gives each periodic ghost its atom's PosType, shifted by whole box edges.
 KERNEL move_ghosts(const int atoms, const int count, GLOBAL const Status* status, GLOBAL const int2* periodic_ghosts,
                    GLOBAL PosType* postypes) {
   const int k = thread_index();
   if (k >= count) return;
   const int2 ghost = periodic_ghosts[k];
   const Shift s = decode_shift(ghost.y);
-  const Lattice lattice = BOX_OF(status)->periods.lattice;
-  PosType postype = postypes[ghost.x];
-  postype.x +=
-      s.a * to_packed_coord(lattice.length[0]) + s.b * to_packed_coord(lattice.xy) + s.c * to_packed_coord(lattice.xz);
-  postype.y += s.b * to_packed_coord(lattice.length[1]) + s.c * to_packed_coord(lattice.yz);
-  postype.z += s.c * to_packed_coord(lattice.length[2]);
-  postypes[atoms + k] = postype;
+  postypes[atoms + k] = shifted_postype(postypes[ghost.x], s.a, s.b, s.c, BOX_OF(status)->periods.lattice);
 }
 
 // Gives each periodic ghost its atom's value.

@@ -1,6 +1,6 @@
 // A counting sort by bin, which gives the order of packed atoms that postype.h describes. Remote ghosts keep their
 // order, and are in the bins only through their periodic ghosts.
-#include "kernels/atoms/postype.h"
+#include "kernels/atoms/own_ghosts.h"
 #include "kernels/core/status.h"
 #include "kernels/domain/box.h"
 
@@ -76,7 +76,8 @@ KERNEL order_bins(const int owned, const int atoms, const int room, const Lattic
                   GLOBAL const coord3* old_positions, GLOBAL const accum3* old_velocities,
                   GLOBAL const int* old_host_index, GLOBAL coord3* positions, GLOBAL coord3* xhold,
                   GLOBAL accum3* velocities, GLOBAL int* host_index, GLOBAL PosType* postypes, GLOBAL int* new_index,
-                  GLOBAL int2* periodic_ghosts, GLOBAL Bin* true_bins, GLOBAL Status* status, const int turn_slot) {
+                  GLOBAL int2* periodic_ghosts, GLOBAL Bin* true_bins, GLOBAL OwnGhosts* own_ghosts,
+                  GLOBAL Status* status, const int turn_slot) {
   const int slot = thread_index();
   if (slot >= room) return;
   const int packed_count = packed_count_within(room, grid, bin_starts);
@@ -102,6 +103,7 @@ KERNEL order_bins(const int owned, const int atoms, const int room, const Lattic
     if (velocities && !is_remote) velocities[target] = old_velocities[own.atom];
     postypes[target] = make_postype(position, types[host] - 1);
     new_index[own.atom] = target;
+    if (own_ghosts) own_ghosts[target].count = 0;
   } else {
     int2 ghost;
     ghost.x = own.atom, ghost.y = own.shift;
@@ -112,8 +114,15 @@ KERNEL order_bins(const int owned, const int atoms, const int room, const Lattic
 #endif
 }
 
-// Points each periodic ghost at its atom's index after the sort.
-KERNEL link_ghosts(const int count, GLOBAL const int* new_index, GLOBAL int2* periodic_ghosts) {
+// Points each periodic ghost at its atom's index after the sort, and gives it its PosType. Unless `own_ghosts` is null,
+// the atom learns of the ghost too, in an order that makes no difference.
+KERNEL link_ghosts(const int atoms, const int count, GLOBAL const int* new_index, GLOBAL int2* periodic_ghosts,
+                   GLOBAL PosType* postypes, GLOBAL OwnGhosts* own_ghosts, GLOBAL const Status* status) {
   const int k = thread_index();
-  if (k < count) periodic_ghosts[k].x = new_index[periodic_ghosts[k].x];
+  if (k >= count) return;
+  const int atom = periodic_ghosts[k].x = new_index[periodic_ghosts[k].x];
+  const Shift s = decode_shift(periodic_ghosts[k].y);
+  postypes[atoms + k] = shifted_postype(postypes[atom], s.a, s.b, s.c, BOX_OF(status)->periods.lattice);
+  if (own_ghosts && atoms + k < status->packed_count)
+    own_ghosts[atom].ghosts[atomic_add(&own_ghosts[atom].count, 1)] = own_ghost(atoms + k, s.a, s.b, s.c);
 }

@@ -64,16 +64,48 @@ DEVICE accum3 lane_sum_vector(const accum3 v, const int lanes, LOCAL accum* scra
   return sum;
 }
 
-// Reduces each of `count` values over the block, in the order of lane_result. It is a sum, unless the value's bit in
+// Reduces each of `count` values over the block, in a fixed order. It is a sum, unless the value's bit in
 // `maxima` is set. Value k's result goes to results[k * stride] if `stores` holds. `scratch` holds BLOCK_SIZE values.
 #if HAS_SHUFFLES && BLOCK_SIZE % SIMD_LANES == 0
+// Reduces `count` values over each group of SIMD_LANES threads, and leaves the results at the start of its `scratch`.
+DEVICE void reduce_lanes(const accum* values, const int count, const uint maxima, LOCAL accum* scratch) {
+  const int lane = local_index() % SIMD_LANES;
+  LOCAL accum* results = scratch + local_index() - lane;
+  if (maxima != 0) {
+#pragma unroll
+    for (int k = 0; k < count; ++k) {
+      const accum result = lane_result(values[k], maxima >> k & 1, SIMD_LANES, scratch);
+      if (lane == 0) results[k] = result;
+    }
+    return;
+  }
+  // Each exchange also halves the sums that a lane carries on with, so that seven take 9 shuffles and not 35.
+  accum sums[SIMD_LANES];
+  int left = count, column = 0;
+#pragma unroll
+  for (int k = 0; k < SIMD_LANES; ++k) sums[k] = k < count ? values[k] : 0;
+#pragma unroll
+  for (int distance = 1; distance < SIMD_LANES; distance *= 2) {
+    const bool is_odd = (lane & distance) != 0;
+    if (left <= 1) {
+      sums[0] += shuffle_xor(sums[0], distance);
+      continue;
+    }
+#pragma unroll
+    for (int k = 0; k < SIMD_LANES / 2; ++k) {
+      if (2 * k >= left) continue;
+      const accum even = sums[2 * k], odd = 2 * k + 1 < left ? sums[2 * k + 1] : 0;
+      sums[k] = (is_odd ? odd : even) + shuffle_xor(is_odd ? even : odd, distance);
+    }
+    left = (left + 1) / 2, column += lane & distance;
+  }
+  if (column == lane && lane < count) results[lane] = sums[0];
+}
+
 // All values share one barrier, so there may be no more of them than lanes.
 #define REDUCE_BLOCK(values, count, maxima, stores, results, stride, scratch)                       \
   do {                                                                                              \
-    _Pragma("unroll") for (int k = 0; k < (count); ++k) {                                           \
-      const accum of_lanes = lane_result((values)[k], (maxima) >> k & 1, SIMD_LANES, scratch);      \
-      if (local_index() % SIMD_LANES == 0) (scratch)[local_index() + k] = of_lanes;                 \
-    }                                                                                               \
+    reduce_lanes(values, count, maxima, scratch);                                                   \
     block_barrier();                                                                                \
     if (local_index() < (count) && (stores)) {                                                      \
       accum result = (scratch)[local_index()];                                                      \

@@ -134,6 +134,19 @@ DEVICE real reciprocal(const real x) { return 1 / x; }
 DEVICE real reciprocal_root(const real x) { return rsqrt(x); }
 #endif
 
+// Returns 1 / x to the last bit or so, for an argument of ordinary size. A lone thread waits long for a full division.
+DEVICE accum inverse_of(const accum x) {
+#if INLINE_PTX && !defined(_SINGLE_SINGLE)
+  accum result;
+  asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(result) : "d"(x));
+  const accum error = fma(-x, result, 1.0);
+  result = fma(result, fma(error, error, error), result);
+  return fma(result, fma(-x, result, 1.0), result);
+#else
+  return 1 / x;
+#endif
+}
+
 // Holds a length as value + remainder, to more digits than a real has. Exponentials and narrow tapers magnify the
 // rounding of a length.
 typedef struct {

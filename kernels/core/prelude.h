@@ -8,7 +8,13 @@ typedef unsigned int uint;
 typedef long long int64;
 typedef unsigned long long uint64;
 
+// With RESIDENT_THREADS, a kernel keeps to so few registers that a multiprocessor holds that many of its threads.
+#if RESIDENT_THREADS
+#define KERNEL \
+  extern "C" __global__ void __launch_bounds__(BLOCK_SIZE, (RESIDENT_THREADS + BLOCK_SIZE - 1) / BLOCK_SIZE)
+#else
 #define KERNEL extern "C" __global__ void __launch_bounds__(BLOCK_SIZE)
+#endif
 #define DEVICE __device__ __forceinline__
 #define GLOBAL
 #define LOCAL

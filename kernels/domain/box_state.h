@@ -15,7 +15,7 @@ DEVICE void find_edges(accum* h, const BoxBounds* box) {
 
 DEVICE void invert_triangle(accum* inverse, const accum* h) {
 #pragma unroll
-  for (int k = 0; k < 3; ++k) inverse[k] = 1 / h[k];
+  for (int k = 0; k < 3; ++k) inverse[k] = inverse_of(h[k]);
   inverse[3] = -h[3] * inverse[0] * inverse[1];
   inverse[5] = -h[5] * inverse[1] * inverse[2];
   inverse[4] = -(h[4] * inverse[0] + h[5] * inverse[3]) * inverse[2];

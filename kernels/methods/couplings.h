@@ -25,10 +25,12 @@ SHARED_STRUCT(Gauge) {
   int coupled_axes[3];
 };
 
-// Holds a Nose-Hoover chain. The velocity behind the last link stays 0.
+// Holds a Nose-Hoover chain.
 SHARED_STRUCT(Chain) {
-  accum position[MOST_LINKS], velocity[MOST_LINKS + 1], acceleration[MOST_LINKS];
+  accum position[MOST_LINKS], velocity[MOST_LINKS], acceleration[MOST_LINKS];
   accum mass[MOST_LINKS], inverse_mass[MOST_LINKS];
+  // This is scratch memory.
+  accum damping[MOST_LINKS];
   // Half a step is taken in `loops` parts of the length `time`.
   accum time, drag;
   int links, loops;
@@ -42,6 +44,8 @@ SHARED_STRUCT(Piston) {
   // The reference box defines the strain energy of a target that is not hydrostatic.
   accum reference_volume, reference_inverse[6], sigma[6];
   accum fixed_point[3];
+  // Its chain aims at this, which takes over the thermostat's target only after the chains' first half step.
+  accum temperature;
   // The first is 1 / (N times the controlled axes), or 0 for Hoover's barostat.
   accum mtk_weight, per_axis, degrees_of_freedom, drag;
   accum steps_between_references;
@@ -66,11 +70,11 @@ SHARED_STRUCT(NoseHooverScalars) {
   int has_thermostat, has_barostat, has_still_atoms, padding;
 };
 
-SHARED_STRUCT(StartNoseHoover) {
+SHARED_STRUCT(StartChains) {
   MEMBER(RunProgress) run;
   int has_sums, padding;
 };
-SHARED_STRUCT(FinishNoseHoover) { int padding[2]; };
+SHARED_STRUCT(StartPiston) { MEMBER(RunProgress) run; };
 
 // Holds fix temp/berendsen or temp/rescale.
 SHARED_STRUCT(Rescaling) {

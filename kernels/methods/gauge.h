@@ -9,7 +9,7 @@
 // Returns the temperature of a sum of m v v.
 DEVICE accum temperature_of(LOCAL const Gauge* gauge, LOCAL const accum* kinetic) {
   const accum twice_energy = gauge->energy_unit * (kinetic[0] + kinetic[1] + kinetic[2]);
-  return gauge->degrees_of_freedom > 0 ? twice_energy / (gauge->degrees_of_freedom * gauge->boltzmann) : 0;
+  return gauge->degrees_of_freedom > 0 ? twice_energy * inverse_of(gauge->degrees_of_freedom * gauge->boltzmann) : 0;
 }
 
 // Returns the volume, which is an area in two dimensions.
@@ -20,7 +20,7 @@ DEVICE accum volume_of(LOCAL const Gauge* gauge, const accum* edges) {
 // Stores the pressure tensor, with the diagonal averaged over the coupled axes.
 DEVICE void find_pressure(accum* pressure, LOCAL const Gauge* gauge, LOCAL const accum* kinetic,
                           LOCAL const accum* virial, const accum volume) {
-  const accum per_volume = 1 / volume;
+  const accum per_volume = inverse_of(volume);
   accum tensor[6];
   EACH(k, 6) {
     const accum tail = k < 3 ? gauge->tail * per_volume : 0;

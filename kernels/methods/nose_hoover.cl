@@ -1,40 +1,52 @@
-// The scalar side of fix nvt, npt and nph, as two operations on scalars. The equations are in
+// The scalar side of fix nvt, npt and nph, as operations on scalars. The equations are in
 // lib/methods/nose_hoover.h.
 #include "kernels/methods/gauge.h"
 
-// Returns exp(x). One thread takes dozens of these in a row, nearly all of tiny arguments, for which a short series is
-// exact to the last bit.
-DEVICE accum growth(const accum x) {
-  if (!(fabs(x) < ACCUM(0.015625))) return exp(x);
+// Returns exp(x) - 1. One thread takes dozens of these in a row, nearly all of tiny arguments, for which a short series
+// is exact to the last bit. Other arguments are halved until they are tiny.
+DEVICE accum gain(accum x) {
+  int halvings = 0;
+#pragma unroll 1
+  for (; fabs(x) > ACCUM(0.015625) && halvings < 64; ++halvings) x /= 2;
   const accum square = x * x;
   const accum low = ACCUM(0.5) + x * (ACCUM(1.0) / 6), middle = ACCUM(1.0) / 24 + x * (ACCUM(1.0) / 120);
   const accum high = ACCUM(1.0) / 720 + x * (ACCUM(1.0) / 5040);
-  return 1 + (x + square * (low + square * (middle + square * high)));
+  accum result = x + square * (low + square * (middle + square * high));
+#pragma unroll 1
+  for (; halvings > 0; --halvings) result *= 2 + result;
+  return result;
 }
 
-// Returns a link's velocity after `time`, in which the next link damps it. `drag` acts halfway.
-DEVICE accum kicked(LOCAL const Chain* chain, const int link, const accum time, const accum drag) {
-  const accum damping = growth(-time / 2 * chain->velocity[link + 1]);
-  return (chain->velocity[link] * damping + time * chain->acceleration[link]) * drag * damping;
-}
+DEVICE accum growth(const accum x) { return 1 + gain(x); }
 
 // Advances a chain by half a step. `energy` is twice the kinetic energy of what it acts on, and `wanted` is what that
-// should be. Returns the factor on those velocities.
+// should be. Returns the factor on those velocities. Each link is kicked twice, from the chain's end inwards and then
+// outwards again, and each kick lies between two dampings by the next link.
 DEVICE accum advance_chain(LOCAL Chain* chain, accum energy, const accum wanted, const accum thermal_energy) {
-  const accum time = chain->time;
+  const accum time = chain->time, drag = chain->drag;
   const int links = chain->links;
   accum factor = 1;
   chain->acceleration[0] = (energy - wanted) * chain->inverse_mass[0];
-  for (int loop = 0; loop < chain->loops; ++loop) {
-    for (int link = links - 1; link >= 0; --link) chain->velocity[link] = kicked(chain, link, time / 2, chain->drag);
-    const accum scale = growth(-time * chain->velocity[0]);
-    factor *= scale, energy *= scale * scale;
+#pragma unroll 1
+  for (int loop = chain->loops; loop > 0; --loop) {
+    accum damping = 1;
+#pragma unroll 1
+    for (int link = links - 1; link >= 0; --link) {
+      const accum velocity =
+          (chain->velocity[link] * damping + time / 2 * chain->acceleration[link]) * (drag * damping);
+      chain->velocity[link] = velocity, chain->damping[link] = damping;
+      damping = growth((link > 0 ? -time / 4 : -time) * velocity);
+    }
+    // What the first link damps is the velocities themselves.
+    factor *= damping, energy *= damping * damping;
     accum excess = energy - wanted;
+#pragma unroll 1
     for (int link = 0; link < links; ++link) {
-      chain->position[link] += time * chain->velocity[link];
-      chain->acceleration[link] = excess * chain->inverse_mass[link];
-      const accum velocity = chain->velocity[link] = kicked(chain, link, time / 2, 1);
+      const accum before = chain->velocity[link], acceleration = excess * chain->inverse_mass[link];
+      const accum velocity = (before * chain->damping[link] + time / 2 * acceleration) * chain->damping[link];
       excess = chain->mass[link] * velocity * velocity - thermal_energy;
+      chain->position[link] += time * before;
+      chain->velocity[link] = velocity, chain->acceleration[link] = acceleration;
     }
   }
   return factor;
@@ -52,27 +64,26 @@ DEVICE void measure(LOCAL NoseHooverScalars* state) {
   EACH(k, 6) state->measured[k] = state->moved[k] + state->still[k];
 }
 
-// Advances the atoms' thermostat by half a step, and returns the factor on their velocities.
-DEVICE accum advance_thermostat(LOCAL NoseHooverScalars* state) {
-  if (!state->has_thermostat) return 1;
-  const accum capacity = state->gauge.degrees_of_freedom * state->gauge.boltzmann;
-  const accum factor = advance_chain(&state->thermostat, capacity * state->temperature, capacity * state->target,
-                                     state->gauge.boltzmann * state->target);
-  state->temperature *= factor * factor;
-  EACH(k, 6) state->moved[k] *= factor * factor;
-  return factor;
-}
-
-// Advances the piston's own thermostat by half a step.
-DEVICE void advance_piston_chain(LOCAL NoseHooverScalars* state) {
-  if (!state->has_barostat || state->barostat.links == 0) return;
+// Advances the two chains by half a step, side by side: the first thread takes the atoms' and the second the piston's.
+// The first leaves the factor on the velocities in `for_atoms`.
+DEVICE void advance_chains(LOCAL NoseHooverScalars* state, LOCAL accum* for_atoms) {
+  const bool is_pistons = local_index() == 1;
+  LOCAL Chain* chain = is_pistons ? &state->barostat : &state->thermostat;
   LOCAL Piston* piston = &state->piston;
-  accum energy = 0;
-  EACH(k, 6) energy += piston->mass[k] * piston->strain_rate[k] * piston->strain_rate[k];
-  const accum thermal_energy = state->gauge.boltzmann * state->target;
-  const accum factor =
-      advance_chain(&state->barostat, energy, piston->degrees_of_freedom * thermal_energy, thermal_energy);
-  EACH(k, 6) piston->strain_rate[k] *= piston->mass[k] != 0 ? factor : 1;
+  if (chain->links == 0) return;
+  accum of_piston = 0;
+  if (is_pistons) EACH(k, 6) of_piston += piston->mass[k] * piston->strain_rate[k] * piston->strain_rate[k];
+  const accum freedom = is_pistons ? piston->degrees_of_freedom : state->gauge.degrees_of_freedom;
+  const accum thermal_energy = state->gauge.boltzmann * *(is_pistons ? &piston->temperature : &state->target);
+  const accum energy = is_pistons ? of_piston : freedom * state->gauge.boltzmann * state->temperature;
+  const accum factor = advance_chain(chain, energy, freedom * thermal_energy, thermal_energy);
+  if (is_pistons) {
+    EACH(k, 6) piston->strain_rate[k] *= piston->mass[k] != 0 ? factor : 1;
+  } else {
+    *for_atoms = factor;
+    state->temperature *= factor * factor;
+    EACH(k, 6) state->moved[k] *= factor * factor;
+  }
 }
 
 // Stores a s a^T, for an upper triangular a and a symmetric s.
@@ -108,14 +119,16 @@ DEVICE void aim_piston(LOCAL NoseHooverScalars* state, const RunProgress run, co
   EACH(k, 6) piston->sigma[k] = piston->reference_volume * sigma[k];
 }
 
-// Advances the strain rates by half a step, under the pressure of the measured sums.
-DEVICE void kick_piston(LOCAL NoseHooverScalars* state, const accum* edges, const FaultSource faults) {
+// Advances the strain rates by half a step, under the pressure of the measured sums. That step lies `ahead` of the
+// turn's.
+DEVICE void kick_piston(LOCAL NoseHooverScalars* state, const accum* edges, const FaultSource faults, const int ahead) {
   LOCAL Piston* piston = &state->piston;
   LOCAL const Gauge* gauge = &state->gauge;
   const accum volume = volume_of(gauge, edges);
   accum pressure[6], sigma[6], stress[6] = {0, 0, 0, 0, 0, 0};
   find_pressure(pressure, gauge, state->measured, state->virial, volume);
-  if (!isfinite(pressure[0] + pressure[1] + pressure[2])) raise_fault(faults, FAULT_PRESSURE_NOT_A_NUMBER, 0);
+  if (!isfinite(pressure[0] + pressure[1] + pressure[2]))
+    raise_fault_ahead(faults, ahead, FAULT_PRESSURE_NOT_A_NUMBER, 0);
   if (piston->is_deviatoric) {
     EACH(k, 6) sigma[k] = piston->sigma[k];
     transform_tensor(stress, edges, sigma);
@@ -123,13 +136,14 @@ DEVICE void kick_piston(LOCAL NoseHooverScalars* state, const accum* edges, cons
   accum kinetic = 0;
   EACH(k, 3) kinetic += piston->mass[k] != 0 ? gauge->energy_unit * state->measured[k] : 0;
   if (piston->is_isotropic) kinetic = gauge->degrees_of_freedom * gauge->boltzmann * state->temperature;
-  const accum per_pressure_unit = 1 / gauge->pressure_unit;
+  const accum per_pressure_unit = inverse_of(gauge->pressure_unit);
   EACH(k, 6) {
-    if (piston->mass[k] == 0) continue;
+    if (k >= 3 && !piston->is_triclinic) continue;
     const accum work = (pressure[k] - (k < 3 ? piston->hydrostatic_target : 0)) * volume - stress[k];
     const accum force = work * per_pressure_unit + (k < 3 ? kinetic * piston->mtk_weight : 0);
+    const accum rate = piston->strain_rate[k];
     piston->strain_rate[k] =
-        (piston->strain_rate[k] + state->half_step * force * piston->inverse_mass[k]) * piston->drag;
+        piston->mass[k] != 0 ? (rate + state->half_step * force * piston->inverse_mass[k]) * piston->drag : rate;
   }
 }
 
@@ -189,45 +203,74 @@ DEVICE void advance_box(LOCAL Piston* piston, LOCAL BoxChange* change, const acc
   *scene.box = after;
 }
 
-// Does the scalars' part of initial_integrate. The sums, if there are any, are as for take_kinetic_sums.
-DEVICE void start_nose_hoover(const StartNoseHoover p, LOCAL NoseHooverScalars* state, const Scene scene) {
-  if (p.has_sums) take_kinetic_sums(state, scene.sums);
-  advance_piston_chain(state);
-  if (state->has_thermostat) {
+// Does both halves of advance_box for a box that has no tilts and gets none, which is much quicker.
+DEVICE void advance_upright_box(LOCAL NoseHooverScalars* state, const Scene scene) {
+  LOCAL Piston* piston = &state->piston;
+  const accum time = state->half_step;
+  BoxBounds box = *scene.box;
+  BoxChange change;
+  EACH(k, 6) piston->strain[k] += 2 * time * piston->strain_rate[k], change.matrix[k] = 0;
+  EACH(axis, 3) {
+    change.origin[axis] = to_coord(piston->fixed_point[axis]), change.shift[axis] = 0;
+    if (piston->mass[axis] == 0) continue;
+    change.matrix[axis] = gain(time * piston->strain_rate[axis]);
+    EACH(k, 2) dilate(&box, axis, change.origin[axis], 1 + change.matrix[axis]);
+  }
+  EACH(k, 2) state->changes[k] = change;
+  *scene.box = box;
+}
+
+// Starts initial_integrate, on two threads. The sums, if there are any, are as for take_kinetic_sums.
+DEVICE void start_chains(const StartChains p, LOCAL NoseHooverScalars* state, const Scene scene) {
+  if (local_index() == 0 && p.has_sums) take_kinetic_sums(state, scene.sums);
+  if (local_index() == 0 && state->thermostat.links > 0) {
     // The masses follow the target, which keeps the chain's period.
     LOCAL Chain* chain = &state->thermostat;
     state->target = ramp(state->start, state->stop, p.run, scene);
-    const accum mass = state->gauge.boltzmann * state->target * state->period_squared, inverse = 1 / mass;
+    const accum mass = state->gauge.boltzmann * state->target * state->period_squared, inverse = inverse_of(mass);
     const accum first = state->gauge.degrees_of_freedom * mass;
+#pragma unroll 1
     for (int link = 1; link < chain->links; ++link) chain->mass[link] = mass, chain->inverse_mass[link] = inverse;
-    chain->mass[0] = first, chain->inverse_mass[0] = first > 0 ? 1 / first : 0;
+    chain->mass[0] = first, chain->inverse_mass[0] = inverse_of(first);
   }
-  state->initial_factor = advance_thermostat(state);
-  if (!state->has_barostat) return;
+  advance_chains(state, &state->initial_factor);
+}
+
+// Does the rest of initial_integrate under a barostat.
+DEVICE void start_piston(const StartPiston p, LOCAL NoseHooverScalars* state, const Scene scene) {
   const BoxBounds box = *scene.box;
   accum edges[6];
   find_edges(edges, &box);
   measure(state);
+  state->piston.temperature = state->target;
   aim_piston(state, p.run, edges, scene);
-  kick_piston(state, edges, scene.faults);
+  kick_piston(state, edges, scene.faults, 1);
   find_velocity_map(state);
+  if (!state->piston.is_triclinic && edges[3] == 0 && edges[4] == 0 && edges[5] == 0) {
+    advance_upright_box(state, scene);
+    return;
+  }
 #pragma unroll 1
   for (int k = 0; k < 2; ++k) advance_box(&state->piston, state->changes + k, state->half_step, scene);
 }
 
-// Does the scalars' part of final_integrate. The sums are as for take_kinetic_sums, and then with a barostat the
-// virial.
-DEVICE void finish_nose_hoover(const FinishNoseHoover p, LOCAL NoseHooverScalars* state, const Scene scene) {
+// Starts final_integrate. The sums are as for take_kinetic_sums.
+DEVICE void take_temperature(LOCAL NoseHooverScalars* state, const Scene scene) {
   take_kinetic_sums(state, scene.sums);
   measure(state);
   state->temperature = temperature_of(&state->gauge, state->measured);
-  if (state->has_barostat) {
-    EACH(k, 6) state->virial[k] = scene.sums[(state->has_still_atoms ? 12 : 6) + k];
-    const BoxBounds box = *scene.box;
-    accum edges[6];
-    find_edges(edges, &box);
-    kick_piston(state, edges, scene.faults);
-  }
-  state->final_factor = advance_thermostat(state);
-  advance_piston_chain(state);
+}
+
+// Goes on with it under a barostat. The sums are the virial.
+DEVICE void finish_piston(LOCAL NoseHooverScalars* state, const Scene scene) {
+  EACH(k, 6) state->virial[k] = scene.sums[k];
+  const BoxBounds box = *scene.box;
+  accum edges[6];
+  find_edges(edges, &box);
+  kick_piston(state, edges, scene.faults, 0);
+}
+
+// Ends it, on two threads.
+DEVICE void finish_chains(LOCAL NoseHooverScalars* state, const Scene scene) {
+  advance_chains(state, &state->final_factor);
 }

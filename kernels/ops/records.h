@@ -26,7 +26,7 @@ SHARED_STRUCT(TaskLaunch) {
 };
 
 // One launch of update_scalars takes at most so many operations, and the sums of so many other launches.
-enum { MOST_SCALAR_OPERATIONS = 8, MOST_SUM_INPUTS = 16 };
+enum { MOST_SCALAR_OPERATIONS = 16, MOST_SUM_INPUTS = 16 };
 
 // These are the kernel parameters that every launch of update_scalars has, whatever its operations.
 SHARED_STRUCT(ScalarLaunch) {

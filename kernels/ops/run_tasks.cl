@@ -3,7 +3,7 @@
 //   SUM_COUNT, MAXIMA  how many numbers they reduce, and which of those are maxima
 //   TASK_PARAMS        the members that hold their parameters
 //   TASK_CALLS         the calls
-#include "kernels/atoms/postype.h"
+#include "kernels/atoms/own_ghosts.h"
 #include "kernels/core/lanes.h"
 #include "kernels/ops/atom.h"
 #include "kernels/ops/turn_end.h"
@@ -21,7 +21,8 @@ KERNEL run_tasks(const TaskParams params, GLOBAL coord3* positions, GLOBAL accum
                  GLOBAL const int* ids, GLOBAL const uint* image_flags, GLOBAL accum3* torques, GLOBAL accum3* omega,
                  GLOBAL accum3* angular_momenta, GLOBAL accum4* orientations, GLOBAL accum4* dipoles,
                  GLOBAL const accum* radii, GLOBAL const accum3* semiaxes, GLOBAL accum* data0, GLOBAL accum* data1,
-                 GLOBAL accum* data2, GLOBAL accum* data3, GLOBAL accum* block_sums, GLOBAL Status* status) {
+                 GLOBAL accum* data2, GLOBAL accum* data3, GLOBAL accum* block_sums, GLOBAL const OwnGhosts* own_ghosts,
+                 GLOBAL Status* status) {
   accum sums[SUM_COUNT + 1];
 #pragma unroll
   for (int k = 0; k < SUM_COUNT; ++k) sums[k] = neutral_value(MAXIMA >> k & 1);
@@ -33,6 +34,7 @@ KERNEL run_tasks(const TaskParams params, GLOBAL coord3* positions, GLOBAL accum
   if (i < params.launch.atoms && !is_halted(status, slot)) {
     // What no operation looks at, the compiler does not load.
     Atom atom;
+    const OwnGhosts ghosts = own_ghosts_of(i, own_ghosts);
     atom.status = status, atom.slot = slot;
     atom.host_index = host_index[i];
     atom.type = params.launch.types > 1 ? type_of(postypes[i]) : 0;
@@ -59,7 +61,8 @@ KERNEL run_tasks(const TaskParams params, GLOBAL coord3* positions, GLOBAL accum
 
     if (WRITES & ATOM_POSITION) {
       positions[i] = atom.position;
-      postypes[i] = make_postype(atom.position, atom.type);
+      const PosType postype = postypes[i] = make_postype(atom.position, atom.type);
+      move_own_ghosts(ghosts, postype, status, postypes);
     }
     if (WRITES & ATOM_VELOCITY) velocities[i] = atom.velocity;
     if (WRITES & ATOM_FORCE) forces[i] = atom.force;

@@ -1,6 +1,7 @@
 // What the operations on scalars see beside their own state.
 //
-// Such an operation is a function `name(const Name p, LOCAL State* state, const Scene scene)`, which one thread calls;
+// Such an operation is a function `name(const Name p, LOCAL State* state, const Scene scene)`, which one thread calls
+// unless it asks for more;
 // see lib/ops/scalar_batch.h. One without parameters has no `p`.
 #pragma once
 

@@ -13,24 +13,46 @@ typedef struct {
   SCALAR_PARAMS
 } ScalarParams;
 
+#define ROWS_AT_ONCE 4
+
 // Adds this thread's part of `count` columns, from `first` on, to the sums from `target` on.
 DEVICE void add_rows(accum* sums, const int target, const int first, const int count, GLOBAL const accum* columns,
                      const int rows) {
-#pragma unroll 4
-  for (int row = local_index(); row < rows; row += BLOCK_SIZE) {
+#pragma unroll 1
+  for (int start = local_index(); start < rows; start += ROWS_AT_ONCE * BLOCK_SIZE) {
 #pragma unroll
-    for (int k = 0; k < count; ++k)
-      sums[target + k] = combined(sums[target + k], columns[(first + k) * rows + row], MAXIMA >> (target + k) & 1);
+    for (int row = start, n = 0; n < ROWS_AT_ONCE; ++n, row += BLOCK_SIZE) {
+#pragma unroll
+      for (int k = 0; k < count; ++k) {
+        const bool is_maximum = MAXIMA >> (target + k) & 1;
+        const accum value = row < rows ? columns[(first + k) * rows + row] : neutral_value(is_maximum);
+        sums[target + k] = combined(sums[target + k], value, is_maximum);
+      }
+    }
   }
 }
 
-// One thread would wait for each number in turn, so the block keeps the scalars in local memory for it.
-#define COPY_SCALARS(to, from, Type) \
-  for (int k = local_index(); k < (int)(sizeof(Type) / sizeof(int64)); k += BLOCK_SIZE) (to)[k] = (from)[k];
-#define DECLARE_STATE(Type, index) LOCAL_ARRAY Type state##index;
-#define STORED_STATE(index) SCALARS_AT(int64, status, params.launch.offsets[index])
-#define LOAD_STATE(Type, index) COPY_SCALARS((LOCAL int64*)&state##index, STORED_STATE(index), Type)
-#define STORE_STATE(Type, index) COPY_SCALARS(STORED_STATE(index), (LOCAL int64*)&state##index, Type)
+// One thread would wait for each number in turn, so the block keeps the scalars in local memory for it. They pass
+// through registers, so that all loads are in flight together with those of the sums.
+#define WORDS_OF(Type) ((int)(sizeof(Type) / sizeof(int64)))
+#define FOR_OWN_WORDS(Type)                                                             \
+  _Pragma("unroll") for (int n = 0, k = local_index(); n * BLOCK_SIZE < WORDS_OF(Type); \
+                         ++n, k += BLOCK_SIZE) if (k < WORDS_OF(Type))
+#define STORED(index) SCALARS_AT(int64, status, index < 0 ? 0 : params.launch.offsets[index < 0 ? 0 : index])
+#define FETCH(Type, name, index)                          \
+  LOCAL_ARRAY Type name;                                  \
+  int64 words_of_##name[WORDS_OF(Type) / BLOCK_SIZE + 1]; \
+  FOR_OWN_WORDS(Type) words_of_##name[n] = STORED(index)[k];
+#define SHARE(Type, name) FOR_OWN_WORDS(Type)((LOCAL int64*)&name)[k] = words_of_##name[n];
+#define STORE(Type, name, index) FOR_OWN_WORDS(Type) STORED(index)[k] = ((LOCAL int64*)&name)[k];
+#define FETCH_STATE(Type, index) FETCH(Type, state##index, index)
+#define SHARE_STATE(Type, index) SHARE(Type, state##index)
+#define STORE_STATE(Type, index) STORE(Type, state##index, index)
+
+// Has the first `threads` threads call an operation, and the rest wait for it.
+#define CALL_ON(threads, call)                 \
+  if (local_index() < (threads) && runs) call; \
+  block_barrier();
 
 KERNEL update_scalars(const ScalarParams params, GLOBAL Status* status, GLOBAL const accum* input0,
                       GLOBAL const accum* input1, GLOBAL const accum* input2, GLOBAL const accum* input3,
@@ -40,27 +62,27 @@ KERNEL update_scalars(const ScalarParams params, GLOBAL Status* status, GLOBAL c
                       GLOBAL const accum* input13, GLOBAL const accum* input14, GLOBAL const accum* input15) {
   LOCAL_ARRAY accum scratch[BLOCK_SIZE];
   LOCAL_ARRAY accum totals[SUM_COUNT + 1];
-  LOCAL_ARRAY BoxState box;
-  FOR_EACH_STATE(DECLARE_STATE)
   const int slot = params.launch.slot;
   const bool runs = !is_halted(status, slot);
   const uint turn = status->turns[slot];
-  COPY_SCALARS((LOCAL int64*)&box, SCALARS_AT(int64, status, 0), BoxState)
-  FOR_EACH_STATE(LOAD_STATE)
+  FETCH(BoxState, box, -1)
+  FOR_EACH_STATE(FETCH_STATE)
 
   accum sums[SUM_COUNT + 1];
 #pragma unroll
   for (int k = 0; k < SUM_COUNT; ++k) sums[k] = neutral_value(MAXIMA >> k & 1);
   SCALAR_INPUTS
+  if (may_leave(status, slot)) return;
+  SHARE(BoxState, box)
+  FOR_EACH_STATE(SHARE_STATE)
   REDUCE_BLOCK(sums, SUM_COUNT, MAXIMA, true, totals, 1, scratch);
   block_barrier();
 
-  if (local_index() == 0 && runs) {
-    Scene scene = {totals, &box.bounds, turn, fault_source(status, slot, -1, -1)};
-    SCALAR_CALLS
-    if (CHANGES_BOX) complete_box(&box);
-  }
-  block_barrier();
-  if (CHANGES_BOX) COPY_SCALARS(SCALARS_AT(int64, status, 0), (LOCAL int64*)&box, BoxState)
+  Scene scene = {totals, &box.bounds, turn, fault_source(status, slot, -1, -1)};
+  SCALAR_CALLS
   FOR_EACH_STATE(STORE_STATE)
+#if CHANGES_BOX
+  CALL_ON(1, complete_box(&box))
+  STORE(BoxState, box, -1)
+#endif
 }

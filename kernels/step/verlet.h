@@ -4,7 +4,7 @@
 // One step's final_integrate and the next step's initial_integrate use the same force, so one call does both.
 #pragma once
 
-#include "kernels/atoms/postype.h"
+#include "kernels/atoms/own_ghosts.h"
 #include "kernels/ops/turn_end.h"
 #include "kernels/step/records.h"
 
@@ -17,6 +17,7 @@ typedef struct {
   // This is null if every atom moves.
   GLOBAL const int* groups;
   GLOBAL const accum* masses;
+  GLOBAL const OwnGhosts* own_ghosts;
 } Motion;
 
 DEVICE bool is_in_group(const int i, const int bits, GLOBAL const int* groups, GLOBAL const int* host_index) {
@@ -50,7 +51,8 @@ DEVICE void advance_atom(const int i, const int type, const accum3 force, const 
     position.z = moved(position.z, step.timestep * velocity.z);
     motion.positions[i] = position;
   }
-  next_postypes[i] = make_postype(position, type);
+  const PosType postype = next_postypes[i] = make_postype(position, type);
+  move_own_ghosts(own_ghosts_of(i, motion.own_ghosts), postype, status, next_postypes);
   if (step.end.checks) check_position(step.end, position, motion.xhold[i], status, slot);
   // Slower atoms cannot trip the watch, which spares reading their xhold. NaN passes the comparison.
   const accum move_squared = squared_length(scaled(step.timestep, velocity));

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "lammps/core/pairs/charged_pairs.h"
+#include "lib/forces/pair/virtual_site_force.h"
 #include "lib/forces/virtual_sites.h"
 #include "pair_lj_cut_tip4p_long.h"
 
@@ -58,8 +59,12 @@ class LjCutTip4pLong : public LennardJonesHalf<LAMMPS_NS::PairLJCutTIP4PLong> {
     }));
   }
 
+  PairForce& place_term(System& system, std::size_t index, int part, const PairPotential& formula) override {
+    return part == 1 ? system.place_term<VirtualSiteForce>(index) : system.place_term_for(index, formula);
+  }
+
   void second_part_was_loaded(PairForce& term, const Atoms& loaded) override {
-    place_water_charges(lmp, loaded, term.use_virtual_sites(), typeO, typeH, alpha);
+    place_water_charges(lmp, loaded, dynamic_cast<VirtualSiteForce&>(term).sites(), typeO, typeH, alpha);
   }
 };
 

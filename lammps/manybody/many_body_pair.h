@@ -5,6 +5,7 @@
 #include "kernels/forces/manybody/records.h"
 #include "lammps/core/bind/device_pair.h"
 #include "lib/forces/pair/pair_matrix.h"
+#include "lib/forces/pair/three_body_pair_force.h"
 
 namespace mdaccel::lammps {
 
@@ -66,11 +67,12 @@ class ManyBodyPair : public OnDevice<CpuStyle> {
   double* row(int atom) { return rows_.data() + static_cast<std::size_t>(atom) * GHOST_ROW; }
 
   // Adds the forces and tallies of the host's ghosts to their owners, since LAMMPS would not see to it with newton off.
-  void after_compute(PairForce& term) override {
-    if (term.three_body() == nullptr || this->session().holds_resident_atoms()) return;
+  void after_compute(PairForce& first) override {
+    auto* term = dynamic_cast<ThreeBodyPairForce*>(&first);
+    if (term == nullptr || this->session().holds_resident_atoms()) return;
     const bool per_atom = this->eflag_atom || this->vflag_atom;
     const std::vector<double> of_ghosts =
-        term.three_body()->take_ghost_rows(per_atom ? Tallies::per_atom : Tallies::none);
+        term->three_body().take_ghost_rows(per_atom ? Tallies::per_atom : Tallies::none);
     rows_.assign(static_cast<std::size_t>(this->atom->nlocal) * GHOST_ROW, 0);
     rows_.insert(rows_.end(), of_ghosts.begin(), of_ghosts.end());
     LAMMPS_NS::FixGPU::add_to_owners(this->lmp, rows_.data(), GHOST_ROW);

@@ -6,6 +6,7 @@
 #include "lammps/core/bind/device_pair.h"
 #include "lammps/core/bind/session.h"
 #include "lammps/core/host/host_differences.h"
+#include "lib/forces/pair/embedded_atom_force.h"
 #include "memory.h"
 #include "neigh_list.h"
 #include "neigh_request.h"
@@ -64,7 +65,8 @@ class PairEamGpu : public OnDevice<CpuStyle> {
   // The CPU style gives atoms outside the included group no embedding energy.
   bool device_can_run() const override { return this->neighbor->includegroup == 0; }
 
-  void after_compute(PairForce& term) override {
+  void after_compute(PairForce& first) override {
+    auto& term = dynamic_cast<EmbeddedAtomForce&>(first);
     if (this->eflag_either && this->exceeded_rhomax == 0) warn_of_high_density(term.density_exceeded_table());
     if (!this->session().host_has_ghosts()) return;
     if (this->session().holds_resident_atoms()) forward_fp(term.fp().data());

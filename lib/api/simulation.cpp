@@ -56,12 +56,11 @@ class Simulation::State {
         context(choose_device(request)),
         system(context, [this] { return host_atoms(); }) {
     for (int& type : model.types) ++type;
-    ListRules rules = list_rules(model);
+    const ListRules rules = list_rules(model);
     Domain domain{model.box, 3, std::nullopt, *std::max_element(rules.cutoffs.begin(), rules.cutoffs.end())};
     system.set_term_count(1);
     system.load(domain);
-    system.term(0).list().set_rules(std::move(rules));
-    system.term(0).set_potential(model.potential);
+    system.place_term_for(0, *model.potential).set_potential(model.potential, [&](const auto&) { return rules; });
     system.program().schedule.settings = model.neighbors;
     system.program().update_lists = [this](ListUpdate, std::int64_t, Haste haste) { rebuild(haste); };
     rebuild(Haste::none);

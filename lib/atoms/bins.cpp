@@ -47,7 +47,7 @@ void Bins::guess_count() {
   needed_ = atoms_.total();
 }
 
-void Bins::move_into_order(const Results& results) {
+void Bins::move_into_order(const Domain& domain, const Results& results) {
   geryon::Device& device = context_.device();
   const NumberFormat& format = context_.format();
   const auto atoms = static_cast<std::size_t>(atoms_.total());
@@ -67,7 +67,7 @@ void Bins::move_into_order(const Results& results) {
   device.reserve(spare_host_index_, packed * sizeof(int));
   device.reserve(results.postypes, packed * format.postype_bytes());
   device.reserve(results.new_index, atoms * sizeof(int));
-  const Buffer& links = ghosts_.resize(atoms_.total(), count_ - atoms_.total());
+  const Buffer& links = ghosts_.resize(domain, atoms_.total(), count_ - atoms_.total());
   device.reserve(true_bins_, grid_.is_folded() ? packed * 3 * sizeof(int) : 0);
 
   sort_kernel("place_in_bins")({atoms, 24.0 * atoms_.total() + 20.0 * count_}, atoms_.owned(), atoms_.total(), count_,
@@ -76,9 +76,11 @@ void Bins::move_into_order(const Results& results) {
                             lattice_, grid_params_, placements, bin_starts_, types, positions, velocities,
                             atoms_.order.host_index, new_positions, atoms_.xhold.on_device(Access::overwrite),
                             atoms_.has_velocities() ? spare_velocities_ : none, spare_host_index_, results.postypes,
-                            results.new_index, links, true_bins_, context_.status().for_writing(),
-                            context_.status().slot());
-  sort_kernel("link_ghosts")({packed - atoms, 12.0 * ghosts_.count()}, ghosts_.count(), results.new_index, links);
+                            results.new_index, links, true_bins_, ghosts_.of_each_atom(),
+                            context_.status().for_writing(), context_.status().slot());
+  sort_kernel("link_ghosts")({packed - atoms, 44.0 * ghosts_.count()}, atoms_.total(), ghosts_.count(),
+                             results.new_index, links, results.postypes, ghosts_.of_each_atom(),
+                             context_.status().for_reading());
   positions.swap(new_positions);
   if (atoms_.has_velocities()) velocities.swap(spare_velocities_);
   atoms_.order.host_index.swap(spare_host_index_);
@@ -92,7 +94,7 @@ bool Bins::sort(const Domain& domain, Wrap wrap, Haste haste, const Results& res
   } else if (!wait_for_count()) {
     return false;
   }
-  move_into_order(results);
+  move_into_order(domain, results);
   return true;
 }
 

@@ -47,7 +47,7 @@ class Bins {
   bool wait_for_count();
   /// Sets the count to a little more than the last sort needed.
   void guess_count();
-  void move_into_order(const Results& results);
+  void move_into_order(const Domain& domain, const Results& results);
 
   Context& context_;
   Atoms& atoms_;

@@ -59,8 +59,8 @@ bool PackedAtoms::sort(Wrap wrap, Haste haste) {
   if (!bins_.sort(domain_, wrap, haste, {postypes_, next_postypes_, new_index_})) return false;
   version_at_sort_ = atoms_.positions.version();
   ++sorts_;
-  atoms_packed_ = remote_current_ = true;
-  ghosts_current_ = device_index_current_ = false;
+  atoms_packed_ = remote_current_ = ghosts_current_ = true;
+  device_index_current_ = false;
   atom_map_.clear();
   version_of_charges_.reset();
   // The atoms were in the host's order, so the sort has left each one's new place.
@@ -89,7 +89,7 @@ Buffer& PackedAtoms::of_atoms() {
 
 Buffer& PackedAtoms::for_moving() {
   of_atoms();
-  ghosts_current_ = remote_current_ = false;
+  atoms_have_moved();
   return postypes_;
 }
 
@@ -160,7 +160,12 @@ Buffer& PackedAtoms::next() {
 void PackedAtoms::flip() {
   check_order(std::exchange(next_is_in_use_, false), "PackedAtoms::flip follows a launch that writes to next()");
   postypes_.swap(next_postypes_);
-  ghosts_current_ = remote_current_ = false;
+  atoms_have_moved();
+}
+
+void PackedAtoms::atoms_have_moved() {
+  ghosts_current_ = ghosts_.follow_their_atoms();
+  remote_current_ = false;
 }
 
 void PackedAtoms::launch_overlapped_with(Buffer& values, const OverlappedLaunch& loop) {
@@ -170,7 +175,7 @@ void PackedAtoms::launch_overlapped_with(Buffer& values, const OverlappedLaunch&
       loop.begin();
     });
   }
-  ghosts_.copy_values(values);
+  if (!ghosts_.follow_their_atoms()) ghosts_.copy_values(values);
   halo() != nullptr ? loop.finish() : loop.launch(ALL_ATOMS);
 }
 

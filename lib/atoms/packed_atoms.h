@@ -70,15 +70,16 @@ class PackedAtoms {
   const Buffer& positions();
   /// Returns the PosTypes, of which only those of the owned atoms and of the host's ghosts need be up to date.
   Buffer& of_atoms();
-  /// Returns the PosTypes for a kernel that moves the atoms in place, and marks the ghosts as stale.
+  /// Returns the PosTypes for a kernel that moves the atoms in place, and calls move_own_ghosts.
   Buffer& for_moving();
-  /// Returns a second array, for a kernel that reads the PosTypes while it writes the moved ones. Call flip() after it.
+  /// Returns a second array, for a kernel that reads the PosTypes while it writes the moved ones, as for_moving
+  /// says. Call flip() after it.
   Buffer& next();
-  /// Makes the array of next() the current one, and marks the ghosts as stale.
+  /// Makes the array of next() the current one.
   void flip();
 
   /// Runs a loop that reads `values`, one `real` for each packed atom, and fills in the ghosts' values for it. On entry
-  /// only the atoms of `of_atoms` have theirs.
+  /// only the atoms of `of_atoms` have theirs, and the ghosts that follow their atoms.
   void launch_overlapped_with(Buffer& values, const OverlappedLaunch& loop);
 
   /// Returns each packed atom's charge times charge_scale(), as a `real`.
@@ -96,6 +97,7 @@ class PackedAtoms {
 
  private:
   void send_box();
+  void atoms_have_moved();
   void pack(int first, int end, const Buffer& types);
   void fetch_remote(const Halo::Work& meanwhile);
 

@@ -9,8 +9,10 @@
 namespace mdaccel {
 namespace {
 
-// Beyond this, the lanes' reduction costs more than the extra threads gain.
-constexpr int most_threads_per_atom = 8;
+// Beyond this, the lanes' reduction costs more than the extra threads gain, unless the device is idle and each still
+// has a few neighbors.
+constexpr int usual_threads_per_atom = 8;
+constexpr int least_neighbors_per_thread = 8;
 
 std::string environment(const char* variable) {
   const char* value = std::getenv(variable);
@@ -71,12 +73,13 @@ Context::Context(const ChosenDevice& chosen, const Tuning& tuning)
   }
 }
 
-int Context::threads_per_atom(int atoms, bool has_long_list) const {
+int Context::threads_per_atom(int atoms, double neighbors, bool has_long_list) const {
   if (threads_per_atom_ > 0) return threads_per_atom_;
-  if (has_long_list) return most_threads_per_atom;
-  const long busy = static_cast<long>(device_.info().compute_units) * profile_.threads_per_compute_unit;
-  int threads = 1;
-  while (threads < most_threads_per_atom && static_cast<long>(atoms) * threads < busy) threads *= 2;
+  int threads = has_long_list ? usual_threads_per_atom : 1;
+  const double most =
+      std::clamp<double>(neighbors / least_neighbors_per_thread, usual_threads_per_atom,
+                         std::max(usual_threads_per_atom, std::min(int{LIST_TILE}, profile_.block_size)));
+  while (2 * threads <= most && static_cast<long>(atoms) * threads < busy_threads()) threads *= 2;
   return threads;
 }
 

@@ -49,7 +49,12 @@ class Context {
   std::size_t blocks_for(std::size_t threads) const { return (threads + block_size() - 1) / block_size(); }
   double requested_bin_size() const { return bin_size_; }
   /// Returns how many threads should share an atom's neighbors, so that so many atoms keep the device busy.
-  int threads_per_atom(int atoms, bool has_long_list = false) const;
+  /// `neighbors` is about how many each has, or 0 if that is unknown.
+  int threads_per_atom(int atoms, double neighbors = 0, bool has_long_list = false) const;
+  /// Returns how many threads keep the device busy.
+  long busy_threads() const {
+    return static_cast<long>(device_.info().compute_units) * profile_.threads_per_compute_unit;
+  }
   /// Returns whether kernels may use doubles on this device and under this profile.
   bool has_double() const { return device_.info().has_double && profile_.allows_64_bits(); }
   /// Returns whether blocks consist of groups of WARP_SIZE lanes, with votes and shuffles.

@@ -10,6 +10,7 @@ namespace mdaccel {
 void NoseHooverIntegrator::set_state(const NoseHooverState& state) {
   NoseHooverState whole = state;
   whole.has_still_atoms = atoms.has_still_atoms();
+  whole.piston.temperature = state.target;
   scalars_.write(&whole, sizeof(whole));
   has_thermostat_ = state.has_thermostat != 0;
   has_barostat_ = state.has_barostat != 0;
@@ -44,14 +45,21 @@ void NoseHooverIntegrator::initial_integrate(const Progress& progress) {
   // The thermostat goes by its own record of the temperature, but the pressure must see what other fixes have done.
   const bool needs_sums = has_barostat_ && version_of_sums_ != system_.group_reductions().version();
   Context& context = system_.context();
-  ScalarOperation start = operation("start_nose_hoover", context.format().params<StartNoseHoover>([&](auto& p) {
+  const NumberFormat& format = context.format();
+  const KernelParams of_chains = format.params<StartChains>([&](auto& p) {
     progress.store(context.status(), p.run);
     p.has_sums = needs_sums;
-  }),
-                                    {factor});
-  if (has_barostat_) start.outputs.insert(start.outputs.end(), {map, before_drift, after_drift, ScalarPlace::of_box()});
-  if (needs_sums) sum_kinetic_tensors(start);
-  system_.program().add(std::move(start));
+  });
+  ScalarOperation chains = operation("start_chains", of_chains, {factor});
+  chains.threads = 2;
+  if (needs_sums) sum_kinetic_tensors(chains);
+  system_.program().add(std::move(chains));
+  if (has_barostat_) {
+    const KernelParams of_piston =
+        format.params<StartPiston>([&](auto& p) { progress.store(context.status(), p.run); });
+    system_.program().add(
+        operation("start_piston", of_piston, {map, before_drift, after_drift, ScalarPlace::of_box()}));
+  }
 
   atoms.change(system_, [&](Task& task) {
     if (has_thermostat_) ops::scale_velocity(task, factor);
@@ -68,11 +76,18 @@ void NoseHooverIntegrator::final_integrate() {
   if (has_barostat_)
     atoms.change(system_, [&](Task& task) { ops::map_velocity(task, place(offsetof(NoseHooverState, velocity_map))); });
   const ScalarPlace factor = place(offsetof(NoseHooverState, final_factor));
-  ScalarOperation finish =
-      operation("finish_nose_hoover", system_.context().format().params<FinishNoseHoover>([](auto&) {}), {factor});
-  sum_kinetic_tensors(finish);
-  if (has_barostat_) take_virial(system_, finish);
-  system_.program().add(std::move(finish));
+
+  ScalarOperation temperature = operation("take_temperature", {}, {});
+  sum_kinetic_tensors(temperature);
+  system_.program().add(std::move(temperature));
+  if (has_barostat_) {
+    ScalarOperation piston = operation("finish_piston", {}, {});
+    take_virial(system_, piston);
+    system_.program().add(std::move(piston));
+  }
+  ScalarOperation chains = operation("finish_chains", {}, {factor});
+  chains.threads = 2;
+  system_.program().add(std::move(chains));
   if (has_thermostat_) atoms.change(system_, [&](Task& task) { ops::scale_velocity(task, factor); });
   version_of_sums_ = system_.group_reductions().version();
 }

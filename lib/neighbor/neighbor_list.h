@@ -115,6 +115,8 @@ class NeighborList {
   int fixed_threads_;
   ListRules rules_;
   double longest_cutoff_ = 0;
+  /// This follows from the density. Unlike the capacity it holds for a whole run, so kernels may depend on it.
+  double expected_length_ = 0;
   bool cutoff_is_uniform_ = false;
   int threads_per_atom_ = 1;
   int capacity_ = 0;  ///< entries for each atom

@@ -50,11 +50,12 @@ std::vector<std::string> ScalarBatch::write_kernel(geryon::Defines& defines) con
       const std::string index = to_string(input_index++);
       maxima |= input.maxima << (column + input.target);
       inputs += join({"add_rows(sums, ", to_string(column + input.target), ", ", to_string(input.first), ", ",
-                      to_string(input.count), ", input", index, ", runs ? params.launch.rows[", index, "] : 0); "});
+                      to_string(input.count), ", input", index, ", params.launch.rows[", index, "]); "});
     }
-    calls += join({"scene.sums = totals + ", to_string(column), "; ", operation.function, "("});
+    calls += join({"scene.sums = totals + ", to_string(column), "; CALL_ON(", to_string(operation.threads), ", ",
+                   operation.function, "("});
     if (!operation.parameters.empty()) calls.append(declare_member(members, operation.function)) += ", ";
-    calls += join({"&state", state, ", scene); "});
+    calls += join({"&state", state, ", scene)) "});
     column += operation.sum_count();
   }
   defines["SUM_COUNT"] = to_string(column);

@@ -34,6 +34,8 @@ struct ScalarOperation {
   /// These are the places that it writes and tasks read. ScalarPlace::of_box is among them if it changes the box.
   std::vector<ScalarPlace> outputs;
   std::vector<SumInput> inputs = {};
+  /// So many threads call it side by side, and tell each other apart by local_index.
+  int threads = 1;
 
   bool changes_box() const { return std::find(outputs.begin(), outputs.end(), ScalarPlace::of_box()) != outputs.end(); }
   int sum_count() const;

@@ -101,6 +101,7 @@ void TaskBatch::launch(const Ending& ending) {
            array(ATOM_ID), array(ATOM_IMAGE), array(ATOM_TORQUE), array(ATOM_OMEGA), array(ATOM_ANGULAR_MOMENTUM),
            array(ATOM_ORIENTATION), array(ATOM_DIPOLE), array(ATOM_RADIUS), array(ATOM_SEMIAXES), data(0), data(1),
            data(2), data(3), sums != nullptr ? sums->prepare(threads, columns_, maxima_) : none,
+           packed_.periodic_ghosts().of_each_atom(),
            can_fault_ || ending.ends != 0 ? status.for_writing() : status.for_reading());
 }
 

@@ -4,6 +4,8 @@
 #include <utility>
 
 #include "lib/core/error.h"
+#include "lib/forces/pair/embedded_atom_force.h"
+#include "lib/forces/pair/three_body_pair_force.h"
 #include "lib/ops/motion.h"
 
 namespace mdaccel {
@@ -71,6 +73,12 @@ void System::set_term_count(std::size_t count) {
   for (auto& term : terms_) {
     if (!term) term = std::make_unique<PairForce>(context_, atoms_, packed_);
   }
+}
+
+PairForce& System::place_term_for(std::size_t index, const PairPotential& potential) {
+  if (potential.embedding_formula() != nullptr) return place_term<EmbeddedAtomForce>(index);
+  if (potential.three_body() != nullptr) return place_term<ThreeBodyPairForce>(index);
+  return place_term<PairForce>(index);
 }
 
 void System::load(const Domain& domain) {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <memory>
+#include <typeinfo>
 #include <vector>
 
 #include "lib/forces/pair/pair_force.h"
@@ -33,7 +34,18 @@ class System {
   std::size_t term_count() const { return terms_.size(); }
   PairForce& term(std::size_t index) { return *terms_.at(index); }
 
-  /// Takes the atoms from the host afresh. Each term then needs its potential and list rules, and the system a rebuild.
+  /// Returns the term at `index`, which is replaced first unless it is of this very class.
+  template <typename Term>
+  Term& place_term(std::size_t index) {
+    std::unique_ptr<PairForce>& place = terms_.at(index);
+    if (const PairForce& present = *place; typeid(present) != typeid(Term))
+      place = std::make_unique<Term>(context_, atoms_, packed_);
+    return static_cast<Term&>(*place);
+  }
+  /// Does place_term with the class whose passes the potential needs.
+  PairForce& place_term_for(std::size_t index, const PairPotential& potential);
+
+  /// Takes the atoms from the host afresh. Each term then needs its potential, and the system a rebuild.
   void load(const Domain& domain);
   /// Sorts the atoms and builds every list. Returns false, with nothing built, if PackedAtoms::sort does.
   bool rebuild(Wrap wrap, Haste haste = Haste::none);

@@ -61,8 +61,8 @@ inline Program program_of_scalar_operations(const std::string& path, const std::
     if (has_parameters) defines["SCALAR_PARAMS"] += match->format("PARAMS_MEMBER($2, of_$1) ");
     defines["FOR_EACH_STATE(X)"].append(match->format("X($3, ")).append(number) += ") ";
     defines["SCALAR_CALLS"]
-        .append(match->format(has_parameters ? "$1(params.of_$1, &state" : "$1(&state"))
-        .append(number) += ", scene);";
+        .append(match->format(has_parameters ? "CALL_ON(2, $1(params.of_$1, &state" : "CALL_ON(2, $1(&state"))
+        .append(number) += ", scene)) ";
   }
   return {{"kernels/ops/scene.h", path, "kernels/ops/update_scalars.cl"}, defines, false};
 }
@@ -108,9 +108,9 @@ void for_each_program(const geryon::VendorProfile& profile, Precision precision,
     for (const bool on : {false, true}) {
       if (!on && !tries_both_ways) continue;
       geryon::Defines defines = defines_for(profile, {precision, 2});
-      for (const char* name :
-           {"FOLDED_BINS", "UNIFORM_CUTOFF", "HAS_RULES", "HAS_SPECIAL_BONDS", "VARYING_WORDS", "IN_WARPS",
-            "HAS_VIRTUAL_SITES", "ANALYTIC", "HAS_SPECIAL_WEIGHTS", "READS_FP", "TALLIES", "GATHERS", "ONE_ELEMENT"}) {
+      for (const char* name : {"FOLDED_BINS", "UNIFORM_CUTOFF", "HAS_RULES", "HAS_SPECIAL_BONDS", "VARYING_WORDS",
+                               "IN_WARPS", "HAS_VIRTUAL_SITES", "ANALYTIC", "IN_TILES", "HAS_SPECIAL_WEIGHTS",
+                               "READS_FP", "TALLIES", "GATHERS", "ONE_ELEMENT"}) {
         defines[name] = on ? "1" : "0";
       }
       if (!profile.has_shuffles()) defines["IN_WARPS"] = "0";

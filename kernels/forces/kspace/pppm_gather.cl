@@ -8,12 +8,20 @@ typedef struct {
   KVector gradient;
 } Reading;
 
-// Interpolates the two fields of a complex mesh at `place`, which is in mesh steps.
+// Interpolates the two fields of a complex mesh at `place`, which is in mesh steps. With several threads for an atom,
+// each takes one plane of its stencil, and the caller adds them up.
 DEVICE Reading read_off(GLOBAL const Complex* fields, const accum3 place, const Mesh mesh) {
   const Stencils s = stencils_at(place, mesh);
-  const Stencil x = s.along[0], y = s.along[1], z = s.along[2];
+  const Stencil x = s.along[0], y = s.along[1];
+  Stencil z = s.along[2];
   Reading sum = {0, 0, {0, 0, 0}};
+  const int lane = thread_index() % THREADS_PER_ATOM;
+  if (lane >= ORDER) return sum;
   FOR_EACH_POINT(c) {
+    if (THREADS_PER_ATOM > 1 && c == lane) z.point[0] = z.point[c], z.weight[0] = z.weight[c], z.slope[0] = z.slope[c];
+  }
+#pragma unroll
+  for (int c = 0; c < (THREADS_PER_ATOM > 1 ? 1 : ORDER); ++c) {
     FOR_EACH_POINT(b) {
       GLOBAL const Complex* row = fields + (z.point[c] * mesh.stored[1] + y.point[b]) * mesh.stored[0];
       Complex value = {0, 0};
@@ -47,24 +55,33 @@ DEVICE real analytic_field(const real slope, const accum steps, const real charg
 KERNEL gather_forces(const KSpaceLaunch launch, GLOBAL Status* status, const Mesh mesh, GLOBAL const coord3* positions,
                      GLOBAL const real* charges, GLOBAL const Complex* first, GLOBAL const Complex* second,
                      GLOBAL accum3* forces) {
+  LOCAL_ARRAY accum scratch[BLOCK_SIZE];
   const KSpaceBox box = kspace_box(launch, status);
-  const int i = thread_index();
-  if (i >= box.atoms) return;
-  const accum3 place = mesh_place(positions[i], box, mesh);
-  const real charge = charges[i];
+  const int i = thread_index() / THREADS_PER_ATOM;
+  accum3 place = make_accum3(0, 0, 0), field = place;
+  if (i < box.atoms) {
+    place = mesh_place(positions[i], box, mesh);
 #if ANALYTIC
-  const KVector slope = read_off(second, place, mesh).gradient;
-  const accum3 field =
-      make_accum3(analytic_field(slope.x, place.x, charge, 0, mesh), analytic_field(slope.y, place.y, charge, 1, mesh),
-                  analytic_field(slope.z, place.z, charge, 2, mesh));
+    const KVector slope = read_off(second, place, mesh).gradient;
+    field = make_accum3(slope.x, slope.y, slope.z);
 #else
-  const Reading across = read_off(first, place, mesh);
-  const accum3 field = make_accum3(across.first, across.second, read_off(second, place, mesh).first);
+    const Reading across = read_off(first, place, mesh);
+    field = make_accum3(across.first, across.second, read_off(second + mesh.second_start, place, mesh).first);
 #endif
+  }
+  field = lane_sum_vector(field, THREADS_PER_ATOM, scratch);
+  if (i >= box.atoms || thread_index() % THREADS_PER_ATOM != 0) return;
+  const real charge = charges[i];
+  if (ANALYTIC) {
+    field = make_accum3(analytic_field(field.x, place.x, charge, 0, mesh),
+                        analytic_field(field.y, place.y, charge, 1, mesh),
+                        analytic_field(field.z, place.z, charge, 2, mesh));
+  }
   store_force(forces + i, scaled(charge, field), box);
 }
 
-// Stores `column` and the next of each charge's tally: half the charge times the two fields in `fields`.
+// Stores `column` and the next of each charge's tally: half the charge times the two fields in `fields`. It needs
+// THREADS_PER_ATOM to be 1.
 KERNEL tally_charges(const KSpaceLaunch launch, GLOBAL Status* status, const Mesh mesh, const int column,
                      GLOBAL const coord3* positions, GLOBAL const real* charges, GLOBAL const int* host_index,
                      GLOBAL const Complex* fields, GLOBAL accum* atom_tallies) {

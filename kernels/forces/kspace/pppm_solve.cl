@@ -49,12 +49,9 @@ DEVICE real alias_weight(const int periods, const int alias_periods, const int o
   return weight;
 }
 
-// Computes Hockney and Eastwood's optimal influence function, G(k).
-KERNEL find_influence(const KSpaceLaunch launch, GLOBAL Status* status, const Mesh mesh, const int order,
-                      GLOBAL const real4* splines, GLOBAL real* influence) {
-  const KSpaceBox box = kspace_box(launch, status);
-  const int point = thread_index();
-  if (point >= point_count(mesh)) return;
+// Returns Hockney and Eastwood's optimal influence function, G(k), at a point.
+DEVICE real influence_at(const int point, const KSpaceBox box, const Mesh mesh, const int order,
+                         GLOBAL const real4* splines) {
   const MeshMode mode = mesh_mode(point, THIS_MODE, mesh);
   const accum3 k = exact_kvector_of(mode.periods[0], mode.periods[1], mode.periods[2], box);
   // The count of aliases is the CPU style's, from the edges h and their tilts.
@@ -64,7 +61,7 @@ KERNEL find_influence(const KSpaceLaunch launch, GLOBAL Status* status, const Me
   const int aliases[3] = {(int)(h[0] * reach.x), (int)(fabs(h[3]) * reach.x + h[1] * reach.y),
                           (int)(fabs(h[4]) * reach.x + fabs(h[5]) * reach.y + h[2] * reach.z)};
   // A box that has burst must not keep the device busy for hours.
-  if ((uint)(aliases[0] | aliases[1] | aliases[2]) >= 128) return;
+  if ((uint)(aliases[0] | aliases[1] | aliases[2]) >= 128) return 0;
   accum sum = 0;
   for (int c = -aliases[2]; c <= aliases[2]; ++c) {
     for (int b = -aliases[1]; b <= aliases[1]; ++b) {
@@ -78,7 +75,14 @@ KERNEL find_influence(const KSpaceLaunch launch, GLOBAL Status* status, const Me
     }
   }
   for (int axis = 0; axis < 3; ++axis) sum *= spline_record(mode, axis, mesh, splines).x;
-  influence[point] = point == 0 ? 0 : sum / squared_length(k);
+  return point == 0 ? 0 : sum / squared_length(k);
+}
+
+KERNEL find_influence(const KSpaceLaunch launch, GLOBAL Status* status, const Mesh mesh, const int order,
+                      GLOBAL const real4* splines, GLOBAL real* influence) {
+  const int point = thread_index();
+  if (point < point_count(mesh))
+    influence[point] = influence_at(point, kspace_box(launch, status), mesh, order, splines);
 }
 
 // Sums, for each axis, what the first and the second harmonic of the self force are proportional to.
@@ -99,30 +103,16 @@ KERNEL sum_self_force(const Mesh mesh, GLOBAL const real4* splines, GLOBAL const
   store_block_results(sums, 6, 0, block_sums, scratch);
 }
 
-// Converts the fixed-point charges to complex numbers for the transform, and clears them for the next step.
-KERNEL take_density(const Mesh mesh, GLOBAL int64* density, GLOBAL Complex* charges) {
+// Converts the fixed-point charges to complex numbers for the transform, and clears them for the next step. Under a
+// barostat the influence function changes on every step, and is found here too unless `influence` is null.
+KERNEL take_density(const KSpaceLaunch launch, GLOBAL Status* status, const Mesh mesh, GLOBAL int64* density,
+                    GLOBAL Complex* charges, const int order, GLOBAL const real4* splines, GLOBAL real* influence) {
   const int point = thread_index();
   if (point >= point_count(mesh)) return;
   const Complex charge = {(real)density[point] * mesh.charge_per_step, 0};
+  if (influence) influence[point] = influence_at(point, kspace_box(launch, status), mesh, order, splines);
   charges[point] = charge;
   density[point] = 0;
-}
-
-// Sums the energy, G(k) |rho(k)|^2 / 2, and the virial over the mesh. A thread takes several points.
-KERNEL sum_mesh_energy(const KSpaceLaunch launch, GLOBAL Status* status, const Mesh mesh,
-                       GLOBAL const Complex* spectrum, GLOBAL const real* influence, GLOBAL accum* block_tallies) {
-  LOCAL_ARRAY accum scratch[BLOCK_SIZE];
-  const KSpaceBox box = kspace_box(launch, status);
-  accum sums[TALLY_COUNT] = {0, 0, 0, 0, 0, 0, 0};
-  for (int64 point = thread_index(); point < point_count(mesh); point += block_count() * BLOCK_SIZE) {
-    const Complex charge = spectrum[point];
-    real tally[TALLY_COUNT];
-    tally_kvector(tally, influence[point] * (charge.re * charge.re + charge.im * charge.im) / 2,
-                  vector_of(mesh_mode(point, THIS_MODE, mesh), box), box);
-#pragma unroll
-    for (int column = 0; column < TALLY_COUNT; ++column) sums[column] += tally[column];
-  }
-  store_block_results(sums, TALLY_COUNT, 0, block_tallies, scratch);
 }
 
 // Returns the conjugate of `charge`, times re + i im.
@@ -133,17 +123,39 @@ DEVICE Complex weighted_conjugate(const Complex charge, const real re, const rea
 
 // Writes the spectra of the two meshes that gather_forces reads. Without `first`, `second` gets the potential. Only the
 // real part of each field counts, so each mode's factor is averaged with its opposite's.
-KERNEL solve_fields(const KSpaceLaunch launch, GLOBAL Status* status, const Mesh mesh, GLOBAL const Complex* spectrum,
-                    GLOBAL const real* influence, GLOBAL Complex* first, GLOBAL Complex* second) {
-  const KSpaceBox box = kspace_box(launch, status);
-  const int point = thread_index();
-  if (point >= point_count(mesh)) return;
+DEVICE void solve_point(const int point, const KSpaceBox box, const Mesh mesh, GLOBAL const Complex* spectrum,
+                        GLOBAL const real* influence, GLOBAL Complex* first, GLOBAL Complex* second) {
   const MeshMode opposite = mesh_mode(point, OPPOSITE_MODE, mesh);
   const KVector k = vector_of(mesh_mode(point, THIS_MODE, mesh), box), q = vector_of(opposite, box);
   const real own = influence[point] / 2, other = influence[point_of(opposite, mesh)] / 2;
   const Complex charge = spectrum[point];
   if (first) first[point] = weighted_conjugate(charge, other * q.y - own * k.y, own * k.x - other * q.x);
-  second[point] = weighted_conjugate(charge, 0, first ? own * k.z - other * q.z : own + other);
+  second[mesh.second_start + point] = weighted_conjugate(charge, 0, first ? own * k.z - other * q.z : own + other);
+}
+
+KERNEL solve_fields(const KSpaceLaunch launch, GLOBAL Status* status, const Mesh mesh, GLOBAL const Complex* spectrum,
+                    GLOBAL const real* influence, GLOBAL Complex* first, GLOBAL Complex* second) {
+  if (thread_index() < point_count(mesh))
+    solve_point(thread_index(), kspace_box(launch, status), mesh, spectrum, influence, first, second);
+}
+
+// Does the same, and sums the energy, G(k) |rho(k)|^2 / 2, and the virial. A thread may take several points.
+KERNEL solve_and_tally(const KSpaceLaunch launch, GLOBAL Status* status, const Mesh mesh,
+                       GLOBAL const Complex* spectrum, GLOBAL const real* influence, GLOBAL Complex* first,
+                       GLOBAL Complex* second, GLOBAL accum* block_tallies) {
+  LOCAL_ARRAY accum scratch[BLOCK_SIZE];
+  const KSpaceBox box = kspace_box(launch, status);
+  accum sums[TALLY_COUNT] = {0, 0, 0, 0, 0, 0, 0};
+  for (int64 point = thread_index(); point < point_count(mesh); point += block_count() * BLOCK_SIZE) {
+    const Complex charge = spectrum[point];
+    real tally[TALLY_COUNT];
+    tally_kvector(tally, influence[point] * (charge.re * charge.re + charge.im * charge.im) / 2,
+                  vector_of(mesh_mode(point, THIS_MODE, mesh), box), box);
+#pragma unroll
+    for (int column = 0; column < TALLY_COUNT; ++column) sums[column] += tally[column];
+    solve_point(point, box, mesh, spectrum, influence, first, second);
+  }
+  store_block_results(sums, TALLY_COUNT, 0, block_tallies, scratch);
 }
 
 // Writes the spectrum of the two fields that tally_charges reads for `column` and the next, averaged as in

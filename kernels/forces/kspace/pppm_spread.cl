@@ -1,12 +1,13 @@
 // Spreads charges over PPPM's mesh. The sums are fixed point, so their bits do not depend on the order.
 //
 // Sorted atoms lie close together. So a block adds its charges up in a tile in local memory, and then visits each point
-// of the mesh once. An atom that the tile does not hold goes straight to the mesh.
+// of the mesh once. An atom that the tile does not hold goes straight to the mesh. So do all without
+// IN_TILES, which is quicker where they are too few to keep the device busy.
 #include "kernels/core/faults.h"
 #include "kernels/forces/kspace/pppm_stencil.h"
 
 // 24 KB, of the 32 that OpenCL promises.
-#define TILE_POINTS 3072
+#define TILE_POINTS (IN_TILES ? 3072 : 1)
 #define FOR_EACH_AXIS(axis) _Pragma("unroll") for (int axis = 0; axis < 3; ++axis)
 
 // Each sum is kept as two words, since local memory has no quick 64-bit atomics.
@@ -73,9 +74,11 @@ KERNEL spread_charges(const KSpaceLaunch launch, GLOBAL Status* status, const Me
                       GLOBAL const coord3* positions, GLOBAL const real* charges, GLOBAL int64* density) {
   LOCAL_ARRAY TileSums sums;
   LOCAL_ARRAY int reach[6];
+  if (may_leave(status, launch.slot)) return;
   const KSpaceBox box = kspace_box(launch, status);
   const int first = block_index() * atoms_per_block, count = min(atoms_per_block, box.atoms - first);
-  const Tile tile = tile_around(positions + first, max(count, 1), box, mesh, reach);
+  Tile tile = {{0, 0, 0}, {0, 0, 0}};
+  if (IN_TILES) tile = tile_around(positions + first, max(count, 1), box, mesh, reach);
   const int tile_points = tile.size[0] * tile.size[1] * tile.size[2];
   for (int point = local_index(); point < tile_points; point += BLOCK_SIZE) sums.low[point] = sums.high[point] = 0;
   block_barrier();

@@ -30,6 +30,8 @@ SHARED_STRUCT(Mesh) {
   int lowest[3], highest[3];
   // The mesh in memory is the whole, or just those points. These are its size and the index of its first point.
   int stored[3], first_stored[3];
+  // The second mesh of fields starts at this point of its buffer, which may be that of the first.
+  int second_start;
 };
 
 // These coefficients give what each charge q at height z gets beside the sum over k-vectors. The energy is q (a q + b +

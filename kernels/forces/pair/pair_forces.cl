@@ -14,13 +14,15 @@ KERNEL pair_forces(const PairLaunch launch, const VerletStep step, const PairPar
                    GLOBAL const real* self_energies, GLOBAL accum3* forces, GLOBAL accum* block_tallies,
                    GLOBAL accum* atom_tallies, GLOBAL coord3* positions, GLOBAL accum3* velocities,
                    GLOBAL const coord3* xhold, GLOBAL const int* host_index, GLOBAL const int* groups,
-                   GLOBAL const accum* masses, GLOBAL PosType* next_postypes, GLOBAL Status* status,
-                   const ScatterFormat scattered, GLOBAL int64* three_body_forces, GLOBAL int64* three_body_tallies,
-                   GLOBAL const real4* extras, GLOBAL const VelocityTag* velocity_tags, GLOBAL accum3* aux_outputs,
-                   const int part, GLOBAL const int* borders, const int piece) {
+                   GLOBAL const accum* masses, GLOBAL const OwnGhosts* own_ghosts, GLOBAL PosType* next_postypes,
+                   GLOBAL Status* status, const ScatterFormat scattered, GLOBAL int64* three_body_forces,
+                   GLOBAL int64* three_body_tallies, GLOBAL const real4* extras,
+                   GLOBAL const VelocityTag* velocity_tags, GLOBAL accum3* aux_outputs, const int part,
+                   GLOBAL const int* borders, const int piece) {
   LOCAL_ARRAY accum scratch[BLOCK_SIZE];
   const int i = thread_index() / THREADS_PER_ATOM;
   pass_turn(step.end, status, launch.slot);
+  if (may_leave(status, launch.slot)) return;
   const bool active =
       !is_halted(status, launch.slot) && i < launch.atoms && is_in_part(i, part, borders) && block_is_in_piece(piece);
   const bool leads = active && thread_index() % THREADS_PER_ATOM == 0;
@@ -41,34 +43,36 @@ KERNEL pair_forces(const PairLaunch launch, const VerletStep step, const PairPar
 #endif
 
 #if TALLIES
+  // Each pair is in two lists.
+  accum* tally = sums.tally;
 #pragma unroll
-  for (int k = 0; k < TALLY_COUNT + HAS_COULOMB; ++k) {
-    const accum of_whole_pairs = lane_sum(sums.tally[k], THREADS_PER_ATOM, scratch);
-    sums.tally[k] = leads ? of_whole_pairs / 2 : 0;
-  }
-  if (READS_FP && leads) sums.tally[0] += own_energies[i];
-  if (HAS_COULOMB && leads) sums.tally[TALLY_COUNT] += self_energies[type_of(postypes[i])] * charges[i] * charges[i];
-  if (launch.tallies_per_atom && leads) {
+  for (int k = 0; k < TALLY_COUNT + HAS_COULOMB; ++k) tally[k] /= 2;
+  if (READS_FP && leads) tally[0] += own_energies[i];
+  if (HAS_COULOMB && leads) tally[TALLY_COUNT] += self_energies[type_of(postypes[i])] * charges[i] * charges[i];
+  if (launch.reports_overflow && !isfinite(tally[0] + tally[1] + tally[2] + tally[3]))
+    raise_fault(fault_source(status, launch.slot, i, -1), FAULT_FLOAT_OVERFLOW, 0);
+  if (!HAS_SHUFFLES || launch.tallies_per_atom) {
 #pragma unroll
     for (int k = 0; k < TALLY_COUNT; ++k) {
+      const accum own =
+          lane_sum(tally[k] + (HAS_COULOMB && k == 0 ? tally[TALLY_COUNT] : 0), THREADS_PER_ATOM, scratch);
+      if (!launch.tallies_per_atom || !leads) continue;
       atom_tallies[(int64)host_index[i] * TALLY_COUNT + k] =
-          sums.tally[k] + (HAS_COULOMB && k == 0 ? sums.tally[TALLY_COUNT] : 0) +
-          (GATHERS ? gather(three_body_tallies, scattered, k, i) : 0);
+          own + (GATHERS ? gather(three_body_tallies, scattered, k, i) : 0);
     }
   }
-  store_piece_sums(sums.tally, TALLY_COUNT + HAS_COULOMB, piece, block_tallies, scratch);
+  store_piece_sums(tally, TALLY_COUNT + HAS_COULOMB, piece, block_tallies, scratch);
 #endif
 
   if (leads) {
     const accum3 force =
         add_scaled(launch.adds_to_forces ? forces[i] : make_accum3(0, 0, 0), 1 / LENGTH_UNIT, pair_force);
     if (launch.stores_forces) forces[i] = force;
-    const accum tallied = TALLIES ? sums.tally[0] + sums.tally[1] + sums.tally[2] + sums.tally[3] : 0;
-    if (launch.reports_overflow && !isfinite(pair_force.x + pair_force.y + pair_force.z + tallied)) {
+    if (launch.reports_overflow && !isfinite(pair_force.x + pair_force.y + pair_force.z)) {
       raise_fault(fault_source(status, launch.slot, i, -1), FAULT_FLOAT_OVERFLOW, 0);
     }
     if (step.final_integrate) {
-      const Motion motion = {positions, velocities, xhold, host_index, groups, masses};
+      const Motion motion = {positions, velocities, xhold, host_index, groups, masses, own_ghosts};
       advance_atom(i, type_of(postypes[i]), force, step, motion, next_postypes, status, launch.slot);
     }
     if (GATHERS) clear_sums(three_body_forces, scattered, 3, i);

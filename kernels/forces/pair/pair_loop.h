@@ -54,6 +54,9 @@ DEVICE void add_word(PartialSums* sums, const uint4 word, const uint i, const Pa
 
 // Charged systems have long lists of small terms.
 #define WORDS_PER_PARTIAL_SUM (HAS_COULOMB ? 4 : 1)
+// So many tallies are widened with each partial sum, and the rest at the end. EAM's lists are short, and its loop has
+// no registers to spare for a second set of sums.
+#define EARLY_TALLIES (READS_FP && !HAS_COULOMB ? 1 : TALLY_COUNT + HAS_COULOMB)
 
 // Returns the sums over this thread's part of atom i's neighbors, or zeros if the thread is not active.
 DEVICE PairSums sum_over_neighbors(const int i, const bool active, const PairParams uniform, const PairInputs in,
@@ -68,8 +71,8 @@ DEVICE PairSums sum_over_neighbors(const int i, const bool active, const PairPar
   // Each word is requested a turn ahead, to hide the latency of device memory.
   GLOBAL const uint4* cursor = in.list + first_word_of_thread(thread_index(), launch.rows);
   uint4 next = stream_word(cursor);
+  PartialSums part = {{0, 0, 0}, {0, 0, 0}, {0, 0, 0, 0, 0, 0, 0, 0}};
   while (words_left > 0) {
-    PartialSums part = {{0, 0, 0}, {0, 0, 0}, {0, 0, 0, 0, 0, 0, 0, 0}};
 #pragma unroll 1
     for (int k = 0; k < WORDS_PER_PARTIAL_SUM && words_left > 0; ++k) {
       const uint4 word = next;
@@ -81,8 +84,11 @@ DEVICE PairSums sum_over_neighbors(const int i, const bool active, const PairPar
     if (HAS_AUX_OUTPUT)
       sums.aux_output =
           add_scaled(sums.aux_output, 1, make_accum3(part.aux_output.x, part.aux_output.y, part.aux_output.z));
+    part.force = part.aux_output = make_real3(0, 0, 0);
 #pragma unroll
-    for (int k = 0; k < TALLY_COUNT + HAS_COULOMB; ++k) sums.tally[k] += part.tally[k];
+    for (int k = 0; k < EARLY_TALLIES; ++k) sums.tally[k] += part.tally[k], part.tally[k] = 0;
   }
+#pragma unroll
+  for (int k = EARLY_TALLIES; k < TALLY_COUNT; ++k) sums.tally[k] = part.tally[k];
   return sums;
 }

@@ -10,7 +10,7 @@
 #include "lammps/core/bind/fix_gpu.h"
 #include "lammps/core/host/style_names.h"
 #include "lib/forces/pair/formula.h"
-#include "lib/forces/pair/pair_force.h"
+#include "lib/system/system.h"
 
 namespace mdaccel::lammps {
 
@@ -26,14 +26,16 @@ class DevicePair : public PairHost, public SuffixedStyle {
   virtual int part_count() const { return 1; }
   /// Returns the second term's formula, if there are two.
   virtual Potential second_part(const PairSlot& /*slot*/) { return nullptr; }
+  /// Returns the force term for one of the parts, which it puts into the system at `index` unless it is there already.
+  virtual PairForce& place_term(System& system, std::size_t index, int /*part*/, const PairPotential& formula) {
+    return system.place_term_for(index, formula);
+  }
   /// Lets the style give its second term what that needs of newly loaded atoms.
   virtual void second_part_was_loaded(PairForce& /*term*/, const Atoms& /*loaded*/) {}
   /// Says how the CPU style takes a pair_coeff that no set-up follows.
   virtual LoopReads loop_reads() const { return LoopReads::either; }
   /// Returns whether the factors of special_bonds scale this style's pairs.
   virtual bool weighs_special_bonds() const { return true; }
-  /// Fills in the ghosts' fp, which is F'(rho), from the owned atoms' after an embedding pass.
-  virtual void exchange_fp(double* /*values*/) {}
   /// Receives one owned atom's auxiliary output, if the potential's is AuxOutput::for_host.
   virtual void take_aux_output(int /*atom*/, const Vec3& /*sums*/) {}
 

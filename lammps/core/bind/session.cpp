@@ -112,7 +112,8 @@ void Session::load(GhostSource ghosts) {
   if (!same_styles) loaded_weights_ = special_weights(lmp_);
 }
 
-void Session::send_parameters(const Term& term, PairForce& force) {
+void Session::send_parameters(std::size_t index) {
+  const Term& term = terms_[index];
   DevicePair* style = term.style;
   const std::string& name = term.slot.name;
   if (style->edit != Edit::none && !style->can_go_on()) ask_for_setup("pair " + name + " has changed");
@@ -121,23 +122,20 @@ void Session::send_parameters(const Term& term, PairForce& force) {
   if (style->edit != Edit::none)
     potential = potential_after(style->edit, style->loop_reads(), name, sent, potential, context_.format());
   sent = potential;
-  const auto rules_for = [&](const auto& part) {
-    const auto cutoff_of = [&](int i, int j) { return part.cutoff(i, j); };
+  const auto rules_for = [&](const PairForce::CutoffOf& cutoff_of) {
     ListRules rules = view_list_rules(lmp_, term.slot, cutoff_of, style->weighs_special_bonds(),
                                       potential->coulomb_formula() != nullptr);
     if (!options_.builds_lists) rules.host_list = [this, pair = term.slot.pair] { return view_list(lmp_, *pair); };
     return rules;
   };
-  force.list().set_rules(rules_for(*potential));
-  force.set_potential(potential);
+  PairForce& force = style->place_term(system_, index, term.part, *potential);
+  force.set_potential(potential, rules_for);
   force.set_host(*style);
-  if (force.three_body() != nullptr) force.three_body()->list().set_rules(rules_for(*potential->three_body()));
-  force.on_fp_exchange([style](double* values) { style->exchange_fp(values); });
 }
 
 void Session::update_parameters() {
   for (std::size_t index = 0; index < terms_.size(); ++index) {
-    if (terms_[index].style->parameters_changed) send_parameters(terms_[index], system_.term(index));
+    if (terms_[index].style->parameters_changed) send_parameters(index);
   }
   for (const Term& term : terms_) term.style->parameters_changed = false;
 }

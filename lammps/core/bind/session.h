@@ -103,7 +103,7 @@ class Session {
   /// them.
   void find_styles(GhostSource ghosts);
   void collect_pair_results(Pair& pair, int eflag, int vflag);
-  void send_parameters(const Term& term, PairForce& force);
+  void send_parameters(std::size_t index);
   void warn(const KernelWarning& warning, bigint step) const;
   /// Throws for a position that is not finite, and promotes an offloaded run whose atoms have moved too far from xhold.
   void check_offloaded_positions();

@@ -234,7 +234,8 @@ void ResidentRun::serve_halt(ListUpdate update, bigint step, Haste haste) {
   session_.stamp(Timer::PAIR);
   // Faults name atoms by their present places.
   session_.system().check_faults();
-  take_box();
+  // A host fix's hooks may read what the other fixes hold on the device.
+  plan_->fix_that_needs_host_rebuilds() != nullptr ? catch_up() : take_box();
   mirror_.atoms_moved();
   const std::uint64_t generation = session_.system().atoms().generation();
   if (update == ListUpdate::finish_rebuild) --lmp_->neighbor->ncalls;

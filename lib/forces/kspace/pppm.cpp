@@ -11,10 +11,14 @@ namespace {
 
 // The sum of all charges' magnitudes takes about this many bits, so that no sum on the mesh overflows 64.
 constexpr int bits_of_all_charge = 61;
-// Each thread of the energy's sum takes several points, since a block's reduction costs more than a point.
-constexpr std::size_t points_per_thread = 8;
-// A block spreads as many charges as keep its threads busy so many times. More leave small systems too few blocks.
+// On a large mesh each thread of the energy's sum takes several points, since a block's reduction costs more than one.
+constexpr std::size_t most_points_per_thread = 8;
+// In a small system an atom has so many threads to gather its force, one for each plane of its stencil.
+constexpr int planes_at_once = 8;
+// A block spreads as many charges as keep its threads busy so many times. More leave too few blocks.
 constexpr int spreading_rounds = 3;
+// Up to this size, the transforms of a mesh are bound by their launches.
+constexpr std::size_t most_points_for_pairs = 1 << 20;
 
 // Returns the Fourier transform of a B-spline, W = (sin(pi f) / (pi f))^order, at f periods for each mesh step.
 double spline_spectrum(double frequency, int order) {
@@ -57,9 +61,10 @@ std::vector<double> spline_records(const PppmSettings& mesh) {
 
 }  // namespace
 
-geryon::Kernel& Pppm::atom_kernel(const char* name) {
-  return context_.kernel(name, {"kernels/forces/kspace/pppm_gather.cl"},
-                         {{"ORDER", mesh.order}, {"ANALYTIC", mesh.is_analytic}});
+geryon::Kernel& Pppm::atom_kernel(const char* name, int threads_per_atom) {
+  return context_.kernel(
+      name, {"kernels/forces/kspace/pppm_gather.cl"},
+      {{"ORDER", mesh.order}, {"ANALYTIC", mesh.is_analytic}, {"THREADS_PER_ATOM", threads_per_atom}});
 }
 
 double Pppm::steps_per_charge() {
@@ -72,6 +77,13 @@ std::array<int, 3> Pppm::stored_size() const {
   if (distributed == nullptr) return mesh.size;
   return {mesh.highest[0] - mesh.lowest[0] + 1, mesh.highest[1] - mesh.lowest[1] + 1,
           mesh.highest[2] - mesh.lowest[2] + 1};
+}
+
+bool Pppm::is_small() const { return long{planes_at_once} * atoms_.owned() <= context_.busy_threads(); }
+
+bool Pppm::pairs_fields() const {
+  return context_.device().transforms_pairs() && !mesh.is_analytic && distributed == nullptr &&
+         shape().points() <= most_points_for_pairs;
 }
 
 KernelParams Pppm::mesh_params() {
@@ -94,6 +106,7 @@ KernelParams Pppm::mesh_params() {
       params.first_stored[axis] = distributed != nullptr ? mesh.lowest[axis] : 0;
     }
     store(self_force_, params.self_force);
+    params.second_start = pairs_fields() ? static_cast<int>(shape().points()) : 0;
     params.steps_per_charge = steps;
     params.charge_per_step = 1 / steps;
   });
@@ -107,17 +120,19 @@ void Pppm::make_room() {
     device.reserve(density_, points * sizeof(std::int64_t));
     device.fill(density_, 0, points * sizeof(std::int64_t));
   }
-  if (distributed != nullptr || (shape() == allocated_ && mesh.order == order_of_splines_)) return;
+  if (distributed != nullptr) return;
+  device.reserve(fields_[0], (pairs_fields() ? 2 : 1) * shape().bytes());
+  device.reserve(second_field(), shape().bytes());
+  if (shape() == allocated_ && mesh.order == order_of_splines_) return;
   device.assign(splines_, context_.format().reals(spline_records(mesh)));
   device.reserve(influence_, points * context_.format().real_bytes());
   device.reserve(spectrum_, shape().bytes());
-  for (Buffer& field : fields_) device.reserve(field, shape().bytes());
   allocated_ = shape();
   order_of_splines_ = mesh.order;
   influence_source_ = {};
 }
 
-void Pppm::update_influence() {
+bool Pppm::renew_influence_source() {
   const std::array<double, 8> source{static_cast<double>(packed_.box_moves()),
                                      context_.format().length_unit,
                                      settings.slab_volfactor,
@@ -126,13 +141,15 @@ void Pppm::update_influence() {
                                      mesh.strength,
                                      mesh.alias_reach,
                                      1.0 * mesh.is_analytic};
-  if (std::exchange(influence_source_, source) == source) return;
+  return std::exchange(influence_source_, source) != source;
+}
+
+void Pppm::find_self_force() {
   const KernelParams launch = launch_params(ForceUpdate::overwrite, mesh.strength);
   const std::size_t points = shape().points();
   const KernelParams grid = mesh_params();
   kspace_kernel("find_influence")({points, 4.0 * static_cast<double>(points)}, launch, context_.status().for_reading(),
                                   grid, mesh.order, splines_, influence_);
-  if (!mesh.is_analytic) return;
   kspace_kernel("sum_self_force")({points}, grid, splines_, influence_, self_force_sums_.prepare(points, 6));
   for (int k = 0; k < 6; ++k) {
     const double step = settings.edges()[k / 2] / mesh.size[k / 2] / context_.format().length_unit;
@@ -145,9 +162,10 @@ void Pppm::prepare() {
     throw Error("atoms times PPPM's order must stay below 2^31");
   }
   make_room();
+  if (!mesh.is_analytic) return;
   if (distributed == nullptr) {
-    update_influence();
-  } else if (mesh.is_analytic) {
+    if (renew_influence_source()) find_self_force();
+  } else {
     self_force_ = distributed->self_force();
     for (double& amplitude : self_force_) amplitude *= settings.scale * std::pow(context_.format().length_unit, 2);
   }
@@ -157,8 +175,9 @@ void Pppm::spread(const KernelParams& launch, const KernelParams& grid, const Bu
                   const Buffer& charges) {
   const auto count = static_cast<std::size_t>(atoms_.owned());
   const double bytes = 28.0 * atoms_.owned() + 2 * static_cast<double>(shape().bytes());
-  const int per_block = std::max(spreading_rounds * context_.block_size() / mesh.order, 1);
-  context_.kernel("spread_charges", {"kernels/forces/kspace/pppm_spread.cl"}, {{"ORDER", mesh.order}})(
+  const int per_block = std::max((is_small() ? 1 : spreading_rounds) * context_.block_size() / mesh.order, 1);
+  context_.kernel("spread_charges", {"kernels/forces/kspace/pppm_spread.cl"},
+                  {{"ORDER", mesh.order}, {"IN_TILES", !is_small()}})(
       {(count + per_block - 1) / per_block * context_.block_size(), bytes}, launch, context_.status().for_writing(),
       grid, per_block, positions, charges, density_);
 }
@@ -175,9 +194,11 @@ void Pppm::sum_kspace(const Work& earlier, const Buffer& positions, Buffer& forc
     distributed != nullptr ? solve_distributed(tallies) : solve_whole(launch, grid, tallies);
   };
   earlier ? context_.device().side_by_side(earlier, solve) : solve();
-  atom_kernel("gather_forces")(
-      {static_cast<std::size_t>(atoms_.owned()), 76.0 * atoms_.owned() + 2 * static_cast<double>(shape().bytes())},
-      launch, context_.status().for_reading(), grid, positions, charges, fields_[0], fields_[1], forces);
+  const int threads_per_atom = is_small() && mesh.order <= planes_at_once ? planes_at_once : 1;
+  atom_kernel("gather_forces", threads_per_atom)({static_cast<std::size_t>(atoms_.owned()) * threads_per_atom,
+                                                  76.0 * atoms_.owned() + 2 * static_cast<double>(shape().bytes())},
+                                                 launch, context_.status().for_reading(), grid, positions, charges,
+                                                 fields_[0], second_field(), forces);
   if (tallies == Tallies::per_atom) tally_atoms(launch, grid, positions);
 }
 
@@ -197,10 +218,10 @@ void Pppm::solve_distributed(Tallies tallies) {
   const double step = 1 / (steps_per_charge() * packed_.charge_scale());
   for (double& charge : charges) charge *= step;
   distributed_totals_ = distributed->solve(charges, tallies);
-  if (mesh.is_analytic) return send_bricks(fields_[1], {}, distributed->tally_brick(0), 1);
+  if (mesh.is_analytic) return send_bricks(second_field(), {}, distributed->tally_brick(0), 1);
   const double downhill = -context_.format().length_unit;
   send_bricks(fields_[0], distributed->gradient_brick(0), distributed->gradient_brick(1), downhill);
-  send_bricks(fields_[1], distributed->gradient_brick(2), {}, downhill);
+  send_bricks(second_field(), distributed->gradient_brick(2), {}, downhill);
 }
 
 void Pppm::solve_whole(const KernelParams& launch, const KernelParams& grid, Tallies tallies) {
@@ -213,33 +234,40 @@ void Pppm::solve_whole(const KernelParams& launch, const KernelParams& grid, Tal
     context_.ranks().sum_exactly(reinterpret_cast<std::int64_t*>(host_density_.data()), points);
     device.start_upload(density_, host_density_, points * sizeof(std::int64_t));
   }
-  kspace_kernel("take_density")({points, 3 * mesh_bytes}, grid, density_, spectrum_);
+  const Buffer& status = context_.status().for_reading();
+  kspace_kernel("take_density")({points, 3 * mesh_bytes}, launch_params(ForceUpdate::overwrite, mesh.strength), status,
+                                grid, density_, spectrum_, mesh.order, splines_,
+                                renew_influence_source() ? influence_ : none_);
   device.fft(shape(), spectrum_);
-  if (tallies != Tallies::none) {
-    const std::size_t threads = (points + points_per_thread - 1) / points_per_thread;
-    kspace_kernel("sum_mesh_energy")({threads, 1.5 * mesh_bytes}, launch, context_.status().for_reading(), grid,
-                                     spectrum_, influence_, block_tallies_.prepare(threads, TALLY_COUNT));
+  const Buffer& across = mesh.is_analytic ? none_ : fields_[0];
+  if (tallies == Tallies::none) {
+    kspace_kernel("solve_fields")({points, 3.5 * mesh_bytes}, launch, status, grid, spectrum_, influence_, across,
+                                  second_field());
+  } else {
+    const std::size_t each = std::clamp<std::size_t>(points / context_.busy_threads(), 1, most_points_per_thread);
+    const std::size_t threads = (points + each - 1) / each;
+    kspace_kernel("solve_and_tally")({threads, 3.5 * mesh_bytes}, launch, status, grid, spectrum_, influence_, across,
+                                     second_field(), block_tallies_.prepare(threads, TALLY_COUNT));
   }
-  kspace_kernel("solve_fields")({points, 3.5 * mesh_bytes}, launch, context_.status().for_reading(), grid, spectrum_,
-                                influence_, mesh.is_analytic ? none_ : fields_[0], fields_[1]);
+  if (pairs_fields()) return device.fft(shape(), fields_[0], geryon::FftCount::pair);
   if (!mesh.is_analytic) device.fft(shape(), fields_[0]);
-  device.fft(shape(), fields_[1]);
+  device.fft(shape(), second_field());
 }
 
 // One transform yields two columns.
 void Pppm::tally_atoms(const KernelParams& launch, const KernelParams& grid, const Buffer& positions) {
   for (int column = 0; column < TALLY_COUNT; column += 2) {
     if (distributed != nullptr) {
-      send_bricks(fields_[1], distributed->tally_brick(column),
+      send_bricks(second_field(), distributed->tally_brick(column),
                   column + 1 < TALLY_COUNT ? distributed->tally_brick(column + 1) : std::vector<double>(), 1);
     } else {
       kspace_kernel("solve_tallies")({shape().points()}, launch, context_.status().for_reading(), grid, column,
-                                     spectrum_, influence_, fields_[1]);
-      context_.device().fft(shape(), fields_[1]);
+                                     spectrum_, influence_, second_field());
+      context_.device().fft(shape(), second_field());
     }
-    atom_kernel("tally_charges")({static_cast<std::size_t>(atoms_.owned())}, launch, context_.status().for_reading(),
-                                 grid, column, positions, packed_.charges(), atoms_.order.host_index, fields_[1],
-                                 room_for_atom_tallies(Tallies::per_atom));
+    atom_kernel("tally_charges", 1)({static_cast<std::size_t>(atoms_.owned())}, launch, context_.status().for_reading(),
+                                    grid, column, positions, packed_.charges(), atoms_.order.host_index, second_field(),
+                                    room_for_atom_tallies(Tallies::per_atom));
   }
 }
 

@@ -50,16 +50,24 @@ class Pppm : public KSpaceForce {
   void sum_kspace(const Work& earlier, const Buffer& positions, Buffer& forces, ForceUpdate update,
                   Tallies tallies) override;
   geryon::FftShape shape() const { return {mesh.size, context_.format().precision == Precision::full}; }
-  geryon::Kernel& atom_kernel(const char* name);
+  geryon::Kernel& atom_kernel(const char* name, int threads_per_atom);
   geryon::Kernel& kspace_kernel(const char* name) {
     return context_.unitless_kernel(name, "kernels/forces/kspace/pppm_solve.cl");
   }
   KernelParams mesh_params();
-  /// Makes room for the mesh, and brings the influence function and the self force up to date.
+  /// Returns whether the atoms are too few to keep the device busy with a thread for each.
+  bool is_small() const;
+  /// Returns whether both meshes of fields lie in one buffer, and are transformed together.
+  bool pairs_fields() const;
+  Buffer& second_field() { return fields_[pairs_fields() ? 0 : 1]; }
+  /// Makes room for the mesh, and brings the self force up to date.
   void prepare();
   void make_room();
   void spread(const KernelParams& launch, const KernelParams& grid, const Buffer& positions, const Buffer& charges);
-  void update_influence();
+  /// Returns whether the influence function must be found again, and takes it that it will be.
+  bool renew_influence_source();
+  /// Finds the influence function, and from it the self force of analytic differentiation.
+  void find_self_force();
   /// Returns the size of the mesh on this device: the whole, or this rank's brick of a distributed one.
   std::array<int, 3> stored_size() const;
   void solve_whole(const KernelParams& launch, const KernelParams& grid, Tallies tallies);

@@ -46,6 +46,8 @@ class PairHost {
   virtual double* velocities() = 0;
   /// Returns one atom's extra data, for ExtraData::from_host.
   virtual ExtraValues extra_of(int /*atom*/) { return {}; }
+  /// Fills in the ghosts' fp, which is F'(rho), from the owned atoms' after an embedding pass.
+  virtual void exchange_fp(double* /*values*/) {}
   /// Returns the present step's noise, if the potential draws random numbers.
   virtual std::optional<Noise> noise() const { return std::nullopt; }
 };

@@ -1,0 +1,74 @@
+#include "lib/forces/pair/embedded_atom_force.h"
+
+namespace mdaccel {
+namespace {
+
+AtomArray::Locator mirror_in(std::vector<double>& values, const Atoms& atoms) {
+  return [&values, &atoms] {
+    values.resize(atoms.total());
+    return values.data();
+  };
+}
+
+}  // namespace
+
+EmbeddedAtomForce::EmbeddedAtomForce(Context& context, Atoms& atoms, PackedAtoms& packed)
+    : PairForce(context, atoms, packed),
+      fp_(context, atoms.order, AtomArray::Element::real, AtomArray::Order::device, mirror_in(host_fp_, atoms)),
+      densities_(context, atoms.order, AtomArray::Element::real, AtomArray::Order::device,
+                 mirror_in(host_densities_, atoms)) {}
+
+void EmbeddedAtomForce::set_potential(const Potential& potential, const RulesFor& rules_for) {
+  PairForce::set_potential(potential, rules_for);
+  KernelParams all_types;
+  for (int type = 0; type < potential->type_count(); ++type)
+    append(all_types, potential->type_parameters(type, context_.format()));
+  context_.device().assign(type_parameters_, all_types);
+  const std::uint32_t never = 0;
+  excess_.emplace(context_.status(), sizeof(never)).write(&never, sizeof(never));
+}
+
+void EmbeddedAtomForce::launch_embedding(const Request& request) {
+  fp_.reset(atoms_.total(), 1);
+  densities_.reset(atoms_.owned(), 1);
+  Buffer& fp = fp_.device_only(packed_.count());
+  context_.device().reserve(own_energies_, densities_.device_bytes());
+  StatusMirror& status = context_.status();
+  const int excess_offset = request.tallies != Tallies::none ? excess_.value().offset() : 0;
+  turn_of_embedding_ = status.launched_turn;
+  const auto launch_part = list_.for_each_piece([&](int part, int piece) {
+    loop_kernel("pair_embedding", "kernels/forces/pair/pair_embedding.cl", potential_->embedding_formula(),
+                Tallies::none, {})(list_.launch(loop_bytes() + 3.0 * static_cast<double>(densities_.device_bytes())),
+                                   launch_params(request), parameter_table_.uniform, packed_.as_they_are(),
+                                   list_.words(piece), list_.counts(), parameters_, type_parameters_, tables_, fp,
+                                   own_energies_, densities_.device_only(0), packed_.periodic_ghosts().of_each_atom(),
+                                   excess_offset, excess_offset != 0 ? status.for_writing() : status.for_reading(),
+                                   part, packed_.borders(), piece);
+  });
+  packed_.launch_overlapped({std::ref(launch_part), OverlappedLaunch::Split::allowed});
+  fp_.adopt_device_copy();
+  densities_.adopt_device_copy();
+}
+
+void EmbeddedAtomForce::launch_passes(const Request& request) {
+  launch_embedding(request);
+  if (packed_.domain().host_bounds) {
+    fp_.on_host(Access::modify);
+    host_->exchange_fp(host_fp_.data());
+    fp_.on_device(Access::read);
+  }
+  Buffer& fp = fp_.device_only(0);
+  packed_.launch_overlapped_with(fp, pair_loop(request, {&fp, &own_energies_}));
+}
+
+const std::vector<double>& EmbeddedAtomForce::fp() {
+  fp_.on_host(Access::read);
+  return host_fp_;
+}
+
+const std::vector<double>& EmbeddedAtomForce::densities() {
+  densities_.on_host(Access::read);
+  return host_densities_;
+}
+
+}  // namespace mdaccel

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "lib/forces/manybody/many_body_force.h"
+#include "lib/forces/pair/pair_force.h"
+
+namespace mdaccel {
+
+/// Computes a potential with a three-body part. The many-body loop scatters its forces, and the pair loop gathers them.
+class ThreeBodyPairForce : public PairForce {
+ public:
+  using PairForce::PairForce;
+
+  ManyBodyForce& three_body() { return three_body_; }
+
+  void set_potential(const Potential& potential, const RulesFor& rules_for) override {
+    PairForce::set_potential(potential, rules_for);
+    const ManyBodyPotential& part = *potential->three_body();
+    three_body_.set_potential(part);
+    three_body_.list().set_rules(rules_for([&](int i, int j) { return part.cutoff(i, j); }));
+  }
+
+  void list_sums(std::vector<BlockSums*>& sums) override {
+    sums.insert(sums.end(), {&block_tallies_, &three_body_.block_tallies()});
+  }
+
+ private:
+  void build_lists(Haste haste) override { three_body_.rebuild(list_, haste); }
+
+  void launch_passes(const Request& request) override {
+    three_body_.compute(request.tallies, list_);
+    LoopInputs inputs;
+    inputs.scattered_forces = &three_body_.forces();
+    inputs.scattered_tallies = &three_body_.atom_tallies();
+    inputs.scatter_format = three_body_.scatter_format();
+    three_body_.launch_with_remote_sums(request.tallies, pair_loop(request, std::move(inputs)));
+  }
+
+  ManyBodyForce three_body_{context_, atoms_, packed_};
+};
+
+}  // namespace mdaccel
