@@ -1,7 +1,9 @@
 #include "lib/step/rebuild_schedule.h"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
+#include <numeric>
 
 namespace mdaccel {
 namespace {
@@ -13,7 +15,9 @@ constexpr int steps_between_looks = 25;
 constexpr double fraction_for_doubles = 0.25;
 constexpr double fraction_for_fault = 0.8;
 
-constexpr std::size_t lifetimes_kept = 16;
+constexpr std::size_t lifetimes_kept = 64;
+// Fewer lifetimes than this say little about their spread.
+constexpr std::size_t least_lifetimes = 8;
 // Where a rebuild may come at any step, the host looks after at least so many.
 constexpr int least_stride = 12;
 // The recorded turns take memory, and the host's clock should not run far ahead of the device.
@@ -63,7 +67,12 @@ bool RebuildSchedule::is_time_to_look(int unseen, const NumberFormat& format) co
   const int stride = std::max(least_stride, static_cast<int>(2 * std::sqrt(age)));
   if (lifetimes_.empty()) return unseen >= 2 * stride;
   const auto [shortest, longest] = std::minmax_element(lifetimes_.begin(), lifetimes_.end());
-  const int margin = lifetimes_.size() < lifetimes_kept / 2 ? *longest / 4 + 2 : *longest / 10 + 1;
+  // The further the record lies above the mean, the further the next record may lie above it.
+  const double mean =
+      std::accumulate(lifetimes_.begin(), lifetimes_.end(), 0.0) / static_cast<double>(lifetimes_.size());
+  const int margin = lifetimes_.size() < least_lifetimes
+                         ? *longest / 4 + 2
+                         : std::max(1, static_cast<int>(std::ceil((*longest - mean) / 2)));
   const int horizon = *longest + margin / settings.every * settings.every;
   if (age - unseen >= horizon) return unseen >= std::clamp(age - unseen - *longest, 2, stride);
   return age >= horizon || std::min(unseen, age - *shortest) >= stride;

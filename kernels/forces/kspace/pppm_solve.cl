@@ -135,7 +135,7 @@ DEVICE void solve_point(const int point, const KSpaceBox box, const Mesh mesh, G
 
 KERNEL solve_fields(const KSpaceLaunch launch, GLOBAL Status* status, const Mesh mesh, GLOBAL const Complex* spectrum,
                     GLOBAL const real* influence, GLOBAL Complex* first, GLOBAL Complex* second) {
-  if (thread_index() < point_count(mesh))
+  if (thread_index() < point_count(mesh) && !is_halted(status, launch.slot))
     solve_point(thread_index(), kspace_box(launch, status), mesh, spectrum, influence, first, second);
 }
 
@@ -144,6 +144,7 @@ KERNEL solve_and_tally(const KSpaceLaunch launch, GLOBAL Status* status, const M
                        GLOBAL const Complex* spectrum, GLOBAL const real* influence, GLOBAL Complex* first,
                        GLOBAL Complex* second, GLOBAL accum* block_tallies) {
   LOCAL_ARRAY accum scratch[BLOCK_SIZE];
+  if (may_leave(status, launch.slot)) return;
   const KSpaceBox box = kspace_box(launch, status);
   accum sums[TALLY_COUNT] = {0, 0, 0, 0, 0, 0, 0};
   for (int64 point = thread_index(); point < point_count(mesh); point += block_count() * BLOCK_SIZE) {
