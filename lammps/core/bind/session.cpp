@@ -186,6 +186,8 @@ void Session::rehearse_offload(Tallies tallies) {
     for (std::size_t index = 0; index < terms_.size(); ++index) {
       if (!is_switched_off(lmp_, terms_[index].slot)) terms.push_back(&system_.term(index));
     }
+    // Steps without a rebuild pack the atoms anew.
+    system_.packed().atoms_changed();
     for (ForceTerm* term : terms) {
       system_.rehearse_term(*term, tallies);
       if (has_plain_steps) system_.rehearse_term(*term, Tallies::none);

@@ -67,8 +67,6 @@ KernelParams ManyBodyForce::scatter_format() const {
 void ManyBodyForce::compute(Tallies tallies, const NeighborList& pairs) {
   const bool per_atom = tallies == Tallies::per_atom;
   if (per_atom && !std::exchange(atom_tallies_are_clear_, true)) clear(atom_tallies_, TALLY_COUNT);
-  // The kernel is made for the list's length, which a rehearsal cannot measure.
-  if (context_.is_rehearsing() && list_.capacity() == 0) return void(block_tallies_.prepare(0, TALLY_COUNT));
   int capacity = fewest_bonds;
   while (capacity < list_.capacity()) capacity *= 2;
   const KernelParams launch = context_.format().params<ManyBodyLaunch>([&](auto& params) {
@@ -76,6 +74,9 @@ void ManyBodyForce::compute(Tallies tallies, const NeighborList& pairs) {
   });
   const Buffer none;
   const auto launch_part = list_.for_each_piece([&](int part, int piece) {
+    // The kernel is made for the list's length, which a rehearsal cannot measure. The exchange around it must stay,
+    // since other ranks may know theirs.
+    if (context_.is_rehearsing() && list_.capacity() == 0) return void(block_tallies_.prepare(0, TALLY_COUNT));
     context_.kernel(
         "many_body_forces",
         {"kernels/forces/manybody/many_body_formula.h", formula_, "kernels/forces/manybody/many_body_loop.cl"},
