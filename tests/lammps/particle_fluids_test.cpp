@@ -55,7 +55,9 @@ TEST_P(ParticleFluids, DpdDrawsTheSameNumbersResidentAndOffloaded) {
 }
 
 TEST_P(ParticleFluids, DpdThermostatFollowsItsRamp) {
+  // With 1,024 atoms, the difference of the two means scatters by a fifth of the tolerance.
   both(std::string(dense_fluid) + R"(
+    replicate 2 2 1
     pair_style dpd/tstat 1.0 3.0 1.0 34387
     pair_coeff * * 4.5
     timestep 0.01
