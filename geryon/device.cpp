@@ -412,7 +412,7 @@ void Device::without_counting(const std::function<void()>& work) {
 }
 
 void Device::rehearse(const std::function<void()>& work, const std::function<void(int)>& when_slow) {
-  rehearsal_.emplace();
+  rehearsal_ = Wanted();
   try {
     without_counting(work);
   } catch (...) {

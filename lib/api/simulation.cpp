@@ -56,7 +56,7 @@ class Simulation::State {
         context(choose_device(request)),
         system(context, [this] { return host_atoms(); }) {
     for (int& type : model.types) ++type;
-    const ListRules rules = list_rules(model);
+    ListRules rules = list_rules(model);
     Domain domain{model.box, 3, std::nullopt, *std::max_element(rules.cutoffs.begin(), rules.cutoffs.end())};
     system.set_term_count(1);
     system.load(domain);
