@@ -8,6 +8,14 @@ SHARED_STRUCT(SetForce) {
 SHARED_STRUCT(AddForce) { accum force[3]; };
 SHARED_STRUCT(Efield) { accum field[3]; };
 
+SHARED_STRUCT(Accelerate) { accum acceleration[3]; };
+SHARED_STRUCT(Gravity) { accum acceleration[3]; };
+
+SHARED_STRUCT(ConfineForce) {
+  accum unit[3];
+  int to_line;
+};
+
 SHARED_STRUCT(SpringSelf) {
   accum stiffness;
   int axes;
@@ -47,6 +55,23 @@ DEVICE void efield(const Efield p, Atom* atom, accum* sums) {
   const AddForce own = {{electric_force.x, electric_force.y, electric_force.z}};
   add_force(own, atom, sums);
   put_vector(sums + 1, electric_force);
+}
+
+DEVICE void accelerate(const Accelerate p, Atom* atom) {
+  atom->force = add_scaled(atom->force, atom->mass, ACCUM3_OF(p.acceleration));
+}
+
+// Adds the force m g, and sums its energy, -m g.x, at the position in the box.
+DEVICE void gravity(const Gravity p, Atom* atom, accum* sums) {
+  const accum3 weight = scaled(atom->mass, ACCUM3_OF(p.acceleration));
+  atom->force = add_scaled(atom->force, 1, weight);
+  sums[0] = -dot_product(weight, displacement(make_coord3(0, 0, 0), atom->position));
+}
+
+// Keeps the force's part along a unit vector, or the part across it.
+DEVICE void confine_force(const ConfineForce p, Atom* atom) {
+  const accum3 along = scaled(dot_product(atom->force, ACCUM3_OF(p.unit)), ACCUM3_OF(p.unit));
+  atom->force = p.to_line ? along : add_scaled(atom->force, -1, along);
 }
 
 // Adds the viscous force -gamma v, with a gamma for each type.

@@ -10,6 +10,9 @@ namespace mdaccel::lammps {
   X(add_plain_pairs)           \
   X(add_motion_fixes)          \
   X(add_force_fixes)           \
+  X(add_wall_fixes)            \
+  X(add_indent)                \
+  X(add_spring)                \
   X(add_store_force)           \
   X(add_thermostats)           \
   X(add_box_fixes)             \

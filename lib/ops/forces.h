@@ -34,6 +34,30 @@ inline void efield(Task& task, const Vec3& field) {
   task.add<Efield>({forces_file, "efield", ATOM_CHARGE, ATOM_FORCE, sums(4)}, [&](auto& p) { store(field, p.field); });
 }
 
+/// Adds the force m a, with `acceleration` in force per mass.
+inline void accelerate(Task& task, const Vec3& acceleration) {
+  task.add<Accelerate>({forces_file, "accelerate", ATOM_MASS, ATOM_FORCE},
+                       [&](auto& p) { store(acceleration, p.acceleration); });
+}
+
+/// Does the same, and sums the energy -m a.x at the positions in the box, as fix gravity does.
+inline void gravity(Task& task, const Vec3& acceleration) {
+  task.add<Gravity>({forces_file, "gravity", ATOM_POSITION | ATOM_MASS, ATOM_FORCE, sums(1)},
+                    [&](auto& p) { store(acceleration, p.acceleration); });
+}
+
+enum class Confinement { line, plane };
+
+/// Keeps only the force's part along `direction`, or in the plane to which that is normal. It need not be a unit
+/// vector.
+inline void confine_force(Task& task, const Vec3& direction, Confinement confinement) {
+  const double length = std::hypot(direction[0], direction[1], direction[2]);
+  task.add<ConfineForce>({forces_file, "confine_force", 0, ATOM_FORCE}, [&](auto& p) {
+    store(Vec3{direction[0] / length, direction[1] / length, direction[2] / length}, p.unit);
+    p.to_line = confinement == Confinement::line;
+  });
+}
+
 /// Adds the force -gamma v, as fix viscous does. The buffer holds gamma for each type, from 0.
 inline void drag(Task& task, const Buffer& coefficient_of_type) {
   task.add({forces_file, "drag", ATOM_VELOCITY, ATOM_FORCE, {}, &coefficient_of_type});

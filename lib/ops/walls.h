@@ -60,4 +60,37 @@ inline void repel(Task& task, const Wall& wall, WallPotential potential, double 
   });
 }
 
+/// Does the same for a Morse wall, which is shifted to 0 at the cutoff.
+///   E = D0 [exp(-2 alpha (r - r0)) - 2 exp(-alpha (r - r0))]
+inline void repel_morse(Task& task, const Wall& wall, double depth, double alpha, double minimum, double cutoff) {
+  task.may_raise_faults();
+  task.add<RepelMorse>({walls_file, "repel_morse", ATOM_POSITION, ATOM_FORCE, sums(2)}, [&](auto& p) {
+    store_wall(task, wall, p);
+    const double decay = std::exp(alpha * (minimum - cutoff));
+    p.cutoff = cutoff;
+    p.depth = depth;
+    p.alpha = alpha;
+    p.minimum = minimum;
+    p.energy_shift = depth * decay * (decay - 2);
+  });
+}
+
+/// Does the same for Steele's 10-4-3 wall, which is shifted too, but which an atom may pass.
+///   E = 2 pi epsilon [(2/5) (sigma / r)^10 - (sigma / r)^4 - sqrt(2) sigma^3 / (3 (r + 0.61 sigma / sqrt(2))^3)]
+inline void repel_steele(Task& task, const Wall& wall, double epsilon, double sigma, double cutoff) {
+  task.add<RepelSteele>({walls_file, "repel_steele", ATOM_POSITION, ATOM_FORCE, sums(2)}, [&](auto& p) {
+    store_wall(task, wall, p);
+    const double strength = 2 * M_PI * epsilon;
+    const double bulk_weight = M_SQRT2 / 3;
+    const double bulk_offset = 0.61 * sigma / M_SQRT2;
+    p.cutoff = cutoff;
+    p.sigma = sigma;
+    p.strength = strength;
+    p.bulk_weight = bulk_weight;
+    p.bulk_offset = bulk_offset;
+    p.energy_shift = strength * (0.4 * std::pow(sigma / cutoff, 10) - std::pow(sigma / cutoff, 4) -
+                                 bulk_weight * std::pow(sigma / (cutoff + bulk_offset), 3));
+  });
+}
+
 }  // namespace mdaccel::ops

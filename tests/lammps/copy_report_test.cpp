@@ -83,7 +83,8 @@ TEST_P(CopyReport, NamesAVariableBehindAFixOnTheDevice) {
 TEST_P(CopyReport, NamesFixesFilesAndKeywords) {
   const TemporaryFolder folder;
   run(melt +
-      "variable unused equal xcm(all,x)\nfix fall all gravity 1 vector 0 0 1\ndump film all xyz 4 /dev/null\nrestart "
+      "variable unused equal xcm(all,x)\nsuffix off\nfix fall all gravity 1 vector 0 0 1\nsuffix on\ndump film all xyz "
+      "4 /dev/null\nrestart "
       "8 " +
       (folder.path() / "state").string() + "\nthermo_style custom step fmax f_fall\nthermo 2\nrun 10");
   EXPECT_THAT(lines("on host: "), ElementsAre("fix gravity (every step), thermo custom (every 2 steps), "

@@ -81,6 +81,104 @@ TEST_P(DeviceFixes, WallsMoveAndReportTheirForces) {
                   {"f_1", "f_x", "f_x[1]", "f_x[2]", "f_y", "f_y[2]", "f_z", "f_z[1]"});
 }
 
+TEST_P(DeviceFixes, MorseAndSteeleWalls) {
+  expect_resident(liquid + R"input(
+    change_box all boundary f f p x delta -1 1 y delta -1 1
+    variable depth equal 1+0.01*step
+    fix 1 all nve
+    fix x all wall/morse xlo EDGE v_depth 2.0 1.1 2.5 xhi EDGE 0.5 3.0 1.2 3.0
+    fix y all wall/lj1043 ylo EDGE 0.3 0.9 2.5 yhi EDGE v_depth 1.0 2.7
+    fix_modify y energy yes)input",
+                  {"f_x", "f_x[1]", "f_x[2]", "f_y", "f_y[1]", "f_y[2]"});
+  EXPECT_THAT(device_.log(), HasSubstr("fix nve, fix wall/morse, fix wall/lj1043\n"));
+}
+
+// The shapes reach across the faces of the box, and the lattice is not cubic.
+const std::string indenters = R"input(
+  lattice custom 1.0 a1 1.1 0 0 a2 0 1.2 0 a3 0 0 1.3 basis 0 0 0
+  variable slide equal 0.3+0.02*step
+  variable size equal 1.2+ramp(0,0.3)
+  fix ball all indent 2 sphere v_slide 9.1 0.2 1.6
+  fix cage one indent 0.3 sphere 2.1 2.2 2.3 v_size side in units box
+  fix rod two indent 2 cylinder y -0.2 v_slide 1.4
+  fix pipe two indent 0.2 cylinder x 7.3 1.1 v_size side in
+  fix tip all indent 3 cone z 0.4 v_slide 0.5 1.6 -0.5 1.9
+  fix funnel one indent 0.2 cone x 2.1 2.2 v_size 0.7 1.05 3.1 side in units box
+  fix floor all indent 1 plane z v_slide lo
+  fix lid two indent 1 plane y 3.1 hi
+  fix_modify ball energy yes
+  lattice none 1.0
+)input";
+
+std::vector<std::string> outputs_of_indenters() {
+  std::vector<std::string> outputs;
+  for (const char* name : {"f_ball", "f_cage", "f_rod", "f_pipe", "f_tip", "f_funnel", "f_floor", "f_lid"}) {
+    for (const char* element : {"", "[1]", "[2]", "[3]"}) outputs.push_back(std::string(name) + element);
+  }
+  return outputs;
+}
+
+TEST_P(DeviceFixes, IndentersOfEveryShapeFollowABarostat) {
+  expect_resident(liquid + indenters + "fix 1 all npt temp 1 1 0.5 iso 1 1 1", outputs_of_indenters());
+  EXPECT_THAT(device_.log(), HasSubstr("on device: pair lj/cut, fix indent, fix npt\n"));
+  for (const std::string& output : outputs_of_indenters()) {
+    const bool is_energy = output.back() != ']';
+    EXPECT_TRUE(!is_energy || cpu_.evaluate(output) != 0) << output << " touches no atom";
+  }
+}
+
+TEST_P(DeviceFixes, IndentersInATiltingBox) {
+  expect_resident(sheared_liquid + "change_box all xy final 0.9 xz final -0.7 yz final 0.5 remap units box\n" +
+                      indenters + "fix 1 all nve\nfix shear all deform 1 xy erate 0.3",
+                  outputs_of_indenters());
+}
+
+TEST_P(DeviceFixes, AnIndenterOffThePlaneOfAFlatSystem) {
+  expect_resident(R"(
+    dimension 2
+    lattice hex 0.8
+    region box block 0 10 0 6 -0.5 0.5
+    create_box 1 box
+    create_atoms 1 box
+    mass 1 1.0
+    velocity all create 1.0 2718 loop geom
+    pair_style lj/cut 2.5
+    pair_coeff * * 1.0 1.0
+    fix 1 all nve
+    fix ball all indent 2 sphere 0.3 2.2 3.2 2.5
+    fix flat all enforce2d)",
+                  {"f_ball", "f_ball[1]", "f_ball[3]"});
+}
+
+TEST_P(DeviceFixes, AnIndenterThatShrinksAwayIsTheCpusError) {
+  both(liquid + "variable size equal 1-0.125*step\nfix 1 all nve\nfix poke all indent 1 sphere 1.1 1 1 v_size");
+  for (Lammps* lammps : {&cpu_, &device_}) {
+    EXPECT_THAT([&] { lammps->run("run 30"); }, fails_saying("Illegal fix indent sphere radius: -0.125"));
+  }
+}
+
+TEST_P(DeviceFixes, GravitySpringsAndConfinedForces) {
+  expect_resident(liquid + R"input(
+    group few id 1:30
+    group others id 21:50
+    group coasting id 61:70
+    group rest subtract all coasting
+    variable tilt equal 20+step
+    fix 1 rest nve
+    fix coast coasting nve/noforce
+    fix fall one gravity 0.7 chute v_tilt
+    fix off two gravity 5 vector 1 2 3 disable
+    fix tether two spring tether 30 1 NULL 2 0.3
+    fix couple few spring couple others 20 0.5 -0.2 NULL 4.0
+    fix rail few lineforce 1 2 -1
+    fix sheet others planeforce 0 3 1
+    fix_modify fall energy yes
+    fix_modify couple energy yes)input",
+                  {"f_fall", "f_off", "f_tether", "f_tether[1]", "f_tether[2]", "f_tether[4]", "f_couple",
+                   "f_couple[1]", "f_couple[2]", "f_couple[4]"});
+  EXPECT_THAT(device_.log(), HasSubstr("fix nve/noforce, fix gravity, fix spring, fix lineforce, fix planeforce\n"));
+}
+
 TEST_P(DeviceFixes, AnAtomInAWallIsTheCpusError) {
   both(liquid + R"(
     change_box all boundary p p f z delta -1 1

@@ -74,6 +74,8 @@ TEST_P(HostClaims, DeclaredFixes) {
       {"temp/rescale", {bias + "% 2 1 1 0.01 0.5" + with_bias}},
       {"viscous", {"% 2"}},
       {"wall/harmonic", {"% zlo EDGE 5 1 2.5"}},
+      {"wall/lj1043", {"% zlo EDGE 1 1.4 2.5"}},
+      {"wall/morse", {"% zlo EDGE 1 2 1.4 2.5"}},
       {"wall/lj126", {"% zlo EDGE 1 1.4 2.5"}},
       {"wall/lj93", {"% zlo EDGE 1 1.4 2.5"}},
       // With Newton's flag on, the CPU takes the forces that come before the pair style's for part of its virial.

@@ -99,12 +99,23 @@ TEST_P(Minimize, FixesAndOutputOnEitherSideTakePart) {
     atom_modify sort 1 2.0
     group pinned id 1:20
     fix pin pinned setforce 0 0 0
+    suffix off
     fix poke all indent 0.5 sphere 7 7 7 3 units box
     fix_modify poke energy yes
     compute near all coord/atom cutoff 3.0
     dump film all custom 5 /dev/null id c_near
     restart 7 )" + (folder.path() / "state").string());
   EXPECT_THAT(device_.log(), HasSubstr("on device: pair eam, fix setforce, minimize cg"));
+}
+
+TEST_P(Minimize, AnIndenterAndASpringAddTheirEnergies) {
+  expect_the_cpus_minimum(R"(
+    group pinned id 1:20
+    fix poke all indent 0.5 sphere 7 7 7 3 units box
+    fix pull pinned spring tether 2 8 NULL NULL 0
+    fix_modify poke energy yes
+    fix_modify pull energy yes)");
+  EXPECT_THAT(device_.log(), HasSubstr("on device: pair eam, fix indent, fix spring, minimize cg"));
 }
 
 MDACCEL_INSTANTIATE(Minimize, Precision::mixed, Precision::full);

@@ -37,7 +37,7 @@ MDACCEL_ON_EVERY_TARGET(Package);
 using Report = BesideCpu;
 
 TEST_P(Report, SaysWhatRunsWhere) {
-  device_.run(melt + "fix 2 all indent 1 sphere 0 0 0 1\ndump 1 all atom 1000 /dev/null\nrun 10");
+  device_.run(melt + "suffix off\nfix 2 all indent 1 sphere 0 0 0 1\ndump 1 all atom 1000 /dev/null\nrun 10");
   const std::string log = device_.log();
   EXPECT_THAT(log, HasSubstr(std::string(", ") + name_of(GetParam().api) +
                              ", mixed precision\n"

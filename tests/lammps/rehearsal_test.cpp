@@ -106,7 +106,9 @@ TEST_P(Rehearsal, FixOnTheHostAndRareHooks) {
     variable pull equal random(0,0.1,7)
     compute sideways all temp/partial 0 1 1
     fix 2 held setforce v_pull NULL 0
+    suffix off
     fix 3 all indent 1 sphere 2.2 2.2 2.2 0.8
+    suffix on
     fix 4 all temp/rescale 4 1 1 0.01 0.5
     fix_modify 4 temp sideways
     thermo_style custom step temp c_sideways pe f_2[1] f_4

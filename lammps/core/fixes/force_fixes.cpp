@@ -2,82 +2,21 @@
 #include "fix_addforce.h"
 #include "fix_aveforce.h"
 #include "fix_efield.h"
+#include "fix_gravity.h"
+#include "fix_lineforce.h"
+#include "fix_planeforce.h"
 #include "fix_setforce.h"
 #include "fix_spring_self.h"
 #include "fix_viscous.h"
-#include "fix_wall_harmonic.h"
-#include "fix_wall_lj126.h"
-#include "fix_wall_lj93.h"
-#include "input.h"
-#include "lammps/core/bind/device_fix.h"
+#include "lammps/core/fixes/force_fix.h"
 #include "lammps/core/host/host_regions.h"
 #include "lammps/core/styles.h"
 #include "lib/ops/forces.h"
 #include "lib/ops/selection.h"
 #include "lib/ops/sums.h"
-#include "lib/ops/walls.h"
-#include "variable.h"
 
 namespace mdaccel::lammps {
 namespace {
-
-/// This is the base of the fixes that act in post_force. Their outputs come from the side on which that hook last ran.
-template <typename CpuStyle>
-class ForceFix : public FixOnDevice<CpuStyle> {
- public:
-  using FixOnDevice<CpuStyle>::FixOnDevice;
-
-  std::string unsupported_reason(const DataMaskSurvey& /*survey*/) const override {
-    if (this->thermo_virial != 0) return "fix_modify virial";
-    for (const std::string& word : this->words()) {
-      const int index = word.rfind("v_", 0) == 0 ? this->input->variable->find(word.c_str() + 2) : -1;
-      if (index >= 0 && this->input->variable->equalstyle(index) == 0) return "the per-atom variable " + word.substr(2);
-    }
-    return "";
-  }
-
-  bool allows_timestep_on_device() const override { return !this->has_references(); }
-  bool can_rehearse() const override { return true; }
-
-  void post_force(int vflag) override {
-    if (!acts_now()) return;
-    if (this->is_rehearsing()) {
-      const Temporarily<std::vector<ReductionResult>> keeps_totals(totals_, {});
-      return apply(vflag);
-    }
-    outputs_are_from_device_ = this->on_device();
-    totals_.clear();
-    this->on_device() ? apply(vflag) : call_cpu_hook(vflag);
-  }
-
-  double compute_scalar() override {
-    return outputs_are_from_device_ ? guarded(this->lmp, [&] { return energy(); }) : CpuStyle::compute_scalar();
-  }
-
-  double compute_vector(int index) override {
-    return outputs_are_from_device_ ? guarded(this->lmp, [&] { return output(index); })
-                                    : CpuStyle::compute_vector(index);
-  }
-
- protected:
-  bool plan_ahead(const Placement& /*placement*/) override { return true; }
-  void call_cpu_hook(int vflag) { CpuStyle::post_force(vflag); }
-  virtual bool acts_now() const { return true; }
-  /// Queues the work of post_force on the device. A rehearsal calls it too; see DeviceFix::can_rehearse.
-  virtual void apply(int vflag) = 0;
-  /// Returns the fix's scalar output, in energy units.
-  virtual double energy() const { return total(0); }
-  /// Returns one element of the fix's vector output.
-  virtual double output(int index) const { return total(index); }
-  /// Returns one sum of the last hook's first task, over all ranks.
-  double total(int index) const { return totals_.empty() ? 0 : totals_.front()[index]; }
-
-  /// These are the sums of the last hook's tasks.
-  std::vector<ReductionResult> totals_;
-
- private:
-  bool outputs_are_from_device_ = false;
-};
 
 /// This is the base of the fixes whose commands start with a vector and may name a region. Each component is a number,
 /// NULL or an equal-style variable.
@@ -109,23 +48,12 @@ class VectorForceFix : public ForceFix<CpuStyle> {
 
   /// Returns a bit for each component that is not NULL, with x lowest.
   int axes() const { return axis_bits(is_given(0), is_given(1), is_given(2)); }
-  bool has_variables() const { return is_variable(0) || is_variable(1) || is_variable(2); }
+  bool has_variables() const { return this->is_variable(0) || this->is_variable(1) || this->is_variable(2); }
 
   /// Evaluates the command's vector for this step. A NULL component is 0.
   Vec3 given_vector() {
-    if (this->is_rehearsing()) return {};
-    if (has_variables()) this->modify->clearstep_compute();
-    Vec3 result{};
-    for (int axis = 0; axis < 3; ++axis) {
-      const std::string& word = this->words()[axis];
-      if (is_variable(axis)) {
-        result[axis] = this->input->variable->compute_equal(this->input->variable->find(word.c_str() + 2));
-      } else if (is_given(axis)) {
-        result[axis] = std::strtod(word.c_str(), nullptr);
-      }
-    }
-    if (has_variables()) this->modify->addstep_compute(this->update->ntimestep + 1);
-    return result;
+    const std::vector<double> values = this->evaluate_words(0, 3);
+    return {values[0], values[1], values[2]};
   }
 
   /// Queues a task on the group's atoms that are in the region, if there is one, and keeps its sums.
@@ -142,7 +70,6 @@ class VectorForceFix : public ForceFix<CpuStyle> {
 
  private:
   bool is_given(int axis) const { return this->words()[axis] != "NULL"; }
-  bool is_variable(int axis) const { return this->words()[axis].rfind("v_", 0) == 0; }
   LAMMPS_NS::Region* given_region() const {
     const auto name = this->value_of("region");
     return name ? this->domain->get_region_by_id(*name) : nullptr;
@@ -263,46 +190,33 @@ class SelfSpring : public ForceFix<LAMMPS_NS::FixSpringSelf> {
   OwnField xoriginal_{*this, {Element::coord, 3, AtMigration::follows}, [this] { return flat(xoriginal); }};
 };
 
-/// This is fix wall/lj93, wall/lj126 or wall/harmonic. It inherits from FixWall the walls' positions and coefficients,
-/// variables included. At a distance r < r_c from a wall,
-///   lj93:     E = epsilon (2/15 (sigma / r)^9 - (sigma / r)^3)
-///   lj126:    E = 4 epsilon ((sigma / r)^12 - (sigma / r)^6)
-///   harmonic: E = epsilon (r - r_c)^2
-/// Each is shifted to 0 at r_c.
-template <typename CpuStyle, ops::WallPotential potential>
-class SoftWall : public ForceFix<CpuStyle> {
+/// This is fix gravity, which inherits its parsing, its variables and the acceleration g that follows from them.
+///   f += m g,  E = -m g . x
+class Gravity : public ForceFix<LAMMPS_NS::FixGravity> {
+ public:
+  using ForceFix::ForceFix;
+
+ private:
+  void apply(int vflag) override {
+    if (!is_rehearsing()) {
+      // When disabled, the CPU style's hook only brings g up to date.
+      const Temporarily disabled(disable, 1);
+      call_cpu_hook(vflag);
+    }
+    if (disable == 0) totals_.push_back(for_each_atom([&](Task& task) { ops::gravity(task, {xacc, yacc, zacc}); }));
+  }
+};
+
+/// This is fix lineforce or planeforce, which keeps the force's part along a direction, or across it.
+template <typename CpuStyle, ops::Confinement confinement>
+class ConfinedForce : public ForceFix<CpuStyle> {
  public:
   using ForceFix<CpuStyle>::ForceFix;
 
-  std::string unsupported_reason(const DataMaskSurvey& survey) const override {
-    if (this->fldflag != 0) return "fld";
-    return this->nwall > 1 && this->data_mask(survey).reads != 0 ? walls_that_read_atoms
-                                                                 : ForceFix<CpuStyle>::unsupported_reason(survey);
-  }
-
-  void wall_particle(int wall, int face, double place) override {
-    if (!this->on_device()) return CpuStyle::wall_particle(wall, face, place);
-    this->totals_.push_back(this->for_each_atom([&](Task& task) {
-      ops::repel(task, {face / 2, face % 2 == 1, place}, potential, this->epsilon[wall], this->sigma[wall],
-                 this->cutoff[wall]);
-    }));
-  }
-
  private:
-  // The CPU style's hook places each wall, and calls wall_particle.
-  void apply(int vflag) override {
-    if (!this->is_rehearsing()) return this->call_cpu_hook(vflag);
-    for (int wall = 0; wall < this->nwall; ++wall) wall_particle(wall, this->wallwhich[wall], 0);
-  }
-
-  double energy() const override {
-    double sum = 0;
-    for (const ReductionResult& wall : this->totals_) sum += wall[0];
-    return sum;
-  }
-
-  double output(int wall) const override {
-    return static_cast<std::size_t>(wall) < this->totals_.size() ? this->totals_[wall][1] : 0;
+  void apply(int /*vflag*/) override {
+    const Vec3 direction{this->number_at(0), this->number_at(1), this->number_at(2)};
+    this->for_each_atom([&](Task& task) { ops::confine_force(task, direction, confinement); });
   }
 };
 
@@ -315,15 +229,9 @@ void add_force_fixes(LAMMPS* lmp) {
   add_fix<ElectricField>(lmp, "efield", external_force_uses);
   add_fix<Viscous>(lmp, "viscous", HostUses{velocities, forces});
   add_fix<SelfSpring>(lmp, "spring/self", external_force_uses);
-  add_fix<SoftWall<LAMMPS_NS::FixWallLJ93, ops::WallPotential::lj93>>(lmp, "wall/lj93", external_force_uses);
-  add_fix<SoftWall<LAMMPS_NS::FixWallLJ126, ops::WallPotential::lj126>>(lmp, "wall/lj126", external_force_uses);
-  add_fix<SoftWall<LAMMPS_NS::FixWallHarmonic, ops::WallPotential::harmonic>>(lmp, "wall/harmonic",
-                                                                              external_force_uses);
-  declare_host_fix(lmp, "gravity", external_force_uses);
-  declare_host_fix(lmp, "indent", external_force_uses);
-  declare_host_fix(lmp, "spring", external_force_uses);
-  declare_host_fix(lmp, "lineforce", HostUses{0, forces});
-  declare_host_fix(lmp, "planeforce", HostUses{0, forces});
+  add_fix<Gravity>(lmp, "gravity", external_force_uses);
+  add_fix<ConfinedForce<LAMMPS_NS::FixLineForce, ops::Confinement::line>>(lmp, "lineforce", HostUses{0, forces});
+  add_fix<ConfinedForce<LAMMPS_NS::FixPlaneForce, ops::Confinement::plane>>(lmp, "planeforce", HostUses{0, forces});
 }
 
 }  // namespace mdaccel::lammps

@@ -3,6 +3,7 @@
 #include "fix_momentum.h"
 #include "fix_nve.h"
 #include "fix_nve_limit.h"
+#include "fix_nve_noforce.h"
 #include "fix_recenter.h"
 #include "fix_wall_reflect.h"
 #include "group.h"
@@ -74,6 +75,22 @@ class NveLimit : public VelocityVerlet<LAMMPS_NS::FixNVELimit> {
 
   Buffer counter_;
   bool is_counting_ = false;
+};
+
+/// This is fix nve/noforce, which moves atoms at their velocities and inherits its time step.
+class NveNoForce : public FixOnDevice<LAMMPS_NS::FixNVENoforce> {
+ public:
+  using FixOnDevice::FixOnDevice;
+
+  bool can_rehearse() const override { return true; }
+
+  void initial_integrate(int vflag) override {
+    if (!on_device()) return FixNVENoforce::initial_integrate(vflag);
+    for_each_atom([&](Task& task) { ops::drift(task, dtv); });
+  }
+
+ private:
+  bool plan_ahead(const Placement& /*placement*/) override { return true; }
 };
 
 /// This is fix momentum, which inherits its settings and the group's mass. It removes the group's linear and angular
@@ -202,6 +219,7 @@ class ReflectingWall : public FixOnDevice<LAMMPS_NS::FixWallReflect> {
 void add_motion_fixes(LAMMPS* lmp) {
   add_fix<Nve>(lmp, "nve", integrator_uses);
   add_fix<NveLimit>(lmp, "nve/limit", integrator_uses);
+  add_fix<NveNoForce>(lmp, "nve/noforce");
   add_fix<Momentum>(lmp, "momentum", HostUses{positions, velocities});
   add_fix<Recenter>(lmp, "recenter");
   add_fix<Enforce2d>(lmp, "enforce2d", HostUses{0, velocities | forces});

@@ -46,15 +46,16 @@ class FixWithArguments : public CpuStyle, public Arguments {
  public:
   FixWithArguments(LAMMPS* lmp, int count, char** words) : CpuStyle(lmp, count, words), Arguments(count, words) {}
 
-  // Only a fix that was named in full has a suffix between commands, so that the same words can replace it.
+  // Only a fix that was named in full has a suffix between commands, so that the same words can replace it. Some fixes
+  // hide Fix::style behind a member of their own.
   void post_constructor() override {
-    drop_suffix(this->style);
+    drop_suffix(this->Fix::style);
     CpuStyle::post_constructor();
   }
 
   // By now LAMMPS has matched the fix with its state in a restart file.
   int setmask() override {
-    restore_suffix(*this, this->style);
+    restore_suffix(*this, this->Fix::style);
     return CpuStyle::setmask();
   }
 
