@@ -19,9 +19,9 @@ choose_host() {
 }
 choose_host 2025
 
-# These hold every style that LAMMPS's GPU package accelerates.
+# These hold every style that mdaccel or LAMMPS's GPU package accelerates, and the fixes that mdaccel is tested beside.
 HOST_PACKAGES=(PLUGIN KSPACE MOLECULE MANYBODY RIGID ASPHERE CLASS2 COLLOID CORESHELL DIPOLE DPD-BASIC DPD-MESO
-  EXTRA-PAIR EXTRA-MOLECULE EXTRA-FIX CG-SPICA FEP SPH AMOEBA GRANULAR MC)
+  EXTRA-PAIR EXTRA-MOLECULE EXTRA-FIX CG-SPICA FEP SPH AMOEBA GRANULAR MC BROWNIAN COLVARS REACTION)
 
 has_host_checksum() { [ -f "$1" ] && [ "$(sha256sum <"$1" | cut -d' ' -f1)" = "$HOST_SHA256" ]; }
 
@@ -67,7 +67,7 @@ build_host() {
   local package
   for package in "${HOST_PACKAGES[@]}"; do options+=("-DPKG_$package=on"); done
   [ "$(cat "$binary/built-with" 2>/dev/null)" != "$source ${options[*]}" ] || return 0
-  progress "Building LAMMPS in $binary (once; about 15 CPU-minutes)"
+  progress "Building LAMMPS in $binary (once; about 20 CPU-minutes)"
   cmake -S "$source/cmake" -B "$binary" -G Ninja --log-level=WARNING -Wno-dev "${options[@]}" >&2
   cmake --build "$binary" --parallel "$MDACCEL_JOBS" >&2
   echo "$source ${options[*]}" >"$binary/built-with"
