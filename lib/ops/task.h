@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <vector>
 
 #include "kernels/ops/records.h"
@@ -22,6 +23,8 @@ constexpr Reduction maxima(int count) { return {count, /*is_maximum=*/true}; }
 /// Refers to an operation's own array: a table, or a per-atom array in the host's order. It must outlive the launch.
 struct OwnArray {
   OwnArray(const Buffer* table = nullptr) : table(table) {}  // NOLINT(google-explicit-constructor)
+  /// Keeps a table alive for as long as the operation may be launched.
+  explicit OwnArray(std::shared_ptr<const Buffer> table) : table(table.get()), owner(std::move(table)) {}
   OwnArray(AtomArray& field, Access access) : field(&field), access(access) {}
 
   bool exists() const { return table != nullptr || field != nullptr; }
@@ -30,6 +33,7 @@ struct OwnArray {
   }
 
   const Buffer* table = nullptr;
+  std::shared_ptr<const Buffer> owner;
   AtomArray* field = nullptr;
   Access access = Access::read;
 };

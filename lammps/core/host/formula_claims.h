@@ -1,5 +1,5 @@
 // These tables list the words of formulas, and the variable styles, that are known to need less than everything.
-// tests/lammps/formula_claims_test.cpp goes through them, and fails for an entry that has no case.
+// tests/lammps/host/formula_claims_test.cpp goes through them, and fails for an entry that has no case.
 #pragma once
 
 #include <map>

@@ -1,32 +1,13 @@
 // Fixes and computes on the device, with their keywords and outputs, against the CPU's.
-#include "tests/support/beside_cpu.h"
+#include "tests/support/resident_fixes.h"
 
 namespace mdaccel::test {
 namespace {
 
 using testing::HasSubstr;
-
-const std::string liquid = std::string(fluid) + R"(
-  group one type 1
-  group two type 2
-  thermo 10
-)";
+using DeviceFixes = ResidentFixes;
 
 const std::string sheared_liquid = liquid + "change_box all triclinic\n";
-
-class DeviceFixes : public BesideCpu {
- protected:
-  /// Runs 30 steps, with `outputs` in the thermo table. Only the last step may copy atoms.
-  void expect_resident(const std::string& input, const std::vector<std::string>& outputs = {}, long copies = 1) {
-    std::string columns;
-    for (const std::string& output : outputs) columns += " " + output;
-    both(input + "\nthermo_style custom step temp pe press vol" + columns + "\nrun 30");
-    expect_same_atoms();
-    EXPECT_EQ(steps_with_copies(), copies);
-    for (const char* value : {"pe", "press", "vol", "nbuild"}) expect_same_value(value);
-    for (const std::string& output : outputs) expect_same_value(output);
-  }
-};
 
 TEST_P(DeviceFixes, ForceFixesTakeRegionsAndVariables) {
   expect_resident(liquid + R"input(
