@@ -9,7 +9,7 @@
 #include "lammps/core/styles.h"
 #include "lib/methods/couplings.h"
 #include "lib/methods/relaxation.h"
-#include "lib/ops/forces.h"
+#include "lib/ops/baths/langevin.h"
 #include "lib/ops/sums.h"
 #include "memory.h"
 #include "variable.h"
