@@ -12,6 +12,7 @@
 #include "geryon/device.h"
 #include "geryon/vendor_profile.h"
 #include "lib/core/communicator.h"
+#include "lib/core/constant_tables.h"
 #include "lib/core/device_choice.h"
 #include "lib/core/faults.h"
 #include "lib/core/number_format.h"
@@ -44,6 +45,7 @@ class Context {
   void join(std::unique_ptr<Communicator> ranks) { ranks_ = std::move(ranks); }
   StatusMirror& status() { return status_; }
   Faults& faults() { return faults_; }
+  ConstantTables& constant_tables() { return constant_tables_; }
   const NumberFormat& format() const { return format_; }
   int block_size() const { return profile_.block_size; }
   std::size_t blocks_for(std::size_t threads) const { return (threads + block_size() - 1) / block_size(); }
@@ -97,6 +99,7 @@ class Context {
   std::unique_ptr<Communicator> ranks_ = std::make_unique<Communicator>();
   StatusMirror status_{device_};
   Faults faults_{status_};
+  ConstantTables constant_tables_{device_};
   geryon::VendorProfile profile_;
   NumberFormat format_;
   int threads_per_atom_;

@@ -39,6 +39,15 @@ void write_cause(std::ostream& out, const Fault& fault) {
     case FAULT_INSIDE_WALL:
       out << "Particle on or inside fix wall surface";
       return;
+    case FAULT_INSIDE_TABLE_WALL:
+      out << "Particle on or inside fix wall/table surface";
+      return;
+    case FAULT_BELOW_WALL_TABLE:
+      out << "Particle / wall distance < table inner cutoff: " << fault.distance;
+      return;
+    case FAULT_OUTSIDE_REGION:
+      out << "Particle outside surface of region used in fix wall/region";
+      return;
     case FAULT_BELOW_TABLE:
       out << "Pair distance < table inner cutoff: ijtype " << fault.types[0] << ' ' << fault.types[1] << " dist "
           << fault.distance;
