@@ -21,6 +21,9 @@ void write_cause(std::ostream& out, const Fault& fault) {
     case FAULT_NOTHING_TO_RESCALE:
       out << "Computed temperature for fix temp/rescale cannot be 0.0";
       return;
+    case FAULT_ABOVE_STOPPING_TABLE:
+      out << "Fix electron/stopping: kinetic energy too high for its table: " << fault.distance;
+      return;
     case FAULT_LIST_OUTRUN:
       out << "an atom has moved " << fault.distance
           << " since the lists were built, which is too far for float separations; rebuild more often (neigh_modify "

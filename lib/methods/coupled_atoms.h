@@ -14,12 +14,15 @@ struct CoupledAtoms {
   int measured_groups = 0;
   /// This marks the part of each velocity that is not thermal.
   std::function<void(Task&)> add_bias = [](Task&) {};
+  /// This records the work that finds the bias anew.
+  std::function<void(System&)> renew_bias = [](System&) {};
 
   /// Returns whether some measured atoms may lie outside `groups`.
   bool has_still_atoms() const { return groups != 0 && groups != measured_groups; }
   /// Records a task on the thermal velocities of the measured atoms.
   template <typename Describe>
   ReductionResult measure(System& system, const Describe& describe) const {
+    renew_bias(system);
     return run(system, measured_groups, describe);
   }
   /// Records a task on the thermal velocities of the atoms that are changed.

@@ -38,6 +38,11 @@ class DeviceTemperature : public DeviceCompute {
   /// Returns whether the temperature is just the sum of m v v over fixed degrees of freedom, with a bias that never
   /// changes.
   virtual bool is_plain_sum() const { return false; }
+  /// Records the work that finds the bias anew, if it follows from the atoms. That comes before each measurement.
+  virtual void renew_bias(System& /*system*/) {}
+  /// Returns whether renew_bias, add_bias and a sum of m v v over fixed degrees of freedom are all that a measurement
+  /// takes, so that a thermostat needs no wait.
+  virtual bool measures_without_host() const { return is_plain_sum(); }
 };
 
 /// Gives thermo output a temperature that sums on the device.

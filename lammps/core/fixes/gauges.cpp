@@ -37,11 +37,14 @@ struct PressureParts : LAMMPS_NS::ComputePressure {
 
 bool can_gauge_temperature(const Compute& temperature) {
   const auto* on_device = dynamic_cast<const DeviceTemperature*>(&temperature);
-  return on_device != nullptr && on_device->is_plain_sum() && temperature.dof > 0;
+  return on_device != nullptr && on_device->measures_without_host() && temperature.dof > 0;
 }
 
 bool can_gauge_pressure(LAMMPS* lmp, const Placement& placement, const Compute& pressure, const Compute& temperature,
                         int hook) {
+  // A barostat carries its sums of m v v from step to step, and changes the positions on which a bias may depend.
+  const auto* on_device = dynamic_cast<const DeviceTemperature*>(&temperature);
+  if (on_device == nullptr || !on_device->is_plain_sum()) return false;
   if (typeid(pressure) != typeid(LAMMPS_NS::ComputePressure) || lmp->modify->n_pre_force > 0 ||
       placement.has_host_forces() ||
       !PressureParts::is_whole(dynamic_cast<const LAMMPS_NS::ComputePressure&>(pressure), temperature))
@@ -61,7 +64,8 @@ bool can_gauge_pressure(LAMMPS* lmp, const Placement& placement, const Compute& 
 
 CoupledAtoms coupled_atoms(const Fix& fix, Compute& temperature) {
   auto& on_device = dynamic_cast<DeviceTemperature&>(temperature);
-  return {group_bits_of(fix), group_bits_of(temperature), [&on_device](Task& task) { on_device.add_bias(task); }};
+  return {group_bits_of(fix), group_bits_of(temperature), [&on_device](Task& task) { on_device.add_bias(task); },
+          [&on_device](System& system) { on_device.renew_bias(system); }};
 }
 
 HostGauge gauge_of(LAMMPS* lmp, const Compute& temperature) {

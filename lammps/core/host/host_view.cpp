@@ -163,11 +163,17 @@ ListRules view_list_rules(LAMMPS* lmp, const PairSlot& slot, const std::function
                           bool weighs_special_bonds, bool has_charges) {
   const LAMMPS_NS::Neighbor& neighbor = *lmp->neighbor;
   const int types = lmp->atom->ntypes;
+  const auto& fixes = lmp->modify->get_fix_list();
+  const bool is_counted = std::any_of(fixes.begin(), fixes.end(), [](const Fix* fix) {
+    const auto* counter = dynamic_cast<const NeighborCounter*>(fix);
+    return counter != nullptr && counter->counts_neighbors();
+  });
   ListRules rules;
   for (int i = 0; i < types; ++i) {
     for (int j = 0; j < types; ++j) {
       const bool excluded = neighbor.nex_type > 0 && neighbor.ex_type[i + 1][j + 1] != 0;
-      const double cutoff = slot.assigned[i * types + j] ? cutoff_of(i, j) : 0;
+      double cutoff = slot.assigned[i * types + j] ? cutoff_of(i, j) : 0;
+      if (is_counted && cutoff > 0) cutoff = std::max(cutoff, std::sqrt(slot.pair->cutsq[i + 1][j + 1]));
       rules.cutoffs.push_back(
           excluded || cutoff == 0 ? 0 : std::min(cutoff + neighbor.skin, std::sqrt(neighbor.cutneighsq[i + 1][j + 1])));
     }

@@ -16,6 +16,17 @@ Domain view_domain(LAMMPS* lmp, GhostSource ghosts);
 /// Returns the domain for ghosts on the device, without communication. It takes the known subdomains, which change only
 /// with a load.
 Domain view_domain(LAMMPS* lmp, std::vector<Bounds> subdomains);
+
+/// A fix that reads the lengths of the device's lists derives from this class.
+class NeighborCounter {
+ public:
+  // LAMMPS's destructors may throw.
+  virtual ~NeighborCounter() noexcept(false) {}  // NOLINT(modernize-use-equals-default)
+
+  /// Returns whether the lists must reach as far as LAMMPS's, even where a potential ends sooner.
+  virtual bool counts_neighbors() const = 0;
+};
+
 /// Returns the rules by which LAMMPS would build this style's list. `cutoff_of` takes types from 0, and leaves out the
 /// skin.
 ListRules view_list_rules(LAMMPS* lmp, const PairSlot& slot, const std::function<double(int, int)>& cutoff_of,
