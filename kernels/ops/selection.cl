@@ -3,14 +3,14 @@
 
 SHARED_STRUCT(SelectGroups) { int bits; };
 
-// The shape is the part of a block where the weighted squares of the distances from `center` add up to at most 1.
+// The shape is the part of a block where the squares of the distances from `center`, along the axes whose bits are set
+// in `round_axes`, add up to at most `largest_square`. It has been moved by `shift`.
 SHARED_STRUCT(TestShape) {
-  coord low[3], high[3], center[3];
-  accum inverse_radius[3];
-  int inverted;
+  coord low[3], high[3], center[3], shift[3];
+  accum largest_square;
+  int round_axes, inverted;
 };
 
-SHARED_STRUCT(JoinTests) { int count, needs_all, inverted; };
 SHARED_STRUCT(BiasAxes) { int axes; };
 SHARED_STRUCT(BiasUniformly) { accum velocity[3]; };
 
@@ -20,24 +20,17 @@ SHARED_STRUCT(BiasByFlow) {
 };
 
 #ifdef DEVICE
+#include "kernels/ops/regions/rounding.h"
 
 DEVICE void select_groups(const SelectGroups p, Atom* atom) { atom->selected = (atom->groups & p.bits) != 0; }
 
 // Pushes onto the atom's stack of tests whether it is inside the shape or, with `inverted`, outside it.
 DEVICE void test_shape(const TestShape p, Atom* atom) {
-  const coord3 x = atom->position;
-  const accum3 d = displacement(COORD3_OF(p.center), x);
-  const accum3 ratio = make_accum3(d.x * p.inverse_radius[0], d.y * p.inverse_radius[1], d.z * p.inverse_radius[2]);
-  const bool inside = x.x >= p.low[0] && x.x <= p.high[0] && x.y >= p.low[1] && x.y <= p.high[1] && x.z >= p.low[2] &&
-                      x.z <= p.high[2] && squared_length(ratio) <= 1;
+  const coord3 x = coord_difference(atom->position, COORD3_OF(p.shift));
+  const accum3 radial = on_axes(p.round_axes, displacement(COORD3_OF(p.center), x), make_accum3(0, 0, 0));
+  const bool inside =
+      is_between(COORD3_OF(p.low), x, COORD3_OF(p.high)) && unfused_dot(radial, radial) <= p.largest_square;
   atom->inside = atom->inside << 1 | (inside != (p.inverted != 0));
-}
-
-// Replaces the last `count` tests on the stack by their intersection or their union.
-DEVICE void join_tests(const JoinTests p, Atom* atom) {
-  const uint all = (1u << p.count) - 1, found = atom->inside & all;
-  const bool inside = p.needs_all ? found == all : found != 0;
-  atom->inside = atom->inside >> p.count << 1 | (inside != (p.inverted != 0));
 }
 
 // Deselects the atom unless it passed the last test.

@@ -1,6 +1,8 @@
 // The styles whose base classes are in LAMMPS's COLLOID package.
+#include "fix_wall_colloid.h"
 #include "lammps/core/bind/device_pair.h"
 #include "lammps/core/bind/registry.h"
+#include "lammps/core/fixes/flat_wall.h"
 #include "pair_colloid.h"
 #include "pair_yukawa_colloid.h"
 #include "potentials/pair/colloid.cl"
@@ -30,6 +32,7 @@ extern "C" const char* mdaccel_register_COLLOID(void* handle) {
   auto* lmp = static_cast<LAMMPS*>(handle);
   add_pair<Colloid>(lmp, "colloid");
   add_pair<Yukawa>(lmp, "yukawa/colloid");
+  add_fix<FormulaWall<LAMMPS_NS::FixWallColloid, WALL_COLLOID>>(lmp, "wall/colloid", external_force_uses);
   return nullptr;
 }
 

@@ -6,8 +6,12 @@
 #include "lammps/core/styles.h"
 #include "library.h"
 #include "region_block.h"
+#include "region_cone.h"
 #include "region_cylinder.h"
+#include "region_ellipsoid.h"
 #include "region_intersect.h"
+#include "region_plane.h"
+#include "region_prism.h"
 #include "region_sphere.h"
 #include "region_union.h"
 
@@ -42,8 +46,12 @@ extern "C" const char* mdaccel_register_CORE(void* handle) {
 #undef MDACCEL_ADD_STYLES
   add_minimizers(lmp);
   add_region<LAMMPS_NS::RegBlock>(lmp, "block");
+  add_region<LAMMPS_NS::RegCone>(lmp, "cone");
   add_region<LAMMPS_NS::RegCylinder>(lmp, "cylinder");
+  add_region<LAMMPS_NS::RegEllipsoid>(lmp, "ellipsoid");
   add_region<LAMMPS_NS::RegIntersect>(lmp, "intersect");
+  add_region<LAMMPS_NS::RegPlane>(lmp, "plane");
+  add_region<LAMMPS_NS::RegPrism>(lmp, "prism");
   add_region<LAMMPS_NS::RegSphere>(lmp, "sphere");
   add_region<LAMMPS_NS::RegUnion>(lmp, "union");
   return nullptr;

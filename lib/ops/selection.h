@@ -1,8 +1,6 @@
 // These functions choose the atoms on which a task acts, and their velocity bias; see kernels/ops/selection.cl.
 #pragma once
 
-#include <limits>
-
 #include "kernels/ops/records.h"
 #include "lib/ops/task.h"
 
@@ -12,38 +10,12 @@ namespace mdaccel::ops {
 
 inline constexpr char selection_file[] = "kernels/ops/selection.cl";
 
-/// Describes a block, a sphere or a cylinder as the part of an ellipsoid within bounds, in the host's length units. An
-/// infinite radius leaves that axis to the bounds.
-struct Shape {
-  static constexpr double far = std::numeric_limits<double>::infinity();
-  Vec3 low{-far, -far, -far};
-  Vec3 high{far, far, far};
-  Vec3 center{};
-  Vec3 radius{far, far, far};
-};
-
 /// Limits the rest of the task to the atoms in any of the groups in `bits`.
 inline void select_groups(Task& task, int bits) {
   task.add<SelectGroups>({selection_file, "select_groups", ATOM_GROUPS}, [&](auto& p) { p.bits = bits; });
 }
 
-/// Tests whether each atom is inside `shape` or, with `inverted`, outside it, and pushes the result on a stack.
-inline void test_shape(Task& task, const Shape& shape, bool inverted) {
-  task.add<TestShape>({selection_file, "test_shape", ATOM_POSITION}, [&](auto& p) {
-    task.store_point(shape.low, p.low);
-    task.store_point(shape.high, p.high);
-    task.store_point(shape.center, p.center);
-    for (int axis = 0; axis < 3; ++axis) p.inverse_radius[axis] = 1 / shape.radius[axis];
-    p.inverted = inverted;
-  });
-}
-
-/// Replaces the last `count` tests by their intersection, with `needs_all`, or else their union. `inverted` negates it.
-inline void join_tests(Task& task, int count, bool needs_all, bool inverted) {
-  task.add<JoinTests>({selection_file, "join_tests"}, [&](auto& p) { p = {count, needs_all, inverted}; });
-}
-
-/// Limits the rest of the task to the atoms that passed the last test.
+/// Limits the rest of the task to the atoms that passed the last test; see lib/ops/regions/region.h.
 inline void select_inside(Task& task) { task.add({selection_file, "select_inside"}); }
 /// Counts the whole velocity of the atoms that failed the last test as bias.
 inline void bias_outside(Task& task) { task.add({selection_file, "bias_outside", ATOM_VELOCITY}); }

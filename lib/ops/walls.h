@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/ops/records.h"
+#include "kernels/ops/walls/potentials.h"
 #include "lib/ops/task.h"
 
 namespace mdaccel::ops {
@@ -17,12 +18,59 @@ struct Wall {
   double place;
 };
 
-/// Names the energy at a distance r from a wall. Each is 0 from the cutoff on, and the first two are shifted to meet
-/// that.
-///   lj93:      E = epsilon [(2/15) (sigma / r)^9 - (sigma / r)^3]
-///   lj126:     E = 4 epsilon [(sigma / r)^12 - (sigma / r)^6]
-///   harmonic:  E = epsilon (r - cutoff)^2
-enum class WallPotential { lj93, lj126, harmonic };
+/// Holds a wall's style, which is one of the WALL_* codes, and its coefficients in the host's units. The formulas are
+/// in kernels/ops/walls/potentials.h. For a Morse wall, epsilon is D0 and sigma is r0.
+struct WallPotential {
+  int style;
+  double epsilon;
+  double sigma;
+  double cutoff;
+  double alpha = 0;
+
+  /// Returns the constant that LAMMPS takes from the energy. That of a colloid applies to the walls of regions only.
+  double energy_shift() const {
+    const auto power = [&](int n) { return std::pow(sigma / cutoff, n); };
+    switch (style) {
+      case WALL_LJ93:
+        return epsilon * (2 * power(9) / 15 - power(3));
+      case WALL_LJ126:
+        return 4 * epsilon * (power(12) - power(6));
+      case WALL_LJ1043:
+        return 2 * M_PI * epsilon *
+               (0.4 * power(10) - power(4) - M_SQRT2 / 3 * std::pow(sigma / (cutoff + 0.61 * sigma / M_SQRT2), 3));
+      case WALL_MORSE:
+        return epsilon * (std::exp(2 * alpha * (sigma - cutoff)) - 2 * std::exp(alpha * (sigma - cutoff)));
+      case WALL_COLLOID:
+        return epsilon * (power(6) / 7560 - 1.0 / 6) / std::pow(cutoff, 3);
+      default:
+        return 0;
+    }
+  }
+
+  /// Fills in a WallCoefficients.
+  template <typename Coefficients>
+  void store(Coefficients& p) const {
+    p.epsilon = epsilon;
+    p.sigma = sigma;
+    p.alpha = alpha;
+    p.cutoff = cutoff;
+    p.energy_shift = energy_shift();
+    p.style = style;
+  }
+};
+
+/// Describes a tabulated wall, whose `count` evenly spaced points are rows of `rows` from `first` on. A row holds the
+/// energy, the force, and then their second derivatives times spacing^2 / 6, which are 0 for linear interpolation.
+struct WallTable {
+  const Buffer& rows;
+  int first;
+  int count;
+  /// This is the distance of the first point from the wall.
+  double start;
+  double spacing;
+  double cutoff;
+  double energy_shift;
+};
 
 /// Fills in the members that the parameters of all walls have.
 template <typename Parameters>
@@ -38,58 +86,42 @@ inline void reflect(Task& task, const Wall& wall) {
                     [&](auto& p) { store_wall(task, wall, p); });
 }
 
-/// Adds the wall's force, and sums the energy, then the force on the wall. An atom on or behind the wall is a fault.
-inline void repel(Task& task, const Wall& wall, WallPotential potential, double epsilon, double sigma, double cutoff) {
+/// Adds the wall's force and virial, and sums the energy, then the force on the wall. A particle that touches the wall
+/// or lies behind it is a fault, except for WALL_LJ1043.
+inline void repel(Task& task, const Wall& wall, const WallPotential& potential) {
+  const auto fill = [&](auto& p) {
+    store_wall(task, wall, p.wall);
+    potential.store(p.wall.potential);
+  };
+  const auto operation = [](const char* function, unsigned reads = 0, unsigned writes = 0) {
+    return Operation{walls_file, function, reads | ATOM_POSITION, writes | ATOM_FORCE, sums(2)};
+  };
+  if (potential.style == WALL_LJ1043) return task.add<RepelSteele>(operation("repel_steele"), fill);
   task.may_raise_faults();
-  task.add<Repel>({walls_file, "repel", ATOM_POSITION, ATOM_FORCE, sums(2)}, [&](auto& p) {
-    store_wall(task, wall, p);
-    p.cutoff = cutoff;
-    if (potential == WallPotential::harmonic) {
-      p.stiffness = epsilon;
-      return;
-    }
-    const bool is_93 = potential == WallPotential::lj93;
-    const double repulsion = is_93 ? 2 * epsilon / 15 : 4 * epsilon;
-    const double attraction = is_93 ? epsilon : 4 * epsilon;
-    p.sigma = sigma;
-    p.repulsion = repulsion;
-    p.attraction = attraction;
-    p.attraction_power = is_93 ? 3 : 6;
-    p.energy_shift =
-        (repulsion * std::pow(sigma / cutoff, 6) - attraction) * std::pow(sigma / cutoff, p.attraction_power);
-  });
+  switch (potential.style) {
+    case WALL_MORSE:
+      return task.add<RepelMorse>(operation("repel_morse"), fill);
+    case WALL_COLLOID:
+      return task.add<RepelColloid>(operation("repel_colloid", ATOM_RADIUS), fill);
+    case WALL_EES:
+      return task.add<RepelEllipsoid>(operation("repel_ellipsoid", ATOM_ORIENTATION | ATOM_SEMIAXES, ATOM_TORQUE),
+                                      fill);
+    default:
+      return task.add<Repel>(operation("repel"), fill);
+  }
 }
 
-/// Does the same for a Morse wall, which is shifted to 0 at the cutoff.
-///   E = D0 [exp(-2 alpha (r - r0)) - 2 exp(-alpha (r - r0))]
-inline void repel_morse(Task& task, const Wall& wall, double depth, double alpha, double minimum, double cutoff) {
+/// Does the same for a tabulated wall. An atom that is nearer than the table reaches is a fault too.
+inline void repel_by_table(Task& task, const Wall& wall, const WallTable& table) {
   task.may_raise_faults();
-  task.add<RepelMorse>({walls_file, "repel_morse", ATOM_POSITION, ATOM_FORCE, sums(2)}, [&](auto& p) {
+  task.add<RepelByTable>({walls_file, "repel_by_table", ATOM_POSITION, ATOM_FORCE, sums(2), &table.rows}, [&](auto& p) {
     store_wall(task, wall, p);
-    const double decay = std::exp(alpha * (minimum - cutoff));
-    p.cutoff = cutoff;
-    p.depth = depth;
-    p.alpha = alpha;
-    p.minimum = minimum;
-    p.energy_shift = depth * decay * (decay - 2);
-  });
-}
-
-/// Does the same for Steele's 10-4-3 wall, which is shifted too, but which an atom may pass.
-///   E = 2 pi epsilon [(2/5) (sigma / r)^10 - (sigma / r)^4 - sqrt(2) sigma^3 / (3 (r + 0.61 sigma / sqrt(2))^3)]
-inline void repel_steele(Task& task, const Wall& wall, double epsilon, double sigma, double cutoff) {
-  task.add<RepelSteele>({walls_file, "repel_steele", ATOM_POSITION, ATOM_FORCE, sums(2)}, [&](auto& p) {
-    store_wall(task, wall, p);
-    const double strength = 2 * M_PI * epsilon;
-    const double bulk_weight = M_SQRT2 / 3;
-    const double bulk_offset = 0.61 * sigma / M_SQRT2;
-    p.cutoff = cutoff;
-    p.sigma = sigma;
-    p.strength = strength;
-    p.bulk_weight = bulk_weight;
-    p.bulk_offset = bulk_offset;
-    p.energy_shift = strength * (0.4 * std::pow(sigma / cutoff, 10) - std::pow(sigma / cutoff, 4) -
-                                 bulk_weight * std::pow(sigma / (cutoff + bulk_offset), 3));
+    p.cutoff = table.cutoff;
+    p.start = table.start;
+    p.inverse_spacing = 1 / table.spacing;
+    p.energy_shift = table.energy_shift;
+    p.first = table.first;
+    p.count = table.count;
   });
 }
 

@@ -35,6 +35,10 @@ class VectorForceFix : public ForceFix<CpuStyle> {
            (given_region() != nullptr ? survey.of_region(*given_region()) : DataMask{});
   }
 
+  bool has_references() const override {
+    return ForceFix<CpuStyle>::has_references() || (given_region() != nullptr && region_changes(*given_region()));
+  }
+
   void post_force(int vflag) override {
     if (this->on_device() && !this->is_rehearsing() && this->acts_now() && given_region() != nullptr)
       given_region()->prematch();
@@ -43,7 +47,7 @@ class VectorForceFix : public ForceFix<CpuStyle> {
 
  protected:
   bool plan_ahead(const Placement& /*placement*/) override {
-    return given_region() == nullptr || (given_region()->dynamic == 0 && given_region()->varshape == 0);
+    return given_region() == nullptr || region_depends_on_time_alone(this->lmp, *given_region());
   }
 
   /// Returns a bit for each component that is not NULL, with x lowest.

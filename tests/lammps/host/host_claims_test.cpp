@@ -1,6 +1,7 @@
 // The claims about what fixes, computes and dumps on the host need.
 #include "lammps/core/host/declarations.h"
 #include "tests/support/claim_trials.h"
+#include "tests/support/wall_table.h"
 
 namespace mdaccel::test {
 namespace {
@@ -73,6 +74,7 @@ TEST_P(HostClaims, DeclaredFixes) {
       {"temp/berendsen", {bias + "% 1 1 0.1" + with_bias}},
       {"temp/rescale", {bias + "% 2 1 1 0.01 0.5" + with_bias}},
       {"viscous", {"% 2"}},
+      {"wall/colloid", {"% zlo EDGE 1 1 2.5", spinning_dipoles}},
       {"wall/harmonic", {"% zlo EDGE 5 1 2.5"}},
       {"wall/lj1043", {"% zlo EDGE 1 1.4 2.5"}},
       {"wall/morse", {"% zlo EDGE 1 2 1.4 2.5"}},
@@ -82,6 +84,9 @@ TEST_P(HostClaims, DeclaredFixes) {
       // The wall's own virial has no value until a step has been taken.
       {"wall/lj93", {"% zlo EDGE 1 1.4 2.5 fld yes", moving_slab, "", "run 1"}},
       {"wall/reflect", {"% zlo -0.01"}},
+      {"wall/region",
+       {"variable rise equal 0.01*ke(few)\nregion tray plane 0 0 -1 0 0 1 move NULL NULL v_rise\n% tray lj93 1 1 2.5"}},
+      {"wall/table", {write_wall_table + "% linear 50 zlo EDGE wall.table WALL 2.5"}},
   };
   expect_a_case_for_each(declared(Topic::fix_uses), trials);
   expect_the_cpus_output_on_the_host("fix", trials);
