@@ -1,6 +1,6 @@
-// The decisions of FIRE, as a machine that is given one evaluation after another. The tests and their order follow
-// LAMMPS's min_style fire step for step, so that a minimization takes the CPU's steps. The equations and papers are in
-// lib/methods/fire.h.
+// The decisions of FIRE and of its forerunner QuickMin, as a machine that is given one evaluation after another. The
+// tests and their order follow LAMMPS's min_style fire and quickmin step for step, so that a minimization takes the
+// CPU's steps. The equations and papers are in lib/methods/fire.h.
 #pragma once
 
 #include "kernels/methods/descent.h"
@@ -9,6 +9,9 @@ BEGIN_SHARED
 
 // An evaluation's sums go on with v.f, v.v, and the largest components of v and of f / m.
 enum { FIRE_POWER = NORM_COUNT, FIRE_SPEED_SQUARED, FIRE_FASTEST, FIRE_ACCELERATION, FIRE_SUM_COUNT };
+
+// These codes name the way in which the velocities are steered.
+enum { FIRE_PLAIN, FIRE_BIAS_CORRECTED, FIRE_QUICKMIN };
 
 // These codes name the integrator, as min_modify integrator does.
 enum { FIRE_SEMI_IMPLICIT_EULER, FIRE_VERLET, FIRE_LEAPFROG, FIRE_EXPLICIT_EULER };
@@ -33,7 +36,7 @@ SHARED_STRUCT(FireSettings) {
   accum longest_move;
   // Multiplied by force over mass, this gives the acceleration (LAMMPS's ftm2v).
   accum acceleration_unit;
-  int scheme;
+  int variant, scheme;
   // The timestep grows only after this many steps downhill (delaystep).
   int delay;
   // If this is set, the timestep does not shrink in the first `delay` steps (initialdelay).
@@ -41,7 +44,7 @@ SHARED_STRUCT(FireSettings) {
   // If this is set, a stop takes the atoms half a step back (halfstepback).
   int steps_back;
   // More stops in a row than this end the minimization (vdfmax). 0 sets no limit.
-  int most_stops, padding;
+  int most_stops;
 };
 
 // Holds the state of FIRE.
@@ -71,7 +74,8 @@ SHARED_FUNCTION void plan_step(MEMBER(FireState) * fire, const accum of_velocity
   const accum time = fire->timestep * speed > longest ? longest / speed : fire->timestep;
   const accum kick = (scheme == FIRE_VERLET ? time / 2 : time) * fire->settings.acceleration_unit;
   const bool kicks_last = scheme == FIRE_EXPLICIT_EULER;
-  const MEMBER(FireMove) move = {kicks_last ? 0 : kick, of_velocity, of_force, time, 1, kicks_last ? kick : 0};
+  const MEMBER(FireMove)
+      move = {kicks_last ? 0 : kick, of_velocity, of_force, time, 1, kicks_last ? kick : 0, 0, 0, 0, 0};
   fire->move = move;
   fire->kick.time = scheme == FIRE_VERLET ? kick : 0;
   fire->phase = FIRE_MOVED;
@@ -88,29 +92,64 @@ SHARED_FUNCTION void plan_stop(MEMBER(FireState) * fire) {
   }
   if (++fire->stops_in_a_row > settings->most_stops && settings->most_stops > 0)
     fire->descent.stop = STOP_ALWAYS_UPHILL;
-  const MEMBER(FireMove) move = {0, 1, 0, settings->steps_back ? -fire->timestep / 2 : 0, 0, 0};
-  fire->move = move;
+  MEMBER(FireMove) move = {0, 1, 0, settings->steps_back ? -fire->timestep / 2 : 0, 0, 0, 0, 0, 0, 0};
   fire->phase = FIRE_AT_REST;
+  if (settings->variant == FIRE_BIAS_CORRECTED) {
+    // It needs no forces to limit the timestep, and so takes the step from rest at once, with the old ones.
+    plan_step(fire, ACCUM(1.0), ACCUM(0.0), ACCUM(0.0));
+    move.second_kick = fire->move.first_kick + fire->move.second_kick;
+    move.second_time = settings->scheme == FIRE_EXPLICIT_EULER ? 0 : fire->timestep;
+  }
+  fire->move = move;
+}
+
+// Leaves a step of ABC-FIRE with FIRE's mixing for this alpha. It limits each velocity, and not the timestep.
+SHARED_FUNCTION void plan_corrected_step(MEMBER(FireState) * fire, const accum alpha, const accum ratio) {
+  const accum bias = 1 - pow(1 - alpha, (accum)(fire->descent.iterations - fire->last_stop));
+  plan_step(fire, (1 - alpha) / bias, alpha * ratio / bias, ACCUM(0.0));
+  fire->move.speed_limit = fire->settings.longest_move / fire->timestep;
+  fire->move.limits_speed = 1;
+}
+
+// Leaves a step of QuickMin, which keeps only the part of the velocity that points along the force.
+SHARED_FUNCTION void plan_projected_step(MEMBER(FireState) * fire) {
+  const accum* sums = fire->sums;
+  const bool is_uphill = sums[FIRE_POWER] < 0;
+  if (is_uphill) fire->last_stop = fire->descent.iterations;
+  const accum of_force = is_uphill || sums[NORM_TWO] == 0 ? 0 : sums[FIRE_POWER] / sums[NORM_TWO];
+  plan_step(fire, ACCUM(0.0), of_force, of_force * sqrt(sums[NORM_INF]));
 }
 
 // Begins an iteration, and leaves its first move.
 SHARED_FUNCTION void begin_fire_iteration(MEMBER(FireState) * fire) {
   // A smaller sum of squared forces gives no direction to steer in.
   const accum least_force_squared = ACCUM(1e-20);
+  // The correction of ABC-FIRE diverges as alpha goes to 0.
+  const accum least_corrected_alpha = ACCUM(1e-10);
   const accum* sums = fire->sums;
-  const accum alpha = fire->alpha;
+  const bool is_corrected = fire->settings.variant == FIRE_BIAS_CORRECTED;
   count_iteration(&fire->descent);
+  if (fire->settings.variant == FIRE_QUICKMIN) {
+    plan_projected_step(fire);
+    return;
+  }
   if (!(sums[FIRE_POWER] > 0)) {
     plan_stop(fire);
     return;
   }
   fire->stops_in_a_row = 0;
+  if (is_corrected) fire->alpha = fmax(fire->alpha, least_corrected_alpha);
+  const accum alpha = fire->alpha;
   if (has_gathered_speed(fire)) {
     fire->timestep = fmin(fire->timestep * fire->settings.timestep_growth, fire->settings.longest_timestep);
     fire->alpha *= fire->settings.alpha_shrinkage;
   }
   const accum ratio = sums[NORM_TWO] > least_force_squared ? sqrt(sums[FIRE_SPEED_SQUARED] / sums[NORM_TWO]) : 0;
-  plan_step(fire, 1 - alpha, alpha * ratio, sums[FIRE_FASTEST]);
+  if (is_corrected) {
+    plan_corrected_step(fire, alpha, ratio);
+  } else {
+    plan_step(fire, 1 - alpha, alpha * ratio, sums[FIRE_FASTEST]);
+  }
 }
 
 // Takes an evaluation. It then stops, leaves the next move, or ends the iteration.
@@ -127,7 +166,9 @@ SHARED_FUNCTION void take_fire_evaluation(MEMBER(FireState) * fire, const accum 
     return;
   }
   descent->energy = energy / descent->energy_divisor;
-  if (is_lost_in_noise(descent)) {
+  // QuickMin's step from rest moves no atom, so its energy says nothing about the minimum.
+  const bool has_moved = fire->move.of_velocity != 0 || fire->move.of_force != 0;
+  if (has_moved && is_lost_in_noise(descent)) {
     descent->stop = STOP_FOR_DOUBLES;
     fire->phase = FIRE_RECHECK;
   } else if (fire->phase == FIRE_MOVED && has_gathered_speed(fire) &&

@@ -8,6 +8,17 @@ DEVICE void move_along(const MoveAlong p, Atom* atom, GLOBAL accum* direction) {
   atom->position = moved_by(atom->position, p.distance, *own_vector(atom, direction));
 }
 
+// Keeps the position at which a line search starts, and lets it follow an atom that has since been wrapped.
+DEVICE void keep_origin(const KeepOrigin p, Atom* atom, GLOBAL accum* origins) {
+  GLOBAL coord3* own = (GLOBAL coord3*)origins + atom->host_index;
+  const coord3 origin = p.starts_search ? atom->position : *own;
+  *own = shifted(origin, nearest_shift(atom->position, origin, p.periods), p.periods.lattice);
+}
+
+DEVICE void return_to_origin(Atom* atom, GLOBAL accum* origins) {
+  atom->position = ((GLOBAL coord3*)origins)[atom->host_index];
+}
+
 // Sets the search direction, h = f + beta h. The old h is not used if beta is 0, so it may be undefined.
 DEVICE void update_direction(const UpdateDirection p, Atom* atom, GLOBAL accum* direction) {
   GLOBAL accum3* own = own_vector(atom, direction);
@@ -49,12 +60,21 @@ DEVICE void find_largest_acceleration(Atom* atom, accum* maxima) {
   maxima[0] = largest_component(atom->force) / atom->mass;
 }
 
+// Limits the magnitude of a value. One that is not a number stays so.
+DEVICE accum cut_down_to(const accum limit, const accum value) {
+  return value > limit ? limit : value < -limit ? -limit : value;
+}
+
 // Takes the atom through a step of FIRE, as far as the next forces.
 DEVICE void fire_move(const FireMove p, Atom* atom) {
   const accum3 kicked = add_scaled(atom->velocity, p.first_kick / atom->mass, atom->force);
-  const accum3 mixed = add_scaled(scaled(p.of_velocity, kicked), p.of_force, atom->force);
-  atom->position = moved_by(atom->position, p.time, mixed);
+  accum3 mixed = add_scaled(scaled(p.of_velocity, kicked), p.of_force, atom->force);
+  if (p.limits_speed) {
+    mixed = make_accum3(cut_down_to(p.speed_limit, mixed.x), cut_down_to(p.speed_limit, mixed.y),
+                        cut_down_to(p.speed_limit, mixed.z));
+  }
   atom->velocity = add_scaled(scaled(p.kept, mixed), p.second_kick / atom->mass, atom->force);
+  atom->position = moved_by(moved_by(atom->position, p.time, mixed), p.second_time, atom->velocity);
 }
 
 // Kicks the atom with the new forces. After a fault they are computed again, and so must not be applied yet.

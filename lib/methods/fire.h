@@ -11,11 +11,16 @@ namespace mdaccel {
 /// After `delay` such steps in a row, the timestep grows and alpha shrinks. When f.v <= 0, the atoms stop, the timestep
 /// shrinks and alpha is reset.
 ///
-/// This follows the algorithm of LAMMPS's min_style fire step for step, so that a minimization takes the same steps as
-/// on the CPU.
+/// ABC-FIRE divides that velocity by 1 - (1 - alpha)^n, where n counts the steps since the last stop. QuickMin has a
+/// fixed timestep, and steers by v = max(0, f.v) f / f.f.
+///
+/// This follows the algorithms of LAMMPS's min_style fire and quickmin step for step, so that a minimization takes the
+/// same steps as on the CPU.
 ///
 /// Bitzek, Koskinen, Gahler, Moseler, Gumbsch, Phys Rev Lett, 97, 170201 (2006).
 /// Guenole, Noehring, Vaid, Houlle, Xie, Prakash, Bitzek, Comput Mater Sci, 175, 109584 (2020).
+/// Echeverri Restrepo, Andric, Comput Mater Sci, 218, 111978 (2023).
+/// Sheppard, Terrell, Henkelman, J Chem Phys, 128, 134106 (2008).
 class Fire final : public MinimizerWith<FireState> {
  public:
   using Settings = FireSettings<double, double, double>;

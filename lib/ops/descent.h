@@ -1,5 +1,6 @@
 // These functions add the minimizers' operations to a task; see kernels/ops/descent.cl. Every array holds three accums
-// for each atom, in the host's order. The forms that take a ScalarPlace find their parameters there.
+// for each atom in the host's order, or three coords if it is of origins. The forms that take a ScalarPlace find their
+// parameters there.
 #pragma once
 
 #include "kernels/ops/descent_records.h"
@@ -18,6 +19,28 @@ inline void move_along(Task& task, OwnArray direction, double distance) {
 inline void move_along(Task& task, OwnArray direction, ScalarPlace move) {
   task.add<MoveAlongBy>({descent_file, "move_along_by", 0, ATOM_POSITION, {}, direction},
                         [&](auto& p) { p.offset = task.read_scalars(move); });
+}
+
+/// Copies the positions into `origins` if `starts_search` is set. Otherwise it shifts each origin to the image that is
+/// nearest to its atom, along the periodic axes of `images`.
+inline void keep_origin(Task& task, OwnArray origins, bool starts_search, const Box& images) {
+  task.add<KeepOrigin>({descent_file, "keep_origin", ATOM_POSITION, 0, {}, std::move(origins)}, [&](auto& p) {
+    auto& lattice = p.periods.lattice;
+    for (int axis = 0; axis < 3; ++axis) {
+      const double length = images.high[axis] - images.low[axis];
+      task.store_place(length, lattice.length[axis]);
+      p.periods.inverse_length[axis] = images.periodic[axis] ? 1 / length : 0;
+    }
+    task.store_place(images.xy, lattice.xy);
+    task.store_place(images.xz, lattice.xz);
+    task.store_place(images.yz, lattice.yz);
+    p.starts_search = starts_search;
+  });
+}
+
+/// Puts each atom at its row of `origins`.
+inline void return_to_origin(Task& task, OwnArray origins) {
+  task.add({descent_file, "return_to_origin", 0, ATOM_POSITION, {}, std::move(origins)});
 }
 
 /// Sets the direction to the force plus `beta` times the old direction.
@@ -70,6 +93,9 @@ inline void fire_move(Task& task, const FireMove<double, double, double>& move) 
     p.time = move.time;
     p.kept = move.kept;
     p.second_kick = move.second_kick;
+    p.second_time = move.second_time;
+    p.speed_limit = move.speed_limit;
+    p.limits_speed = move.limits_speed;
   });
 }
 inline void fire_move(Task& task, ScalarPlace move) {

@@ -1,4 +1,5 @@
 // These are the Nose-Hoover family, and the other fixes that change the box.
+#include "fix_box_relax.h"
 #include "fix_deform.h"
 #include "fix_nph.h"
 #include "fix_npt.h"
@@ -138,6 +139,59 @@ class Deform : public FixOnDevice<LAMMPS_NS::FixDeform> {
   std::optional<Box> last_box_;
 };
 
+/// This is fix box/relax. It inherits the box's energy, its gradient and its path, and remaps the atoms on the device.
+/// Parrinello and Rahman, J Appl Phys, 52, 7182 (1981).
+class BoxRelax : public FixOnDevice<LAMMPS_NS::FixBoxRelax> {
+ public:
+  using FixOnDevice::FixOnDevice;
+
+  std::string unsupported_reason(const DataMaskSurvey& /*survey*/) const override {
+    const std::vector<Fix*>& fixes = modify->get_fix_list();
+    const auto has_bodies = [](const Fix* fix) { return fix->rigid_flag != 0; };
+    return std::any_of(fixes.begin(), fixes.end(), has_bodies) ? rigid_bodies : "";
+  }
+
+  DataMask data_mask(const DataMaskSurvey& survey) const override {
+    DataMask needed;
+    for (const std::string* name : {&temperature_id_, &pressure_id_}) {
+      if (const Compute* compute = modify->get_compute_by_id(*name)) needed |= survey.of_compute(*compute);
+    }
+    return needed;
+  }
+
+  // The CPU style keeps its computes private.
+  int modify_param(int count, char** words) override {
+    const int taken = FixBoxRelax::modify_param(count, words);
+    if (taken == 2) (std::string_view(words[0]) == "temp" ? temperature_id_ : pressure_id_) = words[1];
+    return taken;
+  }
+
+  // The CPU style must leave the solver to min_step, since it would set that up while the atoms are hidden.
+  void init() override {
+    use_plain_names_in_run(lmp);
+    const Temporarily<LAMMPS_NS::KSpace*> no_solver(force->kspace, nullptr);
+    FixOnDevice::init();
+  }
+
+  // On the device, the solver is set up once for a whole move.
+  void min_step(double alpha, double* direction) override {
+    if (!on_device()) {
+      FixBoxRelax::min_step(alpha, direction);
+      if (force->kspace != nullptr) force->kspace->setup();
+      return;
+    }
+    carry_atoms(lmp, system(), value_of("dilate") == "partial" ? group_bits() : 0, [&] {
+      const Temporarily no_atoms(atom->nlocal, 0);
+      const Temporarily no_ghosts(atom->nghost, 0);
+      FixBoxRelax::min_step(alpha, direction);
+    });
+  }
+
+ private:
+  std::string temperature_id_ = std::string(id) + "_temp";
+  std::string pressure_id_ = std::string(id) + "_press";
+};
+
 }  // namespace
 
 void add_box_fixes(LAMMPS* lmp) {
@@ -147,6 +201,7 @@ void add_box_fixes(LAMMPS* lmp) {
   add_fix<Sllod<LAMMPS_NS::FixNVTSllod>>(lmp, "nvt/sllod", thermostatted_integrator_uses);
   add_fix<BerendsenBarostat>(lmp, "press/berendsen");
   add_fix<Deform>(lmp, "deform");
+  add_fix<BoxRelax>(lmp, "box/relax");
 }
 
 }  // namespace mdaccel::lammps

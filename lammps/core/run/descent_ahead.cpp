@@ -25,10 +25,12 @@ bool is_same_on_every_step(const RunPlan::PlacedFix& placed) {
          placed.data_mask.reads == 0 && placed.fix->nevery == 1;
 }
 
-// These are the energies of fixes, the slab correction, and the tail correction of a box that is shrink-wrapped.
+// These are the energies of fixes, that of fix box/relax among them, the slab correction, and the tail correction of a
+// box that is shrink-wrapped.
 bool host_adds_varying_energy(LAMMPS* lmp) {
   const LAMMPS_NS::Force& force = *lmp->force;
-  return lmp->modify->n_energy_global > 0 || (force.kspace != nullptr && force.kspace->slabflag != 0) ||
+  return lmp->modify->n_energy_global > 0 || lmp->modify->n_min_energy > 0 ||
+         (force.kspace != nullptr && force.kspace->slabflag != 0) ||
          (force.pair != nullptr && force.pair->tail_flag != 0 && lmp->domain->box_change != 0);
 }
 

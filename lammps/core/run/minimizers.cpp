@@ -1,14 +1,18 @@
-// These are min_style cg and fire, with the atoms on the device.
+// These are min_style cg, sd, fire and quickmin, with the atoms on the device.
 #include <climits>
+#include <type_traits>
 
 #include "lammps/core/bind/session.h"
 #include "lammps/core/run/descent_ahead.h"
 #include "lammps/core/run/minimizers.h"
+#include "lammps/core/run/relaxed_box.h"
 #include "lammps/core/run/resident_run.h"
 #include "lib/methods/conjugate_gradient.h"
 #include "lib/methods/fire.h"
 #include "min_cg.h"
 #include "min_fire.h"
+#include "min_quickmin.h"
+#include "min_sd.h"
 #include "thermo.h"
 #include "timer.h"
 
@@ -74,7 +78,7 @@ class ResidentMinimizer : public CpuStyle, public PlannedRun {
 
  protected:
   /// Says which of the style's settings keeps the atoms on the host, or returns an empty string.
-  virtual std::string own_offload_reason() const = 0;
+  virtual std::string own_offload_reason() const { return ""; }
   /// Takes the iterations on the device, and returns LAMMPS's code for why they stopped.
   virtual int descend(int max_iterations) = 0;
   /// This is called when the counters have been taken from the method, for what else LAMMPS should know of it.
@@ -150,7 +154,11 @@ class ResidentMinimizer : public CpuStyle, public PlannedRun {
     const ReductionResult sums = method.measure();
     system().fetch_sums({sums.launch()});
     double energy = 0;
-    run_->on_host(plan_->survey().of_compute(*this->pe_compute), [&] { energy = this->pe_compute->compute_scalar(); });
+    const DataMask of_box = plan_->data_mask_at(LAMMPS_NS::FixConst::MIN_ENERGY, this->update->ntimestep);
+    run_->on_host(plan_->survey().of_compute(*this->pe_compute) | of_box, [&] {
+      energy = this->pe_compute->compute_scalar();
+      if (this->nextra_global != 0) energy += this->modify->min_energy(this->fextra);
+    });
     ahead.compare_energy(energy);
     method.descent().can_promote = is_mixed_precision() ? 1 : 0;
     method.take_evaluation(energy, sums);
@@ -169,31 +177,49 @@ class ResidentMinimizer : public CpuStyle, public PlannedRun {
   bool follows_setup_ = false;
 };
 
-/// This is min_style cg, the Polak-Ribiere conjugate gradient method. It inherits from MinCG the settings and the
-/// host's vectors h and g, and follows its algorithm step for step.
-class ConjugateGradientStyle : public ResidentMinimizer<LAMMPS_NS::MinCG> {
+/// This is min_style cg, the Polak-Ribiere conjugate gradient method, or min_style sd, which is steepest descent. It
+/// inherits the settings and the host's vectors x0, h and g, and follows the CPU style's algorithm step for step.
+template <typename CpuStyle>
+class LineSearchStyle : public ResidentMinimizer<CpuStyle> {
  public:
-  using ResidentMinimizer::ResidentMinimizer;
+  using ResidentMinimizer<CpuStyle>::ResidentMinimizer;
 
  private:
   std::string own_offload_reason() const override {
-    return linestyle == FORCEZERO ? "min_modify line forcezero runs there" : "";
+    const bool is_for_spins = this->linestyle == Min::SPIN_CUBIC || this->linestyle == Min::SPIN_NONE;
+    return is_for_spins ? "a line search for spins runs there" : "";
+  }
+
+  ConjugateGradient::Settings settings() const {
+    const int line = this->linestyle == Min::QUADRATIC   ? LINE_QUADRATIC
+                     : this->linestyle == Min::FORCEZERO ? LINE_FORCEZERO
+                                                         : LINE_BACKTRACK;
+    // There are no more conjugate directions than degrees of freedom.
+    const bigint directions = std::is_same_v<CpuStyle, LAMMPS_NS::MinSD> ? 1 : this->ndoftotal;
+    return {this->dmax, line, this->update->max_eval, static_cast<int>(std::clamp<bigint>(directions, 1, INT_MAX))};
+  }
+
+  Field field_of(AtomArray::Element element, double*& host) {
+    return Field(this->system().atoms().fields, {element, 3, AtMigration::follows}, [this, &host] {
+      this->reset_vectors();
+      return host;
+    });
   }
 
   int descend(int max_iterations) override {
-    const auto field_of = [&](double*& host) {
-      return Field(system().atoms().fields, {AtomArray::Element::accum, 3, AtMigration::follows}, [this, &host] {
-        reset_vectors();
-        return host;
-      });
-    };
-    Field direction = field_of(h);
-    Field old_forces = field_of(g);
-    const auto freedom = static_cast<int>(std::clamp<bigint>(ndoftotal, 1, INT_MAX));
-    ConjugateGradient method(system(), direction, old_forces, first_descent(),
-                             {dmax, linestyle == QUADRATIC, update->max_eval, freedom});
-    const int reason = repeat(method, max_iterations);
-    alpha_final = method.step();
+    if (this->nextra_global == 0) return search(max_iterations, nullptr);
+    Field origins = field_of(AtomArray::Element::coord, this->x0);
+    RelaxedBox box(this->lmp, *this->plan_, this->resident(), this->fextra);
+    BoxSearch box_search(this->system(), box, origins);
+    return search(max_iterations, &box_search);
+  }
+
+  int search(int max_iterations, BoxSearch* box) {
+    Field direction = field_of(AtomArray::Element::accum, this->h);
+    Field old_forces = field_of(AtomArray::Element::accum, this->g);
+    ConjugateGradient method(this->system(), direction, old_forces, this->first_descent(), settings(), box);
+    const int reason = this->repeat(method, max_iterations);
+    this->alpha_final = method.step();
     return reason;
   }
 };
@@ -206,10 +232,9 @@ class FireStyle : public ResidentMinimizer<LAMMPS_NS::MinFire> {
   using ResidentMinimizer::ResidentMinimizer;
 
  private:
-  std::string own_offload_reason() const override { return abcflag != 0 ? "min_modify abcfire runs there" : ""; }
-
   Fire::Settings settings() const {
     Fire::Settings settings{};
+    settings.variant = abcflag != 0 ? FIRE_BIAS_CORRECTED : FIRE_PLAIN;
     settings.scheme = integrator == VERLET          ? FIRE_VERLET
                       : integrator == LEAPFROG      ? FIRE_LEAPFROG
                       : integrator == EULEREXPLICIT ? FIRE_EXPLICIT_EULER
@@ -243,6 +268,28 @@ class FireStyle : public ResidentMinimizer<LAMMPS_NS::MinFire> {
   Fire* method_ = nullptr;
 };
 
+/// This is min_style quickmin. It inherits its settings from MinQuickMin, and follows its algorithm step for step.
+/// Sheppard, Terrell, Henkelman, J Chem Phys, 128, 134106 (2008).
+class QuickMinStyle : public ResidentMinimizer<LAMMPS_NS::MinQuickMin> {
+ public:
+  using ResidentMinimizer::ResidentMinimizer;
+
+ private:
+  int descend(int max_iterations) override {
+    Fire::Settings settings{};
+    settings.variant = FIRE_QUICKMIN;
+    settings.scheme = FIRE_EXPLICIT_EULER;
+    settings.timestep = update->dt;
+    settings.longest_move = dmax;
+    settings.acceleration_unit = force->ftm2v;
+    // The CPU style waits for so many steps after a stop before it tests the energy, whatever min_modify says.
+    settings.delay = 5;
+    alpha_final = 0;
+    Fire method(system(), first_descent(), settings);
+    return repeat(method, max_iterations);
+  }
+};
+
 template <typename Style>
 Min* create_minimizer(LAMMPS* lmp) {
   return new Style(lmp);
@@ -251,8 +298,10 @@ Min* create_minimizer(LAMMPS* lmp) {
 }  // namespace
 
 void add_minimizers(LAMMPS* lmp) {
-  (*lmp->update->minimize_map)["cg/gpu"] = create_minimizer<ConjugateGradientStyle>;
+  (*lmp->update->minimize_map)["cg/gpu"] = create_minimizer<LineSearchStyle<LAMMPS_NS::MinCG>>;
+  (*lmp->update->minimize_map)["sd/gpu"] = create_minimizer<LineSearchStyle<LAMMPS_NS::MinSD>>;
   (*lmp->update->minimize_map)["fire/gpu"] = create_minimizer<FireStyle>;
+  (*lmp->update->minimize_map)["quickmin/gpu"] = create_minimizer<QuickMinStyle>;
 }
 
 }  // namespace mdaccel::lammps

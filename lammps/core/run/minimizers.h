@@ -4,7 +4,7 @@
 
 namespace mdaccel::lammps {
 
-/// Registers min_style cg/gpu and fire/gpu.
+/// Registers the /gpu forms of min_style cg, sd, fire and quickmin.
 void add_minimizers(LAMMPS* lmp);
 
 }  // namespace mdaccel::lammps

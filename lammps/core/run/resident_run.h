@@ -49,6 +49,8 @@ class ResidentRun {
   void run_hooks(int hook, int vflag);
   /// Runs host code with the arrays that its mask names made current, and takes up what it changes.
   void on_host(const DataMask& data_mask, const std::function<void()>& code);
+  /// Gives the device a box that host code has changed.
+  void follow_box();
   /// Calls the hooks initial_integrate and post_integrate, or final_integrate. Plain velocity Verlet is left to the
   /// force kernel instead.
   void integrate(Half half, int vflag);
@@ -70,8 +72,6 @@ class ResidentRun {
   void take_box();
   void sync_to_host(const DataMask& data_mask);
   void return_fix_data();
-  /// Gives the device a box that host code has changed.
-  void follow_box();
   /// Sends the topology and the fixes' data, if the atoms are new.
   void follow_atoms(const RunPlan& plan);
   /// Carries out an update for which the device has halted before the forces of `step`.

@@ -134,8 +134,8 @@ TEST_P(CopyReport, EveryOffloadedRunSaysWhy) {
   expect_offloaded_because("rerun", 3);
   run("run_style respa 2 2\nrun 4\nrun_style verlet");
   expect_offloaded_because("run_style respa runs there", 4);
-  run("min_style sd\nminimize 0 0 3 100");
-  expect_offloaded_because("min_style sd runs there", 3);
+  run("min_style hftn\nminimize 0 0 3 100");
+  expect_offloaded_because("min_style hftn runs there", 3);
   run("unfix 1\nfix body all rigid/nph single iso 1 1 5\nrun 4");
   expect_offloaded_because("fix rigid/nph changes the box there (ID body)", 4);
 }

@@ -1,3 +1,5 @@
+#include <set>
+
 #include "tests/support/beside_cpu.h"
 
 namespace mdaccel::test {
@@ -50,9 +52,25 @@ TEST_P(Minimize, ConjugateGradientsAndFireReachTheCpusMinimum) {
   }
 }
 
+TEST_P(Minimize, TheOtherMethodsReachTheCpusMinimum) {
+  for (const char* method : {"min_style sd", "min_modify line forcezero", "min_style quickmin\ntimestep 0.02",
+                             "min_style fire\nmin_modify abcfire yes"}) {
+    expect_the_cpus_minimum(method + "\nthermo 0"s);
+    EXPECT_THAT(last_line(device_, "on device:"), HasSubstr("minimize"));
+    EXPECT_LE(steps_with_copies(), 2);
+  }
+}
+
+TEST_P(Minimize, ARelaxedBoxReachesTheCpusMinimum) {
+  expect_the_cpus_minimum("fix relax all box/relax aniso 1000 vmax 0.01");
+  EXPECT_EQ(last_line(device_, "on device:"), "on device: pair eam, fix box/relax, minimize cg");
+  EXPECT_NEAR(device_.thermo("press"), 1000, 0.01);
+  EXPECT_LE(steps_with_copies(), 2);
+}
+
 TEST_P(Minimize, AMinimizerOnTheHostDoesNotStall) {
   both(std::string(copper_with_vacancies) +
-       "minimize 0 0.1 100 1000\nfix relax all box/relax iso 0 vmax 0.01\nminimize 0 1e-8 2000 20000");
+       "minimize 0 0.1 100 1000\nsuffix off\nfix relax all box/relax iso 0 vmax 0.01\nminimize 0 1e-8 2000 20000");
   EXPECT_NEAR(device_.evaluate("pe/atoms"), cpu_.evaluate("pe/atoms"), 1e-9);
   EXPECT_THAT(device_.log(), HasSubstr("atoms stay on the host because fix box/relax"));
 }
@@ -60,14 +78,31 @@ TEST_P(Minimize, AMinimizerOnTheHostDoesNotStall) {
 TEST_P(Minimize, EveryVariantTakesTheCpusFirstSteps) {
   const std::string fire = "min_style fire\ntimestep 0.01\nmin_modify delaystep 2 ";
   const double tolerance = GetParam().precision == Precision::full ? 1e-9 : 1e-4;
+  const std::string abc = fire + "abcfire yes ";
+  const std::string quickmin = "min_style quickmin\ntimestep 0.03\n";
   std::vector<std::vector<double>> earlier_forces;
-  for (const std::string& settings :
-       {"min_modify line quadratic"s, "min_modify line backtrack"s, "min_modify dmax 0.05"s, fire, fire + "delaystep 5",
-        fire + "halfstepback no", fire + "integrator verlet", fire + "integrator leapfrog",
-        fire + "integrator eulerexplicit"}) {
+  // With the default dmax, every search would end at its bound.
+  const std::string cg = "min_modify dmax 0.5 line ";
+  const std::string sd = "min_style sd\n" + cg;
+  std::vector<std::string> variants{"min_modify line quadratic",
+                                    "min_modify line backtrack",
+                                    "min_modify dmax 0.05",
+                                    cg + "quadratic",
+                                    cg + "forcezero",
+                                    sd + "quadratic",
+                                    sd + "forcezero",
+                                    fire + "delaystep 5",
+                                    abc + "dmax 0.02",
+                                    quickmin,
+                                    quickmin + "min_modify dmax 0.02"};
+  for (const char* keywords :
+       {"", "halfstepback no", "integrator verlet", "integrator leapfrog", "integrator eulerexplicit"})
+    variants.insert(variants.end(), {fire + keywords, abc + keywords});
+  for (const std::string& settings : variants) {
     SCOPED_TRACE(settings);
-    const bool is_fire = settings.rfind(fire, 0) == 0;
-    minimize_on_the_device(settings + "\nminimize 0 0 " + (is_fire ? "16" : "8") + " 1000", is_fire ? "fire" : "cg");
+    const std::string style =
+        settings.rfind("min_style ", 0) == 0 ? settings.substr(10, settings.find('\n') - 10) : "cg";
+    minimize_on_the_device(settings + "\nminimize 0 0 " + (style == "fire" ? "16" : "8") + " 1000", style);
     // Forces show how far the descent has come. Positions are mostly the lattice.
     const std::vector<double> forces = cpu_.per_atom("f");
     EXPECT_LT(relative_error(device_.per_atom("f"), forces), tolerance);
@@ -137,7 +172,10 @@ class MinimizeAhead : public Minimize {
 
 TEST_P(MinimizeAhead, WaitsFarLessOftenThanItIterates) {
   // Short moves make for many iterations.
-  for (const char* method : {"min_modify dmax 0.001", "min_style fire\ntimestep 0.0001"}) {
+  for (const char* method :
+       {"min_modify dmax 0.001", "min_style fire\ntimestep 0.0001",
+        "min_style sd\nmin_modify dmax 0.001 line forcezero", "min_style quickmin\ntimestep 0.0002",
+        "min_style fire\nmin_modify abcfire yes\ntimestep 0.00005"}) {
     const long waits = expect_the_cpus_course(method + "\nthermo 0\nneighbor 0.6 bin\nminimize 0 0 300 10000"s);
     EXPECT_EQ(device_.thermo("step"), 300);
     EXPECT_LT(waits, 75) << method;
@@ -152,6 +190,14 @@ TEST_P(MinimizeAhead, PausesForOutputRebuildsAndStopsAsTheCpuDoes) {
   expect_the_cpus_course(thin_skin + restarts + "\nminimize 0 0 100 45");
   expect_the_cpus_course(thin_skin + "min_style fire\ntimestep 0.01\nminimize 0 0.5 100 1000");
   expect_the_cpus_course("neigh_modify delay 0 check no\nthermo 0\nminimize 0 0.5 100 1000");
+}
+
+TEST_P(MinimizeAhead, TheOtherMethodsStopAsTheCpuDoes) {
+  for (const char* method : {"min_style sd", "min_modify line forcezero", "min_style quickmin\ntimestep 0.03",
+                             "min_style fire\ntimestep 0.01\nmin_modify abcfire yes delaystep 3"}) {
+    for (const char* limits : {"1e-6 0 100 1000", "0 0.1 100 1000"})
+      expect_the_cpus_course(method + "\nmin_modify norm max\nneighbor 0.1 bin\nthermo 7\nminimize "s + limits);
+  }
 }
 
 TEST_P(MinimizeAhead, LeavesEnergiesOfFixesAndVariablesToTheHost) {
@@ -181,6 +227,141 @@ TEST_P(MinimizeAhead, NamesTheStepOfAFault) {
 }
 
 MDACCEL_INSTANTIATE(MinimizeAhead, Precision::full);
+
+class RelaxBox : public MinimizeAhead {
+ protected:
+  /// The thin skin makes for many rebuilds. `commands` define the fix with the ID `relax`.
+  void expect_the_cpus_box(const std::string& commands, const std::string& limits = "0 0 12 1000") {
+    expect_the_cpus_course("neighbor 0.1 bin\n" + commands + "\nthermo_style custom step pe press f_relax\nminimize " +
+                           limits);
+    SCOPED_TRACE(commands);
+    EXPECT_THAT(last_line(device_, "on device:"), HasSubstr("fix box/relax"));
+    for (const char* bound : {"xlo", "xhi", "ylo", "yhi", "zlo", "zhi", "xy", "xz", "yz"})
+      EXPECT_NEAR(device_.evaluate(bound), cpu_.evaluate(bound), 1e-9) << bound;
+    for (const char* value : {"f_relax", "fnorm", "pxx", "pxy"}) expect_same_value(value);
+    for (const char* words : {"Force two-norm", "Force max component", "Final line search alpha"}) {
+      const auto last_value = [&](Lammps& lammps) {
+        const std::string line = last_line(lammps, words);
+        return std::stod(line.substr(line.rfind(' ')));
+      };
+      EXPECT_NEAR(last_value(device_) / last_value(cpu_), 1, 1e-6) << words;
+    }
+  }
+
+  void expect_resident_box(const std::string& commands, const std::string& limits = "0 0 12 1000") {
+    expect_the_cpus_box(commands, limits);
+    EXPECT_EQ(steps_with_copies(), 1) << commands;
+  }
+
+  const std::string tilted_ = "change_box all triclinic\nchange_box all xy final 0.4 yz final -0.3 remap units box\n";
+};
+
+TEST_P(RelaxBox, EveryKeywordTakesTheCpusSteps) {
+  for (const char* keywords : {"iso 5000", "aniso 0 vmax 0.002 fixedpoint 1 2 -3",
+                               "x 0 y 0 z 9000 couple xy vmax 0.002", "x 20000 z 0 nreset 3 vmax 0.002"})
+    expect_resident_box("fix relax all box/relax "s + keywords);
+  for (const char* keywords : {"tri 0 vmax 0.003", "aniso 0 vmax 0.003", "iso 0 scalexy no vmax 0.003",
+                               "x 0 xy 8000 yz -5000 nreset 2 vmax 0.003"})
+    expect_resident_box(tilted_ + "fix relax all box/relax " + keywords);
+  expect_resident_box("group most id 1:230\nfix relax most box/relax iso 0 dilate partial vmax 0.002");
+}
+
+TEST_P(RelaxBox, EverySearchAndNormTakesTheCpusSteps) {
+  const std::string relax = tilted_ + "fix relax all box/relax x 0 y 0 z 0 xy 3000 nreset 4 vmax 0.003\n";
+  for (const char* method : {"min_modify line backtrack", "min_modify line forcezero", "min_style sd"})
+    expect_resident_box(relax + method);
+  std::set<double> last_steps;
+  for (const auto& [norm, limit] : {std::pair{"two", "22"}, std::pair{"max", "18"}, std::pair{"inf", "18"}}) {
+    expect_resident_box("fix relax all box/relax aniso 0 vmax 0.01\nmin_modify norm "s + norm,
+                        "0 "s + limit + " 16 1000");
+    EXPECT_THAT(last_line(cpu_, "Stopping criterion"), HasSubstr("force tolerance"));
+    last_steps.insert(cpu_.thermo("step"));
+  }
+  EXPECT_EQ(last_steps.size(), 3U) << "a norm could be mistaken for another unnoticed";
+}
+
+TEST_P(RelaxBox, AtomsThatAreWrappedInMidSearchGoOnAsOnTheCpu) {
+  // The first trials overshoot, and take atoms across the face.
+  const std::string on_face = "region face block INF INF INF 0.4 INF INF units box\nset region face y 1e-7\n";
+  for (const char* line : {"quadratic", "backtrack", "forcezero"}) {
+    expect_resident_box(on_face + tilted_ + "fix relax all box/relax tri 0 vmax 0.02\nmin_modify line " + line);
+    EXPECT_GT(cpu_.last_numbers("force evaluations = \\d+ (\\d+)").at(0), 12);
+  }
+}
+
+TEST_P(RelaxBox, TwoFixesShareTheBoxOfASlab) {
+  expect_resident_box(R"(
+    change_box all z delta -3 3 boundary p p s units box
+    fix relax all box/relax x 0 vmax 0.002
+    fix other all box/relax y 5000 vmax 0.001)");
+}
+
+TEST_P(RelaxBox, WorksInTwoDimensions) {
+  for (const char* keywords : {"iso 1", "tri 0.5"}) {
+    expect_resident_box(R"(
+      clear
+      dimension 2
+      lattice hex 0.9
+      region box prism 0 10 0 6 -0.5 0.5 0.2 0 0
+      create_box 1 box
+      create_atoms 1 box
+      mass 1 1
+      displace_atoms all random 0.05 0.05 0 17 units box
+      pair_style lj/cut 2.5
+      pair_coeff * * 1 1
+      neighbor 0.05 bin
+      fix flat all enforce2d
+      fix relax all box/relax vmax 0.002 )"s +
+                        keywords);
+  }
+}
+
+TEST_P(RelaxBox, TheLongRangeSolversFollowTheBox) {
+  for (const char* solver : {"pppm", "ewald"}) {
+    expect_resident_box(R"(
+      clear
+      units metal
+      atom_style charge
+      lattice sc 2.9
+      region box block 0 4 0 4 0 4
+      create_box 1 box
+      create_atoms 1 box
+      mass 1 30
+      variable sign atom 1-2*(round((x+y+z)/2.9)%2)
+      set group all charge v_sign
+      displace_atoms all random 0.2 0.2 0.2 17 units box
+      pair_style buck/coul/long 6
+      pair_coeff * * 1200 0.32 0
+      pair_modify table 0
+      neighbor 0.1 bin
+      fix relax all box/relax aniso 0 vmax 0.003
+      kspace_style )"s + solver +
+                        " 1e-4");
+  }
+}
+
+TEST_P(RelaxBox, TakesComputesAndForcesFromTheHost) {
+  expect_the_cpus_box(R"(
+    velocity all create 900 5
+    fix relax all box/relax iso 0 vmax 0.002
+    suffix off
+    compute heat all temp
+    compute full all pressure heat
+    fix_modify relax press full
+    fix_modify relax temp heat
+    fix pull all spring/self 0.5
+    fix_modify pull energy yes)");
+}
+
+TEST_P(RelaxBox, ACollapsedBoxIsTheCpusError) {
+  for (Lammps* lammps : {&cpu_, &device_}) {
+    lammps->run(copper_with_vacancies + "fix relax all box/relax iso 1e7 vmax 3\nmin_modify dmax 1e3"s);
+    EXPECT_THAT([&] { lammps->run("minimize 0 0 5 100"); },
+                testing::ThrowsMessage<std::runtime_error>(HasSubstr("negative box length")));
+  }
+}
+
+MDACCEL_INSTANTIATE(RelaxBox, Precision::full);
 
 }  // namespace
 }  // namespace mdaccel::test
