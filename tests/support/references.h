@@ -3,8 +3,11 @@
 
 #include <yaml-cpp/yaml.h>
 
+#include <map>
+#include <regex>
 #include <sstream>
 
+#include "library.h"
 #include "tests/support/lammps_instance.h"
 
 namespace mdaccel::test {
@@ -18,7 +21,41 @@ inline std::vector<std::string> split(const std::string& text, char separator) {
   return pieces;
 }
 
+inline std::vector<double> numbers_in(const YAML::Node& node) {
+  std::istringstream stream(node.as<std::string>(""));
+  return {std::istream_iterator<double>(stream), {}};
+}
+
+inline bool host_has(Lammps& probe, const std::string& category, const std::string& name) {
+  return lammps_has_style(probe.handle(), category.c_str(), name.c_str()) != 0;
+}
+
+inline bool host_has_prerequisites(Lammps& probe, const YAML::Node& reference) {
+  const std::vector<std::string> lines = split(reference["prerequisites"].as<std::string>(), '\n');
+  return std::all_of(lines.begin(), lines.end(), [&](const std::string& line) {
+    const std::vector<std::string> words = split(line, ' ');
+    return host_has(probe, words.at(0), words.at(1));
+  });
+}
+
 inline std::filesystem::path reference_folder() { return lammps_source() / "unittest/force-styles/tests"; }
+
+/// Maps each file whose fix has a device version to that style. Fixes that draw random numbers for each atom are left
+/// out, since the files follow the CPU's stream.
+inline std::map<std::filesystem::path, std::string> references_of_device_fixes(Lammps& probe) {
+  std::map<std::filesystem::path, std::string> styles;
+  for (const auto& file : std::filesystem::directory_iterator(reference_folder())) {
+    if (file.path().filename().string().rfind("fix-timestep-", 0) != 0) continue;
+    const YAML::Node reference = YAML::LoadFile(file.path());
+    const auto commands = reference["post_commands"].as<std::string>();
+    std::smatch fix;
+    if (!std::regex_search(commands, fix, std::regex(R"(fix +test +\S+ +(\S+))"))) continue;
+    if (host_has_prerequisites(probe, reference) && host_has(probe, "fix", fix.str(1) + "/gpu") &&
+        !std::regex_match(fix.str(1), std::regex("brownian.*|langevin|temp/csld")))
+      styles[file.path()] = fix.str(1);
+  }
+  return styles;
+}
 
 /// The commands that set up its system and its style of this kind, without Coulomb tables unless it asks for them.
 inline std::string reference_input(const YAML::Node& reference, const std::string& kind) {

@@ -8,26 +8,20 @@
 #include "dihedral.h"
 #include "improper.h"
 #include "lammps/core/host/host.h"
-#include "library.h"
 #include "tests/support/references.h"
 
 namespace mdaccel::test {
 namespace {
 
-std::vector<double> numbers(const YAML::Node& node) {
-  std::istringstream stream(node.as<std::string>());
-  return {std::istream_iterator<double>(stream), {}};
-}
-
 // The host must have every style that the file needs, and mdaccel one of those of this kind.
 bool applies(const YAML::Node& reference, const std::string& kind, Lammps& probe) {
+  if (!host_has_prerequisites(probe, reference)) return false;
   const auto has = [&](const std::string& category, const std::string& name) {
-    return lammps_has_style(probe.handle(), category.c_str(), name.c_str()) != 0;
+    return host_has(probe, category, name);
   };
   bool is_accelerated = false;
   for (const std::string& line : split(reference["prerequisites"].as<std::string>(), '\n')) {
     const std::vector<std::string> words = split(line, ' ');
-    if (!has(words.at(0), words.at(1))) return false;
     is_accelerated = is_accelerated || (words[0] == kind && has(kind, words[1] + "/gpu"));
   }
   if (kind == "kspace") return is_accelerated;
@@ -113,10 +107,10 @@ void expect_stage(Comparison& comparison, Lammps& lammps, const YAML::Node& refe
     expected_energies.push_back(reference[stage + name].as<double>());
   }
   comparison.expect_close(energies, expected_energies, of_energies, stage + "energy");
-  comparison.expect_close({results.virial, results.virial + 6}, numbers(reference[stage + "stress"]), of_virials,
+  comparison.expect_close({results.virial, results.virial + 6}, numbers_in(reference[stage + "stress"]), of_virials,
                           stage + "virial");
   // A row is an ID and a force.
-  const std::vector<double> rows = numbers(reference[stage + "forces"]);
+  const std::vector<double> rows = numbers_in(reference[stage + "forces"]);
   std::vector<double> forces;
   for (std::size_t k = 0; k < rows.size(); ++k) {
     if (k % 4 != 0) forces.push_back(rows[k]);

@@ -1,0 +1,127 @@
+// LAMMPS's own reference trajectories, for every fix that has a device version.
+#include <regex>
+
+#include "lammps/core/host/host.h"
+#include "tests/support/references.h"
+
+namespace mdaccel::test {
+namespace {
+
+// The files leave the force field and the groups to the program that runs them.
+const std::string four_molecules = R"(
+  pair_style lj/cut 8.0
+  pair_coeff 1 1 0.02 2.5
+  pair_coeff 2 2 0.005 1.0
+  pair_coeff 2 4 0.005 0.5
+  pair_coeff 3 3 0.02 3.2
+  pair_coeff 4 4 0.015 3.1
+  pair_coeff 5 5 0.015 3.1
+  bond_style harmonic
+  bond_coeff 1 250.0 1.5
+  bond_coeff 2 300.0 1.1
+  bond_coeff 3 350.0 1.3
+  bond_coeff 4 650.0 1.2
+  bond_coeff 5 450.0 1.0
+  angle_style harmonic
+  angle_coeff 1 75.0 110.1
+  angle_coeff 2 45.0 111.0
+  angle_coeff 3 50.0 120.0
+  angle_coeff 4 100.0 108.5
+  group solute molecule 1:2
+  group solvent molecule 3:5
+)";
+const std::string half_of_the_run = "thermo 2\nrun 4 post no start 0 stop 8\n";
+
+/// Checks one file's fix: in two runs, from a restart file between those, and then with a mass for each atom.
+class FixReference {
+ public:
+  FixReference(const YAML::Node& file, const Target& target) : file_(file), target_(target), lammps_(target) {}
+
+  void check(const std::string& style) {
+    lammps_.run("variable input_dir index " + reference_folder().string() + "\n" + text("pre_commands") +
+                "include ${input_dir}/" + text("input_file") + four_molecules + text("post_commands") +
+                "timestep 0.25\nrun 0 post no\n" + half_of_the_run + "write_restart half.restart\n" + half_of_the_run);
+    expect_results("in one go");
+    // fix adapt has no work on atoms.
+    if (style != "adapt") {
+      EXPECT_THAT(lammps_.log(), testing::ContainsRegex("on device: [^\n]*fix " + style + "[,\n]"));
+    }
+    continue_from_restart("");
+    expect_results("after a restart");
+    if (lmp().atom->rmass != nullptr) return;
+    std::string masses = "fix rmass all property/atom rmass ghost yes\n";
+    for (int type = 1; type <= lmp().atom->ntypes; ++type)
+      masses += (testing::Message() << "set type " << type << " mass " << lmp().atom->mass[type] << "\n").GetString();
+    continue_from_restart(masses);
+    expect_results("with a mass for each atom");
+  }
+
+ private:
+  LAMMPS_NS::LAMMPS& lmp() { return *static_cast<LAMMPS_NS::LAMMPS*>(lammps_.handle()); }
+  std::string text(const char* key) const { return file_[key].as<std::string>("") + "\n"; }
+
+  void continue_from_restart(const std::string& settings) {
+    lammps_.run("clear\nread_restart half.restart\n" + settings + text("post_commands") + half_of_the_run);
+  }
+
+  // A row of a table is an ID and a vector, and a vector starts with its length.
+  std::vector<double> expected(const char* key, std::size_t row_length = 0) const {
+    std::vector<double> values;
+    const std::vector<double> all = numbers_in(file_[key]);
+    for (std::size_t k = 0; k < all.size(); ++k) {
+      if (row_length == 0 || k % row_length != 0) values.push_back(all[k]);
+    }
+    return values;
+  }
+
+  // The file's epsilon is for sums in the CPU's order, so it is held against a quantity's RMS, with the factor that
+  // LAMMPS allows its GPU package. In mixed precision the limit is that of the conformance cases' first forces.
+  void expect_close(const std::vector<double>& found, const std::vector<double>& wanted, const char* what) const {
+    ASSERT_EQ(found.size(), wanted.size()) << what;
+    const double limit = target_.precision == Precision::full ? 7.5 * file_["epsilon"].as<double>() : 2e-4;
+    if (std::all_of(wanted.begin(), wanted.end(), [](double value) { return value == 0; })) {
+      EXPECT_THAT(found, testing::Each(testing::DoubleNear(0, limit))) << what;
+    } else {
+      EXPECT_LE(relative_error(found, wanted), limit) << what;
+    }
+  }
+
+  void expect_results(const char* when) {
+    SCOPED_TRACE(when);
+    expect_close(lammps_.per_atom("x"), expected("run_pos", 4), "positions");
+    expect_close(lammps_.per_atom("v"), expected("run_vel", 4), "velocities");
+    if (file_["run_torque"]) expect_close(lammps_.per_atom("torque"), expected("run_torque", 4), "torques");
+    LAMMPS_NS::Fix& fix = *lmp().modify->get_fix_by_id("test");
+    if (fix.thermo_virial != 0) expect_close({fix.virial, fix.virial + 6}, expected("run_stress"), "virial");
+    if (fix.scalar_flag != 0) expect_close({fix.compute_scalar()}, expected("global_scalar"), "scalar");
+    if (fix.vector_flag == 0) return;
+    std::vector<double> outputs(fix.size_vector);
+    for (int k = 0; k < fix.size_vector; ++k) outputs[k] = fix.compute_vector(k);
+    expect_close(outputs, expected("global_vector", outputs.size() + 1), "vector");
+  }
+
+  const YAML::Node& file_;
+  Target target_;
+  Lammps lammps_;
+};
+
+using FixReferences = OnTarget;
+
+TEST_P(FixReferences, HoldForEveryDeviceFix) {
+  const InScratchFolder scratch;
+  const char* wanted = std::getenv("MDACCEL_TEST_REFERENCES");
+  Lammps probe;
+  int checked = 0;
+  for (const auto& [path, style] : references_of_device_fixes(probe)) {
+    if (wanted != nullptr && !std::regex_search(path.stem().string(), std::regex(wanted))) continue;
+    SCOPED_TRACE(path.filename().string());
+    EXPECT_NO_THROW(FixReference(YAML::LoadFile(path), GetParam()).check(style));
+    ++checked;
+  }
+  EXPECT_GE(checked, wanted != nullptr ? 1 : 50);
+}
+
+MDACCEL_INSTANTIATE(FixReferences, Precision::full, Precision::mixed);
+
+}  // namespace
+}  // namespace mdaccel::test
