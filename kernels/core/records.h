@@ -46,6 +46,8 @@ enum {
   FAULT_SINGULAR_CLUSTER,
   FAULT_BROKEN_BOND,
   FAULT_NOT_A_NUMBER,
+  // Its distance is the index of its message.
+  FAULT_IN_FORMULA,
   FAULT_KINDS,
   // The log keeps this many faults of each kind.
   FAULTS_KEPT = 16,

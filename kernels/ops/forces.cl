@@ -8,6 +8,8 @@ SHARED_STRUCT(SetForce) {
 SHARED_STRUCT(AddForce) { accum force[3]; };
 SHARED_STRUCT(Efield) { accum field[3]; };
 
+SHARED_STRUCT(EfieldOnDipole) { accum field[3]; };
+
 SHARED_STRUCT(Accelerate) { accum acceleration[3]; };
 SHARED_STRUCT(Gravity) { accum acceleration[3]; };
 
@@ -26,18 +28,27 @@ SHARED_STRUCT(SpringSelf) {
 // Replaces the components of the force whose bit is set in `axes`.
 DEVICE void set_force(const SetForce p, Atom* atom) { atom->force = on_axes(p.axes, ACCUM3_OF(p.force), atom->force); }
 
-// Adds a uniform force F, and sums its energy, -F.x, at the unwrapped position.
+// Adds a force F, and sums its energy, -F.x, at the unwrapped position. Its virial is F x.
 DEVICE void add_force(const AddForce p, Atom* atom, accum* sums) {
+  const accum3 x = displacement(make_coord3(0, 0, 0), atom->unwrapped);
   atom->force = add_scaled(atom->force, 1, ACCUM3_OF(p.force));
-  sums[0] = -dot_product(ACCUM3_OF(p.force), displacement(make_coord3(0, 0, 0), atom->unwrapped));
+  sums[0] = -dot_product(ACCUM3_OF(p.force), x);
+  add_moment(atom->tally, ACCUM3_OF(p.force), x);
 }
 
-// Adds the force q E of a uniform electric field. It sums the energy, -q E.x, then that force.
+// Adds the force q E of an electric field. It sums the energy, -q E.x, then that force.
 DEVICE void efield(const Efield p, Atom* atom, accum* sums) {
   const accum3 electric_force = scaled(atom->charge, ACCUM3_OF(p.field));
   const AddForce own = {{electric_force.x, electric_force.y, electric_force.z}};
   add_force(own, atom, sums);
   put_vector(sums + 1, electric_force);
+}
+
+// Adds the torque mu cross E, and sums the energy, -mu.E.
+DEVICE void efield_on_dipole(const EfieldOnDipole p, Atom* atom, accum* sums) {
+  const accum3 dipole = make_accum3(atom->dipole.x, atom->dipole.y, atom->dipole.z);
+  atom->torque = add_scaled(atom->torque, 1, cross_product(dipole, ACCUM3_OF(p.field)));
+  sums[0] = -dot_product(dipole, ACCUM3_OF(p.field));
 }
 
 DEVICE void accelerate(const Accelerate p, Atom* atom) {

@@ -2,6 +2,7 @@
 //   READS, WRITES      the arrays that they use, as ATOM_* bits
 //   SUM_COUNT, MAXIMA  how many numbers they reduce, and which of those are maxima
 //   TASK_PARAMS        the members that hold their parameters
+//   TABLE_PARAMS       the same, if they are too many for a kernel's arguments
 //   TASK_CALLS         the calls
 #include "kernels/atoms/own_ghosts.h"
 #include "kernels/core/lanes.h"
@@ -13,16 +14,25 @@ typedef struct {
   TASK_PARAMS
 } TaskParams;
 
+#ifdef TABLE_PARAMS
+typedef struct {
+  TABLE_PARAMS
+} TableParams;
+#else
+typedef int TableParams;
+#endif
+
 // Loads one atom in each thread, applies the operations to it, and stores what they wrote. `block_sums` gets each
 // block's reductions. Arrays indexed by `i` are in the device's order, and those indexed by `host_index` in the host's.
 KERNEL run_tasks(const TaskParams params, GLOBAL coord3* positions, GLOBAL accum3* velocities, GLOBAL accum3* forces,
-                 GLOBAL PosType* postypes, GLOBAL const coord3* xhold, GLOBAL const int* host_index,
-                 GLOBAL const int* groups, GLOBAL const accum* masses, GLOBAL const accum* charges,
-                 GLOBAL const int* ids, GLOBAL const uint* image_flags, GLOBAL accum3* torques, GLOBAL accum3* omega,
+                 GLOBAL PosType* postypes, GLOBAL const coord3* xhold, GLOBAL const int* host_index, GLOBAL int* groups,
+                 GLOBAL const accum* masses, GLOBAL const accum* charges, GLOBAL const int* ids,
+                 GLOBAL const uint* image_flags, GLOBAL accum3* torques, GLOBAL accum3* omega,
                  GLOBAL accum3* angular_momenta, GLOBAL accum4* orientations, GLOBAL accum4* dipoles,
                  GLOBAL const accum* radii, GLOBAL const accum3* semiaxes, GLOBAL accum* data0, GLOBAL accum* data1,
-                 GLOBAL accum* data2, GLOBAL accum* data3, GLOBAL accum* block_sums, GLOBAL const OwnGhosts* own_ghosts,
-                 GLOBAL Status* status) {
+                 GLOBAL accum* data2, GLOBAL accum* data3, GLOBAL accum* data4, GLOBAL accum* data5,
+                 GLOBAL accum* data6, GLOBAL const TableParams* table, GLOBAL accum* block_sums,
+                 GLOBAL const OwnGhosts* own_ghosts, GLOBAL Status* status) {
   accum sums[SUM_COUNT + 1];
 #pragma unroll
   for (int k = 0; k < SUM_COUNT; ++k) sums[k] = neutral_value(MAXIMA >> k & 1);
@@ -66,6 +76,7 @@ KERNEL run_tasks(const TaskParams params, GLOBAL coord3* positions, GLOBAL accum
     }
     if (WRITES & ATOM_VELOCITY) velocities[i] = atom.velocity;
     if (WRITES & ATOM_FORCE) forces[i] = atom.force;
+    if (WRITES & ATOM_GROUPS) groups[atom.host_index] = atom.groups;
     if (WRITES & ATOM_TORQUE) torques[i] = atom.torque;
     if (WRITES & ATOM_OMEGA) omega[atom.host_index] = atom.omega;
     if (WRITES & ATOM_ANGULAR_MOMENTUM) angular_momenta[atom.host_index] = atom.angular_momentum;

@@ -22,6 +22,16 @@ DEVICE void add_tallies(Atom* atom, GLOBAL accum* tallies) {
   for (int k = 0; k < TALLY_COUNT; ++k) atom->tally[k] += tallies[(int64)atom->host_index * TALLY_COUNT + k];
 }
 
+DEVICE void sum_virial(Atom* atom, accum* sums) {
+#pragma unroll
+  for (int k = 0; k < 6; ++k) sums[k] = atom->tally[k + 1];
+}
+
+DEVICE void keep_virial(Atom* atom, GLOBAL accum* virials) {
+#pragma unroll
+  for (int k = 0; k < 6; ++k) virials[(int64)atom->host_index * 6 + k] += atom->tally[k + 1];
+}
+
 // Turns the tally into the energy, m v.v / 2 + E, and minus the stress times volume, m v v + W. Each of the four parts
 // counts only for the atoms of its own groups.
 DEVICE void mix_tallies(const MixTallies p, Atom* atom) {

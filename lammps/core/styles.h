@@ -13,6 +13,8 @@ namespace mdaccel::lammps {
   X(add_wall_fixes)            \
   X(add_indent)                \
   X(add_spring)                \
+  X(add_move)                  \
+  X(add_dynamic_group)         \
   X(add_store_force)           \
   X(add_thermostats)           \
   X(add_box_fixes)             \

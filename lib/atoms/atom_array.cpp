@@ -67,7 +67,8 @@ Buffer& AtomArray::claim(Access access) {
   device_current_ ? context_.device().grow(buffer_, room) : context_.device().reserve(buffer_, room);
   if (!device_current_ && access != Access::overwrite) upload();
   device_current_ = true;
-  if (access != Access::read && std::exchange(host_current_, false) && context_.poisons() && values() > 0) {
+  if (access != Access::read && std::exchange(host_current_, false) && context_.poisons() && values() > 0 &&
+      !stays_partly_valid) {
     std::memset(host_(), nan_byte, values() * (element_ == Element::integer ? sizeof(int) : sizeof(double)));
     after_host_is_written();
   }

@@ -53,6 +53,9 @@ class AtomArray {
   std::function<void()> before_host_is_read = [] {};
   std::function<void()> after_host_is_written = [] {};
 
+  /// If this is set, the host may go on reading the part of each value that the device leaves alone.
+  bool stays_partly_valid = false;
+
   /// Starts over with `atoms` rows of `width` values, and the host's copy current.
   void reset(int atoms, int width);
 

@@ -70,6 +70,8 @@ Atoms::Atoms(Context& context, HostAtomsSource source)
                [this] { return host_semiaxes_.data(); }),
       context_(context),
       source_(std::move(source)) {
+  // Only the bits of dynamic groups change on the device.
+  groups.stays_partly_valid = true;
   const auto fetch = [](auto& row, const double* values) { std::copy_n(values, row.size(), row.begin()); };
   semiaxes.before_host_is_read = [this, fetch] {
     std::fill(host_semiaxes_.begin(), host_semiaxes_.end(), std::array<double, 3>{});

@@ -18,7 +18,7 @@ enum class HostData {
   positions,
   velocities,
   forces,
-  /// Only the host changes these, so its copy is always current.
+  /// Only the host changes these, so its copy is always current, but for the bits of dynamic groups.
   attributes,
   /// The field belongs to a fix or a method, and not to the atoms.
   of_style,

@@ -70,6 +70,9 @@ void write_cause(std::ostream& out, const Fault& fault) {
     case FAULT_SINGULAR_CLUSTER:
       out << "Shake determinant = 0.0";
       return;
+    case FAULT_IN_FORMULA:
+      out << fault.cause;
+      return;
     default:
       out << "Bad FENE bond: length " << fault.distance;
   }
@@ -87,6 +90,12 @@ std::string Fault::message() const {
     out << ", atom " << ids[0];
   }
   return out.str() + ")";
+}
+
+int Faults::index_of(const std::string& message) {
+  const auto index = std::find(messages_.begin(), messages_.end(), message) - messages_.begin();
+  if (static_cast<std::size_t>(index) == messages_.size()) messages_.push_back(message);
+  return static_cast<int>(index);
 }
 
 std::optional<Fault> Faults::take() {

@@ -3,6 +3,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "lib/core/status_mirror.h"
 
@@ -19,6 +20,8 @@ struct Fault {
   /// System fills in the IDs and types. An ID is 0 if there is no such atom, or the host has no IDs.
   std::array<int, 2> ids{};
   std::array<int, 2> types{};
+  /// This is the message of a fault in a formula.
+  std::string cause = {};
 
   /// Returns whether a number did not fit that double precision has room for.
   bool is_overflow() const { return kind == FAULT_FLOAT_OVERFLOW || kind == FAULT_FORCE_TOO_LARGE; }
@@ -36,6 +39,10 @@ class Faults {
   /// to `on_warning`, in order.
   std::optional<Fault> take();
 
+  /// Returns the index by which a kernel names the message of a fault in a formula. All ranks must ask in one order.
+  int index_of(const std::string& message);
+  const std::string& message_at(int index) const { return messages_.at(index); }
+
   std::function<void(const KernelWarning&, std::int64_t step)> on_warning = [](const KernelWarning&, std::int64_t) {};
 
  private:
@@ -43,6 +50,7 @@ class Faults {
   void pass_on_warnings(Status& log, const std::optional<Fault>& fault) const;
 
   StatusMirror& status_;
+  std::vector<std::string> messages_;
 };
 
 }  // namespace mdaccel

@@ -10,23 +10,31 @@ namespace mdaccel::ops {
 inline constexpr char forces_file[] = "kernels/ops/forces.cl";
 
 /// Replaces some components of the force, as fix setforce does. `axes` has a bit for each, x lowest.
-inline void set_force(Task& task, const Vec3& force, int axes) {
+inline void set_force(Task& task, const Value3& force, int axes) {
   task.add<SetForce>({forces_file, "set_force", 0, ATOM_FORCE}, [&](auto& p) {
-    store(force, p.force);
+    task.store_value(force, p.force);
     p.axes = axes;
   });
 }
 
-/// Adds a uniform force F, as fix addforce does, and sums the energy -F.x at the unwrapped positions.
-inline void add_force(Task& task, const Vec3& force) {
+/// Adds a force F, as fix addforce does, and sums the energy -F.x at the unwrapped positions.
+inline void add_force(Task& task, const Value3& force) {
   unwrap(task);
-  task.add<AddForce>({forces_file, "add_force", 0, ATOM_FORCE, sums(1)}, [&](auto& p) { store(force, p.force); });
+  task.add<AddForce>({forces_file, "add_force", 0, ATOM_FORCE, sums(1)},
+                     [&](auto& p) { task.store_value(force, p.force); });
 }
 
 /// Adds the force q E, with `field` in force per charge. It sums the energy -q E.x, then that force's three components.
-inline void efield(Task& task, const Vec3& field) {
+inline void efield(Task& task, const Value3& field) {
   unwrap(task);
-  task.add<Efield>({forces_file, "efield", ATOM_CHARGE, ATOM_FORCE, sums(4)}, [&](auto& p) { store(field, p.field); });
+  task.add<Efield>({forces_file, "efield", ATOM_CHARGE, ATOM_FORCE, sums(4)},
+                   [&](auto& p) { task.store_value(field, p.field); });
+}
+
+/// Adds the torque mu cross E, and sums the energy -mu.E.
+inline void efield_on_dipole(Task& task, const Value3& field) {
+  task.add<EfieldOnDipole>({forces_file, "efield_on_dipole", ATOM_DIPOLE, ATOM_TORQUE, sums(1)},
+                           [&](auto& p) { task.store_value(field, p.field); });
 }
 
 /// Adds the force m a, with `acceleration` in force per mass.
@@ -60,10 +68,10 @@ inline void drag(Task& task, const Buffer& coefficient_of_type) {
 
 /// Adds the force -K (x - x0) along `axes`, as fix spring/self does, and sums the energy. `origins` holds each atom's
 /// unwrapped x0 as a coord3, in the host's order.
-inline void spring_self(Task& task, AtomArray& origins, double stiffness, int axes) {
+inline void spring_self(Task& task, AtomArray& origins, const Value& stiffness, int axes) {
   unwrap(task);
   task.add<SpringSelf>({forces_file, "spring_self", 0, ATOM_FORCE, sums(1), {origins, Access::read}}, [&](auto& p) {
-    p.stiffness = stiffness;
+    task.store_value(stiffness, p.stiffness);
     p.axes = axes;
   });
 }

@@ -12,7 +12,7 @@
 namespace mdaccel {
 
 /// OpenCL promises 1,024 bytes of arguments, and a batch's kernel takes some for its pointers and its own parameters.
-constexpr std::size_t most_parameter_bytes = 720;
+constexpr std::size_t most_parameter_bytes = 688;
 /// A batch reduces at most so many numbers.
 constexpr int most_columns = 32;
 
@@ -31,17 +31,21 @@ inline void append_member(KernelParams& all, const KernelParams& one) {
   all.resize((all.size() + alignment - 1) / alignment * alignment);
 }
 
-/// Appends to `members` the declaration of the parameters of a call of `function`, and returns the expression for them.
-/// Their struct has the function's name in camel case.
-inline std::string declare_member(std::string& members, std::string_view function) {
-  const std::string name = "p" + std::to_string(std::count(members.begin(), members.end(), ')'));
-  members += "PARAMS_MEMBER(";
+/// Returns the name of the struct of a function's parameters, which is the function's in camel case.
+inline std::string parameter_type_of(std::string_view function) {
+  std::string type;
   for (std::size_t k = 0; k < function.size(); ++k) {
     const bool starts_word = k == 0 || function[k - 1] == '_';
-    if (function[k] != '_') members += starts_word ? static_cast<char>(std::toupper(function[k])) : function[k];
+    if (function[k] != '_') type += starts_word ? static_cast<char>(std::toupper(function[k])) : function[k];
   }
-  members.append(", ").append(name) += ") ";
-  return "params." + name;
+  return type;
+}
+
+/// Appends to `members` the declaration of one more, and returns its name. `extent` is for an array, as in "[3]".
+inline std::string declare_member(std::string& members, const std::string& type, const std::string& extent = "") {
+  std::string name = "p" + std::to_string(std::count(members.begin(), members.end(), ')'));
+  members += "PARAMS_MEMBER(" + type + ", " + name + extent + ") ";
+  return name;
 }
 
 }  // namespace mdaccel

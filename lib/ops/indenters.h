@@ -16,36 +16,36 @@ inline constexpr char indenters_file[] = "kernels/ops/indenters.cl";
 /// Holds what a sphere, a cylinder and a cone have in common.
 struct Indenter {
   double stiffness;
-  Vec3 center;
+  Value3 center;
   bool holds_atoms_inside;
 
   template <typename Parameters>
   void store(Task& task, Parameters& p) const {
     task.read_scalars(ScalarPlace::of_box());
-    task.store_point(center, p.center);
+    task.store_value(center, p.center);
     p.stiffness = stiffness;
     p.outward = holds_atoms_inside ? -1 : 1;
   }
 };
 
 /// Adds a sphere or, with an axis, an endless cylinder.
-inline void indent_round(Task& task, const Indenter& indenter, double radius, std::optional<int> axis) {
+inline void indent_round(Task& task, const Indenter& indenter, const Value& radius, std::optional<int> axis) {
   task.add<IndentRound>({indenters_file, "indent_round", ATOM_POSITION, ATOM_FORCE, sums(4)}, [&](auto& p) {
     indenter.store(task, p);
-    p.radius = radius;
+    task.store_value(radius, p.radius);
     p.ignored_axes = axis ? 1 << *axis : 0;
   });
 }
 
 /// Adds a truncated cone, whose center lies halfway between its two ends.
-inline void indent_cone(Task& task, const Indenter& indenter, int axis, double height, double low_radius,
-                        double high_radius) {
+inline void indent_cone(Task& task, const Indenter& indenter, int axis, const Value& height, const Value& low_radius,
+                        const Value& high_radius) {
   task.add<IndentCone>({indenters_file, "indent_cone", ATOM_POSITION, ATOM_FORCE, sums(4)}, [&](auto& p) {
     indenter.store(task, p);
     p.axis = axis;
-    p.half_height = height / 2;
-    p.low_radius = low_radius;
-    p.high_radius = high_radius;
+    task.store_value(height / 2, p.half_height);
+    task.store_value(low_radius, p.low_radius);
+    task.store_value(high_radius, p.high_radius);
   });
 }
 

@@ -54,7 +54,8 @@ std::vector<std::string> ScalarBatch::write_kernel(geryon::Defines& defines) con
     }
     calls += join({"scene.sums = totals + ", to_string(column), "; CALL_ON(", to_string(operation.threads), ", ",
                    operation.function, "("});
-    if (!operation.parameters.empty()) calls.append(declare_member(members, operation.function)) += ", ";
+    if (!operation.parameters.empty())
+      calls += join({"params.", declare_member(members, parameter_type_of(operation.function)), ", "});
     calls += join({"&state", state, ", scene)) "});
     column += operation.sum_count();
   }

@@ -23,6 +23,13 @@ inline void add_tallies(Task& task, const Buffer& tallies) {
   task.add({tallies_file, "add_tallies", 0, 0, {}, &tallies});
 }
 
+/// Sums the virial that the task's earlier operations have added to the atoms' tallies.
+inline void sum_virial(Task& task) { task.add({tallies_file, "sum_virial", 0, 0, sums(6)}); }
+/// Adds that virial to `virials`, which has six accums for each atom in the host's order.
+inline void keep_virial(Task& task, AtomArray& virials) {
+  task.add({tallies_file, "keep_virial", 0, 0, {}, {virials, Access::modify}});
+}
+
 /// Keeps the chosen parts of each atom's tally, and adds the kinetic ones. Multiplied by mass and velocity squared,
 /// `mass_unit` gives an energy (LAMMPS's mvv2e).
 inline void mix_tallies(Task& task, const TallyParts& parts, double mass_unit) {

@@ -3,11 +3,16 @@
 
 #include <array>
 #include <memory>
+#include <string>
+#include <type_traits>
+#include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "kernels/ops/records.h"
 #include "lib/atoms/atom_array.h"
 #include "lib/core/tensors.h"
+#include "lib/ops/values/value.h"
 #include "mdaccel/box.h"
 
 namespace mdaccel {
@@ -46,7 +51,7 @@ struct ScalarPlace {
   int offset;
 };
 
-/// Describes one call of a device function in kernels/ops/.
+/// Describes one call of a device function in kernels/ops/, or some statements that evaluate values.
 struct Operation {
   const char* file;
   /// The struct of its parameters has the same name in camel case.
@@ -57,6 +62,11 @@ struct Operation {
   Reduction reduction = {};
   OwnArray data = {};
   KernelParams parameters = {};
+  /// These statements come before the call. In them, $ stands for the parameters, @ for the sums and # for the data.
+  std::string code = {};
+
+  /// Returns whether it has only those statements, and its parameters are an array of accums.
+  bool is_code() const { return *function == 0; }
 };
 
 /// Lists operations that each atom of some groups goes through in order. The functions in lib/ops/ add them.
@@ -73,8 +83,34 @@ class Task {
   /// Appends an operation. `fill` is called with its zeroed parameters, in the context's precision.
   template <template <typename, typename, typename> class Parameters, typename Fill>
   void add(Operation operation, const Fill& fill) {
-    operation.parameters = context_->format().params<Parameters>(fill);
+    operation.parameters = context_->format().params<Parameters>([&](auto& p) {
+      filled_ = &p;
+      fill(p);
+    });
+    operation.code = std::exchange(assignments_, {});
     add(std::move(operation));
+  }
+
+  /// Has each atom evaluate `value` at this point, unless it has before. Later uses in the task get that result.
+  void evaluate(const Value& value);
+  /// Appends the sum or the maximum of a value.
+  void reduce(const Value& value, bool finds_maximum);
+  /// Returns how many results of expressions an atom holds.
+  std::size_t value_count() const { return results_.size(); }
+  /// Sets an `accum` or a `coord` among the parameters that `add` is filling in, for each atom if the value is an
+  /// expression. In single precision a `coord` must be known.
+  template <typename Number>
+  void store_value(const Value& value, Number& member) {
+    if constexpr (std::is_floating_point_v<Number>) {
+      member = static_cast<Number>(value.number());
+    } else {
+      store_place(value.number(), member);
+    }
+    if (!value.is_known()) assign(value, &member, std::is_floating_point_v<Number>);
+  }
+  template <typename Number>
+  void store_value(const Value3& vector, Number (&members)[3]) {
+    for (int axis = 0; axis < 3; ++axis) store_value(vector[axis], members[axis]);
   }
 
   /// Notes that an operation reads these scalars, and returns their offset.
@@ -96,10 +132,19 @@ class Task {
   }
 
  private:
+  void assign(const Value& value, const void* member, bool is_floating);
+  /// Appends the statement `target` = the node's code.
+  void write(const std::string& target, const Value::Node& node, Reduction reduction = {});
+
   Context* context_;
   std::vector<Operation> operations_;
   std::vector<ScalarPlace> scalars_;
   bool can_fault_ = false;
+  /// This says which of an atom's results each evaluated expression has.
+  std::unordered_map<std::shared_ptr<const Value::Node>, std::size_t> results_;
+  /// These two are the parameters that are being filled in, and the statements that complete them.
+  const void* filled_ = nullptr;
+  std::string assignments_;
 };
 
 /// Copies `values` into an array in a shared struct, in that array's precision.

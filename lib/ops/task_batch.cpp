@@ -1,8 +1,23 @@
 #include "lib/ops/task_batch.h"
 
+#include <utility>
+
 #include "lib/ops/generated_calls.h"
 
 namespace mdaccel {
+namespace {
+
+std::string with_names(const std::string& code, const std::string& parameters, const std::string& sums,
+                       const std::string& data) {
+  std::string text;
+  for (const char& letter : code)
+    text += letter == '$' ? parameters : letter == '@' ? sums : letter == '#' ? data : std::string_view(&letter, 1);
+  return text;
+}
+
+}  // namespace
+
+bool TaskBatch::has_parameter_table() const { return parameters_.size() > most_parameter_bytes; }
 
 bool TaskBatch::has_room_for(const Task& task) const {
   std::size_t bytes = parameters_.size();
@@ -13,7 +28,7 @@ bool TaskBatch::has_room_for(const Task& task) const {
     columns += operation.reduction.count;
     if (operation.data.exists()) place_in(data, operation.data);
   }
-  return bytes <= most_parameter_bytes && columns <= most_columns && data.size() <= data_slots;
+  return (bytes <= most_parameter_bytes || operations_.empty()) && columns <= most_columns && data.size() <= data_slots;
 }
 
 void TaskBatch::add(const Task& task) {
@@ -23,7 +38,7 @@ void TaskBatch::add(const Task& task) {
   unsigned writes = 0;
   for (const Operation& operation : task.operations()) {
     operations_.push_back(operation);
-    signature_.append(operation.function) += operation.reduction.is_maximum ? '^' : ' ';
+    signature_.append(operation.code).append(operation.function) += operation.reduction.is_maximum ? '^' : ' ';
     if (operation.data.exists()) signature_ += std::to_string(place_in(data_, operation.data));
     if (operation.data.field != nullptr) operation.data.field->claim(operation.data.access);
     append_member(parameters_, operation.parameters);
@@ -39,35 +54,57 @@ void TaskBatch::add(const Task& task) {
   writes_ |= writes;
   scalars_.insert(scalars_.end(), task.scalars().begin(), task.scalars().end());
   can_fault_ = can_fault_ || task.can_fault();
+  value_count_ = std::max(value_count_, task.value_count());
+  if (has_parameter_table()) context_.device().assign(parameter_table_, parameters_);
+}
+
+std::vector<std::string> TaskBatch::write_kernel(geryon::Defines& defines) {
+  std::string members;
+  std::string calls = value_count_ > 0 ? "accum v[" + std::to_string(value_count_) + "]; " : "";
+  std::vector<std::string> files{"kernels/ops/atom.h"};
+  int column = 0;
+  for (const Operation& operation : operations_) {
+    if (operation.function == nullptr) {
+      calls += "start_task(&atom); ";
+      continue;
+    }
+    place_in<std::string>(files, operation.file);
+    const std::string type = operation.is_code() ? "accum" : parameter_type_of(operation.function);
+    const std::size_t accums = operation.parameters.size() / context_.format().accum_bytes();
+    std::string parameters = has_parameter_table() ? "table->" : "params.";
+    if (!operation.parameters.empty())
+      parameters += declare_member(members, type, operation.is_code() ? "[" + std::to_string(accums) + "]" : "");
+    const std::string sums = "(sums + " + std::to_string(column) + ")";
+    const std::string data = operation.data.exists() ? "data" + std::to_string(place_in(data_, operation.data)) : "";
+    column += operation.reduction.count;
+    calls += "if (atom.selected) { ";
+    if (!operation.is_code() && !operation.code.empty())
+      calls.append(type).append(" p = ").append(std::exchange(parameters, "p")) += "; ";
+    calls += with_names(operation.code, parameters, sums, data);
+    if (!operation.is_code()) {
+      calls.append(operation.function) += '(';
+      if (!operation.parameters.empty()) calls.append(parameters) += ", ";
+      calls += "&atom";
+      if (operation.reduction.count > 0) calls.append(", ") += sums;
+      if (operation.data.exists()) calls.append(", ") += data;
+      calls += "); ";
+    }
+    calls += "} ";
+  }
+  defines["TASK_PARAMS"] = "";
+  defines[has_parameter_table() ? "TABLE_PARAMS" : "TASK_PARAMS"] = members;
+  defines["TASK_CALLS"] = calls;
+  defines["READS"] = std::to_string(reads_);
+  defines["WRITES"] = std::to_string(writes_);
+  defines["SUM_COUNT"] = std::to_string(columns_);
+  defines["MAXIMA"] = std::to_string(maxima_) + "u";
+  files.emplace_back("kernels/ops/run_tasks.cl");
+  return files;
 }
 
 geryon::Kernel& TaskBatch::kernel() {
-  return context_.generated_kernel("run_tasks", signature_ + std::to_string(writes_), [&](geryon::Defines& defines) {
-    std::string& members = defines["TASK_PARAMS"];
-    std::string& calls = defines["TASK_CALLS"];
-    std::vector<std::string> files{"kernels/ops/atom.h"};
-    int column = 0;
-    for (const Operation& operation : operations_) {
-      if (operation.function == nullptr) {
-        calls += "start_task(&atom); ";
-        continue;
-      }
-      place_in<std::string>(files, operation.file);
-      calls.append("if (atom.selected) ").append(operation.function) += '(';
-      if (!operation.parameters.empty()) calls.append(declare_member(members, operation.function)) += ", ";
-      calls += "&atom";
-      if (operation.reduction.count > 0) calls += ", sums + " + std::to_string(column);
-      if (operation.data.exists()) calls += ", data" + std::to_string(place_in(data_, operation.data));
-      calls += "); ";
-      column += operation.reduction.count;
-    }
-    defines["READS"] = std::to_string(reads_);
-    defines["WRITES"] = std::to_string(writes_);
-    defines["SUM_COUNT"] = std::to_string(columns_);
-    defines["MAXIMA"] = std::to_string(maxima_) + "u";
-    files.emplace_back("kernels/ops/run_tasks.cl");
-    return files;
-  });
+  return context_.generated_kernel("run_tasks", signature_ + std::to_string(writes_) + ' ' + std::to_string(reads_),
+                                   [&](geryon::Defines& defines) { return write_kernel(defines); });
 }
 
 void TaskBatch::launch(const Ending& ending) {
@@ -84,7 +121,7 @@ void TaskBatch::launch(const Ending& ending) {
   });
   KernelParams params;
   append_member(params, own);
-  append(params, parameters_);
+  if (!has_parameter_table()) append(params, parameters_);
   const Buffer none;
   const unsigned used = reads_ | (ending.judges_atoms() ? ATOM_POSITION | ATOM_XHOLD : 0);
   const auto array = [&](unsigned bit) -> const Buffer& {
@@ -100,8 +137,8 @@ void TaskBatch::launch(const Ending& ending) {
            array(ATOM_XHOLD), atoms_.order.host_index, array(ATOM_GROUPS), array(ATOM_MASS), array(ATOM_CHARGE),
            array(ATOM_ID), array(ATOM_IMAGE), array(ATOM_TORQUE), array(ATOM_OMEGA), array(ATOM_ANGULAR_MOMENTUM),
            array(ATOM_ORIENTATION), array(ATOM_DIPOLE), array(ATOM_RADIUS), array(ATOM_SEMIAXES), data(0), data(1),
-           data(2), data(3), sums != nullptr ? sums->prepare(threads, columns_, maxima_) : none,
-           packed_.periodic_ghosts().of_each_atom(),
+           data(2), data(3), data(4), data(5), data(6), parameter_table_,
+           sums != nullptr ? sums->prepare(threads, columns_, maxima_) : none, packed_.periodic_ghosts().of_each_atom(),
            can_fault_ || ending.ends != 0 ? status.for_writing() : status.for_reading());
 }
 

@@ -14,11 +14,11 @@ namespace mdaccel {
 class TaskBatch {
  public:
   /// A kernel takes at most so many of the operations' own arrays.
-  static constexpr std::size_t data_slots = 4;
+  static constexpr std::size_t data_slots = 7;
 
   TaskBatch(Context& context, Atoms& atoms, PackedAtoms& packed) : context_(context), atoms_(atoms), packed_(packed) {}
 
-  /// Returns whether the kernel has room for this task too.
+  /// Returns whether the kernel has room for this task too. A first task may have any number of parameters.
   bool has_room_for(const Task& task) const;
   /// Appends a task. The arrays change hands at once, so that their owners tell the truth while it waits.
   void add(const Task& task);
@@ -35,7 +35,9 @@ class TaskBatch {
   BlockSums* sums = nullptr;
 
  private:
+  bool has_parameter_table() const;
   geryon::Kernel& kernel();
+  std::vector<std::string> write_kernel(geryon::Defines& defines);
 
   Context& context_;
   Atoms& atoms_;
@@ -45,10 +47,13 @@ class TaskBatch {
   /// A null function starts a task.
   std::vector<Operation> operations_;
   KernelParams parameters_;
+  /// This holds the parameters if they are too many for a kernel's arguments.
+  Buffer parameter_table_;
   std::vector<OwnArray> data_;
   std::vector<ScalarPlace> scalars_;
   unsigned reads_ = 0;
   unsigned writes_ = 0;
+  std::size_t value_count_ = 0;
   int columns_ = 0;
   unsigned maxima_ = 0;
   bool can_fault_ = false;

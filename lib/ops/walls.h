@@ -15,7 +15,7 @@ inline constexpr char walls_file[] = "kernels/ops/walls.cl";
 struct Wall {
   int axis;
   bool is_above_atoms;
-  double place;
+  Value place;
 };
 
 /// Holds a wall's style, which is one of the WALL_* codes, and its coefficients in the host's units. The formulas are
@@ -74,8 +74,8 @@ struct WallTable {
 
 /// Fills in the members that the parameters of all walls have.
 template <typename Parameters>
-void store_wall(const Task& task, const Wall& wall, Parameters& p) {
-  task.store_place(wall.place, p.place);
+void store_wall(Task& task, const Wall& wall, Parameters& p) {
+  task.store_value(wall.place, p.place);
   p.axis = wall.axis;
   p.inward = wall.is_above_atoms ? -1 : 1;
 }

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "lib/ops/sums.h"
+#include "lib/ops/values/sources.h"
 
 namespace mdaccel {
 
@@ -39,6 +40,21 @@ void GroupReductions::scale_velocities(int group_bits, double factor) {
   if (!kept) return;
   kept.mapped().factor *= factor * factor;
   tensors_.insert(std::move(kept));
+}
+
+GroupReductions::Size GroupReductions::size(int group_bits) {
+  const auto revision = [&] { return version() - atoms_.velocities.revision(); };
+  if (const auto kept = sizes_.find(group_bits); kept != sizes_.end() && kept->second.first == revision())
+    return kept->second.second;
+  Task task(context_, group_bits);
+  ops::count_atoms(task);
+  task.reduce(values::mass(), /*finds_maximum=*/false);
+  const ReductionResult sums = program_.add(task);
+  const Size size{sums[0], sums[1]};
+  // A rehearsal must go on as it would with atoms.
+  if (context_.is_rehearsing()) return {1, 1};
+  sizes_[group_bits] = {revision(), size};
+  return size;
 }
 
 Vec3 GroupReductions::velocity(int group_bits, double mass) {

@@ -22,6 +22,12 @@ class GroupReductions {
   /// Scales the groups' velocities, and with them the groups' cached tensor, which spares another sum.
   void scale_velocities(int group_bits, double factor);
 
+  struct Size {
+    double count, mass;
+  };
+  /// Returns the number of atoms and their mass. The result is cached until the groups or the masses change.
+  Size size(int group_bits);
+
   /// Returns the velocity of the center of mass. `mass` is the groups' total mass; if it is 0, so is the result.
   Vec3 velocity(int group_bits, double mass);
   /// Returns the center of mass of the unwrapped positions. `mass` is the groups' total mass; if it is 0, so is the
@@ -51,6 +57,8 @@ class GroupReductions {
   Atoms& atoms_;
   StepProgram& program_;
   std::map<int, Tensor> tensors_;
+  /// Each size comes with the revision at which it was found.
+  std::map<int, std::pair<std::uint64_t, Size>> sizes_;
   std::uint64_t version_of_tensors_ = 0;
 };
 

@@ -23,6 +23,15 @@ class ReductionResult {
     for (int k = 0; k < 6; ++k) result[k] = (*this)[first + k];
     return result;
   }
+  /// Returns the last so many values as a result of their own.
+  ReductionResult last(int count) const {
+    ReductionResult part = *this;
+    part.first_ += count_ - count;
+    part.maxima_ >>= count_ - count;
+    part.count_ = count;
+    part.over_ranks_.clear();
+    return part;
+  }
   /// Returns all the sums as an input to an operation on scalars, which must be added before the next task.
   SumInput as_input(int target) const { return {launch_.get(), first_, count_, target, maxima_}; }
   /// Returns the sums of the task's launch, for StepProgram::fetch.

@@ -6,6 +6,7 @@
 #include "lib/core/error.h"
 #include "lib/forces/pair/embedded_atom_force.h"
 #include "lib/forces/pair/three_body_pair_force.h"
+#include "lib/ops/generated_calls.h"
 #include "lib/ops/motion.h"
 
 namespace mdaccel {
@@ -129,7 +130,7 @@ void System::note_term(ForceTerm& term, Tallies tallies) {
 }
 
 void System::compute_forces(Tallies tallies, ForceUpdate update, const std::vector<ForceTerm*>& others) {
-  tallied_sums_.clear();
+  forget_sums();
   has_remote_forces_ = false;
   for (const auto& term : terms_) note_term(*term, tallies);
   for (ForceTerm* term : others) note_term(*term, tallies);
@@ -154,7 +155,8 @@ void System::return_forces() {
 
 void System::fetch_sums(const std::vector<BlockSums*>& more) {
   std::vector<BlockSums*> wanted = tallied_sums_;
-  wanted.insert(wanted.end(), more.begin(), more.end());
+  for (const ReductionResult& virial : task_virials_) place_in(wanted, virial.launch());
+  for (BlockSums* sums : more) place_in(wanted, sums);
   wanted.erase(std::remove_if(wanted.begin(), wanted.end(), [](const BlockSums* sums) { return !sums->is_unread(); }),
                wanted.end());
   program_.fetch(wanted);
@@ -251,6 +253,7 @@ std::optional<Fault> System::take_fault() {
   share(fault.step);
   share(fault.distance);
   for (int* value : {&fault.kind, &fault.ids[0], &fault.ids[1], &fault.types[0], &fault.types[1]}) share(*value);
+  if (fault.kind == FAULT_IN_FORMULA) fault.cause = context_.faults().message_at(static_cast<int>(fault.distance));
   return fault;
 }
 

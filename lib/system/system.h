@@ -62,10 +62,16 @@ class System {
   void return_forces();
   /// Returns the sums of energy and virial that the terms since compute_forces leave.
   const std::vector<BlockSums*>& tallied_sums() const { return tallied_sums_; }
+  /// Counts six sums of a task as a part of the present step's virial.
+  void add_virial(const ReductionResult& virial) { task_virials_.push_back(virial); }
+  const std::vector<ReductionResult>& task_virials() const { return task_virials_; }
   /// Carries out all recorded work, and fetches those sums and `more` with the same wait.
   void fetch_sums(const std::vector<BlockSums*>& more = {});
   /// Forgets the last step's terms, whose owners may go away between runs.
-  void forget_sums() { tallied_sums_.clear(); }
+  void forget_sums() {
+    tallied_sums_.clear();
+    task_virials_.clear();
+  }
   /// Returns whether a pair force can be too large for the present precision, but not for doubles.
   bool can_overflow() const;
   /// Returns whether a pair term reads velocities. Only such a term has noise, which depends on the step and its
@@ -109,6 +115,7 @@ class System {
   AtomArray term_forces_;
   std::vector<std::unique_ptr<PairForce>> terms_;
   std::vector<BlockSums*> tallied_sums_;
+  std::vector<ReductionResult> task_virials_;
   bool has_remote_forces_ = false;
 };
 

@@ -46,12 +46,12 @@ inline std::map<std::filesystem::path, std::string> references_of_device_fixes(L
   std::map<std::filesystem::path, std::string> styles;
   for (const auto& file : std::filesystem::directory_iterator(reference_folder())) {
     if (file.path().filename().string().rfind("fix-timestep-", 0) != 0) continue;
-    const YAML::Node reference = YAML::LoadFile(file.path());
-    const auto commands = reference["post_commands"].as<std::string>();
+    const std::string text = text_of(file.path());
     std::smatch fix;
-    if (!std::regex_search(commands, fix, std::regex(R"(fix +test +\S+ +(\S+))"))) continue;
-    if (host_has_prerequisites(probe, reference) && host_has(probe, "fix", fix.str(1) + "/gpu") &&
-        !std::regex_match(fix.str(1), std::regex("brownian.*|langevin|temp/csld")))
+    if (!std::regex_search(text, fix, std::regex(R"(fix +test +\S+ +(\S+))"))) continue;
+    if (host_has(probe, "fix", fix.str(1) + "/gpu") &&
+        !std::regex_match(fix.str(1), std::regex("brownian.*|langevin|temp/csld")) &&
+        host_has_prerequisites(probe, YAML::Load(text)))
       styles[file.path()] = fix.str(1);
   }
   return styles;

@@ -7,6 +7,7 @@
 #include "input.h"
 #include "lammps/core/bind/device_compute.h"
 #include "lammps/core/host/formula_claims.h"
+#include "lammps/core/host/formulas/formula_catalog.h"
 #include "lammps/core/host/host_differences.h"
 #include "lammps/core/host/host_formulas.h"
 #include "lammps/core/host/host_regions.h"
@@ -58,13 +59,24 @@ bool has_output(const Fix& fix) {
          fix.pergrid_flag || fix.energy_global_flag || fix.ecouple_flag;
 }
 
+// A float holds neither every ID nor every number that a user may write.
+FormulaCatalog::Reach reach_of_formulas(LAMMPS* lmp) {
+  using Reach = FormulaCatalog::Reach;
+  const auto session = LAMMPS_NS::FixGPU::find_session(lmp);
+  if (!session || session->precision() == Precision::single) return Reach::none;
+  return can_advance_scalars(*session) ? Reach::scalars : Reach::sums_for_host;
+}
+
 }  // namespace
 
 Reader Reader::with_id(const std::string& kind, const char* id, const char* style) {
   return {kind + " " + plain_name(style), kind + " " + id + " (" + plain_name(style) + ")"};
 }
 
-DataMaskSurvey::DataMaskSurvey(LAMMPS* lmp) : lmp_(lmp), sampling_{motion | atom_tallies} {
+DataMaskSurvey::DataMaskSurvey(LAMMPS* lmp)
+    : lmp_(lmp),
+      formulas_(std::make_shared<FormulaCatalog>(lmp, reach_of_formulas(lmp))),
+      sampling_{motion | atom_tallies} {
   for (const Compute* compute : lmp->modify->get_compute_list()) {
     if (reach_of(lmp, *compute) != Reach::owned_atoms) sampling_.reads |= neighbors;
   }
@@ -189,6 +201,14 @@ DataMask DataMaskSurvey::of_words(const std::vector<Word>& words) const {
   return needed;
 }
 
+DataMask DataMaskSurvey::of_inputs(const FormulaInputs& inputs) const {
+  DataMask needed = of_words(inputs.words);
+  for (const LAMMPS_NS::Region* region : inputs.regions) needed |= of_region(*region);
+  // A probe asks LAMMPS if the host happens to be current.
+  if (inputs.has_waiting_probe) needed.reads |= id_map;
+  return needed;
+}
+
 DataMask DataMaskSurvey::of_variable(int index) const {
   using Kind = claims::VariableKind;
   const VariableText text = text_of_variable(lmp_, index);
@@ -198,7 +218,7 @@ DataMask DataMaskSurvey::of_variable(int index) const {
     const Kind kind = known->second;
     if (kind == Kind::alias) return of_reference("v_" + LAMMPS_NS::utils::split_words(text.definition).at(0));
     DataMask needed;
-    if (kind == Kind::formula || kind == Kind::per_atom_formula) needed |= of_words(words_of_formula(text.definition));
+    if (kind == Kind::formula || kind == Kind::per_atom_formula) needed |= of_inputs(formulas_->inputs_on_host(index));
     if (kind == Kind::stored_per_atom || kind == Kind::per_atom_formula) needed.reads |= id_map;
     return needed;
   });

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
@@ -32,6 +33,8 @@ inline bool is_dynamic_group(const Fix& fix) { return std::string_view(fix.style
 struct SelfContainedFix {};
 
 class DataMaskSurvey;
+class FormulaCatalog;
+struct FormulaInputs;
 struct Word;
 
 /// A fix that stays on the host, but only samples what its command names, derives from this.
@@ -79,10 +82,14 @@ class DataMaskSurvey {
   DataMask of_references(const std::vector<std::string>& words) const;
   /// Returns the mask of evaluating the words of a formula.
   DataMask of_words(const std::vector<Word>& words) const;
+  /// Returns the mask of providing what a formula needs from the host.
+  DataMask of_inputs(const FormulaInputs& inputs) const;
   /// Returns the mask of the variables that move or shape a region.
   DataMask of_region(const LAMMPS_NS::Region& region) const;
   /// Returns a mask that covers invoking any compute and reading any fix's output.
   DataMask of_sampling() const { return sampling_; }
+  /// Returns what the device can make of the variables. The masks count on a ProbeServer for this very catalog.
+  const std::shared_ptr<FormulaCatalog>& formulas() const { return formulas_; }
 
   /// Runs `question`, which asks this survey for masks, and returns the chains by which those come to copy atoms.
   std::vector<Chain> chains_behind(const std::function<void()>& question) const;
@@ -102,6 +109,7 @@ class DataMaskSurvey {
   DataMask blame(const DataMask& own, const std::string& word = "") const;
 
   LAMMPS* lmp_;
+  std::shared_ptr<FormulaCatalog> formulas_;
   DataMask sampling_;
   mutable Chain trail_;
   mutable std::set<std::string> met_;

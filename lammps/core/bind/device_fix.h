@@ -56,6 +56,8 @@ class DeviceFix : public SelfContainedFix {
   virtual bool can_rehearse() const { return false; }
   /// Returns whether the fix has the virial tallied on every step.
   virtual bool reads_pressure() const { return false; }
+  /// Returns at most how many tasks or terms add to its virial in a step.
+  virtual int virial_parts() const { return 1; }
 
   /// Prepares the fix for a run.
   void plan(const Placement& placement) { runs_ahead_ = plan_ahead(placement) && reads_time_alone(); }
@@ -87,6 +89,8 @@ class DeviceFix : public SelfContainedFix {
   /// computes' and other fixes' values, and the lists' age. If not, the host catches up before each. Hooks that read
   /// their own tasks' sums wait for those in any case.
   virtual bool plan_ahead(const Placement& /*placement*/) { return false; }
+  /// Returns whether the fix has its tasks evaluate its variables, which may then be per-atom; see WithFormulas.
+  virtual bool compiles_variables() const { return false; }
   /// Returns whether all the variables in the fix's command are functions of time.
   virtual bool reads_time_alone() const = 0;
   /// This is called before the first hook on the device after each load of the atoms.

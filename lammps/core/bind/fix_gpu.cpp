@@ -95,6 +95,15 @@ void FixGPU::use_resident_minimizer() {
   update->create_minimize(1, &argument, 0);
 }
 
+FixGPU& FixGPU::of(LAMMPS* lmp) { return dynamic_cast<FixGPU&>(*lmp->modify->get_fix_by_id(fix_id)); }
+
+void FixGPU::serve_probes(int count, std::function<double(int)> probe) {
+  array_flag = size_array_rows = count > 0 ? 1 : 0;
+  size_array_cols = count;
+  global_freq = 1;
+  probe_ = std::move(probe);
+}
+
 std::shared_ptr<Session> FixGPU::find_session(LAMMPS* lmp) {
   const auto* fix = dynamic_cast<FixGPU*>(lmp->modify->get_fix_by_id(fix_id));
   return fix != nullptr ? fix->session_ : nullptr;
@@ -135,7 +144,7 @@ std::vector<PairSlot> FixGPU::pair_slots(LAMMPS* lmp) {
 }
 
 void FixGPU::add_to_owners(LAMMPS* lmp, double* values, int width) {
-  auto& fix = dynamic_cast<FixGPU&>(*lmp->modify->get_fix_by_id(fix_id));
+  FixGPU& fix = of(lmp);
   fix.rows_ = values;
   fix.row_width_ = width;
   lmp->comm->reverse_comm(&fix, width);

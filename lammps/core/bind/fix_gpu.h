@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -23,6 +24,8 @@ class FixGPU : public Fix {
  public:
   FixGPU(LAMMPS* lmp, int count, char** arguments);
 
+  /// Returns the instance's fix, which must exist.
+  static FixGPU& of(LAMMPS* lmp);
   /// Returns the instance's session, or null without a `package gpu` command.
   static std::shared_ptr<mdaccel::lammps::Session> find_session(LAMMPS* lmp);
   /// Returns the instance's session, and issues the default `package gpu` first if there was none.
@@ -37,6 +40,10 @@ class FixGPU : public Fix {
   /// for the room.
   static void add_to_owners(LAMMPS* lmp, double* values, int width);
 
+  /// Gives the fix a global array of one row and so many columns, whose values `probe` finds; see ProbeServer.
+  void serve_probes(int count, std::function<double(int)> probe);
+
+  double compute_array(int /*row*/, int column) override { return probe_(column); }
   int pack_reverse_comm(int count, int first, double* buffer) override;
   void unpack_reverse_comm(int count, int* atoms, double* buffer) override;
   int setmask() override { return 0; }
@@ -51,6 +58,7 @@ class FixGPU : public Fix {
   void use_resident_minimizer();
 
   std::shared_ptr<mdaccel::lammps::Session> session_;
+  std::function<double(int)> probe_;
   double* rows_ = nullptr;
   std::size_t row_width_ = 0;
 };

@@ -39,7 +39,8 @@ System* system_if_host_is_stale(LAMMPS* lmp) {
   const auto session = LAMMPS_NS::FixGPU::find_session(lmp);
   if (!session || !session->holds_resident_atoms()) return nullptr;
   const Atoms& atoms = session->system().atoms();
-  const bool is_current = atoms.positions.is_current_on_host() && atoms.velocities.is_current_on_host();
+  const bool is_current = atoms.positions.is_current_on_host() && atoms.velocities.is_current_on_host() &&
+                          atoms.groups.is_current_on_host();
   return is_current && !session->host_lacks_atom_tallies ? nullptr : &session->system();
 }
 

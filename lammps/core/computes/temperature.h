@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lammps/core/bind/device_compute.h"
+#include "lammps/core/bind/dynamic_groups.h"
 #include "lammps/core/bind/session.h"
 #include "lammps/core/host/arguments.h"
 #include "lib/ops/sums.h"
@@ -56,8 +57,32 @@ class Temperature : public ComputeWithArguments<CpuStyle>, public DeviceTemperat
 
   /// Brings `dof` up to date, and returns the number of atoms.
   virtual double update_dof() {
-    if (this->dynamic != 0) this->setup();
-    return this->natoms_temp;
+    if (this->dynamic == 0) return this->natoms_temp;
+    System* system = system_if_group_is_stale(this->lmp, this->igroup);
+    if (system != nullptr && !counts_atoms_alike()) fetch_groups(this->lmp);
+    if (system == nullptr || !counts_atoms_alike()) {
+      this->setup();
+      return this->natoms_temp;
+    }
+    const double count = guarded(this->lmp, [&] { return system->group_reductions().size(this->groupbit).count; });
+    const double of_none = dof_of_stand_ins(0);
+    this->dof = of_none + count * (dof_of_stand_ins(1) - of_none);
+    return this->natoms_temp = count;
+  }
+
+  /// Returns whether each atom of the group adds as many degrees of freedom as any other.
+  virtual bool counts_atoms_alike() const {
+    const auto& fixes = this->modify->get_fix_list();
+    return std::none_of(fixes.begin(), fixes.end(), [](const Fix* fix) { return fix->dof_flag != 0; });
+  }
+
+ private:
+  /// Has the CPU style find the degrees of freedom of a group of no atom, or of one.
+  double dof_of_stand_ins(int count) {
+    const Temporarily atoms(this->atom->nlocal, this->comm->me == 0 ? count : 0);
+    const Temporarily masks(this->atom->mask, &this->groupbit);
+    this->setup();
+    return this->dof;
   }
 };
 
@@ -71,6 +96,8 @@ class TurningTemperature : public Temperature<CpuStyle> {
   bool can_run_on_device() const override { return !this->has_word("bias"); }
 
  private:
+  bool counts_atoms_alike() const override { return false; }
+
   SymTensor measure(System& system) override {
     const ReductionResult sums = system.run(group_bits_of(*this), [](Task& task) {
       sum_rotation(task);

@@ -6,6 +6,7 @@
 #include "compute_temp_partial.h"
 #include "compute_temp_region.h"
 #include "group.h"
+#include "lammps/core/bind/dynamic_groups.h"
 #include "lammps/core/computes/temperature.h"
 #include "lammps/core/host/host_box.h"
 #include "lammps/core/host/host_differences.h"
@@ -61,7 +62,7 @@ class ComTemperature : public Temperature<LAMMPS_NS::ComputeTempCOM> {
 
  private:
   SymTensor measure(System& system) override {
-    if (dynamic != 0) mass_ = group->mass(igroup);
+    if (dynamic != 0) mass_ = mass_of_group(lmp, igroup);
     store(system.group_reductions().velocity(group_bits_of(*this), mass_), vbias);
     return Temperature::measure(system);
   }

@@ -14,8 +14,8 @@ class FlatWall : public ForceFix<CpuStyle> {
 
   std::string unsupported_reason(const DataMaskSurvey& survey) const override {
     if (this->fldflag != 0) return "fld";
-    return this->nwall > 1 && this->data_mask(survey).reads != 0 ? walls_that_read_atoms
-                                                                 : ForceFix<CpuStyle>::unsupported_reason(survey);
+    return this->nwall > 1 && this->data_mask(survey).copies_atoms() ? walls_that_read_atoms
+                                                                     : ForceFix<CpuStyle>::unsupported_reason(survey);
   }
 
   void wall_particle(int wall, int face, double place) override {

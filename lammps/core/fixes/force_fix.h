@@ -2,6 +2,7 @@
 
 #include "input.h"
 #include "lammps/core/bind/device_fix.h"
+#include "lib/ops/tallies.h"
 #include "variable.h"
 
 namespace mdaccel::lammps {
@@ -13,7 +14,8 @@ class ForceFix : public FixOnDevice<CpuStyle> {
   using FixOnDevice<CpuStyle>::FixOnDevice;
 
   std::string unsupported_reason(const DataMaskSurvey& /*survey*/) const override {
-    if (this->thermo_virial != 0) return "fix_modify virial";
+    if (this->thermo_virial != 0 && !can_tally_virial()) return "fix_modify virial";
+    if (this->compiles_variables()) return "";
     for (const std::string& word : this->words()) {
       const int index = word.rfind("v_", 0) == 0 ? this->input->variable->find(word.c_str() + 2) : -1;
       if (index >= 0 && this->input->variable->equalstyle(index) == 0) return "the per-atom variable " + word.substr(2);
@@ -28,11 +30,25 @@ class ForceFix : public FixOnDevice<CpuStyle> {
     if (!acts_now()) return;
     if (this->is_rehearsing()) {
       const Temporarily<std::vector<ReductionResult>> keeps_totals(totals_, {});
+      const Temporarily<std::vector<ReductionResult>> keeps_virials(virials_, {});
+      tallies_ = this->thermo_virial != 0 && vflag != 0 && has_virial() ? Tallies::totals : Tallies::none;
       return apply(vflag);
     }
     outputs_are_from_device_ = this->on_device();
     totals_.clear();
-    this->on_device() ? apply(vflag) : call_cpu_hook(vflag);
+    virials_.clear();
+    if (!this->on_device()) return call_cpu_hook(vflag);
+    start_virial(vflag);
+    apply(vflag);
+    if (tallies_ != Tallies::per_atom) return;
+    (*atom_virials_).on_host(Access::read);
+    this->session().report().note_copy();
+  }
+
+  void take_results() override {
+    for (const ReductionResult& part : std::exchange(virials_, {})) {
+      for (int k = 0; k < 6; ++k) this->virial[k] += part.on_this_rank(k);
+    }
   }
 
   double compute_scalar() override {
@@ -50,6 +66,23 @@ class ForceFix : public FixOnDevice<CpuStyle> {
   virtual bool acts_now() const { return true; }
   /// Queues the work of post_force on the device. A rehearsal calls it too; see DeviceFix::can_rehearse.
   virtual void apply(int vflag) = 0;
+  /// Returns whether `apply` records its forces through add_forces, and their operations tally the virial.
+  virtual bool can_tally_virial() const { return false; }
+  /// Returns false if the CPU style leaves its virial at 0, whatever the operations tally.
+  virtual bool has_virial() const { return true; }
+
+  /// Queues a task on the group, and keeps its sums in `totals_`. Under `fix_modify virial yes`, what its operations
+  /// add to the atoms' tallies becomes the fix's virial.
+  template <typename Describe>
+  void add_forces(const Describe& describe) {
+    totals_.push_back(this->for_each_atom([&](Task& task) {
+      describe(task);
+      if (tallies_ == Tallies::per_atom) ops::keep_virial(task, *atom_virials_);
+      if (tallies_ != Tallies::none) ops::sum_virial(task);
+    }));
+    if (tallies_ != Tallies::none) this->system().add_virial(virials_.emplace_back(totals_.back().last(6)));
+  }
+
   /// Returns the fix's scalar output, in energy units.
   virtual double energy() const { return total(0); }
   /// Returns one element of the fix's vector output.
@@ -79,6 +112,22 @@ class ForceFix : public FixOnDevice<CpuStyle> {
   std::vector<ReductionResult> totals_;
 
  private:
+  void start_virial(int vflag) {
+    tallies_ = Tallies::none;
+    if (!can_tally_virial()) return;
+    // This waits for any rebuild, which may change the number of atoms.
+    if (this->thermo_virial != 0 && (vflag & (LAMMPS_NS::VIRIAL_ATOM | LAMMPS_NS::VIRIAL_CENTROID)) != 0)
+      (*atom_virials_).on_host(Access::overwrite);
+    this->v_init(vflag);
+    if (this->evflag != 0 && has_virial()) tallies_ = this->vflag_atom != 0 ? Tallies::per_atom : Tallies::totals;
+  }
+
+  Tallies tallies_ = Tallies::none;
+  /// These are the parts of the virial that the CPU style's member still lacks.
+  std::vector<ReductionResult> virials_;
+  DeviceFix::OwnField atom_virials_{*this,
+                                    {AtomArray::Element::accum, 6, AtMigration::starts_over, HostData::none},
+                                    [this] { return flat(this->vatom); }};
   bool outputs_are_from_device_ = false;
 };
 

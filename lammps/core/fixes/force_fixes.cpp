@@ -8,68 +8,89 @@
 #include "fix_setforce.h"
 #include "fix_spring_self.h"
 #include "fix_viscous.h"
+#include "lammps/core/bind/with_formulas.h"
 #include "lammps/core/fixes/force_fix.h"
 #include "lammps/core/host/host_regions.h"
 #include "lammps/core/styles.h"
 #include "lib/ops/forces.h"
-#include "lib/ops/selection.h"
 #include "lib/ops/sums.h"
+#include "lib/ops/values/groups.h"
+#include "lib/ops/values/sources.h"
 
 namespace mdaccel::lammps {
 namespace {
 
 /// This is the base of the fixes whose commands start with a vector and may name a region. Each component is a number,
-/// NULL or an equal-style variable.
+/// NULL or a variable.
 template <typename CpuStyle>
-class VectorForceFix : public ForceFix<CpuStyle> {
+class VectorForceFix : public WithFormulas<ForceFix<CpuStyle>> {
  public:
-  using ForceFix<CpuStyle>::ForceFix;
+  using Base = WithFormulas<ForceFix<CpuStyle>>;
+  using Base::Base;
 
   std::string unsupported_reason(const DataMaskSurvey& survey) const override {
-    const std::string common = ForceFix<CpuStyle>::unsupported_reason(survey);
+    const std::string common = Base::unsupported_reason(survey);
     return common.empty() && given_region() != nullptr ? region_unsupported_reason(*given_region()) : common;
   }
 
   DataMask data_mask(const DataMaskSurvey& survey) const override {
-    return ForceFix<CpuStyle>::data_mask(survey) |
-           (given_region() != nullptr ? survey.of_region(*given_region()) : DataMask{});
+    return Base::data_mask(survey) | (given_region() != nullptr ? survey.of_region(*given_region()) : DataMask{});
   }
 
   bool has_references() const override {
-    return ForceFix<CpuStyle>::has_references() || (given_region() != nullptr && region_changes(*given_region()));
+    return Base::has_references() || (given_region() != nullptr && region_changes(*given_region()));
   }
 
+  // The region's variables may read this fix's outputs of the step before.
   void post_force(int vflag) override {
     if (this->on_device() && !this->is_rehearsing() && this->acts_now() && given_region() != nullptr)
       given_region()->prematch();
-    ForceFix<CpuStyle>::post_force(vflag);
+    Base::post_force(vflag);
   }
 
  protected:
-  bool plan_ahead(const Placement& /*placement*/) override {
-    return given_region() == nullptr || region_depends_on_time_alone(this->lmp, *given_region());
+  /// Holds the command's values on one step.
+  struct Given {
+    /// A NULL component is 0.
+    Value3 vector;
+    /// This is the variable that gives the energy, if there is one.
+    std::optional<Value> energy;
+    /// This is 0 for the atoms outside the region.
+    Value is_inside = 1;
+  };
+
+  bool plan_ahead(const Placement& placement) override {
+    return Base::plan_ahead(placement) &&
+           (given_region() == nullptr || region_depends_on_time_alone(this->lmp, *given_region()));
   }
 
   /// Returns a bit for each component that is not NULL, with x lowest.
   int axes() const { return axis_bits(is_given(0), is_given(1), is_given(2)); }
   bool has_variables() const { return this->is_variable(0) || this->is_variable(1) || this->is_variable(2); }
 
-  /// Evaluates the command's vector for this step. A NULL component is 0.
-  Vec3 given_vector() {
-    const std::vector<double> values = this->evaluate_words(0, 3);
-    return {values[0], values[1], values[2]};
+  /// Evaluates the variables. `energy` is the word of the one that gives the energy.
+  Given evaluate(const std::optional<std::string>& energy = std::nullopt) {
+    Given given;
+    if (given_region() != nullptr)
+      given.is_inside = values::passes([this](Task& task) { add_region_test(task, *given_region()); });
+    const std::vector<Value> values =
+        this->values_of({this->words()[0], this->words()[1], this->words()[2], energy.value_or("")});
+    given.vector = {values[0], values[1], values[2]};
+    if (energy) given.energy = values[3];
+    return given;
   }
 
-  /// Queues a task on the group's atoms that are in the region, if there is one, and keeps its sums.
+  /// Queues a task on the group's atoms that are in the region, and keeps its sums. A given energy is summed last.
   template <typename Describe>
-  void for_each_atom_in_region(const Describe& describe) {
-    this->totals_.push_back(this->for_each_atom([&](Task& task) {
-      if (given_region() != nullptr) {
-        add_region_test(task, *given_region());
-        ops::select_inside(task);
-      }
+  void for_each_atom_in_region(const Given& given, const Describe& describe) {
+    this->add_forces([&](Task& task) {
+      // The CPU evaluates the variables for the whole group, before it changes any force.
+      for (const Value& component : given.vector) task.evaluate(component);
+      if (given.energy) task.evaluate(*given.energy);
+      if (given_region() != nullptr) ops::select_where(task, given.is_inside);
       describe(task);
-    }));
+      if (given.energy) task.reduce(*given.energy, /*finds_maximum=*/false);
+    });
   }
 
  private:
@@ -88,16 +109,16 @@ class SetForce : public VectorForceFix<LAMMPS_NS::FixSetForce> {
 
  private:
   void apply(int /*vflag*/) override {
-    const Vec3 value = given_vector();
-    for_each_atom_in_region([&](Task& task) {
+    const Given given = evaluate();
+    for_each_atom_in_region(given, [&](Task& task) {
       ops::sum_force(task);
-      ops::set_force(task, value, axes());
+      ops::set_force(task, given.vector, axes());
     });
   }
 };
 
 /// This is fix addforce, which inherits its parsing and set-up. Its vector is the total force before the change. With x
-/// unwrapped,
+/// unwrapped, and unless a variable gives the energy,
 ///   f += F,  E = -F . x
 class AddForce : public VectorForceFix<LAMMPS_NS::FixAddForce> {
  public:
@@ -105,13 +126,15 @@ class AddForce : public VectorForceFix<LAMMPS_NS::FixAddForce> {
 
  private:
   bool acts_now() const override { return update->ntimestep % nevery == 0; }
-  double energy() const override { return total(3); }
+  // Between its steps, the CPU style's last virial still counts.
+  bool can_tally_virial() const override { return nevery == 1; }
+  double energy() const override { return total(value_of("energy") ? 4 : 3); }
 
   void apply(int /*vflag*/) override {
-    const Vec3 value = given_vector();
-    for_each_atom_in_region([&](Task& task) {
+    const Given given = evaluate(value_of("energy"));
+    for_each_atom_in_region(given, [&](Task& task) {
       ops::sum_force(task);
-      ops::add_force(task, value);
+      ops::add_force(task, given.vector);
     });
   }
 };
@@ -124,36 +147,47 @@ class AverageForce : public VectorForceFix<LAMMPS_NS::FixAveForce> {
 
  private:
   void apply(int /*vflag*/) override {
-    for_each_atom_in_region([](Task& task) {
+    Given given = evaluate();
+    const Value3 force = values::force();
+    const std::vector<Value> sums = compiler().group_functions().reduce(
+        "aveforce", {group_bits(), compiler().best_kept(), given.is_inside}, {force[0], force[1], force[2], 1});
+    for (int axis = 0; axis < 3; ++axis) given.vector[axis] = sums[axis] / sums[3] + given.vector[axis];
+    for_each_atom_in_region(given, [&](Task& task) {
       ops::sum_force(task);
-      ops::count_atoms(task);
+      ops::set_force(task, given.vector, axes());
     });
-    if (total(3) == 0) return;
-    Vec3 value = given_vector();
-    for (int axis = 0; axis < 3; ++axis) value[axis] += total(axis) / total(3);
-    for_each_atom_in_region([&](Task& task) { ops::set_force(task, value, axes()); });
   }
 };
 
-/// This is fix efield for point charges, which inherits its parsing, set-up and the unit factor qe2f. With x unwrapped,
-///   f += q E,  U = -q E . x
+/// This is fix efield, which inherits its parsing, set-up and the unit factor qe2f. With x unwrapped,
+///   f += q E,  torque += mu x E,  U = -q E . x - mu . E
+/// A field that varies has no virial, and no energy unless a per-atom variable gives it one.
 class ElectricField : public VectorForceFix<LAMMPS_NS::FixEfield> {
  public:
   using VectorForceFix::VectorForceFix;
 
-  std::string unsupported_reason(const DataMaskSurvey& survey) const override {
-    return muflag != 0 ? "the atoms' dipoles" : VectorForceFix::unsupported_reason(survey);
+ private:
+  bool can_tally_virial() const override { return true; }
+  bool has_virial() const override { return !has_variables(); }
+  std::optional<std::string> energy_word() const {
+    return qflag == 0 ? std::nullopt : value_of("potential") ? value_of("potential") : value_of("energy");
   }
 
- private:
-  // A field that varies has no energy unless a per-atom variable gives it one.
-  double energy() const override { return has_variables() ? 0 : total(0); }
-  double output(int index) const override { return total(1 + index); }
+  // The sums are the charges' energy and force, the dipoles' energy, and a variable's, of those that there are.
+  double energy() const override {
+    const int next = qflag != 0 ? 4 : 0;
+    if (has_variables()) return energy_word() ? total(next + muflag) : 0;
+    return (qflag != 0 ? total(0) : 0) + (muflag != 0 ? total(next) : 0);
+  }
+  double output(int index) const override { return qflag != 0 ? total(1 + index) : 0; }
 
   void apply(int /*vflag*/) override {
-    const Vec3 field = given_vector();
-    for_each_atom_in_region([&](Task& task) {
-      ops::efield(task, {qe2f * field[0], qe2f * field[1], qe2f * field[2]});
+    Given given = evaluate(energy_word());
+    given.vector = qe2f * given.vector;
+    if (given.energy && value_of("potential")) given.energy = qe2f * values::charge() * *given.energy;
+    for_each_atom_in_region(given, [&](Task& task) {
+      if (qflag != 0) ops::efield(task, given.vector);
+      if (muflag != 0) ops::efield_on_dipole(task, given.vector);
     });
   }
 };
@@ -179,16 +213,21 @@ class Viscous : public ForceFix<LAMMPS_NS::FixViscous> {
 /// This is fix spring/self. It inherits the initial positions x0 (`xoriginal`), with their migration and restarts. With
 /// x unwrapped, and on the chosen axes,
 ///   f -= K (x - x0),  E = K |x - x0|^2 / 2
-class SelfSpring : public ForceFix<LAMMPS_NS::FixSpringSelf> {
+class SelfSpring : public WithFormulas<ForceFix<LAMMPS_NS::FixSpringSelf>> {
  public:
-  using ForceFix::ForceFix;
+  using WithFormulas::WithFormulas;
 
  private:
   void apply(int /*vflag*/) override {
-    if (kstyle == EQUAL && !is_rehearsing()) k = input->variable->compute_equal(kvar);
-    if (k < 0) error->all(FLERR, "Evaluation of {} gave bad value {} for fix spring/self", kstr, k);
-    totals_.push_back(for_each_atom(
-        [&](Task& task) { ops::spring_self(task, *xoriginal_, k, axis_bits(xflag != 0, yflag != 0, zflag != 0)); }));
+    Value stiffness = values_at(0, 1)[0];
+    if (kstyle == EQUAL) {
+      const std::string number = stiffness.is_known() ? fmt::format(" {}", stiffness.number()) : "";
+      stiffness = compiler().unless(calculate("<", stiffness, 0), stiffness,
+                                    fmt::format("Evaluation of {} gave bad value{} for fix spring/self", kstr, number));
+    }
+    add_forces([&](Task& task) {
+      ops::spring_self(task, *xoriginal_, stiffness, axis_bits(xflag != 0, yflag != 0, zflag != 0));
+    });
   }
 
   OwnField xoriginal_{*this, {Element::coord, 3, AtMigration::follows}, [this] { return flat(xoriginal); }};

@@ -2,6 +2,7 @@
 
 #include "compute_pressure.h"
 #include "lammps/core/bind/device_compute.h"
+#include "lammps/core/bind/device_fix.h"
 #include "lammps/core/bind/session.h"
 #include "lammps/core/host/arguments.h"
 
@@ -57,7 +58,7 @@ bool can_gauge_pressure(LAMMPS* lmp, const Placement& placement, const Compute& 
     if ((placed.hooks & since_forces) != 0 && (placed.data_mask.reads & neighbors) != 0) return false;
     if (placed.fix->virial_global_flag == 0 || placed.fix->thermo_virial == 0) continue;
     if (placed.on_device == nullptr) return false;
-    ++inputs;
+    inputs += placed.on_device->virial_parts();
   }
   return inputs <= most_virial_inputs;
 }

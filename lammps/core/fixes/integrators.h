@@ -55,7 +55,8 @@ class NoseHoover : public CoupledFix<CpuStyle> {
     if (this->pstat_flag != 0 && !this->rfix.empty()) return rigid_bodies;
     const std::string common = CoupledFix<CpuStyle>::unsupported_reason(survey);
     // Its computes run in mid-hook, when the host's atoms are stale again.
-    return common.empty() && this->data_mask(survey).reads != 0 ? "a region whose variables may read atoms" : common;
+    return common.empty() && this->data_mask(survey).copies_atoms() ? "a region whose variables may read atoms"
+                                                                    : common;
   }
 
   bool can_rehearse() const override { return true; }

@@ -7,6 +7,7 @@
 #include "fix_recenter.h"
 #include "fix_wall_reflect.h"
 #include "group.h"
+#include "lammps/core/bind/dynamic_groups.h"
 #include "lammps/core/fixes/integrators.h"
 #include "lammps/core/fixes/timestep_reset.h"
 #include "lammps/core/styles.h"
@@ -104,7 +105,7 @@ class Momentum : public FixOnDevice<LAMMPS_NS::FixMomentum> {
 
   void end_of_step() override {
     if (!on_device()) return FixMomentum::end_of_step();
-    if (dynamic != 0) masstotal = group->mass(igroup);
+    if (dynamic != 0) masstotal = mass_of_group(lmp, igroup);
     if (masstotal == 0) return;
     const double before = rescale != 0 ? twice_kinetic_energy() : 0;
     if (linear != 0) stop_drift();
@@ -143,7 +144,7 @@ class Recenter : public FixOnDevice<LAMMPS_NS::FixRecenter> {
 
   void initial_integrate(int vflag) override {
     if (!on_device()) return FixRecenter::initial_integrate(vflag);
-    if (group->dynamic[igroup] != 0) masstotal = group->mass(igroup);
+    if (group->dynamic[igroup] != 0) masstotal = mass_of_group(lmp, igroup);
     const Vec3 center = system().group_reductions().center(group_bits(), masstotal, box());
     const Vec3 move{xflag != 0 ? (xinitflag != 0 ? xinit : place(0, xcom)) - center[0] : 0,
                     yflag != 0 ? (yinitflag != 0 ? yinit : place(1, ycom)) - center[1] : 0,
@@ -195,7 +196,7 @@ class ReflectingWall : public FixOnDevice<LAMMPS_NS::FixWallReflect> {
   using FixOnDevice::FixOnDevice;
 
   std::string unsupported_reason(const DataMaskSurvey& survey) const override {
-    return nwall > 1 && data_mask(survey).reads != 0 ? walls_that_read_atoms : "";
+    return nwall > 1 && data_mask(survey).copies_atoms() ? walls_that_read_atoms : "";
   }
   bool allows_timestep_on_device() const override { return !has_references(); }
   bool can_rehearse() const override { return true; }

@@ -1,5 +1,6 @@
 #include "fix_spring.h"
 #include "group.h"
+#include "lammps/core/bind/dynamic_groups.h"
 #include "lammps/core/fixes/force_fix.h"
 #include "lammps/core/styles.h"
 #include "lib/ops/forces.h"
@@ -35,7 +36,7 @@ class Spring : public ForceFix<LAMMPS_NS::FixSpring> {
   int bits_of(const End& end) const { return end.index == 0 ? 0 : group->bitmask[end.index]; }
 
   Vec3 center_of(End& end) {
-    if (group->dynamic[end.index] != 0) end.mass = group->mass(end.index);
+    if (group->dynamic[end.index] != 0) end.mass = mass_of_group(lmp, end.index);
     return system().group_reductions().center(bits_of(end), end.mass, box());
   }
 

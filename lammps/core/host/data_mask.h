@@ -9,7 +9,7 @@ enum Data : unsigned {
   velocities = 2,     ///< This includes angular velocities and angular momenta.
   forces = 4,         ///< This includes torques.
   neighbors = 8,      ///< Ghosts and the host's lists are only ever read.
-  attributes = 16,    ///< Types, groups, masses, charges and sizes are always current on the host.
+  attributes = 16,    ///< Types, groups, masses, charges and sizes are current for any code that copies atoms.
   atom_tallies = 32,  ///< The pair styles' per-atom energy and virial are only ever read.
   id_map = 64,        ///< The map from IDs to owned atoms comes with any other bit too, and copies nothing.
   fix_arrays = 128,   ///< These are the per-atom arrays that fixes and minimizers keep on the device.

@@ -35,13 +35,22 @@ inline const std::map<std::string, VariableKind>& variable_styles() {
   return table;
 }
 
-/// Returns the functions of a formula that read nothing but their arguments.
+/// Returns the functions whose arguments are formulas.
+inline const Names& math_functions() {
+  static const Names names{"abs",     "acos",    "asin",  "atan",    "atan2",    "ceil",     "cos",      "cwiggle",
+                           "exp",     "floor",   "ln",    "log",     "logfreq",  "logfreq2", "logfreq3", "normal",
+                           "ramp",    "random",  "round", "sign",    "sin",      "sqrt",     "stagger",  "stride",
+                           "stride2", "swiggle", "tan",   "ternary", "vdisplace"};
+  return names;
+}
+
+/// Returns the functions of a formula that read nothing but their arguments: those, and the functions of a vector.
 inline const Names& plain_functions() {
-  static const Names names{"abs",     "acos",  "asin",    "atan", "atan2",    "ave",     "ceil",     "cos",
-                           "cwiggle", "exp",   "floor",   "ln",   "log",      "logfreq", "logfreq2", "logfreq3",
-                           "max",     "min",   "normal",  "ramp", "random",   "round",   "rsort",    "sign",
-                           "sin",     "slope", "sort",    "sqrt", "stagger",  "stride",  "stride2",  "sum",
-                           "swiggle", "tan",   "ternary", "trap", "vdisplace"};
+  static const Names names = [] {
+    Names all = math_functions();
+    all.insert({"ave", "max", "min", "rsort", "slope", "sort", "sum", "trap"});
+    return all;
+  }();
   return names;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "atom_vec.h"
+#include "lammps/core/bind/dynamic_groups.h"
 #include "lammps/core/bind/session.h"
 #include "lammps/core/host/host_box.h"
 #include "lammps/core/host/host_migration.h"
@@ -91,6 +92,7 @@ void HostMirror::sync_to_host(const DataMask& data_mask) {
     if (!field->is_current_on_host()) session_.report().note_copy();
     field->on_host((all.writes & kind) != 0 ? Access::modify : Access::read);
   }
+  if (data_mask.copies_atoms()) fetch_groups(lmp_);
   if (wants_neighbors) refresh_neighbors();
   if ((data_mask.reads | data_mask.writes) != 0 && std::exchange(map_is_empty_, false)) lmp_->atom->map_set();
   if ((data_mask.writes & attributes) != 0) atoms.attributes_changed();
@@ -100,6 +102,11 @@ void HostMirror::sync_to_host(const DataMask& data_mask) {
 void HostMirror::refresh_neighbors() {
   if (!host_build_current_) repeat_last_rebuild();
   if (!ghosts_current_) lmp_->comm->forward_comm();
+  // The fix of any dynamic group sends the ghosts their owners' masks.
+  const std::uint64_t groups = session_.system().atoms().groups.revision();
+  if (std::exchange(revision_of_ghosts_groups_, groups) != groups) {
+    for (Fix* fix : lmp_->modify->get_fix_by_style("^GROUP")) lmp_->comm->forward_comm(fix);
+  }
   ghosts_current_ = true;
 }
 

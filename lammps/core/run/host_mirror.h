@@ -55,6 +55,7 @@ class HostMirror {
   bool ghosts_current_ = true;
   /// Migration leaves the map from IDs to atoms empty.
   bool map_is_empty_ = false;
+  std::uint64_t revision_of_ghosts_groups_ = 0;
 };
 
 }  // namespace mdaccel::lammps

@@ -2,6 +2,7 @@
 
 #include "kspace.h"
 #include "lammps/core/bind/device_fix.h"
+#include "lammps/core/bind/probe_server.h"
 #include "lammps/core/bind/session.h"
 #include "lammps/core/run/host_forces.h"
 #include "lammps/core/run/rehearsal.h"
@@ -56,7 +57,10 @@ void ResidentRun::rehearse(const RunPlan& plan, int steps) {
   if (!session_.needs_rehearsal(rehearsal.signature())) return;
   session_.context().device().without_counting([&] {
     follow_atoms(plan);
-    session_.rehearse([&] { rehearsal.take_steps(); });
+    session_.rehearse([&] {
+      rehearsal.take_steps();
+      ProbeServer(lmp_, plan.survey().formulas()).rehearse();
+    });
     load();
   });
 }
@@ -98,6 +102,7 @@ void ResidentRun::carry_out(const RunPlan& plan, const std::function<void()>& wo
     if (placed.on_device != nullptr) placed.on_device->plan(plan);
   }
   try {
+    const ProbeServer probes(lmp_, plan.survey().formulas());
     session_.report().start_steps();
     work();
     sync_to_host({});

@@ -93,7 +93,9 @@ class FixReference {
     if (file_["run_torque"]) expect_close(lammps_.per_atom("torque"), expected("run_torque", 4), "torques");
     LAMMPS_NS::Fix& fix = *lmp().modify->get_fix_by_id("test");
     if (fix.thermo_virial != 0) expect_close({fix.virial, fix.virial + 6}, expected("run_stress"), "virial");
-    if (fix.scalar_flag != 0) expect_close({fix.compute_scalar()}, expected("global_scalar"), "scalar");
+    // Some files are older than their fix's scalar.
+    if (fix.scalar_flag != 0 && file_["global_scalar"])
+      expect_close({fix.compute_scalar()}, expected("global_scalar"), "scalar");
     if (fix.vector_flag == 0) return;
     std::vector<double> outputs(fix.size_vector);
     for (int k = 0; k < fix.size_vector; ++k) outputs[k] = fix.compute_vector(k);

@@ -1,0 +1,34 @@
+// These functions look up what the names in a formula stand for.
+#pragma once
+
+#include <functional>
+
+#include "lammps/core/host/formulas/formula.h"
+#include "lammps/core/host/host.h"
+#include "region.h"
+
+namespace mdaccel::lammps {
+
+/// Returns whether the name is that of an atom vector, such as `vx`, which these atoms have in a form for the device.
+bool has_atom_vector(LAMMPS* lmp, const std::string& name);
+
+/// Returns a function from an owned atom's index to its value, for a term that names a per-atom array which only the
+/// host changes: a custom property, or an output of fix store/state. For any other term the function is empty.
+std::function<double(int)> reader_of_column(LAMMPS* lmp, const Term& term);
+/// Returns a name with what it has in brackets.
+std::string full_name_of(const Term& term);
+
+/// Holds the arguments of a group function or a mask.
+struct GroupCall {
+  /// This is the index of the group.
+  int group = 0;
+  /// This is the index of a word such as `y` or `zmax` among the function's results.
+  int component = 0;
+  LAMMPS_NS::Region* region = nullptr;
+};
+
+/// These two return the arguments of a call, or nothing unless all are right and the device can test the region.
+std::optional<GroupCall> group_function_of(LAMMPS* lmp, const Term& term);
+std::optional<GroupCall> mask_of(LAMMPS* lmp, const Term& term);
+
+}  // namespace mdaccel::lammps
