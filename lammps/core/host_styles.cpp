@@ -5,7 +5,7 @@
 #include "fix_print.h"
 #include "lammps/core/bind/data_mask_survey.h"
 #include "lammps/core/host/arguments.h"
-#include "lammps/core/host/host_formulas.h"
+#include "lammps/core/host/formulas/host_formulas.h"
 #include "lammps/core/styles.h"
 
 namespace mdaccel::lammps {

@@ -10,7 +10,7 @@
 #include "compute.h"
 #include "fix.h"
 #include "lammps.h"
-#include "lammps/core/host/formula_claims.h"
+#include "lammps/core/host/formulas/formula_claims.h"
 #include "modify.h"
 #include "tests/support/lammps_instance.h"
 #include "tests/support/variable_in_environment.h"

@@ -12,8 +12,8 @@
 #include "lammps/core/bind/data_mask_survey.h"
 #include "lammps/core/bind/session.h"
 #include "lammps/core/host/arguments.h"
+#include "lammps/core/host/formulas/host_formulas.h"
 #include "lammps/core/host/host_box.h"
-#include "lammps/core/host/host_formulas.h"
 
 namespace mdaccel::lammps {
 

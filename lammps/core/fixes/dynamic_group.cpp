@@ -1,6 +1,6 @@
 #include "fix_group.h"
 #include "group.h"
-#include "lammps/core/bind/with_formulas.h"
+#include "lammps/core/bind/formulas/with_formulas.h"
 #include "lammps/core/host/host_regions.h"
 #include "lammps/core/styles.h"
 #include "lib/ops/values/groups.h"

@@ -8,7 +8,7 @@
 #include "fix_setforce.h"
 #include "fix_spring_self.h"
 #include "fix_viscous.h"
-#include "lammps/core/bind/with_formulas.h"
+#include "lammps/core/bind/formulas/with_formulas.h"
 #include "lammps/core/fixes/force_fix.h"
 #include "lammps/core/host/host_regions.h"
 #include "lammps/core/styles.h"

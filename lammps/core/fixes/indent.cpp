@@ -1,6 +1,6 @@
 #include "dump.h"
 #include "fix_indent.h"
-#include "lammps/core/bind/with_formulas.h"
+#include "lammps/core/bind/formulas/with_formulas.h"
 #include "lammps/core/fixes/force_fix.h"
 #include "lammps/core/host/lattice_units.h"
 #include "lammps/core/styles.h"

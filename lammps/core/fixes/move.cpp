@@ -1,5 +1,5 @@
 #include "fix_move.h"
-#include "lammps/core/bind/with_formulas.h"
+#include "lammps/core/bind/formulas/with_formulas.h"
 #include "lammps/core/host/lattice_units.h"
 #include "lammps/core/styles.h"
 #include "lib/ops/values/prescribed_motion.h"

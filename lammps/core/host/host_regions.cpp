@@ -5,7 +5,7 @@
 #include <optional>
 #include <tuple>
 
-#include "lammps/core/host/host_formulas.h"
+#include "lammps/core/host/formulas/host_formulas.h"
 #include "lammps/core/host/region_arguments.h"
 #include "region_block.h"
 #include "region_cone.h"

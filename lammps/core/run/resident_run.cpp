@@ -2,7 +2,7 @@
 
 #include "kspace.h"
 #include "lammps/core/bind/device_fix.h"
-#include "lammps/core/bind/probe_server.h"
+#include "lammps/core/bind/formulas/probe_server.h"
 #include "lammps/core/bind/session.h"
 #include "lammps/core/run/host_forces.h"
 #include "lammps/core/run/rehearsal.h"

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <utility>
 
-#include "lammps/core/host/formula_claims.h"
+#include "lammps/core/host/formulas/formula_claims.h"
 #include "lib/core/temporarily.h"
 
 namespace mdaccel::lammps {

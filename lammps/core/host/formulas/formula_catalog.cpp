@@ -1,7 +1,7 @@
 #include "lammps/core/host/formulas/formula_catalog.h"
 
 #include "input.h"
-#include "lammps/core/host/formula_claims.h"
+#include "lammps/core/host/formulas/formula_claims.h"
 #include "lammps/core/host/formulas/formula_names.h"
 #include "lammps/core/host/host_regions.h"
 #include "lib/ops/values/value.h"

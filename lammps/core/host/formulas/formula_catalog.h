@@ -4,7 +4,7 @@
 #include <set>
 
 #include "lammps/core/host/formulas/formula.h"
-#include "lammps/core/host/host_formulas.h"
+#include "lammps/core/host/formulas/host_formulas.h"
 #include "region.h"
 
 namespace mdaccel::lammps {

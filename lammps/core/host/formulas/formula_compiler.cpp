@@ -4,7 +4,7 @@
 
 #include "group.h"
 #include "input.h"
-#include "lammps/core/host/formula_claims.h"
+#include "lammps/core/host/formulas/formula_claims.h"
 #include "lammps/core/host/host_regions.h"
 #include "lib/ops/values/sources.h"
 #include "thermo.h"
@@ -72,8 +72,11 @@ Value FormulaCompiler::step() const {
 Value FormulaCompiler::of_variable(int index) {
   if (catalog_->is_compiled(index)) {
     const Definition& definition = catalog_->definition(index);
-    if (definition.style == "atom" || definition.compiled.value().reads_device || keeps_clock_on_device_)
-      return evaluate_variable(index, {});
+    if (definition.style == "atom" || definition.compiled.value().reads_device || keeps_clock_on_device_) {
+      const Temporarily<const char*> starts_clean(first_error_, nullptr);
+      const Value value = evaluate_variable(index, {});
+      return first_error_ != nullptr ? unless(1, value, first_error_) : value;
+    }
   }
   return of_variable_on_host(index);
 }
@@ -132,9 +135,12 @@ Value FormulaCompiler::checked(const Value& fails, const Value& value, const cha
                                const Scope& scope) {
   const Value stops = both(part.is_per_atom ? scope.reaches_atom : scope.reaches_all, fails);
   if (stops.is_known() && stops.number() == 0) return value;
-  if (!part.is_per_atom)
-    return unless(stops, value,
-                  scope.equal != nullptr ? fmt::format("Variable {}: {}", scope.equal->name, cause) : cause);
+  if (scope.equal != nullptr) return unless(stops, value, fmt::format("Variable {}: {}", scope.equal->name, cause));
+  if (!part.is_per_atom && !stops.is_known()) return unless(stops, value, cause);
+  if (!part.is_per_atom) {
+    if (first_error_ == nullptr) first_error_ = cause;
+    return value;
+  }
   return values::unless(stops, value, system_.context(), cause, lmp_->update->ntimestep, values::Checked::each_atom);
 }
 

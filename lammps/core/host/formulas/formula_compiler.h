@@ -69,6 +69,8 @@ class FormulaCompiler {
   std::shared_ptr<FormulaCatalog> catalog_;
   GroupFunctions group_functions_;
   std::map<std::string, Column> columns_;
+  /// LAMMPS does the arithmetic of an atom-style formula only once it has evaluated all that the formula names.
+  const char* first_error_ = nullptr;
   bool keeps_clock_on_device_ = false;
   /// This is true if only host code changes which atoms there are, and which groups they are in.
   bool has_settled_groups_ = false;

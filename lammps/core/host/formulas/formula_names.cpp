@@ -4,7 +4,7 @@
 #include <map>
 
 #include "group.h"
-#include "lammps/core/host/formula_claims.h"
+#include "lammps/core/host/formulas/formula_claims.h"
 #include "lammps/core/host/host_regions.h"
 
 namespace mdaccel::lammps {

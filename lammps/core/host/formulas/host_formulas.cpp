@@ -1,4 +1,4 @@
-#include "lammps/core/host/host_formulas.h"
+#include "lammps/core/host/formulas/host_formulas.h"
 
 #include <algorithm>
 #include <cctype>
@@ -7,7 +7,7 @@
 
 #include "info.h"
 #include "input.h"
-#include "lammps/core/host/formula_claims.h"
+#include "lammps/core/host/formulas/formula_claims.h"
 #include "lammps/core/host/host_differences.h"
 #include "thermo.h"
 #include "variable.h"

@@ -1,4 +1,4 @@
-#include "lammps/core/bind/probe_server.h"
+#include "lammps/core/bind/formulas/probe_server.h"
 
 #include "lammps/core/bind/session.h"
 #include "lammps/core/host/host_differences.h"
