@@ -299,8 +299,7 @@ TEST_P(DeviceFixes, ADynamicGroupChangesWhoIsMoved) {
   expect_resident(liquid + R"(
     region slab block 1 3 INF INF INF INF
     group inside dynamic all region slab every 10
-    fix 1 inside nve)",
-                  {}, 3);
+    fix 1 inside nve)");
 }
 
 TEST_P(DeviceFixes, FrequentSamplingCopiesNoAtoms) {
@@ -328,7 +327,7 @@ TEST_P(DeviceFixes, FrequentSamplingCopiesNoAtoms) {
 }
 
 TEST_P(DeviceFixes, APrintThatReadsAtomsGetsThem) {
-  expect_resident(liquid + "fix 1 all nve\nvariable x equal x[7]\nfix say all print 10 \"seventh $x\"", {}, 3);
+  expect_resident(liquid + "fix 1 all nve\nfix say all print 10 \"seventh $(x[7]:%.3f)\"", {}, 3);
   EXPECT_EQ(device_.last_numbers("^seventh -?(\\d+)\\.(\\d)"), cpu_.last_numbers("^seventh -?(\\d+)\\.(\\d)"));
 }
 

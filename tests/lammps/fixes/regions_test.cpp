@@ -3,6 +3,7 @@
 
 #include "lammps/core/host/host.h"
 #include "tests/support/random_region.h"
+#include "tests/support/seeds.h"
 #include "tests/support/steps_ahead.h"
 
 namespace mdaccel::test {
@@ -28,11 +29,7 @@ class Regions : public StepsAhead {
   /// Calls `check` with each seed's region, once that exists on both sides.
   template <typename Check>
   void for_each_region(RandomRegion::Use use, int dimension, unsigned count, const Check& check) {
-    unsigned first = 1;
-    unsigned last = count;
-    if (const char* range = std::getenv("MDACCEL_TEST_SEEDS")) {
-      ASSERT_EQ(std::sscanf(range, "%u:%u", &first, &last), 2);
-    }
+    const auto [first, last] = seeds_to_try(1, count);
     for (unsigned seed = first; seed <= last && !HasFailure(); ++seed) {
       const RandomRegion region(seed, use, dimension);
       SCOPED_TRACE("seed " + std::to_string(seed) + "\n" + region.commands);

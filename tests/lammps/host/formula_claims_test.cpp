@@ -67,19 +67,21 @@ TEST_P(FormulaClaims, FunctionsAndConstants) {
   EXPECT_EQ(expect_the_cpus_output(sampling(formulas, sorted)), 1);
 }
 
-TEST_P(FormulaClaims, FormulasThatReadAtomsGetThem) {
+TEST_P(FormulaClaims, FormulasThatReadAtomsGetThemOrTheirSums) {
   const std::string sources = R"(
     group atoms id 1:9
     compute motion all ke/atom
     variable height atom z
+    variable heat atom c_motion
     variable place equal 3+step
     variable top equal bound(all,zmax)
     variable text format top %.14f
   )";
   // Each has a run of its own, so that none profits from another's copies.
-  for (const char* formula : {"ke(few)", "ke(atoms)", "ke(few,half)", "count(all,half)", "fcm(few,x)", "y[v_place]",
-                              "v_height[7]", "C_motion[7]", "v_text", "fmax", "fnorm"})
+  for (const char* formula : {"C_motion[7]", "v_heat[7]", "fmax", "fnorm"})
     EXPECT_EQ(expect_the_cpus_output(sampling({formula}, sources)), 4);
+  for (const char* formula : {"ke(atoms)", "count(all,half)", "fcm(few,x)", "y[v_place]", "v_height[7]", "v_text"})
+    EXPECT_EQ(expect_the_cpus_output(sampling({formula}, sources)), 1);
 }
 
 TEST_P(FormulaClaims, ThermoKeywordsInvokeOnlyTheirSources) {
@@ -132,11 +134,13 @@ TEST_P(FormulaClaims, IntervalsMayDependOnAtoms) {
 
 TEST_P(FormulaClaims, RegionsOnTheDeviceGetWhatTheirOwnVariablesRead) {
   const std::string variables =
-      "variable follows equal x[7]\nvariable drifts equal 0.1*step\nvariable t equal c_claim\n";
+      "compute place all com\nvariable follows equal c_place[1]\nvariable seventh equal x[7]\nvariable drifts equal "
+      "0.1*step\nvariable t equal c_claim\n";
   const auto copies_for = [&](const std::string& region) {
     return expect_the_cpus_output({variables + region + "\ncompute claim all temp/region zone", moving_slab, "v_t"});
   };
   EXPECT_EQ(copies_for("region zone block INF 2 INF INF INF INF move v_drifts NULL NULL"), 1);
+  EXPECT_EQ(copies_for("region zone block INF 2 INF INF INF INF move v_seventh NULL NULL"), 1);
   EXPECT_EQ(copies_for("region zone block INF 2 INF INF INF INF move v_follows NULL NULL"), 3);
   EXPECT_EQ(copies_for("region zone block v_follows INF INF INF INF INF"), 3);
   EXPECT_EQ(copies_for("region ball sphere v_follows 1 1 2\nregion zone union 2 ball half"), 3);

@@ -22,6 +22,8 @@ class Report {
 
   /// Prints what runs where, unless this run has done so.
   void begin();
+  /// Forgets a run that an error has ended, so that the next one is reported.
+  void drop_unfinished_run() { begun_ = false; }
   /// Counts this step as one on which the host's per-atom arrays were refreshed.
   void note_copy();
   /// Counts a rebuild that took the atoms through the host, for a cause that was not known when the run began.
