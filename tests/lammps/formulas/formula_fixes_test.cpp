@@ -146,9 +146,9 @@ TEST_P(FormulasAhead, SumsTheBoxAndTheClockStayOnTheDevice) {
     variable share equal swiggle(1,0.5,0.3)/count(two)
     variable wave atom sin(2*PI*(z-zlo)/lz)-0.1*(vy-vcm(all,y))
     variable tip equal x[7]+0.1*ramp(0,1)
-    fix 1 all npt temp 2 2 0.5 iso 4 4 5
     fix pull one addforce v_back v_wave 0
     group lone id 1 250 500
+    fix 1 all npt temp 2 2 0.5 iso 4 4 5
     fix mean lone aveforce NULL NULL v_share
     fix tip all indent 0.5 sphere v_tip 1 1 0.8 units box
     fix_modify pull virial yes)input",

@@ -121,8 +121,7 @@ class FormulaCatalog::Resolver {
   }
 
   void take_function(Part& part) {
-    static const std::map<std::string, std::size_t> motions{
-        {"cwiggle", 3}, {"ramp", 2}, {"swiggle", 3}, {"vdisplace", 2}};
+    static const claims::Names motions{"cwiggle", "ramp", "swiggle", "vdisplace"};
     const Term& term = *part.term;
     if (const std::optional<GroupCall> mask = mask_of(lmp_, term)) {
       if (mask->region != nullptr) owner_.inputs.regions.push_back(mask->region);
@@ -135,21 +134,22 @@ class FormulaCatalog::Resolver {
       part.reads_device = part.reads_device || inner.reads_device;
       part.reads_clock = part.reads_clock || inner.reads_clock;
     }
-    bool is_taken = false;
-    if (const Arithmetic* arithmetic = find_arithmetic(term.name)) {
+    const auto math = claims::math_functions().find(term.name);
+    bool is_taken = term.form == Term::Form::operation ||
+                    (math != claims::math_functions().end() ? math->second == term.operands.size() : term.words.size() == 1);
+    if (find_arithmetic(term.name) != nullptr) {
       part.role = Role::arithmetic;
       // LAMMPS takes a per-atom branch for 0 if the condition is not per-atom.
-      is_taken = arithmetic->operands == part.operands.size() &&
-                 (term.name != "ternary" || part.operands[0].is_per_atom || !part.is_per_atom);
-    } else if (const auto motion = motions.find(term.name); motion != motions.end()) {
+      is_taken = is_taken && (term.name != "ternary" || part.operands[0].is_per_atom || !part.is_per_atom);
+    } else if (motions.count(term.name) > 0) {
       part.role = Role::motion_in_time;
       part.reads_clock = true;
-      is_taken = motion->second == part.operands.size() &&
-                 (term.name == "ramp" || lmp_->modify->get_fix_by_style("dt/reset").empty());
+      is_taken = is_taken && (term.name == "ramp" || lmp_->modify->get_fix_by_style("dt/reset").empty());
     } else {
       // In an atom-style formula, each atom would draw from the CPU's one stream.
       const bool draws = is_per_atom_ && (term.name == "random" || term.name == "normal");
-      is_taken = claims::plain_functions().count(term.name) > 0 && !draws && !part.is_per_atom;
+      const bool gives_vector = term.name == "sort" || term.name == "rsort";
+      is_taken = is_taken && claims::plain_functions().count(term.name) > 0 && !draws && !gives_vector && !part.is_per_atom;
       give_to_host(part);
     }
     if (!is_taken) refuse(term.name + "()");

@@ -35,20 +35,17 @@ inline const std::map<std::string, VariableKind>& variable_styles() {
   return table;
 }
 
-/// Returns the functions whose arguments are formulas.
-inline const Names& math_functions() {
-  static const Names names{"abs",     "acos",    "asin",  "atan",    "atan2",    "ceil",     "cos",      "cwiggle",
-                           "exp",     "floor",   "ln",    "log",     "logfreq",  "logfreq2", "logfreq3", "normal",
-                           "ramp",    "random",  "round", "sign",    "sin",      "sqrt",     "stagger",  "stride",
-                           "stride2", "swiggle", "tan",   "ternary", "vdisplace"};
-  return names;
+/// Returns the functions whose arguments are formulas, each with the number of those.
+inline const std::map<std::string, std::size_t>& math_functions() {
+  static const std::map<std::string, std::size_t> table{{"abs", 1}, {"acos", 1}, {"asin", 1}, {"atan", 1}, {"atan2", 2}, {"ceil", 1}, {"cos", 1}, {"cwiggle", 3}, {"exp", 1}, {"floor", 1}, {"ln", 1}, {"log", 1}, {"logfreq", 3}, {"logfreq2", 3}, {"logfreq3", 3}, {"normal", 3}, {"ramp", 2}, {"random", 3}, {"round", 1}, {"sign", 1}, {"sin", 1}, {"sqrt", 1}, {"stagger", 2}, {"stride", 3}, {"stride2", 6}, {"swiggle", 3}, {"tan", 1}, {"ternary", 3}, {"vdisplace", 2}};
+  return table;
 }
 
 /// Returns the functions of a formula that read nothing but their arguments: those, and the functions of a vector.
 inline const Names& plain_functions() {
   static const Names names = [] {
-    Names all = math_functions();
-    all.insert({"ave", "max", "min", "rsort", "slope", "sort", "sum", "trap"});
+    Names all{"ave", "max", "min", "rsort", "slope", "sort", "sum", "trap"};
+    for (const auto& [name, arguments] : math_functions()) all.insert(name);
     return all;
   }();
   return names;
