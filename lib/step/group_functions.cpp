@@ -60,8 +60,7 @@ std::vector<Value> GroupFunctions::reduce(const std::string& function, const Sub
   }
   sums.kept = atoms.kept;
   sums.revision = revision_of(task);
-  if (!waits || !context_.is_rehearsing()) sums.results = results;
-  return results;
+  return sums.results = results;
 }
 
 Value3 GroupFunctions::sum_of(const char* function, const Subset& atoms, const Value3& terms) {

@@ -50,9 +50,9 @@ GroupReductions::Size GroupReductions::size(int group_bits) {
   ops::count_atoms(task);
   task.reduce(values::mass(), /*finds_maximum=*/false);
   const ReductionResult sums = program_.add(task);
-  const Size size{sums[0], sums[1]};
+  Size size{sums[0], sums[1]};
   // A rehearsal must go on as it would with atoms.
-  if (context_.is_rehearsing()) return {1, 1};
+  if (context_.is_rehearsing()) size = {1, 1};
   sizes_[group_bits] = {revision(), size};
   return size;
 }

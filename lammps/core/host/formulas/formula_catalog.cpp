@@ -135,8 +135,9 @@ class FormulaCatalog::Resolver {
       part.reads_clock = part.reads_clock || inner.reads_clock;
     }
     const auto math = claims::math_functions().find(term.name);
-    bool is_taken = term.form == Term::Form::operation ||
-                    (math != claims::math_functions().end() ? math->second == term.operands.size() : term.words.size() == 1);
+    bool is_taken =
+        term.form == Term::Form::operation ||
+        (math != claims::math_functions().end() ? math->second == term.operands.size() : term.words.size() == 1);
     if (find_arithmetic(term.name) != nullptr) {
       part.role = Role::arithmetic;
       // LAMMPS takes a per-atom branch for 0 if the condition is not per-atom.
@@ -149,7 +150,8 @@ class FormulaCatalog::Resolver {
       // In an atom-style formula, each atom would draw from the CPU's one stream.
       const bool draws = is_per_atom_ && (term.name == "random" || term.name == "normal");
       const bool gives_vector = term.name == "sort" || term.name == "rsort";
-      is_taken = is_taken && claims::plain_functions().count(term.name) > 0 && !draws && !gives_vector && !part.is_per_atom;
+      is_taken =
+          is_taken && claims::plain_functions().count(term.name) > 0 && !draws && !gives_vector && !part.is_per_atom;
       give_to_host(part);
     }
     if (!is_taken) refuse(term.name + "()");

@@ -37,7 +37,12 @@ inline const std::map<std::string, VariableKind>& variable_styles() {
 
 /// Returns the functions whose arguments are formulas, each with the number of those.
 inline const std::map<std::string, std::size_t>& math_functions() {
-  static const std::map<std::string, std::size_t> table{{"abs", 1}, {"acos", 1}, {"asin", 1}, {"atan", 1}, {"atan2", 2}, {"ceil", 1}, {"cos", 1}, {"cwiggle", 3}, {"exp", 1}, {"floor", 1}, {"ln", 1}, {"log", 1}, {"logfreq", 3}, {"logfreq2", 3}, {"logfreq3", 3}, {"normal", 3}, {"ramp", 2}, {"random", 3}, {"round", 1}, {"sign", 1}, {"sin", 1}, {"sqrt", 1}, {"stagger", 2}, {"stride", 3}, {"stride2", 6}, {"swiggle", 3}, {"tan", 1}, {"ternary", 3}, {"vdisplace", 2}};
+  static const std::map<std::string, std::size_t> table{
+      {"abs", 1},     {"acos", 1},     {"asin", 1},     {"atan", 1},    {"atan2", 2},    {"ceil", 1},
+      {"cos", 1},     {"cwiggle", 3},  {"exp", 1},      {"floor", 1},   {"ln", 1},       {"log", 1},
+      {"logfreq", 3}, {"logfreq2", 3}, {"logfreq3", 3}, {"normal", 3},  {"ramp", 2},     {"random", 3},
+      {"round", 1},   {"sign", 1},     {"sin", 1},      {"sqrt", 1},    {"stagger", 2},  {"stride", 3},
+      {"stride2", 6}, {"swiggle", 3},  {"tan", 1},      {"ternary", 3}, {"vdisplace", 2}};
   return table;
 }
 
