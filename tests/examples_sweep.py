@@ -107,7 +107,7 @@ def judge(path, args):
     if not runs:
         return "FAILED", "".join(re.findall(r"^ERROR.*", screen, re.M)[:1])
     expected, found = thermo_tables(reference), thermo_tables(screen)
-    if re.search(r"^mdaccel: on device: .*fix langevin", screen, re.M):
+    if re.search(r"^mdaccel: on device: .*fix (langevin|temp/csld|brownian)", screen, re.M):
         # The device draws its own random numbers, so the last run agrees only at its start.
         for tables in (expected, found):
             tables[-1] = {name: values[:1] for name, values in tables[-1].items()}

@@ -95,12 +95,21 @@ DEVICE accum3 inertia_of(const accum3 s) {
   return scaled(ACCUM(0.2), make_accum3(s.y * s.y + s.z * s.z, s.x * s.x + s.z * s.z, s.x * s.x + s.y * s.y));
 }
 
+// These two take a vector between the box's frame and that of a body with the orientation q.
+DEVICE accum3 to_body_frame(const accum4 q, const accum3 v) {
+  return make_accum3(dot_product(BODY_X(make_accum3, q), v), dot_product(BODY_Y(make_accum3, q), v),
+                     dot_product(BODY_Z(make_accum3, q), v));
+}
+DEVICE accum3 from_body_frame(const accum4 q, const accum3 v) {
+  return add_scaled(add_scaled(scaled(v.x, BODY_X(make_accum3, q)), v.y, BODY_Y(make_accum3, q)), v.z,
+                    BODY_Z(make_accum3, q));
+}
+
 // Returns the angular velocity in the body's frame, L_k / I_k, for the orientation q.
 DEVICE accum3 body_omega(const Atom* atom, const accum4 q) {
-  const accum3 momentum = scaled(1 / atom->mass, atom->angular_momentum), inertia = inertia_of(atom->semiaxes);
-  return make_accum3(dot_product(BODY_X(make_accum3, q), momentum) / inertia.x,
-                     dot_product(BODY_Y(make_accum3, q), momentum) / inertia.y,
-                     dot_product(BODY_Z(make_accum3, q), momentum) / inertia.z);
+  const accum3 momentum = to_body_frame(q, scaled(1 / atom->mass, atom->angular_momentum));
+  const accum3 inertia = inertia_of(atom->semiaxes);
+  return make_accum3(momentum.x / inertia.x, momentum.y / inertia.y, momentum.z / inertia.z);
 }
 
 // Returns a + factor b, scaled to unit length.
@@ -113,9 +122,7 @@ DEVICE accum4 normalized_sum(const accum4 a, const accum factor, const accum4 b)
 
 // Returns dq / dt = omega q / 2, a product of quaternions, with omega in the box's frame.
 DEVICE accum4 turning_rate(const Atom* atom, const accum4 q) {
-  const accum3 own = scaled(ACCUM(0.5), body_omega(atom, q)), imaginary = make_accum3(q.y, q.z, q.w);
-  const accum3 w = add_scaled(add_scaled(scaled(own.x, BODY_X(make_accum3, q)), own.y, BODY_Y(make_accum3, q)), own.z,
-                              BODY_Z(make_accum3, q));
+  const accum3 w = from_body_frame(q, scaled(ACCUM(0.5), body_omega(atom, q))), imaginary = make_accum3(q.y, q.z, q.w);
   const accum3 rest = add_scaled(cross_product(w, imaginary), q.x, w);
   const accum4 rate = {-dot_product(w, imaginary), rest.x, rest.y, rest.z};
   return rate;
@@ -130,6 +137,8 @@ DEVICE void turn_ellipsoid(const TurnEllipsoid p, Atom* atom) {
   atom->orientation = normalized_sum(normalized_sum(halfway, p.time / 2, turning_rate(atom, halfway)), ACCUM(-0.5),
                                      normalized_sum(atom->orientation, p.time, rate));
 }
+
+DEVICE void count_spheres(Atom* atom, accum* sums) { sums[0] = atom->radius != 0 ? 1 : 0; }
 
 // Sums (2/5) m r^2 omega omega, which is the rotational counterpart of what sum_kinetic_tensor gives.
 DEVICE void sum_sphere_tensor(Atom* atom, accum* sums) {

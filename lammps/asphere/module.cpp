@@ -5,7 +5,7 @@
 #include "fix_nve_asphere.h"
 #include "fix_nvt_asphere.h"
 #include "lammps/core/bind/registry.h"
-#include "lammps/core/computes/temperature.h"
+#include "lammps/core/computes/temperature_of_bodies.h"
 #include "lammps/core/fixes/integrators.h"
 #include "lib/ops/rotation.h"
 #include "pair_gayberne.h"
@@ -84,8 +84,8 @@ extern "C" const char* mdaccel_register_ASPHERE(void* handle) {
   add_fix<Coupled<LAMMPS_NS::FixNVTAsphere>>(lmp, "nvt/asphere");
   add_fix<Coupled<LAMMPS_NS::FixNPTAsphere>>(lmp, "npt/asphere");
   add_fix<Coupled<LAMMPS_NS::FixNPHAsphere>>(lmp, "nph/asphere");
-  add_compute<TurningTemperature<LAMMPS_NS::ComputeTempAsphere, ops::sum_ellipsoid_tensor>>(lmp, "temp/asphere",
-                                                                                            Reach::owned_atoms);
+  add_compute<TurningTemperature<LAMMPS_NS::ComputeTempAsphere, ops::sum_ellipsoid_tensor, ops::count_atoms>>(
+      lmp, "temp/asphere", Reach::owned_atoms);
   declare_host_compute(lmp, "erotate/asphere", Reach::owned_atoms);
   return nullptr;
 }

@@ -17,9 +17,12 @@ namespace mdaccel::lammps {
   X(add_dynamic_group)         \
   X(add_store_force)           \
   X(add_thermostats)           \
+  X(add_langevin)              \
+  X(add_thermal_conductivity)  \
   X(add_box_fixes)             \
   X(add_sphere_styles)         \
   X(add_temperatures)          \
+  X(add_flow_temperatures)     \
   X(add_atom_tally_computes)   \
   X(add_host_styles)
 

@@ -54,6 +54,8 @@ inline void scale_angular_momentum(Task& task, double factor) {
 /// ATOM_ANGULAR_MOMENTUM and ATOM_TORQUE that the atoms have.
 inline void flatten_rotation(Task& task, unsigned arrays) { task.add({rotation_file, "flatten_rotation", 0, arrays}); }
 
+/// Counts the atoms that have a radius.
+inline void count_spheres(Task& task) { task.add({rotation_file, "count_spheres", ATOM_RADIUS, 0, sums(1)}); }
 /// Sums the spheres' rotational counterpart of m v v, as xx, yy, zz, xy, xz, yz.
 inline void sum_sphere_tensor(Task& task) { task.add({rotation_file, "sum_sphere_tensor", sphere_arrays, 0, sums(6)}); }
 /// Sums the ellipsoids' rotational counterpart of m v v, as xx, yy, zz, xy, xz, yz in each body's frame.

@@ -1,4 +1,3 @@
-// These are the base classes of the temperature computes.
 #pragma once
 
 #include "lammps/core/bind/device_compute.h"
@@ -46,6 +45,7 @@ class Temperature : public ComputeWithArguments<CpuStyle>, public DeviceTemperat
   /// Returns the sum of m v v over the thermal velocities, in mass times velocity squared.
   virtual SymTensor measure(System& system) {
     if (this->tempbias == 0) return system.group_reductions().kinetic_tensor(group_bits_of(*this));
+    renew_bias(system);
     return system
         .run(group_bits_of(*this),
              [&](Task& task) {
@@ -83,30 +83,6 @@ class Temperature : public ComputeWithArguments<CpuStyle>, public DeviceTemperat
     const Temporarily masks(this->atom->mask, &this->groupbit);
     this->setup();
     return this->dof;
-  }
-};
-
-/// This is compute temp/sphere or temp/asphere. `sum_rotation` gives the rotational part of the tensor, which under
-/// `dof rotate` is all of it.
-template <typename CpuStyle, void (*sum_rotation)(Task&)>
-class TurningTemperature : public Temperature<CpuStyle> {
- public:
-  using Temperature<CpuStyle>::Temperature;
-
-  bool can_run_on_device() const override { return !this->has_word("bias"); }
-
- private:
-  bool counts_atoms_alike() const override { return false; }
-
-  SymTensor measure(System& system) override {
-    const ReductionResult sums = system.run(group_bits_of(*this), [](Task& task) {
-      sum_rotation(task);
-      ops::sum_kinetic_tensor(task);
-    });
-    SymTensor tensor = sums.tensor(0);
-    if (this->value_of("dof") == "rotate") return tensor;
-    for (int k = 0; k < 6; ++k) tensor[k] += sums[6 + k];
-    return tensor;
   }
 };
 

@@ -163,7 +163,6 @@ void add_temperatures(LAMMPS* lmp) {
   add_compute<DeformTemperature>(lmp, "temp/deform", Reach::owned_atoms);
   add_compute<RegionTemperature>(lmp, "temp/region", Reach::owned_atoms);
   add_compute<KineticEnergy>(lmp, "ke", Reach::owned_atoms);
-  declare_host_compute(lmp, "temp/ramp", Reach::owned_atoms);
 }
 
 }  // namespace mdaccel::lammps

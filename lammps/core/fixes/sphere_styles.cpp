@@ -4,7 +4,7 @@
 #include "fix_npt_sphere.h"
 #include "fix_nve_sphere.h"
 #include "fix_nvt_sphere.h"
-#include "lammps/core/computes/temperature.h"
+#include "lammps/core/computes/temperature_of_bodies.h"
 #include "lammps/core/fixes/integrators.h"
 #include "lammps/core/styles.h"
 #include "lib/ops/rotation.h"
@@ -42,8 +42,8 @@ void add_sphere_styles(LAMMPS* lmp) {
   add_fix<CoupledSpheres<LAMMPS_NS::FixNVTSphere>>(lmp, "nvt/sphere");
   add_fix<CoupledSpheres<LAMMPS_NS::FixNPTSphere>>(lmp, "npt/sphere");
   add_fix<CoupledSpheres<LAMMPS_NS::FixNPHSphere>>(lmp, "nph/sphere");
-  add_compute<TurningTemperature<LAMMPS_NS::ComputeTempSphere, ops::sum_sphere_tensor>>(lmp, "temp/sphere",
-                                                                                        Reach::owned_atoms);
+  add_compute<TurningTemperature<LAMMPS_NS::ComputeTempSphere, ops::sum_sphere_tensor, ops::count_spheres>>(
+      lmp, "temp/sphere", Reach::owned_atoms);
   declare_host_compute(lmp, "erotate/sphere", Reach::owned_atoms);
 }
 

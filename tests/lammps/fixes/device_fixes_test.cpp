@@ -233,15 +233,16 @@ bool host_takes(const std::string& commands) {
   }
 }
 
-TEST_P(DeviceFixes, SllodOnTheHostIsStillTheCpus) {
+TEST_P(DeviceFixes, SllodWithAProfileIsTheCpusOnEitherSide) {
   const std::string sllod = "\nfix 1 all nvt/sllod temp 2 2 0.3 psllod yes";
   const std::string older = sllod + " integrator legacy kick no";
-  both(sheared_liquid + R"(
-    fix strain all deform 1 xy erate 0.5 remap v
-    compute profile all temp/profile 1 0 0 y 3)" +
-       (host_takes(sheared_liquid + older) ? older : sllod) + R"(
-    fix_modify 1 temp profile
-    run 20)");
+  const std::string profile = "compute profile all temp/profile 1 0 0 y 3\n";
+  both(sheared_liquid + "\nfix strain all deform 1 xy erate 0.5 remap v\n" + profile +
+       (host_takes(sheared_liquid + older) ? older : sllod) + "\nfix_modify 1 temp profile\nrun 10");
+  expect_same_atoms();
+  expect_on_device("fix nvt/sllod");
+  device_.run("uncompute profile\nsuffix off\n" + profile + "suffix on");
+  both("run 10");
   expect_same_atoms();
   EXPECT_THAT(device_.log(),
               HasSubstr("fix nvt/sllod is on the host because compute temp/profile has no device version"));
@@ -274,9 +275,9 @@ TEST_P(DeviceFixes, AColdBathTalliesItsFriction) {
 }
 
 TEST_P(DeviceFixes, AKeywordWithoutADeviceVersionSendsOneFixToTheHost) {
-  const std::string gjf = "\nfix bath all langevin 0 0 0.3 77 gjf vhalf";
-  const bool has_gjf = host_takes(liquid + gjf);
-  both(liquid + (has_gjf ? gjf : "\nvariable cold atom 0*x\nfix bath all langevin v_cold 0 0.3 77") + R"(
+  both(liquid + R"(
+    variable cold atom 0*x
+    fix bath all langevin v_cold 0 0.3 77
     variable push atom 0.1*x
     fix 1 all nve
     fix push all addforce v_push 0 0
@@ -285,8 +286,8 @@ TEST_P(DeviceFixes, AKeywordWithoutADeviceVersionSendsOneFixToTheHost) {
   expect_same_atoms();
   EXPECT_THAT(device_.log(), HasSubstr("on device: pair lj/cut, fix nve, fix setforce\n"));
   EXPECT_THAT(device_.log(), HasSubstr("on host: fix langevin (every step), fix addforce (every step)\n"));
-  EXPECT_THAT(device_.log(), HasSubstr(std::string("note: fix langevin is on the host because ") +
-                                       (has_gjf ? "gjf" : "a per-atom temperature") + " has no device version"));
+  EXPECT_THAT(device_.log(),
+              HasSubstr("note: fix langevin is on the host because a per-atom temperature has no device version"));
 }
 
 TEST_P(DeviceFixes, AFixNamedWithItsSuffixCanBeReplaced) {

@@ -74,7 +74,8 @@ TEST_P(Rotation, HostCodeSeesAndChangesIt) {
   run_and_compare(tumbling_ellipsoids() + R"(
     compute parts all property/atom quatw tqx angmomz
     fix watch all ave/atom 5 2 10 c_parts[*]
-    fix bath all langevin 1.0 1.0 0.5 4321 angmom 3.0
+    variable heat atom 1
+    fix bath all langevin v_heat 1.0 0.5 4321 angmom 3.0
     fix move all nve/asphere
     compute watched all reduce sumsq f_watch[*])",
                   {"torque", "angmom"});

@@ -54,8 +54,8 @@ TEST_P(CopyReport, NamesAComputeBehindThermo) {
 
 TEST_P(CopyReport, NamesTheComputeThatThermoModifyChose) {
   run(melt +
-      "compute t all temp/profile 1 0 0 z 4\nthermo_style custom step temp press\nthermo_modify temp t\nthermo 5\nrun "
-      "10");
+      "suffix off\ncompute t all temp/profile 1 0 0 z 4\nsuffix on\n"
+      "thermo_style custom step temp press\nthermo_modify temp t\nthermo 5\nrun 10");
   EXPECT_THAT(lines("on host: "), ElementsAre("compute temp/profile (every 5 steps)"));
   EXPECT_THAT(
       lines("copies every 5 steps: thermo reads "),
@@ -111,7 +111,9 @@ TEST_P(CopyReport, LeavesOutAFixThatCopiesNothing) {
 
 TEST_P(CopyReport, WhatNothingUsesCopiesNothing) {
   run(melt + R"input(
+    suffix off
     compute layers all temp/profile 1 0 0 z 4
+    suffix on
     compute squeeze all pressure layers
     compute shells all rdf 10
     variable center equal xcm(all,x)+c_layers

@@ -90,7 +90,8 @@ TEST_P(FormulaClaims, ThermoKeywordsInvokeOnlyTheirSources) {
   for (const auto& [keyword, sources] : claims::thermo_keywords())
     families[sources].push_back(clocks.count(keyword) > 0 ? "0*" + keyword : keyword);
   const std::string computes = R"(
-    compute layers all temp/ramp vx 0 1 z 0 4
+    compute kinds all chunk/atom type
+    compute layers all temp/chunk kinds
     compute plain all temp
     compute of_layers all pressure layers
     compute of_plain all pressure plain

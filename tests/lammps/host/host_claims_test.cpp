@@ -117,6 +117,8 @@ TEST_P(HostClaims, LocalComputes) {
       {"temp/com", {"%"}},
       {"temp/deform", {"%", moving_slab + stretching}},
       {"temp/partial", {"% 1 0 1"}},
+      {"temp/profile", {"% 1 0 1 z 3"}},
+      {"temp/profile", {"% 1 0 0 xz 2 2 out bin"}},
       {"temp/ramp", {"% vx 0 1 z 0 4"}},
       {"temp/region", {"% half"}},
       {"temp/sphere", {"compute inside few temp/region half\n% bias inside", spinning_dipoles}},
