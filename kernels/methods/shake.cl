@@ -5,15 +5,7 @@
 // solved exactly. Two or three are iterated, with the part that is quadratic in lambda held fixed.
 //
 // Ryckaert, Ciccotti and Berendsen, J of Comp Phys, 23, 327-341 (1977).
-#include "kernels/atoms/postype.h"
-#include "kernels/core/accum3.h"
-#include "kernels/core/faults.h"
-#include "kernels/core/lanes.h"
-#include "kernels/domain/box.h"
-#include "kernels/domain/box_state.h"
-#include "kernels/methods/records.h"
-
-#define FOR(k, count) _Pragma("unroll") for (int k = 0; k < (count); ++k)
+#include "kernels/methods/clusters.h"
 
 // These are one cluster's equations: `now` is r, `next` is s, `length` is d and `coupling` is c. Lengths are in length
 // units, and masses in units of the first atom's. A constraint that is missing is all zeros.
@@ -23,12 +15,6 @@ typedef struct {
   // Multiplier j moves constraint k's next vector by coupling[k][j] times constraint j's present one.
   accum coupling[3][3];
 } Constraints;
-
-// Returns +1 for the member at which constraint k starts, -1 for that at which it ends, and 0 for any other.
-DEVICE int end_of(const ShakeCluster cluster, const int k, const int member) {
-  if (k == 2 && cluster.has_angle) return (member == 1) - (member == 2);
-  return cluster.atom[k + 1] < 0 ? 0 : (member == 0) - (member == k + 1);
-}
 
 // Returns the multiplier of a lone constraint: the root nearest to 0 or, if there is none, the nearest miss.
 DEVICE accum solve_single(const Constraints* c, bool* misses) {
@@ -50,11 +36,8 @@ DEVICE bool solve_coupled(const Constraints* c, const int count, const accum tol
                           2 * c->coupling[k][1] * dot_product(c->next[k], c->now[1]),
                           2 * c->coupling[k][2] * dot_product(c->next[k], c->now[2]));
   }
-  if (count < 3) rows[2].z = 1;
-  const accum determinant = dot_product(rows[0], cross_product(rows[1], rows[2]));
-  if (determinant == 0) return false;
   accum3 inverse_columns[3];
-  FOR(k, 3) inverse_columns[k] = scaled(1 / determinant, cross_product(rows[(k + 1) % 3], rows[(k + 2) % 3]));
+  if (!invert_rows(rows, count, inverse_columns)) return false;
 
   for (int iteration = 0; iteration < most_iterations; ++iteration) {
     accum3 better = make_accum3(0, 0, 0);
@@ -72,14 +55,6 @@ DEVICE bool solve_coupled(const Constraints* c, const int count, const accum tol
   return true;
 }
 
-// Returns the vector from a cluster's first atom to the nearest image of a member, or 0 if that is missing.
-DEVICE accum3 place_in_cluster(const ShakeCluster cluster, const int member, const Periods periods,
-                               GLOBAL const int* device_index, GLOBAL const coord3* positions) {
-  if (member == 0 || cluster.atom[member] < 0) return make_accum3(0, 0, 0);
-  return nearest_displacement(positions[device_index[cluster.atom[0]]], positions[device_index[cluster.atom[member]]],
-                              periods);
-}
-
 // Adds the constraint forces. Those on remote ghosts go to `remote_forces`. `block_tallies` gets the virial, and
 // `atom_tallies`, unless it is null, each atom's equal part of its cluster's.
 KERNEL shake(const ShakeLaunch launch, GLOBAL const ShakeCluster* clusters, GLOBAL const int* device_index,
@@ -88,66 +63,47 @@ KERNEL shake(const ShakeLaunch launch, GLOBAL const ShakeCluster* clusters, GLOB
              GLOBAL accum* atom_tallies, GLOBAL accum* block_tallies, GLOBAL Status* status) {
   accum tally[TALLY_COUNT] = {0, 0, 0, 0, 0, 0, 0};
   if (thread_index() < launch.clusters && !is_halted(status, launch.slot)) {
-    const Periods periods = BOX_OF(status)->periods;
     const ShakeCluster cluster = clusters[thread_index()];
-    const int members = 2 + (cluster.atom[2] >= 0) + (cluster.atom[3] >= 0);
-    int index[4];
-    accum mass[4];
-    accum3 place[4], travel[4], force[4];
+    const Members m = members_of(cluster, launch, status, device_index, positions, postypes, masses);
+    accum3 travel[4], force[4];
     FOR(member, 4) {
-      const int atom = member < members ? cluster.atom[member] : cluster.atom[0],
-                i = index[member] = device_index[atom];
-      mass[member] = masses[launch.mass_is_per_atom ? atom : type_of(postypes[i])];
+      const int i = m.index[member];
       force[member] = forces[i];
-      place[member] = scaled(1 / LENGTH_UNIT, place_in_cluster(cluster, member, periods, device_index, positions));
-      travel[member] = scaled(1 / LENGTH_UNIT, add_scaled(scaled(launch.timestep, velocities[i]),
-                                                          launch.drift_per_acceleration / mass[member], force[member]));
-    }
-
-    FOR(member, 4) {
-      if (index[member] >= launch.owned) force[member] = make_accum3(0, 0, 0);
+      travel[member] =
+          scaled(1 / LENGTH_UNIT, add_scaled(scaled(launch.timestep, velocities[i]),
+                                             launch.drift_per_acceleration / m.mass[member], force[member]));
     }
 
     Constraints c;
     FOR(k, 3) {
-      c.now[k] = c.next[k] = make_accum3(0, 0, 0);
+      c.now[k] = across(cluster, k, m.place);
+      c.next[k] = add_scaled(c.now[k], 1, across(cluster, k, travel));
       c.length[k] = cluster.distance[k] * (1 / LENGTH_UNIT);
-      FOR(j, 3) c.coupling[k][j] = 0;
-      FOR(member, 4) {
-        const int end = end_of(cluster, k, member);
-        c.now[k] = add_scaled(c.now[k], end, place[member]);
-        c.next[k] = add_scaled(c.next[k], end, add_scaled(place[member], 1, travel[member]));
-        FOR(j, 3) c.coupling[k][j] += end * end_of(cluster, j, member) * (mass[0] / mass[member]);
-      }
+      FOR(j, 3) c.coupling[k][j] = coupling_of(cluster, k, j, m.mass);
     }
 
     accum multipliers[3] = {0, 0, 0};
-    if (members == 2) {
+    if (m.count == 2) {
       const KernelWarning warning = {status->turns[launch.slot], WARNING_UNREACHABLE_LENGTH, {0, 0}, 0};
       bool misses;
       multipliers[0] = solve_single(&c, &misses);
       if (misses) raise_warning(status, warning);
-    } else if (!solve_coupled(&c, members - 1 + cluster.has_angle, launch.tolerance / mass[0], launch.most_iterations,
+    } else if (!solve_coupled(&c, m.count - 1 + cluster.has_angle, launch.tolerance / m.mass[0], launch.most_iterations,
                               multipliers)) {
-      raise_fault(fault_source(status, launch.slot, index[0], index[1]), FAULT_SINGULAR_CLUSTER, 0);
+      raise_fault(fault_source(status, launch.slot, m.index[0], m.index[1]), FAULT_SINGULAR_CLUSTER, 0);
     }
 
+    drop_remote(&m, launch, force);
     FOR(k, 3) {
       const accum3 constraint_force =
-          scaled(multipliers[k] * (mass[0] / launch.drift_per_acceleration) * LENGTH_UNIT, c.now[k]);
+          scaled(multipliers[k] * (m.mass[0] / launch.drift_per_acceleration) * LENGTH_UNIT, c.now[k]);
       add_moment(tally, scaled(LENGTH_UNIT, c.now[k]), constraint_force);
       FOR(member, 4) force[member] = add_scaled(force[member], end_of(cluster, k, member), constraint_force);
     }
+    store_members(&m, launch, force, forces, remote_forces);
     FOR(member, 4) {
-      if (member >= members) continue;
-      if (index[member] < launch.owned) {
-        forces[index[member]] = force[member];
-      } else {
-        remote_forces[index[member] - launch.owned] = force[member];
-      }
-      if (TALLIES && atom_tallies) {
-        FOR(k, TALLY_COUNT) atom_tallies[(int64)cluster.atom[member] * TALLY_COUNT + k] = tally[k] / members;
-      }
+      if (!TALLIES || !atom_tallies || member >= m.count) continue;
+      FOR(k, TALLY_COUNT) atom_tallies[(int64)cluster.atom[member] * TALLY_COUNT + k] = tally[k] / m.count;
     }
   }
 

@@ -15,6 +15,8 @@ namespace mdaccel::lammps {
   X(add_spring)                \
   X(add_move)                  \
   X(add_dynamic_group)         \
+  X(add_restrain)              \
+  X(add_heat)                  \
   X(add_store_force)           \
   X(add_thermostats)           \
   X(add_langevin)              \

@@ -14,7 +14,10 @@
 #include "lammps/core/bind/registry.h"
 #include "lammps/core/pairs/charged_pairs.h"
 #include "lammps/molecule/charmm_dihedrals.h"
+#include "lammps/molecule/cmap.h"
 #include "pair_lj_charmm_coul_charmm.h"
+#include "pair_lj_charmmfsw_coul_charmmfsh.h"
+#include "potentials/coulomb/charmm_shifted.cl"
 #include "potentials/coulomb/switched.h"
 
 namespace mdaccel::lammps {
@@ -23,6 +26,12 @@ namespace {
 struct LjCharmmCoulCharmm : CoulombHalf<CharmmHalf<LAMMPS_NS::PairLJCharmmCoulCharmm>, SwitchedCoulomb> {
   using CoulombHalf::CoulombHalf;
   SwitchedCoulomb coulomb(int /*i*/, int /*j*/) const override { return {cut_coul, cut_coul_inner}; }
+};
+
+struct LjCharmmfswCoulCharmmfsh : CoulombHalf<CharmmHalf<LAMMPS_NS::PairLJCharmmfswCoulCharmmfsh, LjForceSwitchPair>,
+                                              formulas::CharmmShiftedCoulomb> {
+  using CoulombHalf::CoulombHalf;
+  formulas::CharmmShiftedCoulomb coulomb(int /*i*/, int /*j*/) const override { return {cut_coul, cut_coulinv}; }
 };
 
 struct BondHarmonic : PlainBonded<BondHarmonic, LAMMPS_NS::BondHarmonic> {
@@ -108,6 +117,8 @@ struct ImproperCvff : PlainBonded<ImproperCvff, LAMMPS_NS::ImproperCvff> {
 extern "C" const char* mdaccel_register_MOLECULE(void* handle) {
   auto* lmp = static_cast<LAMMPS*>(handle);
   add_pair<LjCharmmCoulCharmm>(lmp, "lj/charmm/coul/charmm");
+  add_pair<LjCharmmfswCoulCharmmfsh>(lmp, "lj/charmmfsw/coul/charmmfsh");
+  add_fix<Cmap>(lmp, "cmap");
   add_bonded<BondHarmonic>(lmp, "harmonic");
   add_bonded<BondFene>(lmp, "fene");
   add_bonded<BondMorse>(lmp, "morse");

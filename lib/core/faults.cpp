@@ -15,6 +15,21 @@ void write_cause(std::ostream& out, const Fault& fault) {
     case FAULT_TILTED_TOO_FAR:
       out << "A barostat has tilted box too far in one step - periodic cell is too far from equilibrium state";
       return;
+    case FAULT_HEAT_NEGATIVE:
+      out << "Fix heat kinetic energy went negative";
+      return;
+    case FAULT_HEAT_NO_ATOMS:
+      out << "Fix heat group has no atoms";
+      return;
+    case FAULT_EHEX_NEGATIVE:
+      out << "Fix ehex kinetic energy went negative: " << fault.distance;
+      return;
+    case FAULT_EHEX_TOO_LARGE:
+      out << "Fix ehex kinetic energy rescaling too large: " << fault.distance;
+      return;
+    case FAULT_EHEX_NO_ATOMS:
+      out << "Fix ehex error mass of region is close to zero";
+      return;
     case FAULT_NOTHING_TO_RELAX:
       out << "Computed current temperature for fix temp/berendsen must not be 0.0";
       return;
@@ -69,6 +84,9 @@ void write_cause(std::ostream& out, const Fault& fault) {
       return;
     case FAULT_SINGULAR_CLUSTER:
       out << "Shake determinant = 0.0";
+      return;
+    case FAULT_SINGULAR_RATTLE:
+      out << "Rattle determinant = 0.0";
       return;
     case FAULT_IN_FORMULA:
       out << fault.cause;

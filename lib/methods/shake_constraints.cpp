@@ -1,10 +1,16 @@
 #include "lib/methods/shake_constraints.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "lib/core/error.h"
 
 namespace mdaccel {
+namespace {
+
+constexpr const char* rattle_file = "kernels/methods/rattle.cl";
+
+}  // namespace
 
 LocalTopology::Layout ShakeConstraints::layout() const {
   const auto first = static_cast<int>(vector_bytes() / sizeof(int));
@@ -34,50 +40,146 @@ void ShakeConstraints::set_clusters(const std::vector<HostShakeCluster>& cluster
 std::vector<int> ShakeConstraints::follow_atoms(const std::vector<HostShakeCluster>& added, Arrival arrival) {
   local_.update(layout(), rows_of(added), arrival);
   count_ = local_.linked_count();
+  knows_owners_ = false;
   generation_of_clusters_ = atoms_.generation();
   return local_.missing();
 }
 
-geryon::Kernel& ShakeConstraints::kernel(const char* name, Tallies tallies) {
+geryon::Kernel& ShakeConstraints::shake_kernel(const char* name, Tallies tallies) {
   return context_.kernel(name, {"kernels/methods/shake.cl"}, {{"TALLIES", tallies != Tallies::none}});
 }
 
-void ShakeConstraints::compute(Buffer& forces, ForceUpdate update, Tallies tallies) {
-  check_order(update == ForceUpdate::add && generation_of_clusters_ == atoms_.generation(),
-              "SHAKE follows the other forces, and its clusters are set again after each load of the atoms");
-  const KernelParams launch = context_.format().params<ShakeLaunch>([&](auto& p) {
-    p.timestep = settings.timestep;
-    p.drift_per_acceleration = settings.drift_per_acceleration;
-    p.tolerance = settings.tolerance;
+template <typename Fill>
+KernelParams ShakeConstraints::launch_with(const Fill& fill) {
+  check_order(generation_of_clusters_ == atoms_.generation(), "clusters are set again after each load of the atoms");
+  return context_.format().params<ShakeLaunch>([&](auto& p) {
     p.clusters = static_cast<int>(count_);
     p.owned = atoms_.owned();
-    p.most_iterations = settings.most_iterations;
     p.mass_is_per_atom = atoms_.mass_is_per_atom();
     p.slot = context_.status().slot();
+    fill(p);
   });
+}
+
+const Buffer& ShakeConstraints::masses() {
+  return atoms_.mass_is_per_atom() ? atoms_.masses.with_remote() : atoms_.masses.on_device(Access::read);
+}
+
+void ShakeConstraints::share(Buffer& forces) {
+  if (Halo* halo = packed_.halo()) halo->share(forces, vector_bytes(), Halo::Order::device);
+}
+
+Buffer& ShakeConstraints::room_for_changes() {
+  if (packed_.halo() == nullptr) return remote_changes_;
+  const std::size_t bytes = (atoms_.total() - atoms_.owned()) * vector_bytes();
+  context_.device().reserve(remote_changes_, bytes);
+  context_.device().fill(remote_changes_, 0, bytes);
+  return remote_changes_;
+}
+
+void ShakeConstraints::return_changes(Buffer& vectors) {
+  if (Halo* halo = packed_.halo()) halo->return_sums(remote_changes_, 0, vectors, {3, Halo::Order::device});
+}
+
+void ShakeConstraints::use(const Method& method) {
+  program_.add(std::make_unique<PlainStage>([this, method] { method_ = method; }));
+}
+
+void ShakeConstraints::compute(Buffer& forces, ForceUpdate update, Tallies tallies) {
+  check_order(update == ForceUpdate::add, "SHAKE follows the other forces");
   const Buffer& atom_tallies = room_for_atom_tallies(tallies);
   if (tallies == Tallies::per_atom) context_.device().fill(atom_tallies_, 0, receivers() * tally_bytes());
+  if (const auto* step = std::get_if<Step>(&method_)) {
+    constrain(*step, forces, atom_tallies, tallies);
+  } else {
+    restrain(std::get<Restraint>(method_), forces, atom_tallies);
+  }
+  return_changes(forces);
+}
+
+// Here and below, whatever may exchange comes before the launch, whose arguments have no order.
+void ShakeConstraints::constrain(const Step& step, Buffer& forces, const Buffer& atom_tallies, Tallies tallies) {
+  const KernelParams launch = launch_with([&](auto& p) {
+    p.timestep = step.timestep;
+    p.drift_per_acceleration = step.drift_per_acceleration;
+    p.tolerance = step.tolerance;
+    p.most_iterations = step.most_iterations;
+  });
   const Buffer& positions = packed_.positions();
   const Buffer& velocities = atoms_.velocities.with_remote();
-  const Buffer& masses =
-      atoms_.mass_is_per_atom() ? atoms_.masses.with_remote() : atoms_.masses.on_device(Access::read);
+  const Buffer& mass = masses();
+  share(forces);
+  shake_kernel("shake", tallies)(size(), launch, clusters(), packed_.device_index(), positions, velocities,
+                                 packed_.of_atoms(), mass, forces, room_for_changes(), atom_tallies,
+                                 room_for_totals(tallies, count_, TALLY_COUNT), context_.status().for_writing());
+}
+
+void ShakeConstraints::restrain(const Restraint& restraint, Buffer& forces, const Buffer& atom_tallies) {
+  const KernelParams launch = launch_with([&](auto& p) { p.stiffness = restraint.stiffness; });
+  const Buffer& positions = packed_.positions();
+  const Buffer& mass = masses();
+  context_.kernel("restrain_clusters", {"kernels/methods/cluster_restraints.cl"})(
+      size(), launch, clusters(), packed_.device_index(), positions, packed_.of_atoms(), mass, forces,
+      room_for_changes(), atom_tallies, room_for_totals(Tallies::totals, count_, TALLY_COUNT),
+      context_.status().for_reading());
+}
+
+void ShakeConstraints::correct_velocities(double half_kick) {
+  atoms_.forces.claim(Access::read);
+  atoms_.velocities.claim(Access::modify);
+  program_.add(std::make_unique<PlainStage>([this, half_kick] { launch_rattle(half_kick); }));
+}
+
+const Buffer& ShakeConstraints::owners() {
   Halo* halo = packed_.halo();
-  if (halo != nullptr) {
-    halo->share(forces, vector_bytes(), Halo::Order::device);
-    const std::size_t bytes = (atoms_.total() - atoms_.owned()) * vector_bytes();
-    context_.device().reserve(remote_forces_, bytes);
-    context_.device().fill(remote_forces_, 0, bytes);
-  }
-  kernel("shake", tallies)({count_, 400.0 * static_cast<double>(count_)}, launch, clusters(), packed_.device_index(),
-                           positions, velocities, packed_.of_atoms(), masses, forces, remote_forces_, atom_tallies,
-                           room_for_totals(tallies, count_, TALLY_COUNT), context_.status().for_writing());
-  if (halo != nullptr) halo->return_sums(remote_forces_, 0, forces, {3, Halo::Order::device});
+  if (halo == nullptr) return none_;
+  if (std::exchange(knows_owners_, true)) return owners_;
+  context_.device().reserve(owners_, atoms_.total() * sizeof(int));
+  context_.kernel("name_owner", {rattle_file})({static_cast<std::size_t>(atoms_.owned())}, atoms_.owned(),
+                                               context_.ranks().rank(), owners_);
+  halo->share(owners_, sizeof(int), Halo::Order::host);
+  return owners_;
+}
+
+void ShakeConstraints::launch_rattle(double half_kick) {
+  const KernelParams launch = launch_with([&](auto& p) { p.half_kick = half_kick; });
+  const Buffer& positions = packed_.positions();
+  atoms_.velocities.with_remote();
+  Buffer& velocities = atoms_.velocities.on_device(Access::modify);
+  const Buffer& mass = masses();
+  Buffer& forces = atoms_.forces.on_device(Access::read);
+  share(forces);
+  const Buffer& ranks = owners();
+  context_.kernel("rattle", {rattle_file})(size(), launch, clusters(), packed_.device_index(), positions, velocities,
+                                           packed_.of_atoms(), mass, forces, ranks, room_for_changes(),
+                                           context_.status().for_writing());
+  return_changes(velocities);
+}
+
+const Buffer& ShakeConstraints::find_centers_of_mass(int group_bits) {
+  program_.add(std::make_unique<PlainStage>([this, group_bits] { launch_centers(group_bits); }));
+  return centers_of_mass_;
+}
+
+void ShakeConstraints::launch_centers(int group_bits) {
+  constexpr int columns = 4;
+  const KernelParams launch = launch_with([&](auto& p) { p.group_bits = group_bits; });
+  const Buffer& positions = packed_.positions();
+  const Buffer& mass = masses();
+  const Buffer& groups = group_bits != 0 ? atoms_.groups.with_remote() : none_;
+  const std::size_t bytes = atoms_.total() * (columns * context_.format().accum_bytes());
+  context_.device().reserve(centers_of_mass_, bytes);
+  context_.device().fill(centers_of_mass_, 0, bytes);
+  context_.kernel("center_clusters", {"kernels/methods/cluster_centers.cl"})(
+      size(), launch, clusters(), packed_.device_index(), positions, packed_.of_atoms(), mass, groups, centers_of_mass_,
+      context_.status().for_reading());
+  if (Halo* halo = packed_.halo()) halo->return_sums(centers_of_mass_, {columns, Halo::Order::host});
 }
 
 std::vector<double> ShakeConstraints::outlines() {
   const Buffer places = context_.device().allocate(4 * count_ * vector_bytes());
-  kernel("outline_clusters", Tallies::totals)({count_}, static_cast<int>(count_), context_.status().for_reading(),
-                                              clusters(), packed_.device_index(), packed_.positions(), places);
+  shake_kernel("outline_clusters", Tallies::totals)({count_}, static_cast<int>(count_), context_.status().for_reading(),
+                                                    clusters(), packed_.device_index(), packed_.positions(), places);
   return context_.read_numbers(places, 12 * count_, context_.format().precision == Precision::single);
 }
 

@@ -101,13 +101,17 @@ bool System::rebuild(Wrap wrap, Haste haste) {
   return is_sorted;
 }
 
+void System::zero_remote_rows(Buffer& forces) {
+  const std::size_t row_bytes = 3 * context_.format().accum_bytes();
+  context_.device().fill(forces, 0, (atoms_.total() - atoms_.owned()) * row_bytes, atoms_.owned() * row_bytes);
+}
+
 void System::launch_pair_terms(Tallies tallies, ForceUpdate update, const VerletStage& stage) {
   Buffer& forces = atoms_.forces.on_device(access_for(update));
   if (atoms_.has_torques() && update == ForceUpdate::overwrite)
     context_.device().fill(atoms_.torques.on_device(Access::overwrite), 0, atoms_.torques.device_bytes());
   const std::size_t row_bytes = 3 * context_.format().accum_bytes();
-  if (packed_.halo() != nullptr && !stage.final_integrate)
-    context_.device().fill(forces, 0, (atoms_.total() - atoms_.owned()) * row_bytes, atoms_.owned() * row_bytes);
+  if (packed_.halo() != nullptr && !stage.final_integrate) zero_remote_rows(forces);
   if (terms_.empty() && update == ForceUpdate::overwrite) context_.device().fill(forces, 0, atoms_.owned() * row_bytes);
   for (const auto& term : terms_) {
     term->compute(forces, term == terms_.front() ? update : ForceUpdate::add, tallies,
@@ -121,12 +125,19 @@ void System::launch_term(ForceTerm& term, Tallies tallies) {
   if (tallies == Tallies::per_atom) term.return_atom_tallies();
 }
 
-void System::note_term(ForceTerm& term, Tallies tallies) {
+void System::note_term(ForceTerm& term, Tallies tallies, Totals totals) {
   has_remote_forces_ = has_remote_forces_ || term.reaches_remote();
   if (tallies == Tallies::none) return;
-  const std::size_t known = tallied_sums_.size();
-  term.list_sums(tallied_sums_);
-  for (std::size_t k = known; k < tallied_sums_.size(); ++k) tallied_sums_[k]->expect_launch();
+  std::vector<BlockSums*>& sums = totals == Totals::counted ? tallied_sums_ : sums_apart_;
+  const std::size_t known = sums.size();
+  term.list_sums(sums);
+  for (std::size_t k = known; k < sums.size(); ++k) sums[k]->expect_launch();
+}
+
+void System::forget_sums() {
+  tallied_sums_.clear();
+  sums_apart_.clear();
+  task_virials_.clear();
 }
 
 void System::compute_forces(Tallies tallies, ForceUpdate update, const std::vector<ForceTerm*>& others) {
@@ -140,10 +151,15 @@ void System::compute_forces(Tallies tallies, ForceUpdate update, const std::vect
   program_.add(std::make_unique<ForceStage>(*this, tallies, update, others, can_integrate));
 }
 
-void System::add_forces(ForceTerm& term, Tallies tallies) {
-  note_term(term, tallies);
+void System::add_forces(ForceTerm& term, Tallies tallies, Totals totals) {
+  note_term(term, tallies, totals);
   atoms_.forces.claim(Access::modify);
   program_.add(std::make_unique<PlainStage>([this, &term, tallies] { launch_term(term, tallies); }));
+}
+
+void System::clear_remote_forces() {
+  if (packed_.halo() == nullptr) return;
+  program_.add(std::make_unique<PlainStage>([this] { zero_remote_rows(atoms_.forces.on_device(Access::modify)); }));
 }
 
 void System::return_forces() {
@@ -155,6 +171,7 @@ void System::return_forces() {
 
 void System::fetch_sums(const std::vector<BlockSums*>& more) {
   std::vector<BlockSums*> wanted = tallied_sums_;
+  wanted.insert(wanted.end(), sums_apart_.begin(), sums_apart_.end());
   for (const ReductionResult& virial : task_virials_) place_in(wanted, virial.launch());
   for (BlockSums* sums : more) place_in(wanted, sums);
   wanted.erase(std::remove_if(wanted.begin(), wanted.end(), [](const BlockSums* sums) { return !sums->is_unread(); }),

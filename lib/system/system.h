@@ -10,6 +10,9 @@
 
 namespace mdaccel {
 
+/// Says whether a term's totals count in the energy and virial that minimizers and barostats add up on the device.
+enum class Totals { counted, apart };
+
 /// Owns the atoms on the device, the program of their steps, and the pair terms between them.
 class System {
  public:
@@ -56,22 +59,21 @@ class System {
   void compute_forces(Tallies tallies, ForceUpdate update = ForceUpdate::overwrite,
                       const std::vector<ForceTerm*>& others = {});
   /// Records a stage that adds another term to the atoms' forces.
-  void add_forces(ForceTerm& term, Tallies tallies);
+  void add_forces(ForceTerm& term, Tallies tallies, Totals totals = Totals::counted);
+  /// Records a stage that clears the forces on remote ghosts, for a term that follows other work than the forces.
+  void clear_remote_forces();
   /// Records a stage that sends the forces on remote ghosts to their owners, if a term since compute_forces has reached
   /// those.
   void return_forces();
-  /// Returns the sums of energy and virial that the terms since compute_forces leave.
+  /// Returns the sums of energy and virial that the counted terms since compute_forces leave.
   const std::vector<BlockSums*>& tallied_sums() const { return tallied_sums_; }
   /// Counts six sums of a task as a part of the present step's virial.
   void add_virial(const ReductionResult& virial) { task_virials_.push_back(virial); }
   const std::vector<ReductionResult>& task_virials() const { return task_virials_; }
-  /// Carries out all recorded work, and fetches those sums and `more` with the same wait.
+  /// Carries out all recorded work, and fetches the sums of all terms and `more` with the same wait.
   void fetch_sums(const std::vector<BlockSums*>& more = {});
   /// Forgets the last step's terms, whose owners may go away between runs.
-  void forget_sums() {
-    tallied_sums_.clear();
-    task_virials_.clear();
-  }
+  void forget_sums();
   /// Returns whether a pair force can be too large for the present precision, but not for doubles.
   bool can_overflow() const;
   /// Returns whether a pair term reads velocities. Only such a term has noise, which depends on the step and its
@@ -102,7 +104,8 @@ class System {
 
   void launch_pair_terms(Tallies tallies, ForceUpdate update, const VerletStage& stage);
   void launch_term(ForceTerm& term, Tallies tallies);
-  void note_term(ForceTerm& term, Tallies tallies);
+  void note_term(ForceTerm& term, Tallies tallies, Totals totals = Totals::counted);
+  void zero_remote_rows(Buffer& forces);
   /// Looks up the IDs and types of the packed atoms that the fault names.
   void name_atoms(Fault& fault);
 
@@ -116,6 +119,7 @@ class System {
   std::vector<std::unique_ptr<PairForce>> terms_;
   std::vector<BlockSums*> tallied_sums_;
   std::vector<ReductionResult> task_virials_;
+  std::vector<BlockSums*> sums_apart_;
   bool has_remote_forces_ = false;
 };
 

@@ -15,6 +15,7 @@ using accum = double;
 #include "potentials/bonded/class2_angle.cl"
 #include "potentials/bonded/class2_improper.cl"
 #include "potentials/bonded/class2_torsion.cl"
+#include "potentials/bonded/correction_map.cl"
 #include "potentials/bonded/cosine_angle.cl"
 #include "potentials/bonded/cosine_torsion.cl"
 #include "potentials/bonded/fene_bond.cl"

@@ -148,7 +148,7 @@ DEVICE ValueAndGradient cosecant_of(const ValueAndGradient cosine, const accum l
   return function_of(cosine, inverse, cosine.value * inverse * inverse * inverse);
 }
 
-#if NUM_ATOMS == 4
+#if NUM_ATOMS >= 4
 
 // Returns the dihedral angle's cosine. It comes from the three bonds' mutual angles, so that it stays bounded where two
 // bonds are in line.
@@ -164,22 +164,25 @@ typedef struct {
   ValueAndGradient angle;
 } Torsion;
 
-// Returns the dihedral angle of members 0-1-2-3.
-DEVICE Torsion torsion_of(const Shape* shape) {
-  const accum3 first = arm(shape, 0, 1), axis = arm(shape, 1, 2), last = arm(shape, 2, 3);
+// Returns the dihedral angle of the four members from `k` on.
+DEVICE Torsion torsion_from(const Shape* shape, const int k) {
+  const accum3 first = arm(shape, k, k + 1), axis = arm(shape, k + 1, k + 2), last = arm(shape, k + 2, k + 3);
   const accum3 m = cross_product(first, axis), n = cross_product(axis, last);
   const accum by_m = inverse_or_zero(squared_length(m)), by_n = inverse_or_zero(squared_length(n));
   const accum length = sqrt(squared_length(axis)), norm = sqrt(by_m) * sqrt(by_n);
   Torsion torsion = {dot_product(m, n) * norm, length * dot_product(m, last) * norm, constant_value(0)};
   const accum3 by_first = scaled(length * by_m, m), by_last = scaled(length * by_n, n);
   const accum across = -inverse_or_zero(squared_length(axis));
-  add_along_arm(&torsion.angle, 0, 1, by_first);
-  add_along_arm(&torsion.angle, 2, 3, by_last);
+  add_along_arm(&torsion.angle, k, k + 1, by_first);
+  add_along_arm(&torsion.angle, k + 2, k + 3, by_last);
   add_along_arm(
-      &torsion.angle, 1, 2,
+      &torsion.angle, k + 1, k + 2,
       add_scaled(scaled(across * dot_product(first, axis), by_first), across * dot_product(last, axis), by_last));
   return torsion;
 }
+
+// Returns the dihedral angle of members 0-1-2-3.
+DEVICE Torsion torsion_of(const Shape* shape) { return torsion_from(shape, 0); }
 
 // Returns the sum of a cos(n phi) + b sin(n phi) for n from 1 to `count`. The pairs a, b start at `first` in the table.
 DEVICE ValueAndGradient fourier_series(const Shape* shape, const Torsion torsion, const int first, const int count) {

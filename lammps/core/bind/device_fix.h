@@ -58,6 +58,8 @@ class DeviceFix : public SelfContainedFix {
   virtual bool reads_pressure() const { return false; }
   /// Returns at most how many tasks or terms add to its virial in a step.
   virtual int virial_parts() const { return 1; }
+  /// Returns whether, in a minimization, what it adds to the energy is among System::tallied_sums.
+  virtual bool tallies_its_energy() const { return false; }
 
   /// Prepares the fix for a run.
   void plan(const Placement& placement) { runs_ahead_ = plan_ahead(placement) && reads_time_alone(); }

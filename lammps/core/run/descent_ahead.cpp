@@ -25,11 +25,16 @@ bool is_same_on_every_step(const RunPlan::PlacedFix& placed) {
          placed.data_mask.reads == 0 && placed.fix->nevery == 1;
 }
 
+bool has_energy_on_host(const RunPlan::PlacedFix& placed) {
+  return placed.fix->energy_global_flag != 0 && placed.fix->thermo_energy != 0 &&
+         (placed.on_device == nullptr || !placed.on_device->tallies_its_energy());
+}
+
 // These are the energies of fixes, that of fix box/relax among them, the slab correction, and the tail correction of a
 // box that is shrink-wrapped.
-bool host_adds_varying_energy(LAMMPS* lmp) {
+bool host_adds_varying_energy(LAMMPS* lmp, const RunPlan& plan) {
   const LAMMPS_NS::Force& force = *lmp->force;
-  return lmp->modify->n_energy_global > 0 || lmp->modify->n_min_energy > 0 ||
+  return std::any_of(plan.fixes().begin(), plan.fixes().end(), has_energy_on_host) || lmp->modify->n_min_energy > 0 ||
          (force.kspace != nullptr && force.kspace->slabflag != 0) ||
          (force.pair != nullptr && force.pair->tail_flag != 0 && lmp->domain->box_change != 0);
 }
@@ -43,7 +48,7 @@ DescentAhead::DescentAhead(LAMMPS* lmp, Session& session, const RunPlan& plan, R
       run_(run),
       method_(method),
       is_possible_(can_advance_scalars(session) && !session.system().program().in_lockstep &&
-                   !session.system().has_dissipative_term() && !host_adds_varying_energy(lmp) &&
+                   !session.system().has_dissipative_term() && !host_adds_varying_energy(lmp, plan) &&
                    std::all_of(plan.fixes().begin(), plan.fixes().end(), is_same_on_every_step)) {}
 
 void DescentAhead::compare_energy(double energy) {

@@ -177,7 +177,7 @@ void Rehearsal::compute_forces(const Kind& kind, TallyFlags flags) {
   session_.host_lacks_atom_tallies = flags.tallies() == Tallies::per_atom && !plan_.has_host_forces();
   if (((plan_.data_mask_at(hooks_after_forces, step) | plan_.data_mask_of(kind.output)).reads & neighbors) != 0)
     on_host({neighbors, 0});
-  if (lmp_->modify->n_pre_reverse > 0) on_host(plan_.data_mask_at(PRE_REVERSE, step));
+  if (plan_.has_on_host(PRE_REVERSE)) on_host(plan_.data_mask_at(PRE_REVERSE, step));
 }
 
 void Rehearsal::run_hooks(int hook, TallyFlags flags) {

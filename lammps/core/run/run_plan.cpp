@@ -28,6 +28,12 @@ DataMask RunPlan::data_mask_at(int hooks, bigint step) const {
   return needed;
 }
 
+bool RunPlan::has_on_host(int hooks) const {
+  return std::any_of(fixes_.begin(), fixes_.end(), [&](const PlacedFix& placed) {
+    return placed.on_device == nullptr && (placed.hooks & hooks) != 0;
+  });
+}
+
 DataMask RunPlan::data_mask_of(const DueOutput& due) const {
   DataMask needed;
   if (due.thermo) needed |= thermo_;

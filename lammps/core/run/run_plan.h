@@ -25,6 +25,8 @@ class RunPlan : public Placement {
 
   /// Returns the mask of the fixes that act at any of these hooks on this step.
   DataMask data_mask_at(int hooks, bigint step) const;
+  /// Returns whether a fix on the host has any of these hooks.
+  bool has_on_host(int hooks) const;
   /// Returns the mask of these kinds of output.
   DataMask data_mask_of(const DueOutput& due) const;
   /// Returns the mask of the thermo output, dumps and restart files that are due on this step.

@@ -94,7 +94,7 @@ void VerletGpu::take_step() {
   if (modify->n_pre_force > 0) run_pre_force();
   resident_->compute_forces({eflag, vflag}, hooks_after_forces,
                             modify->n_pre_force > 0 ? ForceUpdate::add : ForceUpdate::overwrite);
-  if (modify->n_pre_reverse > 0) run_pre_reverse();
+  if (plan_->has_on_host(PRE_REVERSE)) run_pre_reverse();
   resident_->run_hooks(POST_FORCE, vflag);
   resident_->integrate(Half::final, vflag);
   resident_->run_hooks(END_OF_STEP, vflag);

@@ -8,7 +8,7 @@
 
 namespace mdaccel {
 
-/// Lists the bonds, angles, dihedrals or impropers of one potential.
+/// Lists the bonds, angles, dihedrals, impropers or cross terms of one potential.
 struct BondedTerms {
   /// Each term has a row: its type from 0, its atoms as indices in the host's order, and a word that is not used.
   std::vector<int> rows;
@@ -16,7 +16,7 @@ struct BondedTerms {
   bool reaches_ghosts = true;
 };
 
-/// Computes one potential for bonds, angles, dihedrals or impropers on the device.
+/// Computes one potential for bonds, angles, dihedrals, impropers or CMAP's cross terms on the device.
 class BondedForce : public ForceTerm {
  public:
   using ForceTerm::ForceTerm;

@@ -1,4 +1,4 @@
-// The dispersion of pair_style lj/charmmfsw/coul/long, which is switched between the cutoffs r_in and r_out:
+// The dispersion of the lj/charmmfsw pair styles, which is switched between the cutoffs r_in and r_out:
 //   E = 4 epsilon (sigma^12 u_6(r) - sigma^6 u_3(r))
 //   u_n = r^-2n - (r_in r_out)^-n                          for r <= r_in
 //   u_n = (r^-n - r_out^-n)^2 / (1 - (r_in / r_out)^n)     for r > r_in

@@ -127,6 +127,7 @@ TEST_P(HostCode, RattleHoldsItsBonds) {
     create_bonds single/bond 1 1 2
     create_bonds single/bond 1 7 8
     fix 1 all nve
+    suffix off
     fix 2 all rattle 1e-10 50 0 b 1
     run 30)");
   expect_same_atoms();
