@@ -1,9 +1,11 @@
 // The styles of LAMMPS's core that always run on the host, and belong to no family with device versions.
+#include "fix_adapt.h"
 #include "fix_ave_correlate.h"
 #include "fix_ave_time.h"
 #include "fix_halt.h"
 #include "fix_print.h"
 #include "lammps/core/bind/data_mask_survey.h"
+#include "lammps/core/fixes/adapt.h"
 #include "lammps/core/host/arguments.h"
 #include "lammps/core/host/formulas/host_formulas.h"
 #include "lammps/core/styles.h"
@@ -40,6 +42,23 @@ struct Print : FixWithArguments<LAMMPS_NS::FixPrint>, Observer {
   }
 };
 
+// Declares the fixes that change atoms or bonds now and then. That takes none of the MC package's headers.
+void declare_occasional_fixes(LAMMPS* lmp) {
+  constexpr HostUses adds_or_removes_atoms{positions | velocities, positions | velocities | attributes};
+  for (const char* name : {"deposit", "evaporate"}) declare_host_fix(lmp, name, adds_or_removes_atoms);
+  for (const char* name : {"atom/swap", "balance", "gcmc"}) declare_host_fix(lmp, name, unlimited_uses);
+  for (const char* name : {"atom/swap", "balance", "deposit", "evaporate", "gcmc"})
+    declare_fix_trait(lmp, name, FixTrait::acts_at_forced_rebuilds);
+  for (const char* name : {"atom/swap", "evaporate", "gcmc"})
+    declare_fix_trait(lmp, name, FixTrait::picks_atoms_by_order);
+  for (const char* name : {"bond/break", "bond/create", "bond/create/angle"}) {
+    // Any change of the bonds forces a rebuild, which loads them again.
+    declare_host_fix(lmp, name, {positions | neighbors, attributes});
+    declare_fix_trait(lmp, name, FixTrait::acts_every_nevery_steps);
+    declare_fix_trait(lmp, name, FixTrait::picks_atoms_by_order);
+  }
+}
+
 }  // namespace
 
 void add_host_styles(LAMMPS* lmp) {
@@ -50,8 +69,9 @@ void add_host_styles(LAMMPS* lmp) {
   add_fix<Halt>(lmp, "halt");
   add_fix<Print>(lmp, "print");
 
-  declare_fix_trait(lmp, "adapt", FixTrait::adds_no_early_forces);
-  declare_fix_trait(lmp, "balance", FixTrait::acts_at_forced_rebuilds);
+  add_adapt<LAMMPS_NS::FixAdapt>(lmp, "adapt");
+  declare_fix_trait(lmp, "adapt", FixTrait::acts_every_nevery_steps);
+  declare_occasional_fixes(lmp);
   declare_fix_trait(lmp, "halt", FixTrait::acts_every_nevery_steps);
   // This trait restricts a run, so it must hold even where the KSPACE module has not been built.
   declare_fix_trait(lmp, "tune/kspace", FixTrait::changes_force_field);

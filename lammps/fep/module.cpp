@@ -1,5 +1,7 @@
 // The styles whose base classes are in LAMMPS's FEP package.
+#include "fix_adapt_fep.h"
 #include "lammps/core/bind/registry.h"
+#include "lammps/core/fixes/adapt.h"
 #include "lammps/core/pairs/charged_pairs.h"
 #include "pair_lj_cut_coul_cut_soft.h"
 #include "pair_lj_cut_coul_long_soft.h"
@@ -39,7 +41,7 @@ extern "C" const char* mdaccel_register_FEP(void* handle) {
   auto* lmp = static_cast<LAMMPS*>(handle);
   add_pair<Cut>(lmp, "lj/cut/coul/cut/soft");
   add_pair<Long>(lmp, "lj/cut/coul/long/soft");
-  declare_fix_trait(lmp, "adapt/fep", FixTrait::adds_no_early_forces);
+  add_adapt<LAMMPS_NS::FixAdaptFEP>(lmp, "adapt/fep");
   return nullptr;
 }
 

@@ -86,8 +86,8 @@ class AtomArray {
 
   /// Puts the device's copy into the host's order, which is the first stage of a migration.
   void unsort();
-  /// Makes the leaving atoms' rows current on the host, which is the second stage. `device_rows` and `rows` hold the
-  /// same indices.
+  /// Makes some rows current on the host, as the second stage does for the leaving atoms. `device_rows` holds their
+  /// places in the device's copy, and `rows` those in the host's.
   void hand_to_host(const Buffer& device_rows, const std::vector<int>& rows);
   /// Repeats the host's moves and uploads the arrivals, which is the third stage; see ExchangePlan. The host now has
   /// `atoms` atoms.

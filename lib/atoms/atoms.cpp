@@ -54,7 +54,7 @@ Atoms::Atoms(Context& context, HostAtomsSource source)
              locate(&HostAtoms::masses)),
       charges(fields, {accums, 1, follows, HostData::attributes, with_ghosts, ATOM_CHARGE},
               locate(&HostAtoms::charges)),
-      molecules(fields, {integers, 1, follows, HostData::none, with_ghosts}, locate(&HostAtoms::molecules)),
+      molecules(fields, {integers, 1, follows, HostData::attributes, with_ghosts}, locate(&HostAtoms::molecules)),
       ids(fields, {integers, 1, follows, HostData::none, with_ghosts, ATOM_ID}, locate(&HostAtoms::ids)),
       special_counts(fields, {integers, 3, follows, HostData::none}, locate(&HostAtoms::special_counts)),
       special_ids(fields, {integers, &HostAtoms::special_stride, follows, HostData::none},
@@ -100,9 +100,16 @@ void Atoms::forget() {
   migrations_ = 0;
 }
 
-void Atoms::reload() {
+int Atoms::planned() const {
+  // A large system that has grown this much would lose more time with a small one's kernels than new ones take.
+  constexpr int large = 32768;
+  return owned() > large && owned() / 8 > planned_ ? owned() : planned_;
+}
+
+void Atoms::reload(KernelChoice choice) {
   order.flush();
   layout_ = source_();
+  if (choice == KernelChoice::anew) planned_ = owned();
   order.halo = nullptr;
   order.rows_with_halo = 0;
   forget();

@@ -8,6 +8,9 @@
 
 namespace mdaccel {
 
+/// Says whether a load chooses the variants of kernels for its number of atoms, or keeps those of the last load.
+enum class KernelChoice { anew, kept };
+
 /// Owns the atoms' own fields, and the registry of all. Each field reaches the device when a kernel first needs it.
 class Atoms {
   HostAtoms layout_;
@@ -18,10 +21,10 @@ class Atoms {
   Atoms& operator=(const Atoms&) = delete;
 
   /// Forgets the device's copies, and takes counts and order from the host.
-  void reload();
+  void reload(KernelChoice choice = KernelChoice::anew);
   /// Declares whatever the host holds to be current, as is needed after a failure.
   void forget();
-  /// Declares that the host may have changed types, groups, masses, charges or sizes.
+  /// Declares that the host may have changed types, groups, molecules, masses, charges or sizes.
   void attributes_changed();
   /// Declares that a host which supplies the ghosts may have changed their positions and attributes, and the atoms'.
   void host_has_moved_atoms();
@@ -38,6 +41,9 @@ class Atoms {
   int first_arrival() const { return first_arrival_; }
 
   int owned() const { return layout_.owned; }
+  /// Returns the number of owned atoms for which the variants of kernels are chosen. It stays as atoms come and go, so
+  /// that nothing is compiled in mid-run.
+  int planned() const;
   /// Returns the number of owned atoms and remote ghosts, whether the host supplies those or other ranks do.
   int total() const { return order.halo != nullptr ? order.rows_with_halo : on_host(); }
   /// Returns the number of atoms and ghosts that the host has rows for.
@@ -103,6 +109,7 @@ class Atoms {
   std::uint64_t generation_ = 0;
   std::uint64_t migrations_ = 0;
   int first_arrival_ = 0;
+  int planned_ = 0;
   std::uint64_t version_of_charge_sizes_ = 0;
   double sum_of_charge_sizes_ = 0;
 };

@@ -6,7 +6,8 @@ namespace mdaccel {
 
 void Bins::lay_out(const Domain& domain) {
   domain.check_limits(atoms_.total(), context_.format());
-  grid_ = BinGrid(domain.bounds(), domain.cutoff, atoms_.total(), context_.requested_bin_size());
+  const int planned = atoms_.planned() + atoms_.total() - atoms_.owned();
+  grid_ = BinGrid(domain.bounds(), domain.cutoff, planned, context_.requested_bin_size());
   grid_params_ = grid_.params(context_.format());
   geometry_ = domain.geometry(context_.format());
   lattice_ = domain.lattice(context_.format());

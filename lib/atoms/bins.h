@@ -24,7 +24,7 @@ class Bins {
   Bins(Context& context, Atoms& atoms, PeriodicGhosts& ghosts)
       : context_(context), atoms_(atoms), ghosts_(ghosts), prefix_sum_(context) {}
 
-  /// Lays the bins over the domain, for the present number of atoms. Throws if that is past a size limit.
+  /// Lays the bins over the domain, for the planned number of atoms. Throws if the present one is past a size limit.
   void lay_out(const Domain& domain);
   /// Sorts the atoms by bin, and makes their periodic ghosts. Returns false, with nothing sorted, if wrapping leaves an
   /// atom outside the box or finds that a kernel has raised a fault.

@@ -33,17 +33,24 @@ bool Migration::run(const Domain& domain) {
   return true;
 }
 
+// Each hole is filled from the end, and an atom that comes to fill one leaves next if it must. LAMMPS does the same, so
+// on two ranks the host's atoms keep the order that they would have there.
 ExchangePlan Migration::exchange_plan(const std::vector<int>& neighbor_ranks, const std::vector<int>& leavers) const {
-  ExchangePlan plan{neighbor_ranks, {}, {}, atoms_.owned() - leavers_.total()};
-  for (int neighbor_rank = 0; neighbor_rank < static_cast<int>(neighbor_ranks.size()); ++neighbor_rank) {
-    plan.leavers.emplace_back(leavers.begin() + leavers_.first(neighbor_rank),
-                              leavers.begin() + leavers_.first(neighbor_rank + 1));
+  ExchangePlan plan{neighbor_ranks, std::vector<std::vector<int>>(neighbor_ranks.size()), {}, atoms_.owned()};
+  // Each of these is an atom and the place of its new owner among the neighbor ranks.
+  std::vector<std::array<int, 2>> holes;
+  for (int target = 0; target < static_cast<int>(neighbor_ranks.size()); ++target) {
+    for (int k = leavers_.first(target); k < leavers_.first(target + 1); ++k) holes.push_back({leavers[k], target});
   }
-  std::vector<int> holes = leavers;
   std::sort(holes.begin(), holes.end());
-  auto hole = holes.begin();
-  for (int atom = plan.kept; atom < atoms_.owned(); ++atom) {
-    if (!std::binary_search(holes.begin(), holes.end(), atom)) plan.moves.push_back({atom, *hole++});
+  for (auto first = holes.begin(), end = holes.end(); first != end;) {
+    const auto [hole, target] = *first++;
+    plan.leavers[target].push_back(hole);
+    for (--plan.kept; first != end && end[-1][0] == plan.kept; --plan.kept) {
+      --end;
+      plan.leavers[(*end)[1]].push_back(plan.kept);
+    }
+    if (hole < plan.kept) plan.moves.push_back({plan.kept, hole});
   }
   return plan;
 }

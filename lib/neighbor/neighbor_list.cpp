@@ -31,7 +31,7 @@ void NeighborList::set_rules(ListRules rules) {
   const auto [shortest, longest] = std::minmax_element(rules_.cutoffs.begin(), rules_.cutoffs.end());
   // What other cutoffs needed says nothing of these.
   if (std::exchange(longest_cutoff_, *longest) != *longest) capacity_ = 0;
-  expected_length_ = 1.2 * estimate_longest_list({{1.0 * atoms_.owned(), longest_cutoff_}}, packed_.domain());
+  expected_length_ = 1.2 * estimate_longest_list({{1.0 * atoms_.planned(), longest_cutoff_}}, packed_.domain());
   cutoff_is_uniform_ = *shortest == *longest && *longest > 0;
   std::vector<double> squared(rules_.cutoffs.size());
   std::transform(rules_.cutoffs.begin(), rules_.cutoffs.end(), squared.begin(),
@@ -69,7 +69,7 @@ bool NeighborList::has_special_weights() const {
 
 bool NeighborList::is_long() const {
   // A few thousand threads would leave the device idle, however short the lists.
-  const bool is_small = static_cast<long>(atoms_.owned()) * WARP_SIZE <= 2 * context_.busy_threads();
+  const bool is_small = static_cast<long>(atoms_.planned()) * WARP_SIZE <= 2 * context_.busy_threads();
   return (capacity_ >= shortest_long_list || is_small) && fixed_threads_ == 0 && context_.has_warps() &&
          !packed_.bins().grid().is_folded();
 }
@@ -103,7 +103,7 @@ void NeighborList::grow_capacity(int longest) {
 
 void NeighborList::lay_out() {
   threads_per_atom_ =
-      fixed_threads_ > 0 ? fixed_threads_ : context_.threads_per_atom(atoms_.owned(), expected_length_, is_long());
+      fixed_threads_ > 0 ? fixed_threads_ : context_.threads_per_atom(atoms_.planned(), expected_length_, is_long());
   if (threads() >= std::size_t{1} << 31) throw Error("atoms times threads per atom must stay below 2^31");
   const int entries_per_row = threads_per_atom_ * ENTRIES_PER_WORD;
   rows_ = (capacity_ + entries_per_row - 1) / entries_per_row;

@@ -20,7 +20,7 @@ class System::ForceStage : public Stage {
  public:
   ForceStage(System& system, Tallies tallies, ForceUpdate update, std::vector<ForceTerm*> others, bool can_integrate)
       : system_(system), tallies_(tallies), update_(update), others_(std::move(others)), can_integrate_(can_integrate) {
-    for (const auto& term : system.terms_) noises_.push_back(term->take_noise());
+    for (const auto& term : system.terms_) settings_.push_back({term->take_noise(), term->present_parameters()});
   }
 
   /// Has the last pair kernel carry out the next half of velocity Verlet, and returns whether it can.
@@ -36,7 +36,10 @@ class System::ForceStage : public Stage {
   bool enqueue(const Ending& ending) override {
     const bool ends = verlet_.initial_integrate && system_.atoms_.owned() > 0;
     verlet_.ending = ends ? ending : Ending();
-    for (std::size_t k = 0; k < noises_.size(); ++k) system_.term(k).restore_noise(noises_[k]);
+    for (std::size_t k = 0; k < settings_.size(); ++k) {
+      system_.term(k).restore_noise(settings_[k].noise);
+      system_.term(k).restore_parameters(settings_[k].parameters);
+    }
     // On several ranks the terms wait for exchanges, and the pair loop overlaps those instead.
     const bool overlaps = !others_.empty() && system_.context_.ranks().size() == 1;
     const auto launch_first_terms = [&] {
@@ -57,8 +60,12 @@ class System::ForceStage : public Stage {
   std::vector<ForceTerm*> others_;
   bool can_integrate_;
   VerletStage verlet_;
-  /// A thermostat's ramp changes the noise from step to step.
-  std::vector<Noise> noises_;
+  /// Holds what may change in a pair term from step to step.
+  struct TermSettings {
+    Noise noise;
+    PairForce::SharedTable parameters;
+  };
+  std::vector<TermSettings> settings_;
 };
 
 System::System(Context& context, HostAtomsSource host)
@@ -82,10 +89,10 @@ PairForce& System::place_term_for(std::size_t index, const PairPotential& potent
   return place_term<PairForce>(index);
 }
 
-void System::load(const Domain& domain) {
+void System::load(const Domain& domain, KernelChoice choice) {
   program_.flush();
   context_.scale_lengths_to(domain.cutoff);
-  atoms_.reload();
+  atoms_.reload(choice);
   // Memory is dearest in a resident run, which has no use for it.
   if (!domain.host_bounds) term_forces_.release();
   packed_.set_domain(domain);

@@ -49,7 +49,7 @@ class System {
   PairForce& place_term_for(std::size_t index, const PairPotential& potential);
 
   /// Takes the atoms from the host afresh. Each term then needs its potential, and the system a rebuild.
-  void load(const Domain& domain);
+  void load(const Domain& domain, KernelChoice choice = KernelChoice::anew);
   /// Sorts the atoms and builds every list. Returns false, with nothing built, if PackedAtoms::sort does.
   bool rebuild(Wrap wrap, Haste haste = Haste::none);
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <iterator>
 #include <map>
+#include <memory>
 #include <regex>
 #include <sstream>
 
@@ -104,8 +105,8 @@ class ClaimTrials : public OnTarget {
   /// Returns the number of steps with copies. One is the run's last.
   long expect_the_cpus_output(const Trial& trial, Suffix suffix = Suffix::on) {
     SCOPED_TRACE(trial.commands + " | " + trial.columns + " | " + trial.settings);
-    Lammps cpu;
-    const std::vector<std::string> expected = words_in(output_of(cpu, trial, Suffix::on));
+    // A process can have only one fix colvars at a time.
+    const std::vector<std::string> expected = words_in(output_of(*std::make_unique<Lammps>(), trial, Suffix::on));
     Lammps device(GetParam());
     const std::vector<std::string> found = words_in(output_of(device, trial, suffix));
     EXPECT_THAT(device.log(), testing::Not(testing::HasSubstr("atoms stay on the host")));

@@ -1,5 +1,8 @@
 #include "lammps/core/bind/coefficient_edits.h"
 
+#include <algorithm>
+
+#include "lammps/core/host/declarations.h"
 #include "lib/core/error.h"
 
 namespace mdaccel::lammps {
@@ -14,7 +17,48 @@ bool for_all_type_pairs(const PairPotential& potential, const Predicate& holds) 
   return true;
 }
 
+// A fix without the suffix keeps no words, and `if_unknown` is the answer for it.
+template <typename Predicate>
+bool any_adaptation(LAMMPS* lmp, bool if_unknown, const Predicate& holds) {
+  for (const Fix* fix : lmp->modify->get_fix_list()) {
+    if (!has_trait(lmp, *fix, FixTrait::adapts_coefficients)) continue;
+    const auto* arguments = dynamic_cast<const Arguments*>(fix);
+    const std::vector<Adaptation> all = arguments != nullptr ? adaptations_of(*arguments) : std::vector<Adaptation>();
+    if (arguments != nullptr ? std::any_of(all.begin(), all.end(), holds) : if_unknown) return true;
+  }
+  return false;
+}
+
 }  // namespace
+
+std::vector<Adaptation> adaptations_of(const Arguments& fix) {
+  const std::vector<std::string>& words = fix.words();
+  std::vector<Adaptation> all;
+  // Each ends in a variable, and none of the keywords that follow has one.
+  for (std::size_t first = 1, last = 2; last < words.size(); ++last) {
+    const std::string& kind = words[first];
+    const bool names_style = kind != "atom" && kind != "kspace";
+    const std::size_t least_arguments = kind == "pair" ? 5 : names_style ? 4 : 1;
+    if (last < first + least_arguments || words[last].rfind("v_", 0) != 0) continue;
+    Adaptation& one = all.emplace_back(Adaptation{kind, "", ""});
+    if (names_style) {
+      one.style = kind + " " + plain_name(words[first + 1].substr(0, words[first + 1].find(':')));
+      one.parameter = words[first + 2];
+    }
+    first = last + 1;
+  }
+  return all;
+}
+
+bool may_be_adapted(LAMMPS* lmp, const std::string& style) {
+  return any_adaptation(lmp, /*if_unknown=*/true, [&](const Adaptation& one) { return one.style == style; });
+}
+
+bool adapts_a_cutoff(LAMMPS* lmp) {
+  return any_adaptation(lmp, /*if_unknown=*/false, [](const Adaptation& one) {
+    return one.kind == "pair" && (one.parameter.rfind("cut", 0) == 0 || one.parameter == "delta");
+  });
+}
 
 void ask_for_setup(const std::string& what) {
   throw Error(what + " since the last set-up, which 'run pre no' leaves out; use 'pre yes' for this run");

@@ -25,6 +25,8 @@ class BondedOnDevice : public CpuStyle, public DeviceTerms {
   // fix adapt comes through here too.
   void init_style() override {
     CpuStyle::init_style();
+    was_adapted_ = is_on_device() && session().is_adapting();
+    if (was_adapted_) return;
     attach(this->lmp, [this] { forget_terms(); });
     keep_on_host_if(Kind::num_atoms > 2 && wants_centroid_stress(this->lmp), "centroid stress");
   }
@@ -40,6 +42,10 @@ class BondedOnDevice : public CpuStyle, public DeviceTerms {
 
   std::vector<ForceTerm*> current_terms() override {
     if (const auto fresh = arrivals()) load_terms(*fresh);
+    if (std::exchange(was_adapted_, false)) {
+      const Temporarily keeps_terms(sends_only_coefficients_, true);
+      load_terms({0, Arrival::by_load});
+    }
     return {&force_.value()};
   }
 
@@ -69,6 +75,10 @@ class BondedOnDevice : public CpuStyle, public DeviceTerms {
     System& system = session().system();
     if (!target) target.emplace(system.context(), system.atoms(), system.packed());
     if (fresh.how == Arrival::by_load) target->set_potential(formula());
+    if (sends_only_coefficients_) return;
+    const auto& fixes = this->modify->get_fix_list();
+    target->may_gain_terms =
+        std::any_of(fixes.begin(), fixes.end(), [](const Fix* fix) { return fix->force_reneighbor != 0; });
     const std::vector<bool> wanted = types_of<CpuStyle>(this->lmp, this, selects);
     if (system.packed().halo() == nullptr) {
       return target->set_terms(view_terms<Kind>(this->lmp, wanted, system.atoms().total() > system.atoms().owned()));
@@ -90,6 +100,8 @@ class BondedOnDevice : public CpuStyle, public DeviceTerms {
 
  private:
   std::optional<BondedForce> force_;
+  bool was_adapted_ = false;
+  bool sends_only_coefficients_ = false;
 };
 
 /// Binds a bonded `Style` that only has to give each type's numbers, as `parameters(type)`.

@@ -37,7 +37,7 @@ bool scaled_virial_needs_cpu_forces(LAMMPS* lmp) {
 bool run_needs_cpu_pairs(LAMMPS* lmp) {
   const auto* respa = dynamic_cast<LAMMPS_NS::Respa*>(lmp->update->integrate);
   const bool splits_pairs_by_distance = lmp->update->whichflag == 1 && respa != nullptr && respa->level_inner >= 0;
-  return splits_pairs_by_distance || watches_each_pair(lmp) || has_other_topology(lmp) ||
+  return splits_pairs_by_distance || watches_each_pair(lmp) || has_other_topology(lmp) || adapts_a_cutoff(lmp) ||
          plain_name(lmp->force->pair_style) == "hybrid/molecular" || scaled_virial_needs_cpu_forces(lmp);
 }
 

@@ -27,6 +27,9 @@ Placement::Placement(LAMMPS* lmp, const std::shared_ptr<Session>& session, std::
   for (int k = 0; k < modify.nfix; ++k) fixes_.push_back(place(*modify.fix[k], modify.fmask[k], session));
   std::stable_partition(fixes_.begin(), fixes_.end(),
                         [](const PlacedFix& placed) { return is_dynamic_group(*placed.fix); });
+  has_early_forces_ = std::any_of(fixes_.begin(), fixes_.end(), [&](const PlacedFix& placed) {
+    return (placed.hooks & PRE_FORCE) != 0 && !has_trait(lmp, *placed.fix, FixTrait::adds_no_early_forces);
+  });
   if (lmp->atom->firstgroupname != nullptr) offload_reason_ = "atom_modify first keeps a group in front";
   if (lmp->modify->get_fix_by_id("package_omp") != nullptr) offload_reason_ = "package omp clears the forces there";
   if (!session->options().builds_lists) offload_reason_ = "package gpu neigh no builds the lists there";
@@ -41,9 +44,8 @@ Placement::PlacedFix Placement::place(Fix& fix, int mask, const std::shared_ptr<
   PlacedFix placed{&fix, mask & (minimizes_ ? minimizer_hooks : dynamics_hooks), 0, nullptr, "", {}};
   placed.rare_hooks = placed.hooks & END_OF_STEP;
   if (is_dynamic_group(fix) && !minimizes_) placed.hooks = placed.rare_hooks = POST_FORCE;
-  if (has_trait(lmp_, fix, FixTrait::acts_every_nevery_steps)) placed.rare_hooks = placed.hooks;
-  // It acts only at the rebuilds that it forces, and those are on the host.
-  if (has_trait(lmp_, fix, FixTrait::acts_at_forced_rebuilds) && fix.force_reneighbor != 0) placed.hooks = 0;
+  find_steps(placed);
+  if (placed.acts_at_forced_rebuilds) placed.data_mask = survey_.of_fix(fix);
   if (placed.hooks == 0) return placed;
   if (auto* device_fix = dynamic_cast<DeviceFix*>(&fix); device_fix != nullptr && device_fix->attach(session)) {
     placed.unsupported_reason = device_fix->unsupported_reason(survey_);
@@ -52,7 +54,26 @@ Placement::PlacedFix Placement::place(Fix& fix, int mask, const std::shared_ptr<
     if (placed.unsupported_reason.empty()) placed.on_device = device_fix;
   }
   placed.data_mask = placed.on_device != nullptr ? placed.on_device->data_mask(survey_) : survey_.of_fix(fix);
+  if (dynamic_cast<NamedAtomsFix*>(&fix) != nullptr) placed.data_mask = {id_map, 0};
   return placed;
+}
+
+void Placement::find_steps(PlacedFix& placed) const {
+  Fix& fix = *placed.fix;
+  if (minimizes_) return;
+  placed.picks_atoms_by_order = has_trait(lmp_, fix, FixTrait::picks_atoms_by_order);
+  placed.acts_at_forced_rebuilds = has_trait(lmp_, fix, FixTrait::acts_at_forced_rebuilds) && fix.force_reneighbor != 0;
+  const bool has_interval = has_trait(lmp_, fix, FixTrait::acts_every_nevery_steps);
+  if (placed.acts_at_forced_rebuilds || (has_interval && fix.nevery == 0)) placed.hooks = placed.rare_hooks = 0;
+  if (has_interval && fix.nevery > 1) placed.rare_hooks = placed.hooks;
+  for (Fix* leader : lmp_->modify->get_fix_list()) {
+    auto* schedule = dynamic_cast<ScheduledFix*>(leader);
+    if (schedule == nullptr || (leader != &fix && !(is_dynamic_group(fix) && schedule->alone_changes(fix)))) continue;
+    if (const int rare = placed.hooks & schedule->rare_hooks(); rare != 0) {
+      placed.schedule = schedule;
+      placed.rare_hooks = rare;
+    }
+  }
 }
 
 std::string Placement::fix_offload_reason() const {

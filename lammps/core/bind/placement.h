@@ -6,6 +6,7 @@
 
 #include "lammps/core/bind/data_mask_survey.h"
 #include "lammps/core/bind/force_placement.h"
+#include "lammps/core/bind/scheduled_fix.h"
 
 namespace mdaccel::lammps {
 
@@ -23,17 +24,24 @@ class Placement {
     Fix* fix;
     /// These are the fix's hooks that this kind of run calls.
     int hooks;
-    /// These are the ones among `hooks` that come only every `nevery` steps.
+    /// These are the ones among `hooks` that come only every `nevery` steps, or when `schedule` says.
     int rare_hooks;
     /// This is null for a fix on the host.
     DeviceFix* on_device;
     /// This says why a fix with a device version is on the host.
     std::string unsupported_reason;
     DataMask data_mask;
+    /// This is null unless the fix has a schedule, or follows another's.
+    ScheduledFix* schedule = nullptr;
+    /// This is true for a fix that acts only at the rebuilds that it forces. It has a mask, but no `hooks`.
+    bool acts_at_forced_rebuilds = false;
+    bool picks_atoms_by_order = false;
 
     /// Returns whether any of the hooks `any_of` is called on this step.
     bool acts_at(int any_of, bigint step) const {
-      return (hooks & any_of & ~rare_hooks) != 0 || ((rare_hooks & any_of) != 0 && step % fix->nevery == 0);
+      if ((hooks & any_of & ~rare_hooks) != 0) return true;
+      if ((rare_hooks & any_of) == 0) return false;
+      return schedule != nullptr ? (schedule->hooks_due(step) & rare_hooks & any_of) != 0 : step % fix->nevery == 0;
     }
   };
 
@@ -52,6 +60,8 @@ class Placement {
   const DataMaskSurvey& survey() const { return survey_; }
   /// Returns the fix on the host for whose sake every rebuild is there, if any.
   const Fix* fix_that_needs_host_rebuilds() const;
+  /// Returns whether a fix's pre_force may add forces, which then come before the pair style's.
+  bool has_early_forces() const { return has_early_forces_; }
 
  protected:
   LAMMPS* lmp_;
@@ -61,10 +71,13 @@ class Placement {
 
  private:
   PlacedFix place(Fix& fix, int mask, const std::shared_ptr<Session>& session) const;
+  /// Works out on which steps the fix's hooks are called.
+  void find_steps(PlacedFix& placed) const;
   std::string fix_offload_reason() const;
 
   ForcePlacement force_styles_;
   std::string offload_reason_;
+  bool has_early_forces_ = false;
 };
 
 /// The session and the report see a run style or minimizer of mdaccel's through this interface.

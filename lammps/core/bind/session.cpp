@@ -98,7 +98,7 @@ void Session::load(GhostSource ghosts) {
   loaded_styles_ = styles;
   if (!same_styles) find_styles(ghosts);
   ghosts_ = ghosts;
-  system_.load(view_domain(lmp_, ghosts));
+  system_.load(view_domain(lmp_, ghosts), earlier ? KernelChoice::kept : KernelChoice::anew);
   computed_since_load_.clear();
   if (!same_styles || context_.format().length_unit != old_length_unit) {
     for (const Term& term : terms_) term.style->parameters_changed = true;
@@ -123,6 +123,9 @@ void Session::send_parameters(std::size_t index) {
   if (style->edit != Edit::none)
     potential = potential_after(style->edit, style->loop_reads(), name, sent, potential, context_.format());
   sent = potential;
+  if (loaded_ && system_.term(index).revise_potential(potential)) return;
+  // The steps that have been recorded need the old numbers.
+  system_.program().flush();
   const auto rules_for = [&](const PairForce::CutoffOf& cutoff_of) {
     ListRules rules = view_list_rules(lmp_, term.slot, cutoff_of, style->weighs_special_bonds(),
                                       potential->coulomb_formula() != nullptr);
@@ -130,11 +133,15 @@ void Session::send_parameters(std::size_t index) {
     return rules;
   };
   PairForce& force = style->place_term(system_, index, term.part, *potential);
+  force.parameter_life = may_be_adapted(lmp_, "pair " + name) ? ParameterLife::changing : ParameterLife::fixed;
   force.set_potential(potential, rules_for);
   force.set_host(*style);
 }
 
 void Session::update_parameters() {
+  // A flush from here may end in a load, which serves earlier steps.
+  if (is_sending_parameters_) return;
+  const Temporarily sends(is_sending_parameters_, true);
   for (std::size_t index = 0; index < terms_.size(); ++index) {
     if (terms_[index].style->parameters_changed) send_parameters(index);
   }
@@ -148,6 +155,12 @@ std::vector<PairForce*> Session::parts_of(const DevicePair& style) {
   }
   if (parts.empty()) throw Error("a pair style was called that is not part of this run; use it without /gpu");
   return parts;
+}
+
+void Session::adapt(const std::function<void()>& change) {
+  const Temporarily mode(is_adapting_, true);
+  change();
+  if (holds_resident_atoms()) guarded(lmp_, [&] { update_parameters(); });
 }
 
 bool Session::needs_rehearsal(const std::string& signature) {

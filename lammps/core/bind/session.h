@@ -49,6 +49,10 @@ class Session {
   static constexpr const char* lists_are_outrun = "atoms have moved far since the lists were built";
   /// Sends the pair coefficients that have changed.
   void update_parameters();
+  /// Runs `change`, which gives force styles other coefficients in mid-run and leaves their terms as they are.
+  void adapt(const std::function<void()>& change);
+  /// Returns whether adapt is at work.
+  bool is_adapting() const { return is_adapting_; }
 
   /// Returns whether a rehearsal with this signature is still to come for the present force styles, and notes that it
   /// has. It never is under MDACCEL_REHEARSE=0.
@@ -132,6 +136,8 @@ class Session {
   std::set<std::string> rehearsed_;
 
   bool collecting_ = false;
+  bool is_adapting_ = false;
+  bool is_sending_parameters_ = false;
   bool host_has_ghosts_ = true;
 };
 

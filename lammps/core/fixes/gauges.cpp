@@ -46,8 +46,11 @@ bool can_gauge_pressure(LAMMPS* lmp, const Placement& placement, const Compute& 
   // A barostat carries its sums of m v v from step to step, and changes the positions on which a bias may depend.
   const auto* on_device = dynamic_cast<const DeviceTemperature*>(&temperature);
   if (on_device == nullptr || !on_device->is_plain_sum()) return false;
-  if (typeid(pressure) != typeid(LAMMPS_NS::ComputePressure) || lmp->modify->n_pre_force > 0 ||
-      placement.has_host_forces() ||
+  // fix adapt changes the tail correction and the long-range sum, which the gauge takes to be fixed.
+  const bool has_corrections =
+      lmp->force->kspace != nullptr || (lmp->force->pair != nullptr && lmp->force->pair->tail_flag != 0);
+  if (typeid(pressure) != typeid(LAMMPS_NS::ComputePressure) || placement.has_early_forces() ||
+      (lmp->modify->n_pre_force > 0 && has_corrections) || placement.has_host_forces() ||
       !PressureParts::is_whole(dynamic_cast<const LAMMPS_NS::ComputePressure&>(pressure), temperature))
     return false;
   // A style is at most two terms.

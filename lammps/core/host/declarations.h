@@ -27,6 +27,9 @@ constexpr HostUses external_force_uses{positions, forces};
 constexpr HostUses integrator_uses{motion, positions | velocities};
 constexpr HostUses thermostatted_integrator_uses{motion, positions | velocities, Invokes::variables_and_computes};
 
+/// This describes a fix that may need and change anything, as one does that computes energies of its own.
+constexpr HostUses unlimited_uses{everything.reads, everything.writes, Invokes::variables_and_computes};
+
 /// Says which atoms a compute or dump reads by itself, apart from the computes, fixes and variables that it names.
 enum class Reach { owned_atoms, ghosts_and_lists };
 
@@ -42,6 +45,10 @@ enum class FixTrait {
   changes_force_field,
   /// Its pre_force leaves the forces alone.
   adds_no_early_forces,
+  /// It changes coefficients of the force styles, as fix adapt does.
+  adapts_coefficients,
+  /// Which atoms it picks depends on the order in which the host stores them.
+  picks_atoms_by_order,
 };
 
 /// Declares what the hooks of the fix style `name` need, under each of its keywords.

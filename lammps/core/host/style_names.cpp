@@ -153,7 +153,7 @@ template <auto factories>
 auto* create_with_plain_names(LAMMPS* lmp, int count, char** words) {
   const PlainNames names(lmp);
   CommandWords command(count, words);
-  for (std::string& word : command.words()) drop_suffix_of_force_style(lmp, word);
+  drop_suffixes_of_force_styles(lmp, command);
   return (lmp->modify->*factories)->at(hidden(words[2]))(lmp, count, command.pointers());
 }
 
@@ -193,6 +193,11 @@ void drop_suffixes_of_restarted_fixes(LAMMPS* lmp) {
   const LAMMPS_NS::Modify& modify = *lmp->modify;
   std::for_each_n(modify.*RestartedFixes::global_styles, modify.nfix_restart_global, drop_suffix);
   std::for_each_n(modify.*RestartedFixes::per_atom_styles, modify.nfix_restart_peratom, drop_suffix);
+}
+
+void drop_suffixes_of_force_styles(LAMMPS* lmp, CommandWords& command) {
+  const PlainNames names(lmp);
+  for (std::size_t k = 3; k < command.words().size(); ++k) drop_suffix_of_force_style(lmp, command.words()[k]);
 }
 
 char** CommandWords::pointers() {

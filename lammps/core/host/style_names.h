@@ -44,4 +44,7 @@ class CommandWords {
   std::vector<char*> pointers_;
 };
 
+/// Takes the suffix off the force styles that the arguments of a fix or compute name.
+void drop_suffixes_of_force_styles(LAMMPS* lmp, CommandWords& command);
+
 }  // namespace mdaccel::lammps

@@ -150,16 +150,22 @@ bool HostMirror::rebuild_on_device(Haste haste) {
     session_.report().note_host_rebuild("an atom that left its part of the box");
     return false;
   }
+  count_rebuild_without_host();
+  return true;
+}
+
+void HostMirror::count_rebuild_without_host() {
   box_at_rebuild_ = view_box(lmp_);
   LAMMPS_NS::Neighbor& neighbor = *lmp_->neighbor;
   ++neighbor.ncalls;
   neighbor.lastcall = lmp_->update->ntimestep;
   stamp_ = BuildStamp(lmp_);
   host_build_current_ = false;
-  return true;
 }
 
-void HostMirror::rebuild_on_host() {
+bool HostMirror::atoms_have_changed() { return session_.context().ranks().any(BuildStamp(lmp_) != stamp_); }
+
+void HostMirror::rebuild_on_host(HostLists lists) {
   LAMMPS_NS::Modify& modify = *lmp_->modify;
   LAMMPS_NS::Atom& atom = *lmp_->atom;
   const RunPlan* plan = PlannedRun::present_plan(lmp_);
@@ -169,9 +175,12 @@ void HostMirror::rebuild_on_host() {
   // A minimization whose fixes have such hooks is not resident.
   const bool has_hooks = lmp_->update->whichflag != 2;
   if (has_hooks && modify.n_pre_exchange > 0) {
-    sync_to_host(everything);
+    sync_to_host(plan != nullptr ? plan->data_mask_of_pre_exchange(lmp_->update->ntimestep) : everything);
     modify.pre_exchange();
   }
+  // Bonded terms are loaded from the host's lists.
+  const bool skips_lists = lists == HostLists::on_demand && atom.molecular == LAMMPS_NS::Atom::ATOMIC &&
+                           modify.n_pre_neighbor + modify.n_post_neighbor == 0;
   in_fractional_coordinates(lmp_, [&] {
     lmp_->domain->pbc();
     if (lmp_->domain->box_change != 0) {
@@ -180,8 +189,15 @@ void HostMirror::rebuild_on_host() {
     }
     lmp_->comm->exchange();
     if (atom.sortfreq > 0 && lmp_->update->ntimestep >= atom.nextsort) atom.sort();
-    lmp_->comm->borders();
+    if (!skips_lists) lmp_->comm->borders();
   });
+  if (skips_lists) {
+    if (atom.map_style != LAMMPS_NS::Atom::MAP_NONE) atom.map_set();
+    map_is_empty_ = false;
+    lmp_->neighbor->ago = 0;
+    count_rebuild_without_host();
+    return session_.load(GhostSource::on_device);
+  }
   if (has_hooks && modify.n_pre_neighbor > 0) modify.pre_neighbor();
   lmp_->neighbor->build(1);
   if (has_hooks && modify.n_post_neighbor > 0) modify.post_neighbor();

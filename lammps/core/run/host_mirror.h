@@ -9,6 +9,9 @@ namespace mdaccel::lammps {
 
 class Session;
 
+/// Says whether a rebuild on the host makes its ghosts and lists at once, or may leave them until host code wants them.
+enum class HostLists { at_once, on_demand };
+
 /// Keeps the host's picture of a resident run up to date, as far as host code needs it and no further.
 ///
 /// The device rebuilds its lists without the host. When host code wants ghosts or lists, the host repeats the last
@@ -31,12 +34,17 @@ class HostMirror {
   /// which is for the host to deal with.
   bool rebuild_on_device(Haste haste);
   /// Does the rebuild of a CPU step, with the fixes' hooks, and loads the result.
-  void rebuild_on_host();
+  void rebuild_on_host(HostLists lists);
+  /// Returns whether host code on any rank has added or removed atoms since the last load. All ranks must call it
+  /// together.
+  bool atoms_have_changed();
   /// Marks the host's ghosts as stale, at the point of a step where the CPU would send them the atoms' new positions.
   void atoms_moved() { ghosts_current_ = false; }
 
  private:
   void load_as_at_rebuild();
+  /// Counts a rebuild that has left the host without ghosts and lists.
+  void count_rebuild_without_host();
   void refresh_neighbors();
   void repeat_last_rebuild();
   /// Runs `work` with the positions and the box of the last rebuild.

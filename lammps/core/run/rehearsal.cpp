@@ -144,7 +144,14 @@ void Rehearsal::take_steps() {
   const Temporarily keeps_tallies(session_.host_lacks_atom_tallies, false);
   catch_up();
   for (const Kind& kind : kinds_) take_step(kind, most_tallies(kind));
-  for (const Kind& kind : kinds_) take_step(kind, least_tallies(kind));
+  for (const Kind& kind : kinds_) {
+    // Host code in a step's first half cuts short the kernel that the step before it begins.
+    if (plan_.data_mask_at(POST_INTEGRATE, kind.step).reads != 0) {
+      const Kind before = kind_of(kind.step - 1);
+      take_step(before, least_tallies(before));
+    }
+    take_step(kind, least_tallies(kind));
+  }
   rebuild();
 }
 
@@ -153,12 +160,9 @@ void Rehearsal::take_step(const Kind& kind, TallyFlags flags) {
   lmp_->update->ntimestep = kind.step;
   session_.host_lacks_atom_tallies = false;
   const std::optional<Integration> fused = plan_.fused_integration();
-  if (fused) {
-    system.integrate(*fused, Half::initial);
-  } else {
-    run_hooks(INITIAL_INTEGRATE, flags);
-    run_hooks(POST_INTEGRATE, flags);
-  }
+  fused ? system.integrate(*fused, Half::initial) : run_hooks(INITIAL_INTEGRATE, flags);
+  run_hooks(POST_INTEGRATE, flags);
+  if (plan_.reads_earlier_tallies()) catch_up();
   system.program().end_turn(kind.step);
   compute_forces(kind, flags);
   run_hooks(POST_FORCE, flags);
@@ -169,8 +173,8 @@ void Rehearsal::take_step(const Kind& kind, TallyFlags flags) {
 
 void Rehearsal::compute_forces(const Kind& kind, TallyFlags flags) {
   const bigint step = lmp_->update->ntimestep;
-  const bool has_early_forces = lmp_->modify->n_pre_force > 0;
-  if (has_early_forces) on_host(plan_.data_mask_at(PRE_FORCE, step));
+  const bool has_early_forces = plan_.starts_forces_on_host(step);
+  has_early_forces ? on_host(plan_.data_mask_at(PRE_FORCE, step)) : run_hooks(PRE_FORCE, flags);
   if (session_.reads_host_box(flags.tallies())) catch_up();
   session_.compute_resident(flags.tallies(), has_early_forces ? ForceUpdate::add : ForceUpdate::overwrite);
   if (plan_.has_host_forces()) on_host(plan_.force_styles().data_mask());

@@ -19,6 +19,8 @@ void call_hook(Fix& fix, int hook, int vflag) {
       return fix.initial_integrate(vflag);
     case POST_INTEGRATE:
       return fix.post_integrate();
+    case PRE_FORCE:
+      return fix.pre_force(vflag);
     case POST_FORCE:
       return fix.post_force(vflag);
     case MIN_POST_FORCE:
@@ -98,6 +100,7 @@ void ResidentRun::carry_out(const RunPlan& plan, const std::function<void()>& wo
   const Temporarily<StepProgram::UpdateLists> serves_halts(
       program().update_lists, [this](ListUpdate update, bigint step, Haste haste) { serve_halt(update, step, haste); });
   session_.context().status().step = lmp_->update->ntimestep;
+  host_has_taken_over_ = false;
   for (const RunPlan::PlacedFix& placed : plan.fixes()) {
     if (placed.on_device != nullptr) placed.on_device->plan(plan);
   }
@@ -185,6 +188,7 @@ void ResidentRun::sync_to_host(const DataMask& data_mask) {
 void ResidentRun::on_host(const DataMask& data_mask, const std::function<void()>& code) {
   sync_to_host(data_mask);
   code();
+  if (host_has_taken_over_) return;
   // A compute may have copied an array to the device before the code changed it.
   if (session_.holds_resident_atoms()) mirror_.sync_to_host({0, data_mask.writes});
   if ((data_mask.writes & attributes) != 0) plan_->groups_may_have_changed();
@@ -193,18 +197,28 @@ void ResidentRun::on_host(const DataMask& data_mask, const std::function<void()>
   program().schedule.age = lmp_->neighbor->ago;
 }
 
+void ResidentRun::run_hook_on_host(const RunPlan::PlacedFix& placed, int hook, int vflag) {
+  session_.stamp(Timer::MODIFY);
+  on_host(placed.data_mask, [&] {
+    // LAMMPS's timing breakdown then shows the wait for the atoms apart from the fix's own work.
+    session_.stamp(Timer::COMM);
+    call_hook(*placed.fix, hook, vflag);
+    session_.stamp(Timer::MODIFY);
+    const bigint step = lmp_->update->ntimestep;
+    host_has_taken_over_ =
+        hook == POST_INTEGRATE && plan_->next_forced_rebuild(step - 1) == step && mirror_.atoms_have_changed();
+  });
+}
+
 void ResidentRun::run_hooks(int hook, int vflag) {
   for (const RunPlan::PlacedFix& placed : plan_->fixes()) {
-    if (!placed.acts_at(hook, lmp_->update->ntimestep)) continue;
+    if (!placed.acts_at(hook, lmp_->update->ntimestep)) {
+      if (placed.schedule != nullptr && (placed.hooks & hook) != 0) placed.schedule->pass(hook);
+      continue;
+    }
     const auto call = [&] { call_hook(*placed.fix, hook, vflag); };
-    if (placed.on_device == nullptr) {
-      session_.stamp(Timer::MODIFY);
-      on_host(placed.data_mask, [&] {
-        // LAMMPS's timing breakdown then shows the wait for the atoms apart from the fix's own work.
-        session_.stamp(Timer::COMM);
-        call();
-        session_.stamp(Timer::MODIFY);
-      });
+    if (host_has_taken_over_ || placed.on_device == nullptr) {
+      host_has_taken_over_ ? call() : run_hook_on_host(placed, hook, vflag);
       continue;
     }
     if (!placed.on_device->runs_ahead()) placed.on_device->fetch_sums();
@@ -227,10 +241,20 @@ void ResidentRun::promote_to_double(const std::string& reason) {
   on_host({motion | neighbors, 0}, [&] { session_.promote_to_double(reason); });
 }
 
-void ResidentRun::rebuild_on_host() {
+void ResidentRun::rebuild_on_host(HostLists lists) {
   return_fix_data();
-  mirror_.rebuild_on_host();
+  mirror_.rebuild_on_host(plan_->rebuilds_on_host() ? HostLists::at_once : lists);
   plan_->groups_may_have_changed();
+}
+
+void ResidentRun::force_rebuild() {
+  if (!std::exchange(host_has_taken_over_, false)) sync_to_host({});
+  rebuild_on_host(HostLists::on_demand);
+  program().schedule.age = 0;
+  for (const RunPlan::PlacedFix& placed : plan_->fixes()) {
+    if (placed.schedule != nullptr) placed.schedule->last_forced_rebuild = lmp_->update->ntimestep;
+  }
+  session_.stamp(Timer::NEIGH);
 }
 
 void ResidentRun::serve_halt(ListUpdate update, bigint step, Haste haste) {
@@ -246,8 +270,11 @@ void ResidentRun::serve_halt(ListUpdate update, bigint step, Haste haste) {
   if (update == ListUpdate::finish_rebuild) --lmp_->neighbor->ncalls;
   if (update == ListUpdate::promote_to_double) {
     promote_to_double(Session::lists_are_outrun);
+  } else if (const Fix* picker = plan_->rebuilds_on_host() ? nullptr : plan_->fix_that_needs_sort(step)) {
+    session_.report().note_host_rebuild("a sort of the atoms for " + Reader::of(*picker).name);
+    rebuild_on_host(HostLists::on_demand);
   } else if (plan_->rebuilds_on_host() || !mirror_.rebuild_on_device(haste)) {
-    rebuild_on_host();
+    rebuild_on_host(HostLists::at_once);
   }
   if (session_.system().atoms().generation() != generation) follow_atoms(*plan_);
   if (recorded_step != step) mirror_.atoms_moved();
@@ -257,26 +284,21 @@ void ResidentRun::serve_halt(ListUpdate update, bigint step, Haste haste) {
 
 void ResidentRun::integrate(Half half, int vflag) {
   if (half == Half::initial) fused_ = plan_->fused_integration();
-  if (fused_) return session_.system().integrate(*fused_, half);
-  if (half == Half::final) return run_hooks(FINAL_INTEGRATE, vflag);
-  run_hooks(INITIAL_INTEGRATE, vflag);
-  run_hooks(POST_INTEGRATE, vflag);
+  fused_ ? session_.system().integrate(*fused_, half)
+         : run_hooks(half == Half::initial ? INITIAL_INTEGRATE : FINAL_INTEGRATE, vflag);
+  if (half == Half::initial) run_hooks(POST_INTEGRATE, vflag);
 }
 
 void ResidentRun::update_lists() {
   const bigint step = lmp_->update->ntimestep;
   session_.host_lacks_atom_tallies = false;
-  mirror_.atoms_moved();
-  if (plan_->next_forced_rebuild(step - 1) == step) {
-    sync_to_host({});
-    rebuild_on_host();
-    program().schedule.age = 0;
-    session_.stamp(Timer::NEIGH);
-  } else {
-    styles_lack_totals_ = false;
-    program().end_turn(step);
-    if (lmp_->timer->has_sync()) session_.stamp(Timer::NEIGH);
-  }
+  // The ghosts' rows may belong to new atoms by now.
+  if (!host_has_taken_over_) mirror_.atoms_moved();
+  if (plan_->next_forced_rebuild(step - 1) == step) return force_rebuild();
+  if (styles_lack_totals_ && plan_->reads_earlier_tallies()) catch_up();
+  styles_lack_totals_ = false;
+  program().end_turn(step);
+  if (lmp_->timer->has_sync()) session_.stamp(Timer::NEIGH);
 }
 
 void ResidentRun::compute_forces(TallyFlags flags, int later_hooks, ForceUpdate update) {

@@ -76,7 +76,10 @@ class ResidentRun {
   void follow_atoms(const RunPlan& plan);
   /// Carries out an update for which the device has halted before the forces of `step`.
   void serve_halt(ListUpdate update, bigint step, Haste haste);
-  void rebuild_on_host();
+  void rebuild_on_host(HostLists lists);
+  /// Carries out the rebuild that a fix or a restart file forces on this step.
+  void force_rebuild();
+  void run_hook_on_host(const RunPlan::PlacedFix& placed, int hook, int vflag);
   void salvage() noexcept;
 
   LAMMPS* lmp_;
@@ -86,6 +89,8 @@ class ResidentRun {
   /// These are the flags of the last forces.
   TallyFlags flags_;
   bool styles_lack_totals_ = false;
+  /// This is true from when a fix has added or removed atoms in post_integrate until the rebuild that it has forced.
+  bool host_has_taken_over_ = false;
   /// This is set for a step on which the force kernel can integrate.
   std::optional<Integration> fused_;
 };

@@ -9,6 +9,10 @@ namespace {
 
 using namespace LAMMPS_NS::FixConst;
 
+// Over more steps than this, rounding has parted a run from the CPU's anyway. It is also LAMMPS's default interval
+// between sorts, so a fix gets at most one sort for each step on which it acts.
+constexpr int longest_reach_of_a_sort = 1000;
+
 bigint sooner(bigint best, bigint candidate, bigint now) { return candidate > now ? std::min(best, candidate) : best; }
 
 }  // namespace
@@ -18,7 +22,16 @@ RunPlan::RunPlan(LAMMPS* lmp, const std::shared_ptr<Session>& session, std::stri
       ranks_(session->context().ranks()),
       forces_can_integrate_(has_only_pair_forces(lmp)),
       thermo_(survey_.of_thermo()),
-      dumps_(survey_.of_dumps()) {}
+      dumps_(survey_.of_dumps()) {
+  for (const PlacedFix& placed : fixes_) {
+    if ((placed.hooks & PRE_FORCE) == 0) continue;
+    const auto question = [&] {
+      placed.on_device != nullptr ? placed.on_device->data_mask(survey_) : survey_.of_fix(*placed.fix);
+    };
+    for (const Compute* compute : survey_.computes_behind(question))
+      reads_earlier_tallies_ = reads_earlier_tallies_ || compute->peflag != 0 || compute->pressflag != 0;
+  }
+}
 
 DataMask RunPlan::data_mask_at(int hooks, bigint step) const {
   DataMask needed;
@@ -48,6 +61,19 @@ DataMask RunPlan::data_mask_of_output(bigint step) const {
   return data_mask_of({step == output.next_thermo, step == output.next_dump_any, step == output.next_restart});
 }
 
+DataMask RunPlan::data_mask_of_pre_exchange(bigint step) const {
+  DataMask needed;
+  for (const PlacedFix& placed : fixes_) {
+    if (placed.acts_at_forced_rebuilds && placed.fix->next_reneighbor <= step) needed |= placed.data_mask;
+    if ((placed.hooks & PRE_EXCHANGE) != 0) needed |= everything;
+  }
+  return needed;
+}
+
+bool RunPlan::starts_forces_on_host(bigint step) const {
+  return has_early_forces() || (data_mask_at(PRE_FORCE, step).reads & forces) != 0;
+}
+
 bool RunPlan::catches_up_before(const PlacedFix& placed, int hook, int eflag) const {
   // The k-space energy must be finished with the volume that the forces have seen.
   const bool outdates_energy =
@@ -61,10 +87,12 @@ std::optional<Integration> RunPlan::fused_integration() const {
   std::vector<Integration> parts;
   for (const PlacedFix& placed : fixes_) {
     const auto own = placed.on_device != nullptr ? placed.on_device->integration() : std::nullopt;
+    // The kernel leaves the atoms just where these two hooks expect them.
+    const int harmless = (placed.rare_hooks & POST_INTEGRATE) | (has_early_forces() ? 0 : PRE_FORCE);
+    const int in_mid_step = placed.on_device != nullptr ? every_step_hooks : every_step_hooks | rebuild_hooks;
     if (own) {
       parts.push_back(*own);
-    } else if ((placed.hooks & (placed.on_device != nullptr ? every_step_hooks : every_step_hooks | rebuild_hooks)) !=
-               0) {
+    } else if ((placed.hooks & in_mid_step & ~harmless) != 0) {
       return std::nullopt;
     }
   }
@@ -98,6 +126,18 @@ const Fix* RunPlan::fix_that_flips_box() const {
     return placed.on_device != nullptr && (placed.hooks & rebuild_hooks) != 0 && placed.on_device->flips_box();
   });
   return found != fixes_.end() ? found->fix : nullptr;
+}
+
+const Fix* RunPlan::fix_that_needs_sort(bigint step) const {
+  const LAMMPS_NS::Atom& atom = *lmp_->atom;
+  if (atom.sortfreq == 0 || step < atom.nextsort) return nullptr;
+  for (const PlacedFix& placed : fixes_) {
+    if (!placed.picks_atoms_by_order) continue;
+    const Fix& fix = *placed.fix;
+    const bigint next = placed.acts_at_forced_rebuilds ? fix.next_reneighbor : (step / fix.nevery + 1) * fix.nevery;
+    if (next > step && next - atom.nextsort < longest_reach_of_a_sort) return &fix;
+  }
+  return nullptr;
 }
 
 bool RunPlan::rebuilds_on_host() const {

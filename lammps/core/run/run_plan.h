@@ -31,12 +31,18 @@ class RunPlan : public Placement {
   DataMask data_mask_of(const DueOutput& due) const;
   /// Returns the mask of the thermo output, dumps and restart files that are due on this step.
   DataMask data_mask_of_output(bigint step) const;
+  /// Returns the mask of the fixes' pre_exchange in a rebuild on the host on this step.
+  DataMask data_mask_of_pre_exchange(bigint step) const;
+  /// Returns whether this step's pre_force needs the forces to start from zero on the host.
+  bool starts_forces_on_host(bigint step) const;
+  /// Returns whether a fix's pre_force may read the energy or virial, which are then those of an earlier step.
+  bool reads_earlier_tallies() const { return reads_earlier_tallies_; }
 
   /// Returns whether the host must catch up before this hook of a fix on the device, on a step with this eflag.
   bool catches_up_before(const PlacedFix& placed, int hook, int eflag) const;
 
   /// Returns all integrators as one, if they are plain velocity Verlet, all forces are pair forces, no
-  /// other fix acts in mid-step and no atom is moved twice.
+  /// other fix acts in mid-step on every step, and no atom is moved twice.
   std::optional<Integration> fused_integration() const;
   /// Makes fused_integration check again whether the integrators' groups overlap.
   void groups_may_have_changed() const { groups_overlap_.reset(); }
@@ -46,11 +52,14 @@ class RunPlan : public Placement {
   bool rebuilds_on_host() const;
   /// Returns the fix on the device for whose sake a rebuild on this step is on the host, if any.
   const Fix* fix_that_flips_box() const;
+  /// Returns the fix for whose sake a rebuild on this step must sort the host's atoms as a CPU run would, if any.
+  const Fix* fix_that_needs_sort(bigint step) const;
 
  private:
   Communicator& ranks_;
 
   bool forces_can_integrate_;
+  bool reads_earlier_tallies_ = false;
 
   DataMask thermo_;
   DataMask dumps_;

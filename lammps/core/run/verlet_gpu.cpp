@@ -91,9 +91,11 @@ void VerletGpu::take_step() {
   session_->host_lacks_atom_tallies = false;
   resident_->integrate(Half::initial, vflag);
   resident_->update_lists();
-  if (modify->n_pre_force > 0) run_pre_force();
+  const bool starts_on_host = modify->n_pre_force > 0 && plan_->starts_forces_on_host(update->ntimestep);
+  session_->moment_of_early_forces = {};
+  if (modify->n_pre_force > 0) starts_on_host ? run_pre_force() : resident_->run_hooks(PRE_FORCE, vflag);
   resident_->compute_forces({eflag, vflag}, hooks_after_forces,
-                            modify->n_pre_force > 0 ? ForceUpdate::add : ForceUpdate::overwrite);
+                            starts_on_host ? ForceUpdate::add : ForceUpdate::overwrite);
   if (plan_->has_on_host(PRE_REVERSE)) run_pre_reverse();
   resident_->run_hooks(POST_FORCE, vflag);
   resident_->integrate(Half::final, vflag);

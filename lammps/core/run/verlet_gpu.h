@@ -27,7 +27,7 @@ class VerletGpu : public LAMMPS_NS::Verlet, public PlannedRun {
   void start_resident(int steps);
   void take_steps(int steps);
   void take_step();
-  /// Only the host has these two hooks, and they may put forces on ghosts.
+  /// These two call the hooks on the host, where they may put forces on ghosts.
   void run_pre_force();
   void run_pre_reverse();
 

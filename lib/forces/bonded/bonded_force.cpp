@@ -100,7 +100,7 @@ void BondedForce::compute(Buffer& forces, ForceUpdate update, Tallies tallies) {
     params = {static_cast<int>(count_), atoms_.type_count(), context_.status().slot()};
   });
   const auto partial_bytes = static_cast<double>(slots_ * vector_bytes());
-  if (count_ > 0) {
+  if (count_ > 0 || (may_gain_terms && context_.is_rehearsing())) {
     choose_images();
     context_.kernel("bonded_terms",
                     {"kernels/forces/bonded/bonded_formula.h", formula_, "kernels/forces/bonded/bonded_loop.cl"},

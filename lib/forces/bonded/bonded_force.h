@@ -34,6 +34,9 @@ class BondedForce : public ForceTerm {
   bool reaches_remote() const override { return reaches_ghosts_; }
   void compute(Buffer& forces, ForceUpdate update, Tallies tallies) override;
 
+  /// If this is set, a rehearsal asks for the kernels even while there are no terms.
+  bool may_gain_terms = false;
+
  private:
   void check_size(std::size_t terms) const;
   /// Gives each atom of each term a slot for its partial force; see kernels/forces/bonded/slots.cl.

@@ -19,7 +19,7 @@ void EwaldSum::set_kvectors(std::vector<KVector> kvectors) {
 void EwaldSum::sum_kspace(const Work& earlier, const Buffer& positions, Buffer& forces, ForceUpdate update,
                           Tallies tallies) {
   if (earlier) earlier();
-  const int lanes = context_.threads_per_atom(atoms_.owned());
+  const int lanes = context_.threads_per_atom(atoms_.planned());
   const auto kernel = [&](const char* name) -> geryon::Kernel& {
     return context_.kernel(name, {"kernels/forces/kspace/ewald.cl"}, {{"THREADS_PER_ATOM", lanes}});
   };

@@ -79,7 +79,7 @@ std::array<int, 3> Pppm::stored_size() const {
           mesh.highest[2] - mesh.lowest[2] + 1};
 }
 
-bool Pppm::is_small() const { return long{planes_at_once} * atoms_.owned() <= context_.busy_threads(); }
+bool Pppm::is_small() const { return long{planes_at_once} * atoms_.planned() <= context_.busy_threads(); }
 
 bool Pppm::pairs_fields() const {
   return context_.device().transforms_pairs() && !mesh.is_analytic && distributed == nullptr &&

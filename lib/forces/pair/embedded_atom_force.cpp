@@ -39,7 +39,7 @@ void EmbeddedAtomForce::launch_embedding(const Request& request) {
   const auto launch_part = list_.for_each_piece([&](int part, int piece) {
     loop_kernel("pair_embedding", "kernels/forces/pair/pair_embedding.cl", potential_->embedding_formula(),
                 Tallies::none, {})(list_.launch(loop_bytes() + 3.0 * static_cast<double>(densities_.device_bytes())),
-                                   launch_params(request), parameter_table_.uniform, packed_.as_they_are(),
+                                   launch_params(request), parameter_table_->uniform, packed_.as_they_are(),
                                    list_.words(piece), list_.counts(), parameters_, type_parameters_, tables_, fp,
                                    own_energies_, densities_.device_only(0), packed_.periodic_ghosts().of_each_atom(),
                                    excess_offset, excess_offset != 0 ? status.for_writing() : status.for_reading(),

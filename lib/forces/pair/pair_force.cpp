@@ -25,12 +25,15 @@ void PairForce::set_potential(const Potential& potential, const RulesFor& rules_
   potential_ = potential;
   format_of_potential_ = format;
   // Only the lists that are built for this loop alone leave out the pairs that do not interact.
-  parameter_table_ =
-      PairParameterTable(*potential, format, !list_.rules().host_list && potential->three_body() == nullptr);
+  const auto table = std::make_shared<PairParameterTable>(
+      *potential, format, !list_.rules().host_list && potential->three_body() == nullptr, parameter_life);
+  parameter_table_ = table;
+  revised_table_ = parameter_life == ParameterLife::changing ? table : nullptr;
   std::vector<double> self_energies;
   for (int type = 0; type < potential->type_count() && potential->coulomb_formula() != nullptr; ++type)
     self_energies.push_back(potential->self_energy(type) * format.length_unit);
-  context_.device().assign(parameters_, std::exchange(parameter_table_.rows, {}));
+  context_.device().assign(parameters_, table->rows);
+  if (!revised_table_) table->rows = KernelParams();
   context_.device().assign(self_energies_, format.reals(self_energies));
   // Every set-up sets the potential again, but seldom with other tables.
   if (KernelParams tables = format.reals(potential->tables(format)); tables != sent_tables_) {
@@ -38,6 +41,28 @@ void PairForce::set_potential(const Potential& potential, const RulesFor& rules_
     context_.device().assign(tables_, tables);
     sent_tables_ = std::move(tables);
   }
+}
+
+bool PairForce::revise_potential(const Potential& potential) {
+  const NumberFormat& format = context_.format();
+  if (!revised_table_ || potential->embedding_formula() != nullptr || potential->three_body() != nullptr ||
+      potential->formula() != potential_->formula() || potential->coulomb_formula() != potential_->coulomb_formula() ||
+      !sent_tables_.empty() || !potential->tables(format).empty())
+    return false;
+  for (int i = 0; i < potential->type_count(); ++i) {
+    if (potential->self_energy(i) != potential_->self_energy(i)) return false;
+    for (int j = 0; j < potential->type_count(); ++j) {
+      if (potential->cutoff(i, j) != potential_->cutoff(i, j)) return false;
+    }
+  }
+  potential_ = potential;
+  revised_table_ =
+      std::make_shared<PairParameterTable>(*potential, format, /*skips_idle_pairs=*/false, ParameterLife::changing);
+  return true;
+}
+
+void PairForce::restore_parameters(const SharedTable& table) {
+  if (table && std::exchange(parameter_table_, table) != table) context_.device().assign(parameters_, table->rows);
 }
 
 geryon::Kernel& PairForce::loop_kernel(const char* name, const char* file, const char* formula, Tallies tallies,
@@ -50,8 +75,8 @@ geryon::Kernel& PairForce::loop_kernel(const char* name, const char* file, const
                          {"kernels/forces/pair/pair_formula.h", formula, coulomb != nullptr ? coulomb : formula, file},
                          {{"THREADS_PER_ATOM", list_.threads_per_atom()},
                           {"PIECE_THREADS", list_.piece_threads()},
-                          {"VARYING_WORDS", static_cast<int>(parameter_table_.varying_words)},
-                          {"VARYING_COUNT", parameter_table_.row_words},
+                          {"VARYING_WORDS", static_cast<int>(parameter_table_->varying_words)},
+                          {"VARYING_COUNT", parameter_table_->row_words},
                           {"HAS_COULOMB", coulomb != nullptr},
                           {"HAS_VIRTUAL_SITES", inputs.virtual_sites != nullptr},
                           {"HAS_SPECIAL_WEIGHTS", list_.has_special_weights()},
@@ -100,6 +125,7 @@ double PairForce::loop_bytes() const {
 
 void PairForce::compute(Buffer& forces, ForceUpdate update, Tallies tallies) {
   take_noise();
+  restore_parameters(revised_table_);
   compute(forces, update, tallies, {});
 }
 
@@ -134,7 +160,7 @@ OverlappedLaunch PairForce::pair_loop(const Request& request, LoopInputs inputs)
     const bool changes_status = traits().can_fault || can_overflow() || stage.ending.ends != 0;
     loop_kernel("pair_forces", "kernels/forces/pair/pair_forces.cl", potential_->formula(), request.tallies, inputs)(
         list_.launch(loop_bytes() + stage.bytes(format) * atoms_.owned()), launch_params(request),
-        stage.params(format, atoms_), parameter_table_.uniform, packed_.as_they_are(), list_.words(piece),
+        stage.params(format, atoms_), parameter_table_->uniform, packed_.as_they_are(), list_.words(piece),
         list_.counts(), parameters_, tables_, given(inputs.fp), given(inputs.own_energies), given(charges),
         given(inputs.virtual_sites), self_energies_, request.forces,
         room_for_totals(request.tallies, list_.threads(), charges != nullptr ? TOTAL_COUNT : TALLY_COUNT),

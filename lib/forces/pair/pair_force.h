@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 
 #include "lib/forces/force_term.h"
@@ -19,6 +20,7 @@ class PairForce : public ForceTerm {
   using CutoffOf = std::function<double(int, int)>;
   /// Returns the rules of a list for a loop with these cutoffs.
   using RulesFor = std::function<ListRules(const CutoffOf&)>;
+  using SharedTable = std::shared_ptr<const PairParameterTable>;
 
   PairForce(Context& context, Atoms& atoms, PackedAtoms& packed);
 
@@ -26,6 +28,9 @@ class PairForce : public ForceTerm {
   /// Uploads the potential, and sets the rules of its lists. The call must be repeated when the context's number format
   /// changes.
   virtual void set_potential(const Potential& potential, const RulesFor& rules_for);
+  /// Takes a potential with other parameters for the forces that are recorded from now on, without a wait. Returns
+  /// false, with nothing changed, if it differs in more than those and so needs set_potential.
+  bool revise_potential(const Potential& potential);
   /// Builds the lists. Every sort of the atoms calls for it before the next compute.
   void rebuild(Haste haste);
 
@@ -43,8 +48,15 @@ class PairForce : public ForceTerm {
   Noise take_noise();
   /// Goes back to the noise of an earlier turn, which is being launched.
   void restore_noise(const Noise& noise) { noise_ = noise; }
+  /// Returns the parameters for the turn that is being recorded, or null if they are fixed.
+  SharedTable present_parameters() const { return revised_table_; }
+  /// Gives the device the parameters of the turn that is being launched, unless it has them.
+  void restore_parameters(const SharedTable& table);
   /// Computes the term, and carries out `stage` in the same kernel. If that ends the turn, the forces are not stored.
   void compute(Buffer& forces, ForceUpdate update, Tallies tallies, const VerletStage& stage);
+
+  /// This is read by set_potential. Only changing parameters can be revised.
+  ParameterLife parameter_life = ParameterLife::fixed;
 
  protected:
   /// Holds the arguments of one call of compute.
@@ -81,7 +93,8 @@ class PairForce : public ForceTerm {
   NeighborList list_;
   Potential potential_;
   PairHost* host_ = nullptr;
-  PairParameterTable parameter_table_;
+  /// This is the table that the device has.
+  SharedTable parameter_table_;
   Buffer parameters_;
   Buffer tables_;
 
@@ -89,6 +102,7 @@ class PairForce : public ForceTerm {
   const Buffer& room_for_aux_outputs();
 
   NumberFormat format_of_potential_;
+  SharedTable revised_table_;
   std::optional<std::uint64_t> sorts_at_rebuild_;
   KernelParams sent_tables_;
   Buffer self_energies_;

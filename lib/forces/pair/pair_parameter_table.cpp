@@ -14,7 +14,7 @@ constexpr std::size_t most_words = 31;
 }  // namespace
 
 PairParameterTable::PairParameterTable(const PairPotential& potential, const NumberFormat& format,
-                                       bool skips_idle_pairs) {
+                                       bool skips_idle_pairs, ParameterLife life) {
   const int types = potential.type_count();
   if (types > most_types) throw Error("a pair potential takes at most " + std::to_string(most_types) + " atom types");
   const std::size_t word_bytes = format.real_bytes();
@@ -31,6 +31,10 @@ PairParameterTable::PairParameterTable(const PairPotential& potential, const Num
     for (std::size_t word = 0; word < words; ++word) {
       if (std::memcmp(&pair[word * word_bytes], &uniform[word * word_bytes], word_bytes) != 0) varies.set(word);
     }
+  }
+  if (life == ParameterLife::changing) {
+    uniform.clear();
+    for (std::size_t word = 0; word < words; ++word) varies.set(word);
   }
   uniform.resize(words * word_bytes);
 

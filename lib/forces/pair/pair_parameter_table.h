@@ -6,12 +6,16 @@
 
 namespace mdaccel {
 
+/// Says whether a potential's parameters stay as they are during a run.
+enum class ParameterLife { fixed, changing };
+
 /// Holds a potential's parameters as kernels/forces/pair/pair_parameters.h reads them. A word is one real.
 struct PairParameterTable {
-  PairParameterTable() = default;
   /// Splits the parameters into uniform and varying words. `skips_idle_pairs` promises that pairs of types that do not
-  /// interact are never looked up.
-  PairParameterTable(const PairPotential& potential, const NumberFormat& format, bool skips_idle_pairs);
+  /// interact are never looked up. Changing parameters all count as varying, so that new values need neither another
+  /// kernel nor other arguments.
+  PairParameterTable(const PairPotential& potential, const NumberFormat& format, bool skips_idle_pairs,
+                     ParameterLife life);
 
   /// These are one pair's parameters, from which the kernel takes the words that do not vary.
   KernelParams uniform;

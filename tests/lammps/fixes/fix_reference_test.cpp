@@ -38,14 +38,16 @@ class FixReference {
   FixReference(const YAML::Node& file, const Target& target) : file_(file), target_(target), lammps_(target) {}
 
   void check(const std::string& style) {
-    lammps_.run("variable input_dir index " + reference_folder().string() + "\n" + text("pre_commands") +
-                "include ${input_dir}/" + text("input_file") + four_molecules + text("post_commands") +
-                "timestep 0.25\nrun 0 post no\n" + half_of_the_run + "write_restart half.restart\n" + half_of_the_run);
-    expect_results("in one go");
-    // fix adapt has no work on atoms.
-    if (style != "adapt") {
-      EXPECT_THAT(lammps_.log(), testing::ContainsRegex("on device: [^\n]*fix " + style + "[,\n]"));
+    // The device has no Coulomb tables, so the CPU without them stands in for a file that was made with them.
+    if (text("post_commands").find("coul/long") != std::string::npos) {
+      Lammps cpu;
+      run_in_one_go(cpu, "pair_modify table 0\n");
+      positions_ = cpu.per_atom("x");
+      velocities_ = cpu.per_atom("v");
     }
+    run_in_one_go(lammps_, "");
+    expect_results("in one go");
+    EXPECT_THAT(lammps_.log(), testing::ContainsRegex("on device: [^\n]*fix " + style + "[,\n]"));
     continue_from_restart("");
     expect_results("after a restart");
     if (lmp().atom->rmass != nullptr) return;
@@ -59,6 +61,12 @@ class FixReference {
  private:
   LAMMPS_NS::LAMMPS& lmp() { return *static_cast<LAMMPS_NS::LAMMPS*>(lammps_.handle()); }
   std::string text(const char* key) const { return file_[key].as<std::string>("") + "\n"; }
+
+  void run_in_one_go(Lammps& lammps, const std::string& settings) const {
+    lammps.run("variable input_dir index " + reference_folder().string() + "\n" + text("pre_commands") +
+               "include ${input_dir}/" + text("input_file") + four_molecules + text("post_commands") + settings +
+               "timestep 0.25\nrun 0 post no\n" + half_of_the_run + "write_restart half.restart\n" + half_of_the_run);
+  }
 
   void continue_from_restart(const std::string& settings) {
     lammps_.run("clear\nread_restart half.restart\n" + settings + text("post_commands") + half_of_the_run);
@@ -88,8 +96,8 @@ class FixReference {
 
   void expect_results(const char* when) {
     SCOPED_TRACE(when);
-    expect_close(lammps_.per_atom("x"), expected("run_pos", 4), "positions");
-    expect_close(lammps_.per_atom("v"), expected("run_vel", 4), "velocities");
+    expect_close(lammps_.per_atom("x"), positions_, "positions");
+    expect_close(lammps_.per_atom("v"), velocities_, "velocities");
     if (file_["run_torque"]) expect_close(lammps_.per_atom("torque"), expected("run_torque", 4), "torques");
     LAMMPS_NS::Fix& fix = *lmp().modify->get_fix_by_id("test");
     if (fix.thermo_virial != 0) expect_close({fix.virial, fix.virial + 6}, expected("run_stress"), "virial");
@@ -105,6 +113,8 @@ class FixReference {
   const YAML::Node& file_;
   Target target_;
   Lammps lammps_;
+  std::vector<double> positions_ = expected("run_pos", 4);
+  std::vector<double> velocities_ = expected("run_vel", 4);
 };
 
 using FixReferences = OnTarget;

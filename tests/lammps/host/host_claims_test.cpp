@@ -45,7 +45,22 @@ TEST_P(HostClaims, DeclaredFixes) {
   const std::string bias = "compute flow few temp/region half\n";
   const std::string with_bias = "\nfix_modify claim temp flow";
   const std::string wave = "variable wave atom sin(y)+0.1*vz\n";
-  const Trials trials{
+  const std::string rising = "variable rising equal 1+0.01*step\n";
+  const std::string two_types = melt + "pair_coeff 2 2 0.7 1.05\ngroup few id 1:400\n";
+  const std::string dimers = part("dimers") + "group few id 1:200\nfix move all nve\n";
+  Trials trials{
+      {"adapt", {rising + "% 3 pair lj/cut epsilon * * v_rising atom charge v_rising"}},
+      {"adapt/fep", {rising + "% 3 pair lj/cut epsilon * * v_rising after yes"}},
+      {"atom/swap", {"% 5 3 7 2.0 types 1 2", two_types}},
+      {"balance", {"fix claim all balance 5 0.9 shift z 5 1.0"}},
+      {"bond/break", {"% 5 1 1.05", dimers}},
+      {"bond/create", {"% 5 1 2 1.1 2 iparam 1 3 jparam 1 3", dimers}},
+      {"bond/create/angle", {"% 5 1 2 1.1 2 iparam 1 3 jparam 1 3 aconstrain 140 180", dimers}},
+      {"bond/react", {"% react trim all 5 0 1.1 apart trimmed ${parts}/dimers/trim.map", dimers}},
+      {"colvars", {"% " + (conformance_parts() / "distances.colvars").string()}},
+      {"deposit", {"region sky block 0 4 0 4 4.4 4.9\n% 3 1 5 7 region sky near 1 vz -2 -1"}},
+      {"evaporate", {"% 5 3 half 7"}},
+      {"gcmc", {"% 5 4 4 1 7 2.0 -20 0.1", two_types}},
       {"addforce", {"% 1 2 3 region half"}},
       {"addforce", {wave + "% v_wave 0 0 energy v_wave every 2"}},
       {"ave/correlate", {"compute center few com\n% 1 3 4 c_center[1] c_thermo_temp type full"}},
@@ -88,7 +103,12 @@ TEST_P(HostClaims, DeclaredFixes) {
        {"variable rise equal 0.01*ke(few)\nregion tray plane 0 0 -1 0 0 1 move NULL NULL v_rise\n% tray lj93 1 1 2.5"}},
       {"wall/table", {write_wall_table + "% linear 50 zlo EDGE wall.table WALL 2.5"}},
   };
-  expect_a_case_for_each(declared(Topic::fix_uses), trials);
+  const std::set<std::string> claimed = declared(Topic::fix_uses);
+  expect_a_case_for_each(claimed, trials);
+  // A host without their packages has neither the styles nor the claims.
+  for (const char* style : {"bond/react", "colvars"}) {
+    if (claimed.count(style) == 0) trials.erase(style);
+  }
   expect_the_cpus_output_on_the_host("fix", trials);
 }
 
@@ -184,6 +204,10 @@ TEST_P(HostClaims, FixTraits) {
   };
   std::set<std::string> others = declared(Topic::fix_trait);
   for (const auto& [style, trial] : observer_trials) others.erase(style);
+  // The suite OccasionalFixes tries the traits of these.
+  for (const char* style :
+       {"atom/swap", "bond/break", "bond/create", "bond/create/angle", "bond/react", "deposit", "evaporate", "gcmc"})
+    others.erase(style);
   expect_a_case_for_each(others, cases);
   for (const auto& [style, given] : cases) {
     SCOPED_TRACE(style);

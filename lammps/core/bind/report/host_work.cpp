@@ -39,22 +39,33 @@ class WorkList {
   // Says when a fix acts. The result is empty for a fix that takes no part in this kind of run.
   Times times_of(const Fix& fix, int hooks) const {
     constexpr int each_evaluation = MIN_PRE_FORCE | MIN_PRE_REVERSE | MIN_POST_FORCE | MIN_ENERGY;
+    const bool has_interval = has_trait(lmp_, fix, FixTrait::acts_every_nevery_steps);
+    if (has_interval && fix.nevery == 0) return {};
+    if (const Placement::PlacedFix* placed = placement_of(fix)) {
+      if (placed->acts_at_forced_rebuilds) return {"on its own steps"};
+      if (placed->schedule != nullptr && placed->rare_hooks == placed->hooks)
+        return {every(dynamic_cast<const Fix&>(*placed->schedule).nevery)};
+    }
     if ((hooks & (minimizes() ? each_evaluation : every_step_hooks)) != 0)
-      return {every(has_trait(lmp_, fix, FixTrait::acts_every_nevery_steps) ? fix.nevery : 1)};
+      return {every(has_interval ? fix.nevery : 1)};
     Times times;
     if (!minimizes() && ((hooks & END_OF_STEP) != 0 || is_dynamic_group(fix))) times.push_back(every(fix.nevery));
     if ((hooks & (minimizes() ? minimizer_hooks : rebuild_hooks)) != 0) times.emplace_back("at rebuilds");
     return times;
   }
 
-  const DeviceFix* device_version_of(const Fix& fix) const {
+  const Placement::PlacedFix* placement_of(const Fix& fix) const {
     if (resident_ == nullptr) return nullptr;
     const auto& fixes = resident_->fixes();
-    return std::find_if(fixes.begin(), fixes.end(), [&](const auto& placed) { return placed.fix == &fix; })->on_device;
+    return &*std::find_if(fixes.begin(), fixes.end(), [&](const auto& placed) { return placed.fix == &fix; });
   }
 
   void add_fix(const Fix& fix, int hooks) {
-    if (const DeviceFix* on_device = device_version_of(fix)) {
+    if (resident_ != nullptr && dynamic_cast<const NamedAtomsFix*>(&fix) != nullptr) {
+      const Reader reader = Reader::of(fix);
+      return work_.push_back({every(1), {{"", "the atoms that " + reader.name + " names"}}, {reader.style}});
+    }
+    if (const DeviceFix* on_device = resident_ != nullptr ? placement_of(fix)->on_device : nullptr) {
       return add(times_of(fix, hooks & ~rebuild_hooks), Reader::of(fix), Listed::if_it_reads_atoms_itself,
                  [&] { return on_device->data_mask(survey_); });
     }
