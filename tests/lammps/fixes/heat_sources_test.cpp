@@ -121,6 +121,19 @@ TEST_P(HeatSources, EhexAndShakeShareTheHostIfEitherLacksTheSuffix) {
   expect_same_atoms();
 }
 
+TEST_P(HeatSources, EhexOnTheHostFindsTheClustersOfShakeOnTheDevice) {
+  // This region unfolds to more shapes than the device takes.
+  std::string regions = "region r0 union 2 slab slab\n";
+  for (int k = 1; k <= 11; ++k) {
+    const std::string part = " r" + std::to_string(k - 1);
+    regions.append("region r" + std::to_string(k)).append(" union 2").append(part).append(part) += '\n';
+  }
+  both(heated_water("fix rigid all shake") + regions + "fix in all ehex 5 0.2 region r11 constrain com\nrun 20");
+  expect_on_device("fix shake");
+  EXPECT_THAT(device_.log(), HasSubstr("on host: fix ehex"));
+  expect_same_atoms();
+}
+
 MDACCEL_INSTANTIATE(HeatSources, Precision::full, Precision::single);
 
 }  // namespace
