@@ -60,12 +60,12 @@ Placement::PlacedFix Placement::place(Fix& fix, int mask, const std::shared_ptr<
 
 void Placement::find_steps(PlacedFix& placed) const {
   Fix& fix = *placed.fix;
+  const bool has_interval = has_trait(lmp_, fix, FixTrait::acts_every_nevery_steps);
+  if (has_interval && fix.nevery > 1) placed.rare_hooks = placed.hooks;
   if (minimizes_) return;
   placed.picks_atoms_by_order = has_trait(lmp_, fix, FixTrait::picks_atoms_by_order);
   placed.acts_at_forced_rebuilds = has_trait(lmp_, fix, FixTrait::acts_at_forced_rebuilds) && fix.force_reneighbor != 0;
-  const bool has_interval = has_trait(lmp_, fix, FixTrait::acts_every_nevery_steps);
   if (placed.acts_at_forced_rebuilds || (has_interval && fix.nevery == 0)) placed.hooks = placed.rare_hooks = 0;
-  if (has_interval && fix.nevery > 1) placed.rare_hooks = placed.hooks;
   for (Fix* leader : lmp_->modify->get_fix_list()) {
     auto* schedule = dynamic_cast<ScheduledFix*>(leader);
     if (schedule == nullptr || (leader != &fix && !(is_dynamic_group(fix) && schedule->alone_changes(fix)))) continue;
