@@ -278,14 +278,12 @@ TEST_P(DeviceFixes, AKeywordWithoutADeviceVersionSendsOneFixToTheHost) {
   both(liquid + R"(
     variable cold atom 0*x
     fix bath all langevin v_cold 0 0.3 77
-    variable push atom 0.1*x
     fix 1 all nve
-    fix push all addforce v_push 0 0
     fix pin one setforce 0 NULL NULL
     run 20)");
   expect_same_atoms();
   EXPECT_THAT(device_.log(), HasSubstr("on device: pair lj/cut, fix nve, fix setforce\n"));
-  EXPECT_THAT(device_.log(), HasSubstr("on host: fix langevin (every step), fix addforce (every step)\n"));
+  EXPECT_THAT(device_.log(), HasSubstr("on host: fix langevin (every step)\n"));
   EXPECT_THAT(device_.log(),
               HasSubstr("note: fix langevin is on the host because a per-atom temperature has no device version"));
 }

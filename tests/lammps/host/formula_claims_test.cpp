@@ -89,13 +89,14 @@ TEST_P(FormulaClaims, ThermoKeywordsInvokeOnlyTheirSources) {
   std::map<unsigned, std::vector<std::string>> families;
   for (const auto& [keyword, sources] : claims::thermo_keywords())
     families[sources].push_back(clocks.count(keyword) > 0 ? "0*" + keyword : keyword);
-  const std::string computes = R"(
-    compute kinds all chunk/atom type
-    compute layers all temp/chunk kinds
+  const std::string computes = R"input(
+    if "$(is_active(package,gpu))" then "suffix off"
+    compute layers all temp/ramp vx 0 1 z 0 4
+    if "$(is_active(package,gpu))" then "suffix on"
     compute plain all temp
     compute of_layers all pressure layers
     compute of_plain all pressure plain
-  )";
+  )input";
   // One of thermo's computes at a time is on the host. `temp` would change the pressure's temperature too.
   for (const auto& [on_host, choice] : {std::pair{claims::temperature, "temp layers press of_plain"},
                                         std::pair{claims::pressure, "temp plain press of_layers"}}) {
