@@ -52,7 +52,7 @@ class ElectronStopping : public FixOnDevice<LAMMPS_NS::FixElectronStopping>, pub
     if (keeper_ != nullptr) timestep = keeper_->on_device_timestep().timestep();
     losses_.value().add(for_each_atom([&](Task& task) {
       for (std::size_t k = 0; counts_neighbors() && k < system().term_count(); ++k)
-        ops::count_neighbors(task, system().term(k).list().counts());
+        ops::count_neighbors(task, system().term(k).neighbor_counts());
       ops::select_fast_atoms(task, table, least_neighbors_);
       if (region_ != nullptr) {
         add_region_test(task, *region_);

@@ -44,6 +44,15 @@ struct ListRules {
   std::array<SpecialRule, 3> special;
   /// If set, the host's lists are used, and all of the above but the weights is already applied to them.
   std::function<HostList()> host_list;
+  /// If a fix counts the neighbors, this has the cutoffs of the host's own list, which may be longer.
+  std::vector<double> counted_cutoffs = {};
+
+  /// Returns these rules for the list whose lengths such a fix reads.
+  ListRules as_counted() const {
+    ListRules wider = *this;
+    if (!counted_cutoffs.empty()) wider.cutoffs = counted_cutoffs;
+    return wider;
+  }
 };
 
 /// Holds a full neighbor list: for each owned atom, all its neighbors. The layout is in kernels/neighbor/list_layout.h.

@@ -172,10 +172,14 @@ ListRules view_list_rules(LAMMPS* lmp, const PairSlot& slot, const std::function
   for (int i = 0; i < types; ++i) {
     for (int j = 0; j < types; ++j) {
       const bool excluded = neighbor.nex_type > 0 && neighbor.ex_type[i + 1][j + 1] != 0;
-      double cutoff = slot.assigned[i * types + j] ? cutoff_of(i, j) : 0;
-      if (is_counted && cutoff > 0) cutoff = std::max(cutoff, std::sqrt(slot.pair->cutsq[i + 1][j + 1]));
-      rules.cutoffs.push_back(
-          excluded || cutoff == 0 ? 0 : std::min(cutoff + neighbor.skin, std::sqrt(neighbor.cutneighsq[i + 1][j + 1])));
+      const double cutoff = slot.assigned[i * types + j] ? cutoff_of(i, j) : 0;
+      const auto with_skin = [&](double reach) {
+        return excluded || cutoff == 0 ? 0
+                                       : std::min(reach + neighbor.skin, std::sqrt(neighbor.cutneighsq[i + 1][j + 1]));
+      };
+      rules.cutoffs.push_back(with_skin(cutoff));
+      if (is_counted)
+        rules.counted_cutoffs.push_back(with_skin(std::max(cutoff, std::sqrt(slot.pair->cutsq[i + 1][j + 1]))));
     }
   }
   rules.exclusions = exclusion_rules(lmp);

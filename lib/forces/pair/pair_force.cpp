@@ -20,7 +20,7 @@ void PairForce::rebuild(Haste haste) {
 }
 
 void PairForce::set_potential(const Potential& potential, const RulesFor& rules_for) {
-  list_.set_rules(rules_for([&](int i, int j) { return potential->cutoff(i, j); }));
+  list_.set_rules(rules_for([&](int i, int j) { return potential->cutoff(i, j); }).as_counted());
   const NumberFormat& format = context_.format();
   potential_ = potential;
   format_of_potential_ = format;

@@ -25,6 +25,8 @@ class PairForce : public ForceTerm {
   PairForce(Context& context, Atoms& atoms, PackedAtoms& packed);
 
   NeighborList& list() { return list_; }
+  /// Returns how many neighbors within the cutoff and the skin each owned atom had at the last rebuild, as ints.
+  virtual const Buffer& neighbor_counts() { return list_.counts(); }
   /// Uploads the potential, and sets the rules of its lists. The call must be repeated when the context's number format
   /// changes.
   virtual void set_potential(const Potential& potential, const RulesFor& rules_for);

@@ -16,7 +16,12 @@ class ThreeBodyPairForce : public PairForce {
     PairForce::set_potential(potential, rules_for);
     const ManyBodyPotential& part = *potential->three_body();
     three_body_.set_potential(part);
-    three_body_.list().set_rules(rules_for([&](int i, int j) { return part.cutoff(i, j); }));
+    const ListRules rules = rules_for([&](int i, int j) { return part.cutoff(i, j); });
+    three_body_.list().set_rules(part.finds_pairs ? rules.as_counted() : rules);
+  }
+
+  const Buffer& neighbor_counts() override {
+    return (potential_->three_body()->finds_pairs ? three_body_.list() : list_).counts();
   }
 
   void list_sums(std::vector<BlockSums*>& sums) override {

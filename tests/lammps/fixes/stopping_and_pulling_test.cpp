@@ -42,6 +42,19 @@ TEST_P(StoppingAndPulling, StoppingSparesAtomsWithFewNeighborsOrOutsideItsRegion
                       "f_electrons", "run 20");
 }
 
+// The pair loop has only each step's partners here, and carbon's bonds are shorter than LAMMPS's lists.
+TEST_P(StoppingAndPulling, StoppingCountsAsFarAsLammpsUnderAThreeBodyPotential) {
+  expect_resident_run("variable lattice index 'diamond 4.36'\nvariable cells index 3\nvariable types index 2\n" +
+                          part("crystal") + "pair_style tersoff\npair_coeff * * " +
+                          (lammps_source() / "potentials/SiC.tersoff").string() + R"( Si C
+    velocity all scale 20000
+    timestep 0.0005
+    neigh_modify check no
+    fix 1 all nve)" + stopping("all", "minneigh 18"),
+                      "f_electrons", "run 10");
+  EXPECT_GT(device_.evaluate("f_electrons"), 0);
+}
+
 TEST_P(StoppingAndPulling, StoppingCountsOnTheHostWhereNoListShowsAllNeighbors) {
   expect_same_run(two_groups + R"(
     pair_style hybrid lj/cut 2.5 lj/cut 2
