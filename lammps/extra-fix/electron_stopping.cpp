@@ -6,9 +6,9 @@
 #include "lammps/core/host/host_view.h"
 #include "lammps/core/private_members.h"
 #include "lammps/extra-fix/styles.h"
-#include "lib/methods/kept_sums.h"
 #include "lib/ops/baths/stopping.h"
 #include "lib/ops/selection.h"
+#include "lib/step/kept_sums.h"
 
 namespace mdaccel::lammps {
 namespace {
@@ -72,7 +72,7 @@ class ElectronStopping : public FixOnDevice<LAMMPS_NS::FixElectronStopping>, pub
 
  private:
   bool plan_ahead(const Placement& placement) override {
-    if (!losses_) losses_.emplace(system());
+    if (!losses_) losses_.emplace(system().program());
     keeper_ = TimestepReset::keeper_in(lmp, session(), placement);
     return has_fixed_region();
   }

@@ -5,8 +5,8 @@
 #include "lammps/core/fixes/force_fix.h"
 #include "lammps/core/private_members.h"
 #include "lammps/extra-fix/styles.h"
-#include "lib/methods/kept_sums.h"
 #include "lib/ops/pulling.h"
+#include "lib/step/kept_sums.h"
 
 namespace mdaccel::lammps {
 namespace {
@@ -52,7 +52,7 @@ class GyrationSpring : public FixOnDevice<LAMMPS_NS::FixSpringRG> {
 
  private:
   bool plan_ahead(const Placement& /*placement*/) override {
-    if (!gyration_) gyration_.emplace(system());
+    if (!gyration_) gyration_.emplace(system().program());
     return true;
   }
 

@@ -6,8 +6,6 @@
 namespace mdaccel {
 namespace {
 
-#include "kernels/ops/values/kept_sums.cl"
-
 // These are the bounds of an empty group in LAMMPS.
 constexpr double far_bound = 1e20;
 
@@ -47,15 +45,8 @@ std::vector<Value> GroupFunctions::reduce(const std::string& function, const Sub
   if (waits) {
     for (int k = 0; k < count; ++k) results.emplace_back(result[k]);
   } else {
-    if (!sums.room) sums.room.emplace(context_.status(), sizeof(KeptSums<double, double, double>));
-    const ScalarPlace place{sums.room->offset()};
-    program_.add({"kernels/ops/values/kept_sums.cl",
-                  "keep_sums",
-                  "KeptSums",
-                  &*sums.room,
-                  context_.format().params<KeepSums>([&](auto& p) { p.count = count; }),
-                  {place},
-                  {result.as_input(0)}});
+    if (!sums.room) sums.room.emplace(program_);
+    const ScalarPlace place = sums.room->keep(result);
     for (int k = 0; k < count; ++k) results.push_back(values::scalar_at(place, k));
   }
   sums.kept = atoms.kept;

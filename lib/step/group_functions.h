@@ -3,7 +3,7 @@
 #include <map>
 #include <optional>
 
-#include "lib/step/step_program.h"
+#include "lib/step/kept_sums.h"
 
 namespace mdaccel {
 
@@ -30,7 +30,7 @@ class GroupFunctions {
   /// Makes the next calls sum anew, if their sums were kept there. Those on the host also expire as the atoms change.
   void forget(Kept kept);
 
-  /// Returns the sums or the maxima of up to six terms, which must always be the same for the same `function`.
+  /// Returns the sums or the maxima of up to eight terms, which must always be the same for the same `function`.
   std::vector<Value> reduce(const std::string& function, const Subset& atoms, const std::vector<Value>& terms,
                             bool finds_maxima = false);
 
@@ -59,7 +59,7 @@ class GroupFunctions {
     /// These are empty once they have been forgotten.
     std::vector<Value> results;
     std::uint64_t revision = 0;
-    std::optional<Scalars> room;
+    std::optional<KeptSums> room;
   };
 
   Value3 sum_of(const char* function, const Subset& atoms, const Value3& terms);

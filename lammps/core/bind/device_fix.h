@@ -149,10 +149,13 @@ class FixOnDevice : public FixWithArguments<CpuStyle>, public DeviceFix {
  public:
   using FixWithArguments<CpuStyle>::FixWithArguments;
 
-  DataMask data_mask(const DataMaskSurvey& survey) const override { return survey.of_references(this->words()); }
+  DataMask data_mask(const DataMaskSurvey& survey) const override { return data_mask_of_variables(survey); }
   bool has_references() const override { return std::any_of(this->words().begin(), this->words().end(), is_reference); }
 
  protected:
+  virtual DataMask data_mask_of_variables(const DataMaskSurvey& survey) const {
+    return survey.of_references(this->words());
+  }
   bool reads_time_alone() const override { return depends_on_time_alone(this->lmp, this->words()); }
   int group_bits() const { return group_bits_of(*this); }
   Box box() const { return view_box(this->lmp); }

@@ -2,8 +2,9 @@
 
 #include <optional>
 
-#include "lib/methods/kept_sums.h"
 #include "lib/methods/transport/group_launch.h"
+#include "lib/step/kept_sums.h"
+#include "lib/system/system.h"
 
 namespace mdaccel {
 
@@ -29,7 +30,7 @@ class VelocitySwaps {
   /// This target stands for an infinite one.
   static constexpr double unbounded_target = 1e10;
 
-  explicit VelocitySwaps(System& system) : system_(system), total_(system) {}
+  explicit VelocitySwaps(System& system) : system_(system), total_(system.program()) {}
 
   /// Records one round of swaps. The host waits only if there are several ranks.
   void swap(const Settings& settings);

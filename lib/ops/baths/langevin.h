@@ -20,7 +20,7 @@ inline constexpr char langevin_file[] = "kernels/ops/baths/langevin.cl";
 /// Dunweg and Paul, Int J of Modern Physics C, 2, 817-27 (1991), for uniform in place of Gaussian numbers.
 struct LangevinBath {
   /// This is kT, in units of mass times velocity squared.
-  double thermal_energy;
+  Value thermal_energy;
   double damping_time;
   double timestep;
   /// Multiplied by force over mass, this gives the acceleration (LAMMPS's ftm2v).
@@ -34,9 +34,9 @@ struct LangevinBath {
   /// Returns the drag force on a unit mass at unit velocity.
   double friction() const { return 1 / (damping_time * acceleration_unit); }
   /// Returns the factor that turns random numbers into the forces on a unit mass.
-  double amplitude(Distribution distribution) const {
+  Value amplitude(Distribution distribution) const {
     const double inverse_variance = distribution == Distribution::uniform ? 12 : 1;
-    return std::sqrt(2 * inverse_variance * thermal_energy / (damping_time * timestep)) / acceleration_unit;
+    return calculate("sqrt", 2 * inverse_variance * thermal_energy / (damping_time * timestep)) / acceleration_unit;
   }
 };
 
@@ -48,7 +48,7 @@ inline void draw_force(Task& task, const LangevinBath& bath, Distribution distri
   draw(task, distribution, bath.source, NoiseStream::force);
   task.add<ScaleNoise>({langevin_file, "scale_noise", ATOM_VELOCITY | ATOM_MASS, 0, {}, &bath.coupling_of_type},
                        [&](auto& p) {
-                         p.amplitude = bath.amplitude(distribution);
+                         task.store_value(bath.amplitude(distribution), p.amplitude);
                          p.spares_biased_axes = bath.spares_biased_axes;
                        });
 }
@@ -73,7 +73,7 @@ void langevin_torque(Task& task, const LangevinBath& bath, const char* function,
   draw(task, Distribution::uniform, bath.source, NoiseStream::torque);
   task.add<Parameters>({langevin_file, function, arrays, ATOM_TORQUE, {}, &bath.coupling_of_type}, [&](auto& p) {
     p.friction = strength * bath.friction();
-    p.amplitude = std::sqrt(strength) * bath.amplitude(Distribution::uniform);
+    task.store_value(std::sqrt(strength) * bath.amplitude(Distribution::uniform), p.amplitude);
   });
 }
 

@@ -276,7 +276,7 @@ TEST_P(DeviceFixes, AColdBathTalliesItsFriction) {
 
 TEST_P(DeviceFixes, AKeywordWithoutADeviceVersionSendsOneFixToTheHost) {
   both(liquid + R"(
-    variable cold atom 0*x
+    variable cold atom 0*random(0,1,7)
     fix bath all langevin v_cold 0 0.3 77
     fix 1 all nve
     fix pin one setforce 0 NULL NULL
@@ -284,8 +284,10 @@ TEST_P(DeviceFixes, AKeywordWithoutADeviceVersionSendsOneFixToTheHost) {
   expect_same_atoms();
   EXPECT_THAT(device_.log(), HasSubstr("on device: pair lj/cut, fix nve, fix setforce\n"));
   EXPECT_THAT(device_.log(), HasSubstr("on host: fix langevin (every step)\n"));
-  EXPECT_THAT(device_.log(),
-              HasSubstr("note: fix langevin is on the host because a per-atom temperature has no device version"));
+  EXPECT_THAT(
+      device_.log(),
+      HasSubstr(
+          "note: fix langevin is on the host because random() in the per-atom variable cold has no device version"));
 }
 
 TEST_P(DeviceFixes, AFixNamedWithItsSuffixCanBeReplaced) {

@@ -120,6 +120,24 @@ TEST_P(FormulaFixes, HostCodeFindsTheGhostsOfADynamicGroup) {
                   {"c_sum"}, 3);
 }
 
+TEST_P(FormulaFixes, EachAtomReachesTheTemperatureOfItsOwnBath) {
+  device_.run(liquid + R"(
+    pair_coeff * * 0 1
+    variable target atom 3*type-2
+    compute one one temp
+    compute two two temp
+    fix 1 all nve
+    fix bath all langevin v_target 0 0.05 77
+    fix mean all ave/time 5 60 400 c_one c_two
+    thermo 0
+    run 400)");
+  expect_on_device("fix langevin");
+  EXPECT_EQ(steps_with_copies(), 1);
+  // Each mean has about 20,000 independent degrees of freedom, and so an error of 1%.
+  EXPECT_NEAR(device_.evaluate("f_mean[1]"), 1, 0.05);
+  EXPECT_NEAR(device_.evaluate("f_mean[2]"), 4, 0.2);
+}
+
 TEST_P(FormulaFixes, WhatCannotBeCompiledIsNamed) {
   both(liquid + R"input(
     atom_modify sort 0 0

@@ -20,15 +20,15 @@ class WithFormulas : public DeviceStyle {
     return reason.empty() ? DeviceStyle::unsupported_reason(survey) : reason;
   }
 
-  DataMask data_mask(const DataMaskSurvey& survey) const override {
-    return compiles_variables() ? survey.of_inputs(survey.formulas()->inputs_of(references()))
-                                : DeviceStyle::data_mask(survey);
-  }
-
  protected:
   bool compiles_variables() const override { return true; }
   /// Returns words among which are all that refer to the fix's variables.
   virtual std::vector<std::string> references() const { return this->words(); }
+
+  DataMask data_mask_of_variables(const DataMaskSurvey& survey) const override {
+    return compiles_variables() ? survey.of_inputs(survey.formulas()->inputs_of(references()))
+                                : survey.of_references(references());
+  }
 
   bool plan_ahead(const Placement& placement) override {
     if (!compiler_) compiler_.emplace(this->lmp, this->system());

@@ -1,13 +1,14 @@
 #include "fix_langevin.h"
 #include "group.h"
 #include "input.h"
+#include "lammps/core/bind/formulas/with_formulas.h"
 #include "lammps/core/fixes/baths/atom_noise.h"
 #include "lammps/core/fixes/coupled_fix.h"
 #include "lammps/core/fixes/gauges.h"
 #include "lammps/core/styles.h"
-#include "lib/methods/kept_sums.h"
 #include "lib/ops/baths/gjf.h"
 #include "lib/ops/sums.h"
+#include "lib/step/kept_sums.h"
 #include "memory.h"
 #include "variable.h"
 
@@ -20,9 +21,9 @@ namespace {
 /// `omega` and `angmom` add the same to the torques, and `gjf` chooses ops::GjfScheme.
 /// Schneider and Stoll, Phys Rev B, 17, 1302 (1978).
 /// The uniform noise follows Dunweg and Paul, Int J of Modern Physics C, 2, 817-27 (1991).
-class Langevin : public CoupledFix<LAMMPS_NS::FixLangevin> {
+class Langevin : public WithFormulas<CoupledFix<LAMMPS_NS::FixLangevin>> {
  public:
-  Langevin(LAMMPS* lammps, int count, char** words) : CoupledFix(lammps, count, words) {
+  Langevin(LAMMPS* lammps, int count, char** words) : WithFormulas(lammps, count, words) {
     if (value_of("gjf").value_or("no") == "no") return;
     const FieldTraits vectors{Element::accum, 3, AtMigration::follows};
     last_noise_.emplace(*this, vectors, [this] { return flat(franprev); });
@@ -31,9 +32,8 @@ class Langevin : public CoupledFix<LAMMPS_NS::FixLangevin> {
 
   std::string unsupported_reason(const DataMaskSurvey& survey) const override {
     if (has_gjf() && has_bias()) return "gjf with a velocity bias";
-    if (tstr != nullptr && input->variable->equalstyle(tvar) == 0) return "a per-atom temperature";
     const std::string of_noise = AtomNoise::unsupported_reason(lmp);
-    return of_noise.empty() ? CoupledFix::unsupported_reason(survey) : of_noise;
+    return of_noise.empty() ? WithFormulas::unsupported_reason(survey) : of_noise;
   }
 
   bool can_rehearse() const override { return true; }
@@ -50,9 +50,9 @@ class Langevin : public CoupledFix<LAMMPS_NS::FixLangevin> {
 
   void post_force(int vflag) override {
     if (!on_device()) return FixLangevin::post_force(vflag);
-    if (!is_rehearsing()) compute_target();
+    const Value target = target_temperature();
     if (has_bias()) measures_ahead_ ? measure_ahead() : measure_temperature();
-    const ops::LangevinBath bath = bath_with(noise_.next(lmp, system().context(), seed));
+    const ops::LangevinBath bath = bath_with(noise_.next(lmp, system().context(), seed), target);
     const ops::NoiseSums noise_sums = zeroflag != 0 ? sum_random_forces(bath) : ops::NoiseSums();
     for_each_thermal_atom([&](Task& task) {
       if (has_gjf()) {
@@ -92,9 +92,22 @@ class Langevin : public CoupledFix<LAMMPS_NS::FixLangevin> {
  private:
   std::array<const Compute*, 2> computes() const override { return {has_bias() ? temperature : nullptr, nullptr}; }
 
-  bool plan_ahead(const Placement& /*placement*/) override {
-    if (tallyflag != 0 && !powers_) powers_.emplace(system());
-    if (zeroflag != 0 && !noise_sums_) noise_sums_.emplace(system());
+  // Other fixes may ask the CPU style for a target that all atoms share.
+  bool compiles_variables() const override { return tstr != nullptr && input->variable->equalstyle(tvar) == 0; }
+
+  Value target_temperature() {
+    if (!compiles_variables()) {
+      if (!is_rehearsing()) compute_target();
+      return t_target;
+    }
+    const Value target = values_at(0, 1)[0];
+    return compiler().unless(calculate("<", target, 0), target, "Fix langevin variable returned negative temperature");
+  }
+
+  bool plan_ahead(const Placement& placement) override {
+    WithFormulas::plan_ahead(placement);
+    if (tallyflag != 0 && !powers_) powers_.emplace(system().program());
+    if (zeroflag != 0 && !noise_sums_) noise_sums_.emplace(system().program());
     kinetic_ = {};
     measures_ahead_ = has_bias() && can_advance_scalars(session()) && can_gauge_temperature(*temperature);
     return !has_bias() || measures_ahead_;
@@ -104,8 +117,8 @@ class Langevin : public CoupledFix<LAMMPS_NS::FixLangevin> {
     tabulate(couplings_, [&](int type) { return 1 / ratio[type]; });
   }
 
-  ops::LangevinBath bath_with(const ops::NoiseSource& source) const {
-    return {force->boltz * t_target / force->mvv2e, t_period, update->dt, force->ftm2v, couplings_, source, has_bias()};
+  ops::LangevinBath bath_with(const ops::NoiseSource& source, const Value& target = 0) const {
+    return {force->boltz * target / force->mvv2e, t_period, update->dt, force->ftm2v, couplings_, source, has_bias()};
   }
 
   bool has_gjf() const { return last_noise_.has_value(); }

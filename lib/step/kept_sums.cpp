@@ -1,26 +1,27 @@
-#include "lib/methods/kept_sums.h"
+#include "lib/step/kept_sums.h"
 
 #include <array>
 
 namespace mdaccel {
 namespace {
 
-#include "kernels/methods/kept_sums.cl"
+#include "kernels/step/kept_sums.cl"
 
-constexpr const char* kept_sums_file = "kernels/methods/kept_sums.cl";
+constexpr const char* kept_sums_file = "kernels/step/kept_sums.cl";
 using KeptDoubles = KeptValues<double, double, double>;
 
 }  // namespace
 
-KeptSums::KeptSums(System& system) : system_(system), scalars_(system.context().status(), sizeof(KeptDoubles)) {}
+KeptSums::KeptSums(StepProgram& program)
+    : program_(program), scalars_(program.context().status(), sizeof(KeptDoubles)) {}
 
 ScalarPlace KeptSums::keep(const ReductionResult& sums) {
-  Context& context = system_.context();
+  Context& context = program_.context();
   const ScalarPlace place{scalars_.offset()};
   const SumInput input = sums.as_input(0);
   if (context.ranks().size() == 1) {
     const KernelParams parameters = context.format().params<KeepSums>([&](auto& p) { p.count = input.count; });
-    system_.program().add({kept_sums_file, "keep_sums", "KeptValues", &scalars_, parameters, {place}, {input}});
+    program_.add({kept_sums_file, "keep_sums", "KeptValues", &scalars_, parameters, {place}, {input}});
     return place;
   }
   const KernelParams values = context.format().params<KeptValues>([&](auto& kept) {
@@ -30,7 +31,8 @@ ScalarPlace KeptSums::keep(const ReductionResult& sums) {
   return place;
 }
 
-RunningTotal::RunningTotal(System& system) : system_(system), scalars_(system.context().status(), sizeof(KeptDoubles)) {
+RunningTotal::RunningTotal(StepProgram& program)
+    : program_(program), scalars_(program.context().status(), sizeof(KeptDoubles)) {
   clear();
 }
 
@@ -40,14 +42,14 @@ void RunningTotal::clear() {
 }
 
 void RunningTotal::add(const ReductionResult& sum) {
-  system_.program().add({kept_sums_file, "add_to_total", "KeptValues", &scalars_, {}, {}, {sum.as_input(0)}});
+  program_.add({kept_sums_file, "add_to_total", "KeptValues", &scalars_, {}, {}, {sum.as_input(0)}});
 }
 
 RunningTotal::Reading RunningTotal::take() {
   const auto reading_of = [](const auto& values) {
     return Reading{values[0], values[2] != 0 ? std::optional<double>(values[1]) : std::nullopt};
   };
-  const Reading reading = system_.context().format().precision == Precision::single
+  const Reading reading = program_.context().format().precision == Precision::single
                               ? reading_of(scalars_.read<std::array<float, 3>>())
                               : reading_of(scalars_.read<std::array<double, 3>>());
   clear();

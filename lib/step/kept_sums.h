@@ -3,28 +3,28 @@
 
 #include <optional>
 
-#include "lib/system/system.h"
+#include "lib/step/step_program.h"
 
 namespace mdaccel {
 
 /// Hands up to eight sums of one task on to later tasks.
 class KeptSums {
  public:
-  explicit KeptSums(System& system);
+  explicit KeptSums(StepProgram& program);
 
   /// Records the storing of the last task's sums over all ranks, and returns where they will lie, as accums. The host
   /// waits only if there are several ranks.
   ScalarPlace keep(const ReductionResult& sums);
 
  private:
-  System& system_;
+  StepProgram& program_;
   Scalars scalars_;
 };
 
 /// Adds up one number over many steps, for this rank alone.
 class RunningTotal {
  public:
-  explicit RunningTotal(System& system);
+  explicit RunningTotal(StepProgram& program);
 
   /// Records the addition of the last task's only sum.
   void add(const ReductionResult& sum);
@@ -42,7 +42,7 @@ class RunningTotal {
  private:
   void clear();
 
-  System& system_;
+  StepProgram& program_;
   Scalars scalars_;
 };
 

@@ -1,4 +1,4 @@
-// Operations on scalars that keep a task's sums in the Status; see lib/methods/kept_sums.h.
+// Operations on scalars that keep a task's sums in the Status; see lib/step/kept_sums.h.
 #pragma once
 
 SHARED_STRUCT(KeptValues) { accum values[8]; };
