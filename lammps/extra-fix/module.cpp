@@ -29,6 +29,7 @@ extern "C" const char* mdaccel_register_EXTRA_FIX(void* handle) {
   add_fix<Viscosity>(lmp, "viscosity");
   add_canonical_thermostats(lmp);
   add_electron_stopping(lmp);
+  add_extra_walls(lmp);
   add_pulling_fixes(lmp);
   return nullptr;
 }

@@ -18,16 +18,18 @@ class FlatWall : public ForceFix<CpuStyle> {
                                                                      : ForceFix<CpuStyle>::unsupported_reason(survey);
   }
 
+  int virial_parts() const override { return this->nwall; }
+
   void wall_particle(int wall, int face, double place) override {
     if (!this->on_device()) return CpuStyle::wall_particle(wall, face, place);
-    this->totals_.push_back(this->for_each_atom([&](Task& task) {
-      add_wall(task, wall, {face / 2, face % 2 == 1, place});
-    }));
+    this->add_forces([&](Task& task) { add_wall(task, wall, {face / 2, face % 2 == 1, place}); });
   }
 
  private:
   /// Adds the operation of the fix's wall with this index, which sums the energy, then the force on the wall.
   virtual void add_wall(Task& task, int index, const ops::Wall& wall) = 0;
+
+  bool can_tally_virial() const override { return true; }
 
   // The CPU style's hook places each wall, and calls wall_particle.
   void apply(int vflag) override {

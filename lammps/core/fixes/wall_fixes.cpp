@@ -61,6 +61,7 @@ class RegionWall : public ForceFix<LAMMPS_NS::FixWallRegion> {
 
  private:
   bool reads_time_alone() const override { return region_depends_on_time_alone(lmp, *region); }
+  bool can_tally_virial() const override { return true; }
   double output(int axis) const override { return total(1 + axis); }
 
   void apply(int /*vflag*/) override {
@@ -69,8 +70,7 @@ class RegionWall : public ForceFix<LAMMPS_NS::FixWallRegion> {
                                                   {"morse", WALL_MORSE},   {"colloid", WALL_COLLOID}};
     const int code = codes.at(words()[1]);
     const ops::WallPotential potential{code, epsilon, sigma, cutoff, code == WALL_MORSE ? alpha : 0};
-    totals_.push_back(
-        for_each_atom([&](Task& task) { ops::repel_from_region(task, view_region(*region), potential); }));
+    add_forces([&](Task& task) { ops::repel_from_region(task, view_region(*region), potential); });
   }
 };
 
