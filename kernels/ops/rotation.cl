@@ -30,6 +30,8 @@ DEVICE void scale_angular_momentum(const ScaleAngularMomentum p, Atom* atom) {
   atom->angular_momentum = scaled(p.factor, atom->angular_momentum);
 }
 
+DEVICE void clear_torque(Atom* atom) { atom->torque = make_accum3(0, 0, 0); }
+
 // Zeroes the x and y components of omega, angular momentum and torque, for a 2d simulation.
 DEVICE void flatten_rotation(Atom* atom) {
   atom->omega.x = atom->omega.y = atom->angular_momentum.x = atom->angular_momentum.y = atom->torque.x =

@@ -21,6 +21,12 @@ DEVICE void count_atoms(Atom* atom, accum* sums) { sums[0] = 1; }
 DEVICE void sum_force(Atom* atom, accum* sums) { put_vector(sums, atom->force); }
 DEVICE void sum_kinetic_tensor(Atom* atom, accum* sums) { put_square(sums, atom->mass, thermal_velocity(atom)); }
 
+DEVICE void sum_force_moment(Atom* atom, accum* sums) {
+  const accum3 x = displacement(make_coord3(0, 0, 0), atom->position), f = atom->force;
+  sums[0] = x.x * f.x, sums[1] = x.y * f.y, sums[2] = x.z * f.z;
+  sums[3] = x.x * f.y, sums[4] = x.x * f.z, sums[5] = x.y * f.z;
+}
+
 // Sums the dot product of the velocity with the atom's row of `forces`.
 DEVICE void sum_power(Atom* atom, accum* sums, GLOBAL accum* forces) {
   sums[0] = dot_product(*own_vector(atom, forces), atom->velocity);

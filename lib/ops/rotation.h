@@ -54,6 +54,9 @@ inline void scale_angular_momentum(Task& task, double factor) {
 /// ATOM_ANGULAR_MOMENTUM and ATOM_TORQUE that the atoms have.
 inline void flatten_rotation(Task& task, unsigned arrays) { task.add({rotation_file, "flatten_rotation", 0, arrays}); }
 
+/// Sets the torque to 0.
+inline void clear_torque(Task& task) { task.add({rotation_file, "clear_torque", 0, ATOM_TORQUE}); }
+
 /// Counts the atoms that have a radius.
 inline void count_spheres(Task& task) { task.add({rotation_file, "count_spheres", ATOM_RADIUS, 0, sums(1)}); }
 /// Sums the spheres' rotational counterpart of m v v, as xx, yy, zz, xy, xz, yz.

@@ -13,6 +13,10 @@ inline constexpr char sums_file[] = "kernels/ops/sums.cl";
 inline void count_atoms(Task& task) { task.add({sums_file, "count_atoms", 0, 0, sums(1)}); }
 /// Sums the three components of the force.
 inline void sum_force(Task& task) { task.add({sums_file, "sum_force", ATOM_FORCE, 0, sums(3)}); }
+/// Sums x_a f_b, as xx, yy, zz, xy, xz, yz.
+inline void sum_force_moment(Task& task) {
+  task.add({sums_file, "sum_force_moment", ATOM_POSITION | ATOM_FORCE, 0, sums(6)});
+}
 /// Sums the three components of m v.
 inline void sum_momentum(Task& task) { task.add({sums_file, "sum_momentum", ATOM_VELOCITY | ATOM_MASS, 0, sums(3)}); }
 

@@ -27,9 +27,22 @@ Placement::Placement(LAMMPS* lmp, const std::shared_ptr<Session>& session, std::
   for (int k = 0; k < modify.nfix; ++k) fixes_.push_back(place(*modify.fix[k], modify.fmask[k], session));
   std::stable_partition(fixes_.begin(), fixes_.end(),
                         [](const PlacedFix& placed) { return is_dynamic_group(*placed.fix); });
-  has_early_forces_ = std::any_of(fixes_.begin(), fixes_.end(), [&](const PlacedFix& placed) {
+  const auto adds_early_forces = [&](const PlacedFix& placed) {
     return (placed.hooks & PRE_FORCE) != 0 && !has_trait(lmp, *placed.fix, FixTrait::adds_no_early_forces);
-  });
+  };
+  has_early_forces_ = std::any_of(fixes_.begin(), fixes_.end(), adds_early_forces);
+  // Those forces start on one side only, and other code before or in the pair style may read them.
+  const bool starts_on_host =
+      has_host_forces() || std::any_of(fixes_.begin(), fixes_.end(), [&](const PlacedFix& placed) {
+        return (placed.hooks & PRE_FORCE) != 0 &&
+               (placed.on_device == nullptr || !adds_early_forces(placed) || placed.data_mask.copies_atoms());
+      });
+  for (PlacedFix& placed : fixes_) {
+    if (!starts_on_host || placed.on_device == nullptr || !adds_early_forces(placed)) continue;
+    placed.on_device = nullptr;
+    placed.unsupported_reason = "fld beside other code that may read its forces";
+    placed.data_mask = survey_.of_fix(*placed.fix);
+  }
   if (lmp->atom->firstgroupname != nullptr) offload_reason_ = "atom_modify first keeps a group in front";
   if (lmp->modify->get_fix_by_id("package_omp") != nullptr) offload_reason_ = "package omp clears the forces there";
   if (!session->options().builds_lists) offload_reason_ = "package gpu neigh no builds the lists there";

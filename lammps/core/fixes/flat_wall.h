@@ -13,7 +13,6 @@ class FlatWall : public ForceFix<CpuStyle> {
   using ForceFix<CpuStyle>::ForceFix;
 
   std::string unsupported_reason(const DataMaskSurvey& survey) const override {
-    if (this->fldflag != 0) return "fld";
     return this->nwall > 1 && this->data_mask(survey).copies_atoms() ? walls_that_read_atoms
                                                                      : ForceFix<CpuStyle>::unsupported_reason(survey);
   }

@@ -7,6 +7,7 @@
 
 #include "lammps/core/bind/device_compute.h"
 #include "lammps/core/bind/device_fix.h"
+#include "lammps/core/run/early_forces.h"
 
 namespace mdaccel::lammps {
 namespace {
@@ -173,8 +174,14 @@ void Rehearsal::take_step(const Kind& kind, TallyFlags flags) {
 
 void Rehearsal::compute_forces(const Kind& kind, TallyFlags flags) {
   const bigint step = lmp_->update->ntimestep;
-  const bool has_early_forces = plan_.starts_forces_on_host(step);
-  has_early_forces ? on_host(plan_.data_mask_at(PRE_FORCE, step)) : run_hooks(PRE_FORCE, flags);
+  const bool has_early_forces = plan_.starts_forces_on_host(step) || plan_.has_early_forces();
+  if (plan_.starts_forces_on_host(step)) {
+    on_host(plan_.data_mask_at(PRE_FORCE, step));
+  } else if (has_early_forces) {
+    add_early_forces(session_.system(), flags.virial, [&] { run_hooks(PRE_FORCE, flags); });
+  } else {
+    run_hooks(PRE_FORCE, flags);
+  }
   if (session_.reads_host_box(flags.tallies())) catch_up();
   session_.compute_resident(flags.tallies(), has_early_forces ? ForceUpdate::add : ForceUpdate::overwrite);
   if (plan_.has_host_forces()) on_host(plan_.force_styles().data_mask());

@@ -71,7 +71,7 @@ DataMask RunPlan::data_mask_of_pre_exchange(bigint step) const {
 }
 
 bool RunPlan::starts_forces_on_host(bigint step) const {
-  return has_early_forces() || (data_mask_at(PRE_FORCE, step).reads & forces) != 0;
+  return (has_early_forces() && has_on_host(PRE_FORCE)) || (data_mask_at(PRE_FORCE, step).reads & forces) != 0;
 }
 
 bool RunPlan::catches_up_before(const PlacedFix& placed, int hook, int eflag) const {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "lammps/core/bind/session.h"
+#include "lammps/core/run/early_forces.h"
 #include "timer.h"
 
 namespace mdaccel::lammps {
@@ -93,9 +94,16 @@ void VerletGpu::take_step() {
   resident_->update_lists();
   const bool starts_on_host = modify->n_pre_force > 0 && plan_->starts_forces_on_host(update->ntimestep);
   session_->moment_of_early_forces = {};
-  if (modify->n_pre_force > 0) starts_on_host ? run_pre_force() : resident_->run_hooks(PRE_FORCE, vflag);
+  const auto run_early_hooks = [&] { resident_->run_hooks(PRE_FORCE, vflag); };
+  if (starts_on_host) {
+    run_pre_force();
+  } else if (plan_->has_early_forces()) {
+    session_->moment_of_early_forces = add_early_forces(session_->system(), vflag, run_early_hooks);
+  } else if (modify->n_pre_force > 0) {
+    run_early_hooks();
+  }
   resident_->compute_forces({eflag, vflag}, hooks_after_forces,
-                            starts_on_host ? ForceUpdate::add : ForceUpdate::overwrite);
+                            starts_on_host || plan_->has_early_forces() ? ForceUpdate::add : ForceUpdate::overwrite);
   if (plan_->has_on_host(PRE_REVERSE)) run_pre_reverse();
   resident_->run_hooks(POST_FORCE, vflag);
   resident_->integrate(Half::final, vflag);

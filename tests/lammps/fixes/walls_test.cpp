@@ -85,6 +85,18 @@ TEST_P(Walls, RegionThatTurnsShrinksAndFeelsItsOwnLoad) {
   expect_on_device("fix wall/region");
 }
 
+// In single precision, the host evaluates group functions.
+using WallsWithDoubles = Walls;
+
+TEST_P(WallsWithDoubles, RegionThatFollowsAGroup) {
+  expect_resident(liquid_in_a_duct + R"input(
+    variable middle equal xcm(one,x)
+    region pipe cylinder z v_middle 4.2 7.5 INF INF units box
+    fix pipe all wall/region pipe harmonic 2 0 3)input",
+                  {"f_pipe", "f_pipe[1]"});
+  expect_on_device("fix wall/region");
+}
+
 TEST_P(Walls, RegionInAMinimization) {
   both(liquid_in_a_duct + R"(
     region pipe cylinder z 4.2 4.2 7 INF INF units box
@@ -163,9 +175,11 @@ const std::string walls_with_virials = write_wall_table + R"(
 TEST_P(Walls, TheirVirialsFeedABarostat) {
   expect_resident(liquid_in_a_duct + walls_with_virials + R"(
     unfix 1
-    fix 1 all nph x 1 1 5 z 1 1 5
+    fix z one wall/harmonic zlo -2 0.5 1 4 units box pbc yes
+    fix_modify z virial yes
+    fix 1 all nph z 1 1 0.5
     compute of_walls all pressure NULL fix)",
-                  {"lx", "c_of_walls[1]", "c_of_walls[2]", "c_of_walls[4]"});
+                  {"lz", "c_of_walls[1]", "c_of_walls[2]", "c_of_walls[3]", "c_of_walls[4]"});
   for (const char* style : {"fix wall/region", "fix wall/lj126", "fix wall/table", "fix nph"}) expect_on_device(style);
 }
 
@@ -177,6 +191,21 @@ TEST_P(Walls, TheirVirialsAreKeptForEachAtom) {
     run 20)");
   for (const char* style : {"fix wall/region", "fix wall/lj126", "fix wall/table"}) expect_on_device(style);
   EXPECT_LT(relative_error(device_.per_atom("c_stress", 6), cpu_.per_atom("c_stress", 6)), drift_tolerance());
+}
+
+// A fix that was defined earlier still comes after such a wall, and the pair style's virial counts the wall's forces.
+TEST_P(Walls, FldActsBeforeThePairStyle) {
+  expect_resident(colloids_in_a_slit + R"(
+    group few id 1:10
+    fix hold few setforce NULL NULL 0
+    fix floor all wall/colloid zlo -0.2 10 1 2.5 units box fld yes
+    fix lid all wall/harmonic zhi 5.4 5 1 2.5 units box fld yes)",
+                  {"pzz", "pxz", "f_floor", "f_lid[1]", "f_hold[3]"});
+  for (const char* style : {"fix wall/colloid", "fix wall/harmonic"}) expect_on_device(style);
+  both("unfix lid");
+  device_.run("suffix off");
+  expect_resident("fix lid all wall/harmonic zhi 5.4 5 1 2.5 units box fld yes", {"pzz", "f_floor"}, 30);
+  EXPECT_THAT(device_.log(), HasSubstr("fix wall/colloid is on the host because fld"));
 }
 
 // In one step, 8,000 atoms of mass 2 strike the wall at y = 0 with the velocity (3, -4, 1), three quarters of the way.
@@ -302,7 +331,8 @@ TEST_P(Walls, AnAtomExactlyOnARegionsSurfaceIsAnError) {
                     "Particle outside surface of region used in fix wall/region");
 }
 
-MDACCEL_INSTANTIATE(Walls, Precision::full);
+MDACCEL_INSTANTIATE(Walls, Precision::full, Precision::single);
+MDACCEL_INSTANTIATE(WallsWithDoubles, Precision::full);
 MDACCEL_INSTANTIATE(StochasticWalls, Precision::mixed);
 
 }  // namespace

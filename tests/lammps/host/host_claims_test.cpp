@@ -100,7 +100,8 @@ TEST_P(HostClaims, DeclaredFixes) {
       {"wall/lj93", {"% zlo EDGE 1 1.4 2.5 fld yes", moving_slab, "", "run 1"}},
       {"wall/reflect", {"% zlo -0.01"}},
       {"wall/region",
-       {"variable rise equal 0.01*ke(few)\nregion tray plane 0 0 -1 0 0 1 move NULL NULL v_rise\n% tray lj93 1 1 2.5"}},
+       {"variable rise equal 0.0002*ke(few)\nregion tray plane 0 0 -1 0 0 1 move NULL NULL v_rise\n% tray lj93 1 1 "
+        "2.5"}},
       {"wall/table", {write_wall_table + "% linear 50 zlo EDGE wall.table WALL 2.5"}},
   };
   const std::set<std::string> claimed = declared(Topic::fix_uses);
