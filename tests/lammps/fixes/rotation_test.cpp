@@ -74,7 +74,7 @@ TEST_P(Rotation, HostCodeSeesAndChangesIt) {
   run_and_compare(tumbling_ellipsoids() + R"(
     compute parts all property/atom quatw tqx angmomz
     fix watch all ave/atom 5 2 10 c_parts[*]
-    variable heat atom 1
+    variable heat atom 1+0*random(0,1,7)
     fix bath all langevin v_heat 1.0 0.5 4321 angmom 3.0
     fix move all nve/asphere
     compute watched all reduce sumsq f_watch[*])",
