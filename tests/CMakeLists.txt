@@ -105,7 +105,7 @@ function(add_conformance name precision cases)
             --precision ${precision} --lmp ${PROJECT_BINARY_DIR}/bin/mdaccel-lmp --source ${host_source} ${ARGN})
 endfunction()
 
-foreach(family basic empty host materials molecular particles)
+foreach(family basic empty fixes host materials molecular particles)
   add_conformance(${family} double ${family})
   add_conformance(${family} mixed ${family})
 endforeach()
@@ -124,7 +124,7 @@ if(host_BUILD_MPI)
   add_conformance(ranks double ranks)
   add_conformance(two-ranks mixed "basic/copper.lmp;materials/npt-triclinic.lmp;molecular/ewald.lmp;particles/dpd-sheared.lmp"
                   --ranks 2)
-  add_conformance(two-ranks double "materials/indenters.lmp;molecular/host-bond-style.lmp;molecular/no-pair-style.lmp"
+  add_conformance(two-ranks double "fixes/indenters.lmp;fixes/host-bond-style.lmp;molecular/no-pair-style.lmp"
                   --ranks 2)
   add_conformance(four-ranks single basic/triclinic.lmp --ranks 4 ${without_fp64})
   add_conformance(host-fft double "molecular/pppm-analytic.lmp;molecular/tip4p-npt.lmp" --ranks 2 --accelerate

@@ -10,6 +10,34 @@ namespace mdaccel::test {
 inline const std::string two_groups = std::string(fluid) + "group one type 1\ngroup two type 2\n";
 inline const std::string of_barostat = "c_1_press c_1_press[*] c_1_temp c_1_temp[*] f_1 f_1[*]";
 
+/// Returns 216 molecules of rigid water. With fewer, the box is not twice as long as the cutoff and the skin.
+inline std::string water() {
+  return R"(
+    units real
+    atom_style full
+    lattice sc 3.1 origin 0.5 0.5 0.5
+    region box block 0 6 0 6 0 6
+    create_box 2 box bond/types 1 angle/types 1 extra/bond/per/atom 2 extra/angle/per/atom 1 extra/special/per/atom 2
+    mass 1 15.9994
+    mass 2 1.008
+    molecule water )" +
+         (conformance_parts() / "water.mol").string() + R"(
+    create_atoms 0 box mol water 1618
+    bond_style zero
+    bond_coeff 1 1.0
+    angle_style zero
+    angle_coeff 1 109.47
+    pair_style lj/cut/coul/long 7.0
+  )" + part("water-coefficients") +
+         R"(
+    kspace_style pppm 1e-3
+    velocity all create 300 2718 loop geom
+    neighbor 2.0 bin
+    neigh_modify every 1 delay 0 check yes
+    fix stiff all shake 1e-10 100 0 b 1 a 1
+  )";
+}
+
 /// Returns the lines of a log that hold only numbers, which are the thermo output.
 inline std::vector<std::vector<double>> table_of(const std::string& log) {
   std::vector<std::vector<double>> rows;

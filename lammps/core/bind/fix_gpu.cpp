@@ -164,10 +164,7 @@ void FixGPU::init() {
   // Fix manifoldforce asks for min_style quickmin by its exact name.
   drop_suffix(update->minimize_style);
   session_->styles_changed();
-  if (update->whichflag != 0) {
-    session_->force_styles_at_setup = ForcePlacement(lmp);
-    session_->report().drop_unfinished_run();
-  }
+  if (update->whichflag != 0) session_->force_styles_at_setup = ForcePlacement(lmp);
   refuse_oversized_lists(lmp, session_->context().device());
 }
 

@@ -150,6 +150,7 @@ void PlannedRun::make_plan(LAMMPS* lmp, bool has_only_plain_forces, const std::s
   plan_.reset();
   session_ = LAMMPS_NS::FixGPU::find_session(lmp);
   if (!session_) return;
+  session_->report().drop_unfinished_run();
   plan_.emplace(lmp, session_, has_only_plain_forces ? offload_reason : "the atom style has other sums beside forces");
 }
 

@@ -63,20 +63,20 @@ TEST_P(CopyReport, NamesTheComputeThatThermoModifyChose) {
 }
 
 TEST_P(CopyReport, NamesAVariableBehindAnObserver) {
-  run(melt + "variable v equal xcm(all,x)\nvariable w equal 2*v_v+vol\nfix mean all ave/time 1 5 5 v_w\nrun 10");
+  run(melt + "variable v equal is_file(none)\nvariable w equal 2*v_v+vol\nfix mean all ave/time 1 5 5 v_w\nrun 10");
   EXPECT_THAT(lines("on host: "), ElementsAre("fix ave/time (every step), variable equal (every step)"));
   EXPECT_THAT(
       lines("copies "),
-      ElementsAre("every step: fix mean (ave/time) reads variable w, which reads variable v, which reads xcm()"));
+      ElementsAre("every step: fix mean (ave/time) reads variable w, which reads variable v, which reads is_file()"));
   EXPECT_EQ(steps_with_copies(), 10);
 }
 
 TEST_P(CopyReport, NamesAVariableBehindAFixOnTheDevice) {
-  run(melt + "variable goal equal 1+abs(vx[7])\nfix cool all temp/rescale 5 v_goal 1 0.01 1\nrun 10");
+  run(melt + "variable goal equal 1+0*fmax\nfix cool all temp/rescale 5 v_goal 1 0.01 1\nrun 10");
   EXPECT_THAT(lines("on device: "), ElementsAre("pair lj/cut, fix nve, fix temp/rescale"));
   EXPECT_THAT(lines("on host: "), ElementsAre("variable equal (every 5 steps)"));
   EXPECT_THAT(lines("copies "),
-              ElementsAre("every 5 steps: fix cool (temp/rescale) reads variable goal, which reads vx"));
+              ElementsAre("every 5 steps: fix cool (temp/rescale) reads variable goal, which reads fmax"));
   EXPECT_EQ(steps_with_copies(), 2);
 }
 
@@ -123,8 +123,8 @@ TEST_P(CopyReport, WhatNothingUsesCopiesNothing) {
 }
 
 TEST_P(CopyReport, AHaltInAMinimizationCopiesOnlyOnItsSteps) {
-  run(melt + "variable far equal xcm(all,x)\nfix stop all halt 4 v_far < -100\nminimize 0 0 8 1000");
-  EXPECT_THAT(lines("copies "), ElementsAre("every 4 steps: fix stop (halt) reads variable far, which reads xcm()"));
+  run(melt + "variable far equal fnorm\nfix stop all halt 4 v_far < -100\nminimize 0 0 8 1000");
+  EXPECT_THAT(lines("copies "), ElementsAre("every 4 steps: fix stop (halt) reads variable far, which reads fnorm"));
   EXPECT_EQ(steps_with_copies(), 2);
 }
 
