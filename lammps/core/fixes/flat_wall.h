@@ -1,21 +1,17 @@
 #pragma once
 
 #include "lammps/core/fixes/force_fix.h"
-#include "lib/ops/walls.h"
+#include "lammps/core/fixes/placed_walls.h"
 
 namespace mdaccel::lammps {
 
 /// This is the base of the flat walls that exert a force. It inherits from FixWall the walls' positions and
 /// coefficients, variables included.
 template <typename CpuStyle>
-class FlatWall : public ForceFix<CpuStyle> {
+class FlatWall : public PlacedWalls<ForceFix<CpuStyle>> {
  public:
-  using ForceFix<CpuStyle>::ForceFix;
-
-  std::string unsupported_reason(const DataMaskSurvey& survey) const override {
-    return this->nwall > 1 && this->data_mask(survey).copies_atoms() ? walls_that_read_atoms
-                                                                     : ForceFix<CpuStyle>::unsupported_reason(survey);
-  }
+  using Base = PlacedWalls<ForceFix<CpuStyle>>;
+  using Base::Base;
 
   int virial_parts() const override { return this->nwall; }
 
@@ -30,10 +26,19 @@ class FlatWall : public ForceFix<CpuStyle> {
 
   bool can_tally_virial() const override { return true; }
 
-  // The CPU style's hook places each wall, and calls wall_particle.
+  // Only the CPU style's hook works out what follows from a variable coefficient.
+  bool compiles_variables() const override {
+    return Base::compiles_variables() &&
+           std::count(this->wstyle, this->wstyle + this->nwall, int{CpuStyle::VARIABLE}) == 0;
+  }
+
   void apply(int vflag) override {
-    if (!this->is_rehearsing()) return this->call_cpu_hook(vflag);
-    for (int wall = 0; wall < this->nwall; ++wall) wall_particle(wall, this->wallwhich[wall], 0);
+    if (!compiles_variables() && !this->is_rehearsing()) return this->call_cpu_hook(vflag);
+    for (int index = 0; index < this->nwall; ++index) {
+      const ops::Wall wall =
+          this->wall_at(index, this->xstyle[index] == CpuStyle::VARIABLE ? this->xstr[index] : nullptr);
+      this->add_forces([&](Task& task) { add_wall(task, index, wall); });
+    }
   }
 
   double energy() const override {

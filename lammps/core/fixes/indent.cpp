@@ -1,4 +1,3 @@
-#include "dump.h"
 #include "fix_indent.h"
 #include "lammps/core/bind/formulas/with_formulas.h"
 #include "lammps/core/fixes/force_fix.h"
@@ -16,13 +15,8 @@ class Indent : public WithFormulas<ForceFix<LAMMPS_NS::FixIndent>> {
   using WithFormulas::WithFormulas;
 
   std::string unsupported_reason(const DataMaskSurvey& survey) const override {
-    // Newer LAMMPS releases draw the indenter where the CPU style's hook has last put it.
-    const bool may_be_drawn =
-        std::any_of(lmp->output->dump, lmp->output->dump + lmp->output->ndump, [](const LAMMPS_NS::Dump* dump) {
-          return std::string(dump->style) == "image" || std::string(dump->style) == "movie";
-        });
-    return may_be_drawn && has_references() ? "a variable beside a dump of images"
-                                            : WithFormulas::unsupported_reason(survey);
+    return may_draw_fixes(lmp) && has_references() ? "a variable beside a dump of images"
+                                                   : WithFormulas::unsupported_reason(survey);
   }
 
  private:

@@ -9,6 +9,7 @@
 #include "group.h"
 #include "lammps/core/bind/dynamic_groups.h"
 #include "lammps/core/fixes/integrators.h"
+#include "lammps/core/fixes/placed_walls.h"
 #include "lammps/core/fixes/timestep_reset.h"
 #include "lammps/core/styles.h"
 #include "lib/ops/rotation.h"
@@ -191,24 +192,22 @@ class Enforce2d : public FixOnDevice<LAMMPS_NS::FixEnforce2D> {
 
 /// This is fix wall/reflect. It inherits the walls' positions, variables included. An atom beyond a wall is mirrored in
 /// it, and its normal velocity is reversed.
-class ReflectingWall : public FixOnDevice<LAMMPS_NS::FixWallReflect> {
+class ReflectingWall : public PlacedWalls<FixOnDevice<LAMMPS_NS::FixWallReflect>> {
  public:
-  using FixOnDevice::FixOnDevice;
+  using PlacedWalls::PlacedWalls;
 
-  std::string unsupported_reason(const DataMaskSurvey& survey) const override {
-    return nwall > 1 && data_mask(survey).copies_atoms() ? walls_that_read_atoms : "";
-  }
   bool allows_timestep_on_device() const override { return !has_references(); }
   bool can_rehearse() const override { return true; }
 
   void post_integrate() override {
-    if (!is_rehearsing()) return FixWallReflect::post_integrate();
-    for (int wall = 0; wall < nwall; ++wall) wall_particle(wall, wallwhich[wall], 0);
+    if (!on_device() || (!compiles_variables() && !is_rehearsing())) return FixWallReflect::post_integrate();
+    for (int index = 0; index < nwall; ++index) {
+      const ops::Wall wall = wall_at(index, wallstyle[index] == VARIABLE ? varstr[index] : nullptr);
+      for_each_atom([&](Task& task) { ops::reflect(task, wall); });
+    }
   }
 
  private:
-  bool plan_ahead(const Placement& /*placement*/) override { return true; }
-
   void wall_particle(int wall, int face, double place) override {
     if (!on_device()) return FixWallReflect::wall_particle(wall, face, place);
     for_each_atom([&](Task& task) { ops::reflect(task, {face / 2, face % 2 == 1, place}); });

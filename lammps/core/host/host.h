@@ -12,6 +12,7 @@
 #include "comm.h"
 #include "compute.h"
 #include "domain.h"
+#include "dump.h"
 #include "error.h"
 #include "fix.h"
 #include "force.h"
@@ -83,6 +84,13 @@ inline bool watches_each_pair(LAMMPS* lmp) {
 /// Returns whether a compute asks for the per-atom centroid virial.
 inline bool wants_centroid_stress(LAMMPS* lmp) {
   return any_compute(lmp, [](const Compute& compute) { return compute.pressatomflag == 2; });
+}
+
+/// Returns whether a dump may draw fixes. Newer LAMMPS releases draw one where the CPU style's hook has last put it.
+inline bool may_draw_fixes(LAMMPS* lmp) {
+  return std::any_of(lmp->output->dump, lmp->output->dump + lmp->output->ndump, [](const LAMMPS_NS::Dump* dump) {
+    return std::string_view(dump->style) == "image" || std::string_view(dump->style) == "movie";
+  });
 }
 
 /// Returns the present value of a linear ramp from `start` at the beginning of the run to `stop` at its end.

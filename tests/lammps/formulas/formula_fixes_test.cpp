@@ -176,6 +176,19 @@ TEST_P(FormulasAhead, SumsTheBoxAndTheClockStayOnTheDevice) {
   EXPECT_THAT(device_.log(), testing::Not(HasSubstr("first needed in mid-run")));
 }
 
+TEST_P(FormulasAhead, WallsFollowTheClockAndTheAtoms) {
+  expect_same_run(melt + R"input(
+    change_box all boundary p p f z delta -1 1
+    variable floor equal cwiggle(-0.5,0.1,0.5)
+    variable lid equal bound(all,zmax)/zlat+0.6
+    variable piston equal vdisplace(-0.1,0.3)
+    fix soft all wall/harmonic zlo v_floor 5 1 2 zhi v_lid 5 1 2
+    fix hard all wall/reflect zlo v_piston units box)input",
+                  "f_soft f_soft[*]");
+  expect_host_was_ahead();
+  EXPECT_EQ(steps_with_copies(), 1);
+}
+
 TEST_P(FormulasAhead, OtherNumbersAndNamesCompileNothing) {
   const auto input = [](const std::string& name, const std::string& number) {
     return "variable " + name + " atom " + number + "*sin(x+step*dt)\nfix push all addforce v_" + name + " 0 0";
