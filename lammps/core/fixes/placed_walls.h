@@ -23,8 +23,8 @@ class PlacedWalls : public WithFormulas<DeviceStyle> {
   /// Returns where the wall with this index is now. `variable` is the name of the one that places it, or null.
   ops::Wall wall_at(int index, const char* variable) {
     const int face = this->wallwhich[index];
-    const Vec3 unit{this->xscale, this->yscale, this->zscale};
     if (variable == nullptr) return {face / 2, face % 2 == 1, this->coord0[index]};
+    const Vec3 unit{this->xscale, this->yscale, this->zscale};
     return {face / 2, face % 2 == 1, this->values_of({std::string("v_") + variable})[0] * unit[face / 2]};
   }
 };

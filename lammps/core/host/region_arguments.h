@@ -30,7 +30,7 @@ class RegionWithArguments : public CpuStyle, public RegionArguments {
   [[gnu::noinline]] static void* operator new(std::size_t bytes) {
     return std::memset(::operator new(bytes), 0, bytes);
   }
-  static void operator delete(void* memory) { ::operator delete(memory); }
+  [[gnu::noinline]] static void operator delete(void* memory) { ::operator delete(memory); }
 };
 
 }  // namespace mdaccel::lammps
