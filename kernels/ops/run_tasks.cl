@@ -2,7 +2,7 @@
 //   READS, WRITES      the arrays that they use, as ATOM_* bits
 //   SUM_COUNT, MAXIMA  how many numbers they reduce, and which of those are maxima
 //   TASK_PARAMS        the members that hold their parameters
-//   TABLE_PARAMS       the same, if they are too many for a kernel's arguments
+//   TABLE_PARAMS       the same, if they are too many for a kernel's arguments, and so are the last data
 //   TASK_CALLS         the calls
 #include "kernels/atoms/own_ghosts.h"
 #include "kernels/core/lanes.h"
@@ -18,8 +18,7 @@ typedef struct {
 typedef struct {
   TABLE_PARAMS
 } TableParams;
-#else
-typedef int TableParams;
+#define PARAMS_TABLE ((GLOBAL const TableParams*)data6)
 #endif
 
 // Loads one atom in each thread, applies the operations to it, and stores what they wrote. `block_sums` gets each
@@ -31,8 +30,8 @@ KERNEL run_tasks(const TaskParams params, GLOBAL coord3* positions, GLOBAL accum
                  GLOBAL accum3* angular_momenta, GLOBAL accum4* orientations, GLOBAL accum4* dipoles,
                  GLOBAL const accum* radii, GLOBAL const accum3* semiaxes, GLOBAL accum* data0, GLOBAL accum* data1,
                  GLOBAL accum* data2, GLOBAL accum* data3, GLOBAL accum* data4, GLOBAL accum* data5,
-                 GLOBAL accum* data6, GLOBAL const TableParams* table, GLOBAL accum* block_sums,
-                 GLOBAL const OwnGhosts* own_ghosts, GLOBAL Status* status) {
+                 GLOBAL accum* data6, GLOBAL accum* block_sums, GLOBAL const OwnGhosts* own_ghosts,
+                 GLOBAL Status* status) {
   accum sums[SUM_COUNT + 1];
 #pragma unroll
   for (int k = 0; k < SUM_COUNT; ++k) sums[k] = neutral_value(MAXIMA >> k & 1);

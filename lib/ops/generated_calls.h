@@ -12,7 +12,7 @@
 namespace mdaccel {
 
 /// OpenCL promises 1,024 bytes of arguments, and a batch's kernel takes some for its pointers and its own parameters.
-constexpr std::size_t most_parameter_bytes = 688;
+constexpr std::size_t most_parameter_bytes = 720;
 /// A batch reduces at most so many numbers.
 constexpr int most_columns = 32;
 

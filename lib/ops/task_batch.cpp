@@ -28,7 +28,9 @@ bool TaskBatch::has_room_for(const Task& task) const {
     columns += operation.reduction.count;
     if (operation.data.exists()) place_in(data, operation.data);
   }
-  return (bytes <= most_parameter_bytes || operations_.empty()) && columns <= most_columns && data.size() <= data_slots;
+  const bool needs_table = bytes > most_parameter_bytes;
+  return (!needs_table || operations_.empty()) && columns <= most_columns &&
+         data.size() + (needs_table ? 1 : 0) <= data_slots;
 }
 
 void TaskBatch::add(const Task& task) {
@@ -71,7 +73,7 @@ std::vector<std::string> TaskBatch::write_kernel(geryon::Defines& defines) {
     place_in<std::string>(files, operation.file);
     const std::string type = operation.is_code() ? "accum" : parameter_type_of(operation.function);
     const std::size_t accums = operation.parameters.size() / context_.format().accum_bytes();
-    std::string parameters = has_parameter_table() ? "table->" : "params.";
+    std::string parameters = has_parameter_table() ? "PARAMS_TABLE->" : "params.";
     if (!operation.parameters.empty())
       parameters += declare_member(members, type, operation.is_code() ? "[" + std::to_string(accums) + "]" : "");
     const std::string sums = "(sums + " + std::to_string(column) + ")";
@@ -137,7 +139,7 @@ void TaskBatch::launch(const Ending& ending) {
            array(ATOM_XHOLD), atoms_.order.host_index, array(ATOM_GROUPS), array(ATOM_MASS), array(ATOM_CHARGE),
            array(ATOM_ID), array(ATOM_IMAGE), array(ATOM_TORQUE), array(ATOM_OMEGA), array(ATOM_ANGULAR_MOMENTUM),
            array(ATOM_ORIENTATION), array(ATOM_DIPOLE), array(ATOM_RADIUS), array(ATOM_SEMIAXES), data(0), data(1),
-           data(2), data(3), data(4), data(5), data(6), parameter_table_,
+           data(2), data(3), data(4), data(5), has_parameter_table() ? parameter_table_ : data(6),
            sums != nullptr ? sums->prepare(threads, columns_, maxima_) : none, packed_.periodic_ghosts().of_each_atom(),
            can_fault_ || ending.ends != 0 ? status.for_writing() : status.for_reading());
 }

@@ -219,7 +219,7 @@ class SelfSpring : public WithFormulas<ForceFix<LAMMPS_NS::FixSpringSelf>> {
 
  private:
   void apply(int /*vflag*/) override {
-    Value stiffness = values_at(0, 1)[0];
+    Value stiffness = values_at(0, 1, Clock::on_host)[0];
     if (kstyle == EQUAL) {
       const std::string number = stiffness.is_known() ? fmt::format(" {}", stiffness.number()) : "";
       stiffness = compiler().unless(calculate("<", stiffness, 0), stiffness,

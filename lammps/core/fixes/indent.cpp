@@ -32,9 +32,12 @@ class Indent : public WithFormulas<ForceFix<LAMMPS_NS::FixIndent>> {
   bool allows_timestep_on_device() const override { return !has_references() && !wraps_center(); }
   double output(int index) const override { return total(1 + index); }
 
-  /// Evaluates the words from `first` on as lengths along these axes. Only numbers are in lattice units.
-  std::vector<Value> lengths(std::size_t first, const std::vector<int>& axes) {
-    std::vector<Value> values = values_at(first, axes.size());
+  /// Evaluates the words from `first` on as lengths along these axes. Only numbers are in lattice units. The lengths
+  /// after the first `places` are sizes, which the error for a negative one gives.
+  std::vector<Value> lengths(std::size_t first, std::size_t places, const std::vector<int>& axes) {
+    std::vector<Value> values = values_at(first, places);
+    for (Value& size : values_at(first + places, axes.size() - places, Clock::on_host))
+      values.push_back(std::move(size));
     for (std::size_t k = 0; k < axes.size(); ++k) {
       if (!is_variable(first + k)) values[k] = values[k] * unit_[axes[k]];
     }
@@ -62,11 +65,11 @@ class Indent : public WithFormulas<ForceFix<LAMMPS_NS::FixIndent>> {
   /// Evaluates the geometry for this step, and returns what adds it to a task.
   std::function<void(Task&)> describe() {
     if (shape() == "plane") {
-      const ops::Wall wall{axis(), words()[4] == "hi", lengths(3, {axis()})[0]};
+      const ops::Wall wall{axis(), words()[4] == "hi", lengths(3, 1, {axis()})[0]};
       return [this, wall](Task& task) { ops::indent_plane(task, wall, number_at(0)); };
     }
     if (shape() == "sphere") {
-      const std::vector<Value> given = lengths(2, {0, 1, 2, 0});
+      const std::vector<Value> given = lengths(2, 3, {0, 1, 2, 0});
       return [indenter = indenter_at({given[0], given[1], given[2]}), radius = checked(given[3], "radius")](
                  Task& task) { ops::indent_round(task, indenter, radius, std::nullopt); };
     }
@@ -75,7 +78,7 @@ class Indent : public WithFormulas<ForceFix<LAMMPS_NS::FixIndent>> {
     const int second = along == 2 ? 1 : 2;
     const bool is_cone = shape() == "cone";
     const std::vector<Value> given =
-        is_cone ? lengths(3, {first, second, along, along, along, along}) : lengths(3, {first, second, 0});
+        is_cone ? lengths(3, 2, {first, second, along, along, along, along}) : lengths(3, 2, {first, second, 0});
     Value3 center{};
     center[first] = given[0];
     center[second] = given[1];

@@ -51,7 +51,7 @@ class ResidentMinimizer : public CpuStyle, public PlannedRun {
 
   void init() override {
     CpuStyle::init();
-    plan_.reset();
+    start_over(this->lmp);
   }
 
   void setup(int print_output) override {

@@ -146,11 +146,15 @@ bool RunPlan::rebuilds_on_host() const {
 
 const RunPlan* PlannedRun::present_plan(LAMMPS* lmp) { return static_cast<const RunPlan*>(present_placement(lmp)); }
 
+void PlannedRun::start_over(LAMMPS* lmp) {
+  plan_.reset();
+  if (const auto session = LAMMPS_NS::FixGPU::find_session(lmp)) session->report().drop_unfinished_run();
+}
+
 void PlannedRun::make_plan(LAMMPS* lmp, bool has_only_plain_forces, const std::string& offload_reason) {
   plan_.reset();
   session_ = LAMMPS_NS::FixGPU::find_session(lmp);
   if (!session_) return;
-  session_->report().drop_unfinished_run();
   plan_.emplace(lmp, session_, has_only_plain_forces ? offload_reason : "the atom style has other sums beside forces");
 }
 

@@ -76,6 +76,8 @@ class PlannedRun : public RunDriver {
   const Placement* placement() const final { return plan_ ? &*plan_ : nullptr; }
 
  protected:
+  /// Forgets the last run, which may have ended in an error. A style calls it as LAMMPS initialises it.
+  void start_over(LAMMPS* lmp);
   /// Plans the run, if there is a session. `has_only_plain_forces` is false if the style clears per-atom sums that it
   /// cannot keep on the device.
   void make_plan(LAMMPS* lmp, bool has_only_plain_forces, const std::string& offload_reason = "");

@@ -20,7 +20,7 @@ constexpr int longest_lead_under_time_limit = 10;
 void VerletGpu::init() {
   Verlet::init();
   resident_.reset();
-  plan_.reset();
+  start_over(lmp);
 }
 
 void VerletGpu::make_plan(Start start) {

@@ -17,6 +17,7 @@ std::map<std::string, std::string> inputs_of_other_fixes() {
   const std::string brownian = "timestep 1e-4\nfix 1 all brownian";
   return {{"GROUP",
            melt + "region slab block 1 3 INF INF INF INF\ngroup slab dynamic all region slab\nfix 2 slab viscous 1"},
+          {"adapt/fep", melt + "variable depth equal ramp(1,2)\nfix 2 all adapt/fep 1 pair lj/cut epsilon * * v_depth"},
           {"brownian/asphere", "variable fields delete\nvariable fields index ellipsoid\n" + part("../pairs/gayberne") +
                                    brownian + "/asphere 1 77 rng none gamma_t_eigen 1 2 3 gamma_r_eigen 0.1 0.3 0.2"},
           {"brownian/sphere", dipolar_beads() + brownian + "/sphere 1 77 rng none gamma_t 2 gamma_r 0.01"},
@@ -30,7 +31,7 @@ std::map<std::string, std::string> inputs_of_other_fixes() {
           {"wall/colloid", dipolar_beads() + slit + "fix 1 all nve\nfix 2 all wall/colloid zlo EDGE 5 1 4"},
           {"wall/ees", gay_berne_beads() + slit + "fix 1 all nve/asphere\nfix 2 all wall/ees zlo EDGE 2 1 4"},
           // Without accommodation, each atom is mirrored.
-          {"wall/reflect/stochastic", melt + "change_box all boundary p p f z delta -0.08 0 units box\n"
+          {"wall/reflect/stochastic", melt + "change_box all boundary p p f z delta -0.08 1 units box\n"
                                              "fix 2 all wall/reflect/stochastic maxwell 11 zlo EDGE 1 0 0 0 0"}};
 }
 

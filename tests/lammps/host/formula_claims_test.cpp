@@ -136,7 +136,7 @@ TEST_P(FormulaClaims, IntervalsMayDependOnAtoms) {
 
 TEST_P(FormulaClaims, RegionsOnTheDeviceGetWhatTheirOwnVariablesRead) {
   const std::string variables =
-      "compute place all com\nvariable follows equal c_place[1]\nvariable seventh equal x[7]\nvariable drifts equal "
+      "variable follows equal 2+is_file(none)\nvariable seventh equal x[7]\nvariable drifts equal "
       "0.1*step\nvariable t equal c_claim\n";
   const auto copies_for = [&](const std::string& region) {
     return expect_the_cpus_output({variables + region + "\ncompute claim all temp/region zone", moving_slab, "v_t"});

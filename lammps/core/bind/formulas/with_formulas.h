@@ -21,6 +21,8 @@ class WithFormulas : public DeviceStyle {
   }
 
  protected:
+  using Clock = FormulaCompiler::Clock;
+
   bool compiles_variables() const override { return true; }
   /// Returns words among which are all that refer to the fix's variables.
   virtual std::vector<std::string> references() const { return this->words(); }
@@ -46,7 +48,7 @@ class WithFormulas : public DeviceStyle {
 
   /// Returns this step's values of some words, each a number or a variable; any other word is 0. The computes that the
   /// variables invoke are asked for again on the fix's next step.
-  std::vector<Value> values_of(const std::vector<std::string>& words) {
+  std::vector<Value> values_of(const std::vector<std::string>& words, Clock clock = Clock::anywhere) {
     std::vector<Value> values;
     const bool invokes = !this->is_rehearsing() && std::any_of(words.begin(), words.end(), is_reference);
     if (invokes) this->modify->clearstep_compute();
@@ -57,15 +59,16 @@ class WithFormulas : public DeviceStyle {
         continue;
       }
       const int index = this->input->variable->find(word.c_str() + 2);
-      values.push_back(compiles_variables() ? compiler().of_variable(index) : compiler().of_variable_on_host(index));
+      values.push_back(compiles_variables() ? compiler().of_variable(index, clock)
+                                            : compiler().of_variable_on_host(index));
     }
     if (invokes) this->modify->addstep_compute(this->update->ntimestep + this->nevery);
     return values;
   }
 
   /// Does the same for a run of the command's words.
-  std::vector<Value> values_at(std::size_t first, std::size_t count) {
-    return values_of({this->words().begin() + first, this->words().begin() + first + count});
+  std::vector<Value> values_at(std::size_t first, std::size_t count, Clock clock = Clock::anywhere) {
+    return values_of({this->words().begin() + first, this->words().begin() + first + count}, clock);
   }
 
  private:

@@ -32,6 +32,8 @@ class Langevin : public WithFormulas<CoupledFix<LAMMPS_NS::FixLangevin>> {
 
   std::string unsupported_reason(const DataMaskSurvey& survey) const override {
     if (has_gjf() && has_bias()) return "gjf with a velocity bias";
+    // Together they may have more arrays than a kernel takes.
+    if (has_gjf() && compiles_variables()) return "gjf with a per-atom temperature";
     const std::string of_noise = AtomNoise::unsupported_reason(lmp);
     return of_noise.empty() ? WithFormulas::unsupported_reason(survey) : of_noise;
   }

@@ -11,7 +11,7 @@ namespace mdaccel::lammps {
 namespace {
 
 // A task's kernel has room for so many arrays of formulas.
-constexpr std::size_t most_columns_of_formulas = 4;
+constexpr std::size_t most_columns_of_formulas = 3;
 // A probe counts as so many terms, which bounds the room that their sums take.
 constexpr std::size_t size_of_probe = 20;
 

@@ -69,10 +69,11 @@ Value FormulaCompiler::step() const {
   return keeps_clock_on_device_ ? values::running_step(system_.context().status(), now) : static_cast<double>(now);
 }
 
-Value FormulaCompiler::of_variable(int index) {
+Value FormulaCompiler::of_variable(int index, Clock clock) {
   if (catalog_->is_compiled(index)) {
     const Definition& definition = catalog_->definition(index);
-    if (definition.style == "atom" || definition.compiled.value().reads_device || keeps_clock_on_device_) {
+    if (definition.style == "atom" || definition.compiled.value().reads_device ||
+        (keeps_clock_on_device_ && clock == Clock::anywhere)) {
       const Temporarily<const char*> starts_clean(first_error_, nullptr);
       const Value value = evaluate_variable(index, {});
       return first_error_ != nullptr ? unless(1, value, first_error_) : value;

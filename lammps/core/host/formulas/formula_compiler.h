@@ -14,6 +14,8 @@ namespace mdaccel::lammps {
 class FormulaCompiler {
  public:
   using Kept = GroupFunctions::Kept;
+  /// Says whether a function of time must be known to the host, as for a message that gives its value.
+  enum class Clock { anywhere, on_host };
 
   FormulaCompiler(LAMMPS* lmp, System& system);
 
@@ -29,7 +31,7 @@ class FormulaCompiler {
   /// Forgets the sums on the device, since the atoms have changed.
   void begin() { group_functions_.forget(Kept::on_device); }
   /// Returns a variable's value. In a rehearsal, LAMMPS evaluates nothing and no number means anything.
-  Value of_variable(int index);
+  Value of_variable(int index, Clock clock = Clock::anywhere);
   /// Has LAMMPS evaluate an equal-style variable.
   double of_variable_on_host(int index) const;
   /// Returns a probe's value, which is known if it is kept on the host.
