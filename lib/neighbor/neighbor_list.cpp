@@ -70,6 +70,8 @@ bool NeighborList::has_special_weights() const {
 bool NeighborList::is_long() const {
   // A few thousand threads would leave the device idle, however short the lists.
   const bool is_small = static_cast<long>(atoms_.planned()) * WARP_SIZE <= 2 * context_.busy_threads();
+  // A warp counts its padding too.
+  if (!rules_.counted_cutoffs.empty()) return false;
   return (capacity_ >= shortest_long_list || is_small) && fixed_threads_ == 0 && context_.has_warps() &&
          !packed_.bins().grid().is_folded();
 }

@@ -85,7 +85,7 @@ class NeighborList {
   }
   /// Returns the launch size for one piece, for a loop that moves `bytes` over all pieces.
   geryon::Launch launch(double bytes) const { return {threads(), bytes / piece_count()}; }
-  /// Returns the number of entries of each owned atom.
+  /// Returns the number of entries of each owned atom, which may include padding unless a fix counts the neighbors.
   const Buffer& counts() const { return counts_; }
   /// Returns how many words each thread has room for.
   int rows() const { return rows_; }

@@ -21,7 +21,8 @@ DEVICE ValueAndGradient restraint_energy(const Restraint r, const accum fraction
   if (r.kind == RESTRAIN_DIHEDRAL) {
     const Torsion torsion = torsion_of(shape);
     // These are turned from -t to n phi - t.
-    accum cosine = cos(target), sine = -sin(target);
+    const accum half_turns = target * ACCUM(0.31830988618379067154);
+    accum cosine = cospi(half_turns), sine = -sinpi(half_turns);
     for (int n = 0; n < r.multiplicity; ++n) {
       const accum turned = cosine * torsion.cosine - sine * torsion.sine;
       sine = cosine * torsion.sine + sine * torsion.cosine, cosine = turned;

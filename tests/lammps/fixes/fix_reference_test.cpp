@@ -87,7 +87,8 @@ class FixReference {
   void expect_close(const std::vector<double>& found, const std::vector<double>& wanted, const char* what) const {
     ASSERT_EQ(found.size(), wanted.size()) << what;
     const double limit = target_.precision == Precision::full ? 7.5 * file_["epsilon"].as<double>() : 2e-4;
-    if (std::all_of(wanted.begin(), wanted.end(), [](double value) { return value == 0; })) {
+    // Where terms cancel, as the forces of a field on a neutral group do, a file has their rounding error.
+    if (std::all_of(wanted.begin(), wanted.end(), [](double value) { return std::abs(value) < 1e-15; })) {
       EXPECT_THAT(found, testing::Each(testing::DoubleNear(0, limit))) << what;
     } else {
       EXPECT_LE(relative_error(found, wanted), limit) << what;

@@ -186,7 +186,7 @@ TEST_P(HostClaims, ObserversCopyOnlyForWhatTheyName) {
   for (const auto& [style, trial] : observer_trials) {
     // The dump that reads a fix's effect on the atoms copies on step 6.
     EXPECT_EQ(expect_the_cpus_output(trial.with("density")), 2) << trial.commands;
-    EXPECT_GT(expect_the_cpus_output(trial.with("fmax")), 2) << trial.commands;
+    EXPECT_GT(expect_the_cpus_output(trial.with("is_file(none)")), 2) << trial.commands;
   }
 }
 

@@ -294,7 +294,7 @@ TEST_P(HostStage, SomeForceFieldsKeepTheAtomsOnTheHost) {
   };
   expect_reason(chains() + host_pairs + host_bonds + nve,
                 "pair nm/cut runs there, and no force is left for the device");
-  expect_reason(chains() + zero_pairs + "fix move all move linear 1 0 0", "no force style or fix runs on the device");
+  expect_reason(chains() + zero_pairs + "fix move all rigid/nve single", "no force style or fix runs on the device");
   expect_reason(chains() + nve + R"(
     pair_style lj/charmm/coul/charmm 1.4 1.6
     pair_coeff * * 1 0.9
