@@ -13,6 +13,7 @@ COULOMB_PARAMETERS(CharmmShiftedCoulomb) {
 DEVICE PairTerm coulomb_term(const CoulombParameters p, const Pair pair, const real weight) {
   const real inverse_r = reciprocal_root(pair.r_squared), ratio = pair.r_squared * inverse_r * p.inverse_cutoff;
   const real common = weight * inverse_r * (1 - ratio);
-  return pair_term_of(common * (1 - ratio), common * (1 + ratio) * inverse_r * inverse_r);
+  // The square of the root would have twice its error.
+  return pair_term_of(common * (1 - ratio), common * (1 + ratio) * reciprocal(pair.r_squared));
 }
 #endif

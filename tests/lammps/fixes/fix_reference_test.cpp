@@ -1,4 +1,5 @@
 // LAMMPS's own reference trajectories, for every fix that has a device version.
+#include <numeric>
 #include <regex>
 
 #include "lammps/core/host/host.h"
@@ -108,7 +109,13 @@ class FixReference {
     if (fix.vector_flag == 0) return;
     std::vector<double> outputs(fix.size_vector);
     for (int k = 0; k < fix.size_vector; ++k) outputs[k] = fix.compute_vector(k);
-    expect_close(outputs, expected("global_vector", outputs.size() + 1), "vector");
+    const std::vector<double> wanted = expected("global_vector", outputs.size() + 1);
+    const bool sums_forces = std::regex_match(fix.style, std::regex("(add|ave|set)force"));
+    if (!sums_forces || target_.precision == Precision::full) return expect_close(outputs, wanted, "vector");
+    // The forces within the group cancel, but not their errors, which docs/testing.md limits to 1e-5 of their RMS.
+    const std::vector<double> forces = lammps_.per_atom("f");
+    const double squares = std::inner_product(forces.begin(), forces.end(), forces.begin(), 0.0);
+    EXPECT_THAT(outputs, testing::Pointwise(testing::DoubleNear(1e-5 * std::sqrt(squares / forces.size())), wanted));
   }
 
   const YAML::Node& file_;

@@ -48,6 +48,7 @@ TEST_P(OccasionalFixes, EmptyingTheBoxCompilesNothing) {
 TEST_P(OccasionalFixes, DepositTheFirstMolecules) {
   expect_copies(4, dimers() + R"(
     delete_atoms group all
+    bond_coeff * 20 1.1
     fix rare all deposit 3 0 12 5 region box mol dimer near 1.5 vx -1 1
     compute_modify thermo_temp dynamic/dof yes extra/dof 0)",
                 "f_rare");
