@@ -188,7 +188,9 @@ void HostMirror::rebuild_on_host(HostLists lists) {
       fit_host_to_box();
     }
     lmp_->comm->exchange();
-    if (atom.sortfreq > 0 && lmp_->update->ntimestep >= atom.nextsort) atom.sort();
+    // A sort would take as long as all the rest, and only the host's lists gain from it.
+    const bool gains_from_sort = !skips_lists || plan == nullptr || plan->can_sort_as_cpu();
+    if (gains_from_sort && atom.sortfreq > 0 && lmp_->update->ntimestep >= atom.nextsort) atom.sort();
     if (!skips_lists) lmp_->comm->borders();
   });
   if (skips_lists) {

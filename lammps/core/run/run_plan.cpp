@@ -12,6 +12,8 @@ using namespace LAMMPS_NS::FixConst;
 // Over more steps than this, rounding has parted a run from the CPU's anyway. It is also LAMMPS's default interval
 // between sorts, so a fix gets at most one sort for each step on which it acts.
 constexpr int longest_reach_of_a_sort = 1000;
+// Among more atoms, the rounding of floats puts some into other bins than the CPU's, and so changes the order anyway.
+constexpr bigint most_atoms_sorted_alike_in_floats = 8192;
 
 bigint sooner(bigint best, bigint candidate, bigint now) { return candidate > now ? std::min(best, candidate) : best; }
 
@@ -20,6 +22,8 @@ bigint sooner(bigint best, bigint candidate, bigint now) { return candidate > no
 RunPlan::RunPlan(LAMMPS* lmp, const std::shared_ptr<Session>& session, std::string offload_reason)
     : Placement(lmp, session, std::move(offload_reason)),
       ranks_(session->context().ranks()),
+      can_sort_as_cpu_(session->precision() == Precision::full ||
+                       lmp->atom->natoms <= most_atoms_sorted_alike_in_floats),
       forces_can_integrate_(has_only_pair_forces(lmp)),
       thermo_(survey_.of_thermo()),
       dumps_(survey_.of_dumps()) {
@@ -130,7 +134,7 @@ const Fix* RunPlan::fix_that_flips_box() const {
 
 const Fix* RunPlan::fix_that_needs_sort(bigint step) const {
   const LAMMPS_NS::Atom& atom = *lmp_->atom;
-  if (atom.sortfreq == 0 || step < atom.nextsort) return nullptr;
+  if (!can_sort_as_cpu_ || atom.sortfreq == 0 || step < atom.nextsort) return nullptr;
   for (const PlacedFix& placed : fixes_) {
     if (!placed.picks_atoms_by_order) continue;
     const Fix& fix = *placed.fix;

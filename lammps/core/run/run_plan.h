@@ -52,11 +52,14 @@ class RunPlan : public Placement {
   bool rebuilds_on_host() const;
   /// Returns the fix on the device for whose sake a rebuild on this step is on the host, if any.
   const Fix* fix_that_flips_box() const;
+  /// Returns whether a sort of the host's atoms can give them the order that they have in a CPU run.
+  bool can_sort_as_cpu() const { return can_sort_as_cpu_; }
   /// Returns the fix for whose sake a rebuild on this step must sort the host's atoms as a CPU run would, if any.
   const Fix* fix_that_needs_sort(bigint step) const;
 
  private:
   Communicator& ranks_;
+  bool can_sort_as_cpu_;
 
   bool forces_can_integrate_;
   bool reads_earlier_tallies_ = false;
