@@ -119,7 +119,7 @@ int Faults::index_of(const std::string& message) {
 std::optional<Fault> Faults::take() {
   if (const Status& head = status_.on_host(); head.has_faults == 0 && head.warning_count == 0) return std::nullopt;
   Status log = status_.take_reports();
-  const std::optional<Fault> fault = earliest_fault(log);
+  std::optional<Fault> fault = earliest_fault(log);
   pass_on_warnings(log, fault);
   return fault;
 }

@@ -12,11 +12,11 @@ namespace mdaccel::ops {
 inline constexpr char descent_file[] = "kernels/ops/descent.cl";
 
 /// Moves each atom by `distance` times its row of `direction`.
-inline void move_along(Task& task, OwnArray direction, double distance) {
+inline void move_along(Task& task, const OwnArray& direction, double distance) {
   task.add<MoveAlong>({descent_file, "move_along", 0, ATOM_POSITION, {}, direction},
                       [&](auto& p) { p.distance = distance; });
 }
-inline void move_along(Task& task, OwnArray direction, ScalarPlace move) {
+inline void move_along(Task& task, const OwnArray& direction, ScalarPlace move) {
   task.add<MoveAlongBy>({descent_file, "move_along_by", 0, ATOM_POSITION, {}, direction},
                         [&](auto& p) { p.offset = task.read_scalars(move); });
 }
@@ -44,27 +44,29 @@ inline void return_to_origin(Task& task, OwnArray origins) {
 }
 
 /// Sets the direction to the force plus `beta` times the old direction.
-inline void update_direction(Task& task, OwnArray direction, double beta) {
+inline void update_direction(Task& task, const OwnArray& direction, double beta) {
   task.add<UpdateDirection>({descent_file, "update_direction", ATOM_FORCE, 0, {}, direction}, [&](auto& p) {
     p.beta = beta;
     p.is_due = 1;
   });
 }
-inline void update_direction(Task& task, OwnArray direction, ScalarPlace update) {
+inline void update_direction(Task& task, const OwnArray& direction, ScalarPlace update) {
   task.add<UpdateDirectionBy>({descent_file, "update_direction_by", ATOM_FORCE, 0, {}, direction},
                               [&](auto& p) { p.offset = task.read_scalars(update); });
 }
 
 /// Copies the forces into `kept`.
-inline void keep_force(Task& task, OwnArray kept) { task.add({descent_file, "keep_force", ATOM_FORCE, 0, {}, kept}); }
+inline void keep_force(Task& task, const OwnArray& kept) {
+  task.add({descent_file, "keep_force", ATOM_FORCE, 0, {}, kept});
+}
 
 /// Sums the dot products of the forces with `vectors`.
-inline void sum_force_along(Task& task, OwnArray vectors) {
+inline void sum_force_along(Task& task, const OwnArray& vectors) {
   task.add({descent_file, "sum_force_along", ATOM_FORCE, 0, sums(1), vectors});
 }
 
 /// Finds the largest magnitude of any component in `vectors`.
-inline void find_largest_component(Task& task, OwnArray vectors) {
+inline void find_largest_component(Task& task, const OwnArray& vectors) {
   task.add({descent_file, "find_largest_component", 0, 0, maxima(1), vectors});
 }
 

@@ -1,7 +1,6 @@
 #include "lib/ops/task.h"
 
 #include "lib/core/error.h"
-#include "lib/core/temporarily.h"
 #include "lib/ops/selection.h"
 
 namespace mdaccel {
@@ -29,7 +28,6 @@ void Task::assign(const Value& value, const void* member, bool is_floating) {
   check_order(is_floating, "a position in fixed point is known to the host");
   {
     // The value may add operations with parameters of their own.
-    const Temporarily keeps_parameters(filled_, filled_);
     const Temporarily<std::string> keeps_assignments(assignments_, {});
     evaluate(value);
   }

@@ -11,6 +11,7 @@
 
 #include "kernels/ops/records.h"
 #include "lib/atoms/atom_array.h"
+#include "lib/core/temporarily.h"
 #include "lib/core/tensors.h"
 #include "lib/ops/values/value.h"
 #include "mdaccel/box.h"
@@ -84,7 +85,7 @@ class Task {
   template <template <typename, typename, typename> class Parameters, typename Fill>
   void add(Operation operation, const Fill& fill) {
     operation.parameters = context_->format().params<Parameters>([&](auto& p) {
-      filled_ = &p;
+      const Temporarily<const void*> fills(filled_, &p);
       fill(p);
     });
     operation.code = std::exchange(assignments_, {});

@@ -6,6 +6,7 @@
 #include "dump.h"
 #include "input.h"
 #include "lammps/core/bind/device_compute.h"
+#include "lammps/core/bind/device_fix.h"
 #include "lammps/core/host/formulas/formula_catalog.h"
 #include "lammps/core/host/formulas/formula_claims.h"
 #include "lammps/core/host/formulas/host_formulas.h"
@@ -149,6 +150,9 @@ DataMask DataMaskSurvey::of_compute(const Compute& compute) const {
 }
 
 DataMask DataMaskSurvey::of_output_of(const Fix& fix) const {
+  if (const auto* on_device = dynamic_cast<const DeviceFix*>(&fix);
+      on_device != nullptr && on_device->computes_its_output())
+    return through(Reader::of(fix), [&] { return on_device->data_mask(*this); });
   if (has_stored_outputs(lmp_, fix) && fix.peratom_flag == 0) return {};
   return through(Reader::of(fix), [&] { return blame(sampling_); });
 }

@@ -56,6 +56,8 @@ class DeviceFix : public SelfContainedFix {
   virtual bool can_rehearse() const { return false; }
   /// Returns whether the fix has the virial tallied on every step.
   virtual bool reads_pressure() const { return false; }
+  /// Returns whether reading its output invokes its computes, and so needs its data mask.
+  virtual bool computes_its_output() const { return false; }
   /// Returns at most how many tasks or terms add to its virial in a step.
   virtual int virial_parts() const { return 1; }
   /// Returns whether, in a minimization, what it adds to the energy is among System::tallied_sums.

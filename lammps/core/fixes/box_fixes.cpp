@@ -145,6 +145,8 @@ class BoxRelax : public FixOnDevice<LAMMPS_NS::FixBoxRelax> {
  public:
   using FixOnDevice::FixOnDevice;
 
+  bool computes_its_output() const override { return true; }
+
   std::string unsupported_reason(const DataMaskSurvey& /*survey*/) const override {
     const std::vector<Fix*>& fixes = modify->get_fix_list();
     const auto has_bodies = [](const Fix* fix) { return fix->rigid_flag != 0; };

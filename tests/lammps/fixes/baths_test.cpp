@@ -140,9 +140,9 @@ TEST_P(Baths, GjfHasTheCpusFrictionAndTemperature) {
   if (!has_gjf()) GTEST_SKIP() << "this LAMMPS has no such keyword";
   for (const std::string velocity : {"vhalf", "vfull"}) {
     const std::string keywords = " 77 zero yes tally yes scale 2 1.5 gjf " + velocity + "\nfix 1 all nve\n";
-    expect_resident_run(two_groups + "fix bath one langevin 0 0 0.2" + keywords, "f_bath", "run 10\nrun 20");
+    expect_resident_run((two_groups + "fix bath one langevin 0 0 0.2").append(keywords), "f_bath", "run 10\nrun 20");
     // With so much friction, the two steps' random forces differ clearly from one step's.
-    both(free_points + "fix bath all langevin 300 300 1.5" + keywords + "run 20");
+    both((free_points + "fix bath all langevin 300 300 1.5").append(keywords).append("run 20"));
     expect_all_on_device();
     for (const char* name : {"v", "f"}) expect_same_spread(name);
     EXPECT_NEAR(device_.thermo("ecouple"), cpu_.thermo("ecouple"), 0.1 * cpu_.thermo("ke"));

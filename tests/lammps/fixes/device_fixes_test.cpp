@@ -290,6 +290,12 @@ TEST_P(DeviceFixes, AKeywordWithoutADeviceVersionSendsOneFixToTheHost) {
           "note: fix langevin is on the host because random() in the per-atom variable cold has no device version"));
 }
 
+TEST_P(DeviceFixes, TheOutputOfBoxRelaxGetsTheAtomsForItsTemperature) {
+  both(liquid + "fix 1 all nve\nfix relax all box/relax iso 1");
+  device_.run("suffix off");
+  expect_resident("compute plain all temp\nfix_modify relax temp plain", {"f_relax"}, 3);
+}
+
 TEST_P(DeviceFixes, AFixNamedWithItsSuffixCanBeReplaced) {
   cpu_.run(liquid + "fix 1 all nvt temp 2 2 0.3\nrun 10");
   device_.run(liquid + "fix 1 all nvt/gpu temp 1 1 0.3\nfix 1 all nvt/gpu temp 2 2 0.3\nrun 10");

@@ -83,7 +83,8 @@ TEST_P(HeatSources, TheirErrorsAreTheCpus) {
                                                        {"ehex 2 1e9", "Fix ehex kinetic energy rescaling too large"},
                                                        {"ehex 2 1" + empty, "mass of region is close to zero"}};
   for (const auto& [words, message] : cases) {
-    const std::string input = "clear\n" + heated_liquid + "region nowhere sphere 90 90 90 1\nfix in all " + words;
+    const std::string input =
+        ("clear\n" + heated_liquid).append("region nowhere sphere 90 90 90 1\nfix in all ").append(words);
     for (Lammps* lammps : {&cpu_, &device_})
       EXPECT_THAT([&] { lammps->run(input + "\nrun 5"); }, fails_saying(message));
   }

@@ -161,7 +161,7 @@ TEST_P(RandomFormulas, OfKnownNumbersGiveLammpssValueOrError) {
       const std::string formula = is_damaged ? draw.damaged(draw.next()) : draw.next();
       whole += is_damaged ? 0 : 1;
       const bool has_value = expect_same_step(defining("first", "atom", formula), defining("first", "atom", "0"));
-      has_value ? expect_same_forces([&](std::size_t) { return formula; }) : void(++errors);
+      has_value ? expect_same_forces([&](std::size_t) { return formula.c_str(); }) : void(++errors);
     }
     EXPECT_THAT(errors, testing::AllOf(testing::Gt(200), testing::Lt(700)));
     // Each error is followed by a set-up.

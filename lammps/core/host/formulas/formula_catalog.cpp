@@ -84,7 +84,7 @@ class FormulaCatalog::Resolver {
     const Term& term = *part.term;
     const std::string& name = term.name;
     if (name.rfind("v_", 0) == 0) return take_variable(part);
-    if (is_per_atom_ && reader_of_column(lmp_, term)) {
+    if (is_per_atom_ && column_of(lmp_, term)) {
       owner_.inputs.columns.insert(full_name_of(term));
       return make_per_atom(part, Role::column);
     }

@@ -239,9 +239,9 @@ Value FormulaCompiler::of_column(const Term& term) {
       system_.atoms().fields, FieldTraits{AtomArray::Element::accum, 1, AtMigration::starts_over, HostData::attributes},
       [&column] { return column.values.data(); });
   field.before_host_is_read = [this, &column, term] {
-    const std::function<double(int)> value_of = reader_of_column(lmp_, term);
+    const HostColumn on_host = column_of(lmp_, term).value();
     column.values.resize(system_.atoms().owned());
-    for (int atom = 0; atom < system_.atoms().owned(); ++atom) column.values[atom] = value_of(atom);
+    for (int atom = 0; atom < system_.atoms().owned(); ++atom) column.values[atom] = on_host.of_atom(atom);
   };
   return values::number_in(field);
 }

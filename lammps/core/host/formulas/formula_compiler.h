@@ -36,7 +36,7 @@ class FormulaCompiler {
   double of_variable_on_host(int index) const;
   /// Returns a probe's value, which is known if it is kept on the host.
   Value of_probe(const Term& term, Kept kept);
-  /// Returns the values of a per-atom array that reader_of_column finds.
+  /// Returns the values of a per-atom array that column_of finds.
   Value of_column(const Term& term);
   /// Puts the region where it is now, and returns 1 for an atom that it holds and 0 for any other.
   Value of_region(LAMMPS_NS::Region& region);

@@ -21,9 +21,11 @@ int column_among(const Term& term, int columns) {
 }
 
 template <typename Number>
-std::function<double(int)> reader_of_arrays(Number* vector, Number** array, int column) {
-  if (column < 0) return nullptr;
-  return [=](int atom) { return column == 0 ? vector[atom] : array[atom][column - 1]; };
+std::optional<HostColumn> column_in(const Number* values, int columns, const Term& term) {
+  const int column = column_among(term, columns);
+  if (column < 0) return std::nullopt;
+  return HostColumn{values != nullptr && column > 0 ? values + (column - 1) : values,
+                    static_cast<std::size_t>(std::max(columns, 1))};
 }
 
 bool take_group(LAMMPS* lmp, const std::string& word, GroupCall& call) {
@@ -45,27 +47,25 @@ bool has_atom_vector(LAMMPS* lmp, const std::string& name) {
   return name == "q" ? atom.q_flag != 0 : name == "radius" ? atom.radius_flag != 0 : always.count(name) > 0;
 }
 
-std::function<double(int)> reader_of_column(LAMMPS* lmp, const Term& term) {
+std::optional<HostColumn> column_of(LAMMPS* lmp, const Term& term) {
   const std::size_t mark = term.name.find('_');
+  if (term.form != Term::Form::name || mark == std::string::npos) return std::nullopt;
   const std::string kind = term.name.substr(0, mark);
-  if (term.form != Term::Form::name || mark == std::string::npos) return nullptr;
   const std::string name = term.name.substr(mark + 1);
   if (kind == "f") {
     const Fix* fix = lmp->modify->get_fix_by_id(name);
-    if (fix == nullptr || plain_name(fix->style) != "store/state") return nullptr;
-    return reader_of_arrays(fix->vector_atom, fix->array_atom, column_among(term, fix->size_peratom_cols));
+    if (fix == nullptr || plain_name(fix->style) != "store/state") return std::nullopt;
+    return column_in(fix->size_peratom_cols == 0 ? fix->vector_atom : flat(fix->array_atom), fix->size_peratom_cols,
+                     term);
   }
-  if (kind != "i" && kind != "d" && kind != "i2" && kind != "d2") return nullptr;
+  if (kind != "i" && kind != "d" && kind != "i2" && kind != "d2") return std::nullopt;
   LAMMPS_NS::Atom& atom = *lmp->atom;
   int is_double = 0;
   int columns = 0;
   const int index = atom.find_custom(name.c_str(), is_double, columns);
-  if (index < 0) return nullptr;
-  const auto reader = [&](auto* vectors, auto* arrays) {
-    return reader_of_arrays(columns == 0 ? vectors[index] : nullptr, columns == 0 ? nullptr : arrays[index],
-                            column_among(term, columns));
-  };
-  return is_double != 0 ? reader(atom.dvector, atom.darray) : reader(atom.ivector, atom.iarray);
+  if (index < 0) return std::nullopt;
+  if (is_double != 0) return column_in(columns == 0 ? atom.dvector[index] : flat(atom.darray[index]), columns, term);
+  return column_in(columns == 0 ? atom.ivector[index] : flat(atom.iarray[index]), columns, term);
 }
 
 std::string full_name_of(const Term& term) {

@@ -1,7 +1,7 @@
 // These functions look up what the names in a formula stand for.
 #pragma once
 
-#include <functional>
+#include <variant>
 
 #include "lammps/core/host/formulas/formula.h"
 #include "lammps/core/host/host.h"
@@ -12,9 +12,19 @@ namespace mdaccel::lammps {
 /// Returns whether the name is that of an atom vector, such as `vx`, which these atoms have in a form for the device.
 bool has_atom_vector(LAMMPS* lmp, const std::string& name);
 
-/// Returns a function from an owned atom's index to its value, for a term that names a per-atom array which only the
-/// host changes: a custom property, or an output of fix store/state. For any other term the function is empty.
-std::function<double(int)> reader_of_column(LAMMPS* lmp, const Term& term);
+/// Points to a number for each owned atom, in an array of ints or of doubles.
+struct HostColumn {
+  std::variant<const int*, const double*> first;
+  std::size_t stride;
+
+  double of_atom(int atom) const {
+    return std::visit([&](const auto* values) -> double { return values[atom * stride]; }, first);
+  }
+};
+
+/// Returns where the values are now, for a term that names a per-atom array which only the host changes: a custom
+/// property, or an output of fix store/state.
+std::optional<HostColumn> column_of(LAMMPS* lmp, const Term& term);
 /// Returns a name with what it has in brackets.
 std::string full_name_of(const Term& term);
 
