@@ -26,6 +26,7 @@ LAYERS = [
     "lib/forces/kspace/",
     "lib/system/",
     "lib/methods/",
+    "lib/output/",
     "potentials/",
     "lib/api/",
     "lammps/core/host/",

@@ -105,7 +105,7 @@ function(add_conformance name precision cases)
             --precision ${precision} --lmp ${PROJECT_BINARY_DIR}/bin/mdaccel-lmp --source ${host_source} ${ARGN})
 endfunction()
 
-foreach(family basic empty fixes host materials molecular particles)
+foreach(family basic empty fixes host materials molecular particles sampling)
   add_conformance(${family} double ${family})
   add_conformance(${family} mixed ${family})
 endforeach()

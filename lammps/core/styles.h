@@ -25,6 +25,8 @@ namespace mdaccel::lammps {
   X(add_sphere_styles)         \
   X(add_temperatures)          \
   X(add_flow_temperatures)     \
+  X(add_center_of_mass)        \
+  X(add_atom_kinetic_energy)   \
   X(add_atom_tally_computes)   \
   X(add_host_styles)
 

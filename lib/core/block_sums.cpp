@@ -45,9 +45,13 @@ double BlockSums::result(int column) {
   // Callers divide by sums, and skip work if they are 0.
   if (context_.is_rehearsing()) return 1;
   // A maximum over no atoms is rightly infinite.
-  if (is_float_ && (maxima_ >> column & 1) == 0 && !std::isfinite(value))
-    throw Error("a sum over the atoms is too large for single precision, or not a number; use mixed precision");
+  if (is_float_ && (maxima_ >> column & 1) == 0) check_float_sum(value);
   return value;
+}
+
+void BlockSums::check_float_sum(double sum) {
+  if (!std::isfinite(sum))
+    throw Error("a sum over the atoms is too large for single precision, or not a number; use mixed precision");
 }
 
 BlockSums::Rows BlockSums::for_one_block() {

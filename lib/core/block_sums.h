@@ -19,6 +19,8 @@ class BlockSums {
   const std::vector<double>& read();
   /// Returns this rank's result for one column. Throws if a sum has overflowed a float.
   double result(int column);
+  /// Throws if a sum of floats has overflowed.
+  static void check_float_sum(double sum);
   /// Forgets the last launch, because another has been recorded.
   void expect_launch() { results_.clear(); }
   /// Returns the number of columns of the last launch.

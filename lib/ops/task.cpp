@@ -24,6 +24,12 @@ void Task::reduce(const Value& value, bool finds_maximum) {
   write("@[0]", {"%0", {value}}, {1, finds_maximum});
 }
 
+void Task::store(const Value& value, const OwnArray& array, int width, int column) {
+  evaluate(value);
+  write("#[(int64)atom.host_index * " + std::to_string(width) + " + " + std::to_string(column) + "]", {"%0", {value}},
+        {}, array);
+}
+
 void Task::assign(const Value& value, const void* member, bool is_floating) {
   check_order(is_floating, "a position in fixed point is known to the host");
   {
@@ -36,11 +42,10 @@ void Task::assign(const Value& value, const void* member, bool is_floating) {
       "*(accum*)((char*)&$ + " + std::to_string(offset) + ") = v[" + std::to_string(results_.at(value.node())) + "]; ";
 }
 
-void Task::write(const std::string& target, const Value::Node& node, Reduction reduction) {
-  if (operations_.empty() || !operations_.back().is_code() || node.array != nullptr || reduction.count > 0) {
-    add({"kernels/ops/values/values.h", "", 0, 0, reduction,
-         node.array != nullptr ? OwnArray(*node.array, Access::read) : OwnArray()});
-  }
+void Task::write(const std::string& target, const Value::Node& node, Reduction reduction, OwnArray array) {
+  if (node.array != nullptr) array = {*node.array, Access::read};
+  if (operations_.empty() || !operations_.back().is_code() || array.exists() || reduction.count > 0)
+    add({"kernels/ops/values/values.h", "", 0, 0, reduction, std::move(array)});
   Operation& operation = operations_.back();
   operation.reads |= node.reads;
   const NumberFormat& format = context_->format();

@@ -96,6 +96,8 @@ class Task {
   void evaluate(const Value& value);
   /// Appends the sum or the maximum of a value.
   void reduce(const Value& value, bool finds_maximum);
+  /// Appends the storing of a value in one column of an array, which has `width` accums for each atom.
+  void store(const Value& value, const OwnArray& array, int width = 1, int column = 0);
   /// Returns how many results of expressions an atom holds.
   std::size_t value_count() const { return results_.size(); }
   /// Sets an `accum` or a `coord` among the parameters that `add` is filling in, for each atom if the value is an
@@ -135,7 +137,7 @@ class Task {
  private:
   void assign(const Value& value, const void* member, bool is_floating);
   /// Appends the statement `target` = the node's code.
-  void write(const std::string& target, const Value::Node& node, Reduction reduction = {});
+  void write(const std::string& target, const Value::Node& node, Reduction reduction = {}, OwnArray array = {});
 
   Context* context_;
   std::vector<Operation> operations_;

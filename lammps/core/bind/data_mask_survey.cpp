@@ -7,6 +7,8 @@
 #include "input.h"
 #include "lammps/core/bind/device_compute.h"
 #include "lammps/core/bind/device_fix.h"
+#include "lammps/core/bind/sampling/atom_attributes.h"
+#include "lammps/core/bind/sampling/sampled_compute.h"
 #include "lammps/core/host/formulas/formula_catalog.h"
 #include "lammps/core/host/formulas/formula_claims.h"
 #include "lammps/core/host/formulas/host_formulas.h"
@@ -48,6 +50,10 @@ struct PressureMembers : LAMMPS_NS::ComputePressure {
   }
 };
 
+const Compute* compute_named_by(LAMMPS* lmp, const std::string& word) {
+  return lmp->modify->get_compute_by_id(word.substr(2, word.find('[') - 2));
+}
+
 bool has_style(const Compute& compute, std::string_view style) { return compute.style == style; }
 
 bool has_stored_outputs(LAMMPS* lmp, const Fix& fix) {
@@ -76,10 +82,13 @@ Reader Reader::with_id(const std::string& kind, const char* id, const char* styl
 
 DataMaskSurvey::DataMaskSurvey(LAMMPS* lmp)
     : lmp_(lmp),
-      formulas_(std::make_shared<FormulaCatalog>(lmp, reach_of_formulas(lmp))),
-      sampling_{motion | atom_tallies} {
+      formulas_(std::make_shared<FormulaCatalog>(lmp, reach_of_formulas(lmp),
+                                                 [this](const std::string& word) { return is_source(word); })),
+      sampling_{motion} {
   for (const Compute* compute : lmp->modify->get_compute_list()) {
+    if (dynamic_cast<const SampledCompute*>(compute) != nullptr && runs_on_device(*compute)) continue;
     if (reach_of(lmp, *compute) != Reach::owned_atoms) sampling_.reads |= neighbors;
+    if (compute->peatomflag != 0 || compute->pressatomflag != 0) sampling_.reads |= atom_tallies;
   }
   for (const Fix* fix : lmp->modify->get_fix_list()) {
     if (has_output(*fix) && !has_stored_outputs(lmp, *fix)) sampling_.reads |= neighbors;
@@ -88,6 +97,39 @@ DataMaskSurvey::DataMaskSurvey(LAMMPS* lmp)
   for (int k = 0; k < differences::variable_count(lmp); ++k) {
     if (claims::variable_styles().count(text_of_variable(lmp, k).style) == 0) sampling_ = everything;
   }
+}
+
+bool DataMaskSurvey::has_doubles() const { return formulas_->reach() != FormulaCatalog::Reach::none; }
+
+// A compute that reads itself finds false.
+bool DataMaskSurvey::runs_on_device(const Compute& compute) const {
+  const auto [known, is_new] = runs_on_device_.try_emplace(&compute, false);
+  const auto* on_device = dynamic_cast<const DeviceCompute*>(&compute);
+  if (is_new) known->second = on_device != nullptr && on_device->can_run_on_device() && on_device->can_run_with(*this);
+  return known->second;
+}
+
+bool DataMaskSurvey::is_source(const std::string& word) const {
+  const std::optional<SourceColumn> named = source_named_by(lmp_, word);
+  return named && named->source->has_atom_values(*this);
+}
+
+bool DataMaskSurvey::can_sample(const std::string& word) const {
+  if (word.rfind("v_", 0) != 0) return is_source(word) || (has_doubles() && has_attribute(lmp_, word));
+  const int index = lmp_->input->variable->find(word.c_str() + 2);
+  return index >= 0 && lmp_->input->variable->atomstyle(index) != 0 && formulas_->unsupported_reason({word}).empty();
+}
+
+DataMask DataMaskSurvey::of_atom_inputs(const std::vector<std::string>& words) const {
+  DataMask needed;
+  for (const std::string& word : words) {
+    const Compute* compute = word.rfind("c_", 0) == 0 ? compute_named_by(lmp_, word) : nullptr;
+    if (compute != nullptr) needed |= of_compute(*compute);
+    if (word.rfind("v_", 0) == 0)
+      needed |= through({"variable atom", "variable " + word.substr(2)},
+                        [&] { return of_inputs(formulas_->inputs_of({word})); });
+  }
+  return needed;
 }
 
 DataMask DataMaskSurvey::through(const Reader& reader, const std::function<DataMask()>& question) const {
@@ -123,7 +165,7 @@ std::vector<const Compute*> DataMaskSurvey::computes_behind(const std::function<
 
 std::optional<DataMask> DataMaskSurvey::data_mask_on_device(const Compute& compute) const {
   if (const auto* on_device = dynamic_cast<const DeviceCompute*>(&compute)) {
-    return on_device->can_run_on_device() ? std::optional(on_device->data_mask(*this)) : std::nullopt;
+    return runs_on_device(compute) ? std::optional(on_device->data_mask(*this)) : std::nullopt;
   }
   if (has_style(compute, "pressure")) {
     const Compute* temperature = PressureMembers::temperature_of(lmp_, compute);
@@ -182,8 +224,11 @@ DataMask DataMaskSurvey::of_reference(const std::string& word) const {
     const Fix* fix = lmp_->modify->get_fix_by_id(name);
     return fix != nullptr ? of_output_of(*fix) : DataMask{};
   }
-  const Compute* compute = lmp_->modify->get_compute_by_id(name);
-  return compute != nullptr ? of_compute(*compute) : DataMask{};
+  const Compute* compute = compute_named_by(lmp_, word);
+  if (compute == nullptr) return {};
+  // Host code that is given per-atom values also needs the atoms' groups, or the map from their IDs.
+  const DataMask own = of_compute(*compute);
+  return compute->peratom_flag != 0 && runs_on_device(*compute) ? own | blame(sampling_, word) : own;
 }
 
 DataMask DataMaskSurvey::of_words(const std::vector<Word>& words) const {
@@ -206,7 +251,7 @@ DataMask DataMaskSurvey::of_words(const std::vector<Word>& words) const {
 }
 
 DataMask DataMaskSurvey::of_inputs(const FormulaInputs& inputs) const {
-  DataMask needed = of_words(inputs.words);
+  DataMask needed = of_words(inputs.words) | of_atom_inputs({inputs.sources.begin(), inputs.sources.end()});
   for (const LAMMPS_NS::Region* region : inputs.regions) needed |= of_region(*region);
   // A probe asks LAMMPS if the host happens to be current.
   if (inputs.has_waiting_probe) needed.reads |= id_map;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <set>
@@ -66,6 +67,17 @@ using Chain = std::vector<Reader>;
 class DataMaskSurvey {
  public:
   explicit DataMaskSurvey(LAMMPS* lmp);
+  DataMaskSurvey(const DataMaskSurvey&) = delete;
+  DataMaskSurvey& operator=(const DataMaskSurvey&) = delete;
+
+  /// Returns whether values have doubles, as they need to hold positions and IDs.
+  bool has_doubles() const;
+  /// Returns whether the compute has a device version that serves this run.
+  bool runs_on_device(const Compute& compute) const;
+  /// Returns whether Sampler::of takes this per-atom input.
+  bool can_sample(const std::string& word) const;
+  /// Returns what the host must provide for such inputs.
+  DataMask of_atom_inputs(const std::vector<std::string>& words) const;
 
   /// Returns the mask of a fix's hooks when they run on the host.
   DataMask of_fix(const Fix& fix) const;
@@ -97,6 +109,7 @@ class DataMaskSurvey {
   std::vector<const Compute*> computes_behind(const std::function<void()>& question) const;
 
  private:
+  bool is_source(const std::string& word) const;
   DataMask of_output_of(const Fix& fix) const;
   DataMask of_variable(int index) const;
   DataMask of_every_variable() const;
@@ -111,6 +124,7 @@ class DataMaskSurvey {
   LAMMPS* lmp_;
   std::shared_ptr<FormulaCatalog> formulas_;
   DataMask sampling_;
+  mutable std::map<const Compute*, bool> runs_on_device_;
   mutable Chain trail_;
   mutable std::set<std::string> met_;
   /// This is null unless chains are being collected.

@@ -17,6 +17,8 @@ class DeviceCompute {
 
   /// Returns false if the compute has a setting that only the CPU style supports.
   virtual bool can_run_on_device() const { return true; }
+  /// Returns false if the device lacks something that the compute reads in the run that is being planned.
+  virtual bool can_run_with(const DataMaskSurvey& /*survey*/) const { return true; }
   /// Returns what the compute reads on the host even when it runs on the device.
   virtual DataMask data_mask(const DataMaskSurvey& /*survey*/) const { return {}; }
   /// Records the tasks of an invocation and waits for them, but changes nothing in the compute.

@@ -14,6 +14,8 @@
 
 namespace mdaccel::lammps {
 
+class Sampler;
+
 /// Says whether the host's ghosts show the atoms as the last forces saw them.
 enum class HostGhosts { stale, current };
 
@@ -88,6 +90,8 @@ class Session {
 
   /// This says where the force styles were at the set-up of the last run or minimization.
   ForcePlacement force_styles_at_setup;
+  /// This is set while a resident run takes steps, or rehearses them.
+  Sampler* sampler = nullptr;
   /// This is true while the present step has per-atom energy or virial that no host code has needed yet.
   bool host_lacks_atom_tallies = false;
   /// This holds moment_of_forces for the forces that the fixes' pre_force has added on the present resident step.

@@ -167,7 +167,6 @@ void add_atom_tally_computes(LAMMPS* lmp) {
   add_compute<ComputeWithArguments<LAMMPS_NS::ComputeStressAtom>>(lmp, "stress/atom", Reach::owned_atoms);
   add_compute<Reduce>(lmp, "reduce", Reach::owned_atoms);
   add_compute<HeatFlux>(lmp, "heat/flux", Reach::owned_atoms);
-  declare_host_compute(lmp, "ke/atom", Reach::owned_atoms);
   declare_host_compute(lmp, "pe", Reach::owned_atoms);
   declare_host_compute(lmp, "pressure", Reach::owned_atoms);
   declare_host_compute(lmp, "reduce/region", Reach::owned_atoms);

@@ -178,6 +178,8 @@ void HostMirror::rebuild_on_host(HostLists lists) {
     sync_to_host(plan != nullptr ? plan->data_mask_of_pre_exchange(lmp_->update->ntimestep) : everything);
     modify.pre_exchange();
   }
+  // From here on the host's atoms are no longer the device's.
+  const Temporarily<Sampler*> samples_on_host(session_.sampler, nullptr);
   // Bonded terms are loaded from the host's lists.
   const bool skips_lists = lists == HostLists::on_demand && atom.molecular == LAMMPS_NS::Atom::ATOMIC &&
                            modify.n_pre_neighbor + modify.n_post_neighbor == 0;

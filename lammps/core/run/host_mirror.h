@@ -38,6 +38,8 @@ class HostMirror {
   /// Returns whether host code on any rank has added or removed atoms since the last load. All ranks must call it
   /// together.
   bool atoms_have_changed();
+  /// Returns whether the host's ghosts and lists are those of the present step.
+  bool has_neighbors() const { return host_build_current_ && ghosts_current_; }
   /// Marks the host's ghosts as stale, at the point of a step where the CPU would send them the atoms' new positions.
   void atoms_moved() { ghosts_current_ = false; }
 

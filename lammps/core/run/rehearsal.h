@@ -22,6 +22,9 @@ class Rehearsal {
   /// Takes the steps. It must be called within Session::rehearse, with the atoms loaded.
   void take_steps();
 
+  /// Stands in for a wait of the host's.
+  void catch_up();
+
  private:
   /// Stands for all steps on which the same fixes act and the same output is due.
   struct Kind {
@@ -41,7 +44,6 @@ class Rehearsal {
   void compute_forces(const Kind& kind, TallyFlags flags);
   void run_hooks(int hook, TallyFlags flags);
   void write_output(const Kind& kind);
-  void catch_up();
   /// Stands in for host code with this mask, which may invoke these computes.
   void on_host(const DataMask& data_mask, const Computes& computes = {});
   void rebuild();

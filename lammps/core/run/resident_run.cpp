@@ -3,7 +3,7 @@
 #include "kspace.h"
 #include "lammps/core/bind/device_fix.h"
 #include "lammps/core/bind/formulas/probe_server.h"
-#include "lammps/core/bind/session.h"
+#include "lammps/core/bind/sampling/sampler.h"
 #include "lammps/core/run/host_forces.h"
 #include "lammps/core/run/rehearsal.h"
 #include "timer.h"
@@ -59,6 +59,7 @@ void ResidentRun::rehearse(const RunPlan& plan, int steps) {
   if (!session_.needs_rehearsal(rehearsal.signature())) return;
   session_.context().device().without_counting([&] {
     follow_atoms(plan);
+    Sampler sampler(lmp_, session_, plan.survey(), {[&] { rehearsal.catch_up(); }, [] { return false; }});
     session_.rehearse([&] {
       rehearsal.take_steps();
       ProbeServer(lmp_, plan.survey().formulas()).rehearse();
@@ -104,6 +105,8 @@ void ResidentRun::carry_out(const RunPlan& plan, const std::function<void()>& wo
   for (const RunPlan::PlacedFix& placed : plan.fixes()) {
     if (placed.on_device != nullptr) placed.on_device->plan(plan);
   }
+  Sampler sampler(lmp_, session_, plan.survey(),
+                  {[this] { sync_to_host({}); }, [this] { return mirror_.has_neighbors(); }});
   try {
     const ProbeServer probes(lmp_, plan.survey().formulas());
     session_.report().start_steps();

@@ -38,6 +38,11 @@ inline Value integer_in(AtomArray& array) {
   return Value({"((GLOBAL const int*)#)[atom.host_index]", {}, 0, nullptr, &array});
 }
 
+/// Returns one column, from 0, of such an array with `width` accums for each atom.
+inline Value number_in(AtomArray& array, int width, int column) {
+  return Value({"#[(int64)atom.host_index * (int)%0 + (int)%1]", {width, column}, 0, nullptr, &array});
+}
+
 /// Returns 1 for an atom in the group with this bit, and 0 for any other.
 inline Value is_in_group(int bit) { return Value({"(atom.groups & (int)%0) != 0", {bit}, ATOM_GROUPS}); }
 /// Returns 1 for an atom that passes the region's test which `add_test` adds to a task, and 0 for any other.

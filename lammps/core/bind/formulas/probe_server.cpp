@@ -1,12 +1,12 @@
 #include "lammps/core/bind/formulas/probe_server.h"
 
-#include "lammps/core/bind/session.h"
+#include "lammps/core/bind/sampling/sampler.h"
 #include "lammps/core/host/host_differences.h"
 
 namespace mdaccel::lammps {
 
 ProbeServer::ProbeServer(LAMMPS* lmp, std::shared_ptr<FormulaCatalog> catalog)
-    : lmp_(lmp), fix_(LAMMPS_NS::FixGPU::of(lmp)), compiler_(lmp, fix_.session().system()) {
+    : lmp_(lmp), fix_(LAMMPS_NS::FixGPU::of(lmp)), compiler_(lmp, fix_.session().system(), sources_of_sampler(lmp)) {
   compiler_.use(std::move(catalog));
   FormulaCatalog& formulas = compiler_.catalog();
   for (int index = 0; index < differences::variable_count(lmp); ++index) {

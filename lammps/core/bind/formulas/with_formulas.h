@@ -3,7 +3,7 @@
 #include "input.h"
 #include "lammps/core/bind/device_fix.h"
 #include "lammps/core/bind/placement.h"
-#include "lammps/core/host/formulas/formula_compiler.h"
+#include "lammps/core/bind/sampling/sampler.h"
 #include "variable.h"
 
 namespace mdaccel::lammps {
@@ -33,7 +33,7 @@ class WithFormulas : public DeviceStyle {
   }
 
   bool plan_ahead(const Placement& placement) override {
-    if (!compiler_) compiler_.emplace(this->lmp, this->system());
+    if (!compiler_) compiler_.emplace(this->lmp, this->system(), sources_of_sampler(this->lmp));
     compiler_->use(placement.survey().formulas());
     return true;
   }

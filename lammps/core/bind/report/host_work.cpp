@@ -22,7 +22,7 @@ std::string every(int steps) {
 class WorkList {
  public:
   WorkList(LAMMPS* lmp, const Placement* resident)
-      : lmp_(lmp), resident_(resident), survey_(resident != nullptr ? resident->survey() : DataMaskSurvey(lmp)) {}
+      : lmp_(lmp), resident_(resident), survey_(resident != nullptr ? resident->survey() : own_survey_.emplace(lmp)) {}
 
   std::vector<HostWork> all() && {
     for (int k = 0; k < lmp_->modify->nfix; ++k) add_fix(*lmp_->modify->fix[k], lmp_->modify->fmask[k]);
@@ -115,7 +115,8 @@ class WorkList {
 
   LAMMPS* lmp_;
   const Placement* resident_;
-  DataMaskSurvey survey_;
+  std::optional<DataMaskSurvey> own_survey_;
+  const DataMaskSurvey& survey_;
   std::vector<HostWork> work_;
 };
 

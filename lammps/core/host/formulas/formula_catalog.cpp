@@ -11,7 +11,7 @@ namespace mdaccel::lammps {
 namespace {
 
 // A task's kernel has room for so many arrays of formulas.
-constexpr std::size_t most_columns_of_formulas = 3;
+constexpr std::size_t most_arrays_of_formulas = 4;
 // A probe counts as so many terms, which bounds the room that their sums take.
 constexpr std::size_t size_of_probe = 20;
 
@@ -21,7 +21,14 @@ void FormulaInputs::add(const FormulaInputs& other) {
   words.insert(words.end(), other.words.begin(), other.words.end());
   regions.insert(regions.end(), other.regions.begin(), other.regions.end());
   columns.insert(other.columns.begin(), other.columns.end());
+  sources.insert(other.sources.begin(), other.sources.end());
   has_waiting_probe = has_waiting_probe || other.has_waiting_probe;
+}
+
+bool FormulaInputs::fits_one_task() const {
+  std::set<std::string> styles;
+  for (const std::string& source : sources) styles.insert(source.substr(0, source.find('[')));
+  return columns.size() + styles.size() <= most_arrays_of_formulas;
 }
 
 // Turns one variable's terms into parts. It takes only what LAMMPS plainly accepts, and so leaves most errors to
@@ -84,6 +91,10 @@ class FormulaCatalog::Resolver {
     const Term& term = *part.term;
     const std::string& name = term.name;
     if (name.rfind("v_", 0) == 0) return take_variable(part);
+    if (is_per_atom_ && is_reference(name) && catalog_.is_source_(full_name_of(term))) {
+      owner_.inputs.sources.insert(full_name_of(term));
+      return make_per_atom(part, Role::source);
+    }
     if (is_per_atom_ && column_of(lmp_, term)) {
       owner_.inputs.columns.insert(full_name_of(term));
       return make_per_atom(part, Role::column);
@@ -200,8 +211,7 @@ std::optional<FormulaInputs> FormulaCatalog::inputs_of_lookup(const Term& term) 
   FormulaInputs inputs;
   if (const int index = variable_named_by(term.name); index >= 0) {
     const Definition& named = definition(index);
-    if (named.style != "atom" || !named.compiled || named.inputs.columns.size() > most_columns_of_formulas)
-      return std::nullopt;
+    if (named.style != "atom" || !named.compiled || !named.inputs.fits_one_task()) return std::nullopt;
     inputs = named.inputs;
   } else if (!has_atom_vector(lmp_, term.name)) {
     return std::nullopt;
@@ -287,7 +297,7 @@ std::string FormulaCatalog::unsupported_reason(const std::vector<std::string>& w
     if (reach_ == Reach::none) return variable + " in single precision";
     return found.obstacle.empty() ? variable : found.obstacle + " in " + variable;
   }
-  return inputs_of(words).columns.size() > most_columns_of_formulas ? "variables with so many per-atom properties" : "";
+  return inputs_of(words).fits_one_task() ? "" : "variables with so many per-atom properties";
 }
 
 bool FormulaCatalog::can_run_ahead(const FormulaInputs& inputs) const {

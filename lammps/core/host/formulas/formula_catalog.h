@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <set>
 
@@ -16,10 +17,14 @@ struct FormulaInputs {
   std::vector<LAMMPS_NS::Region*> regions;
   /// These name the per-atom arrays that come from the host.
   std::set<std::string> columns;
+  /// These name the columns of per-atom computes and fixes that the device has.
+  std::set<std::string> sources;
   /// This is true if one of those parts has a probe, for whose sum the host waits.
   bool has_waiting_probe = false;
 
   void add(const FormulaInputs& other);
+  /// Returns whether a task's kernel has room for all these per-atom arrays.
+  bool fits_one_task() const;
 };
 
 /// A part is a term whose names have been looked up.
@@ -33,6 +38,7 @@ struct Part {
     box,
     atom_vector,
     column,
+    source,
     mask,
     probe,
     variable
@@ -77,7 +83,11 @@ class FormulaCatalog {
   /// Says how much the device can do: nothing, sums that the host waits for, or also sums that stay on the device.
   enum class Reach { none, sums_for_host, scalars };
 
-  FormulaCatalog(LAMMPS* lmp, Reach reach) : lmp_(lmp), reach_(reach) {}
+  /// Says whether a word such as `c_ID[2]` names per-atom output that the device has.
+  using SourceTest = std::function<bool(const std::string&)>;
+
+  FormulaCatalog(LAMMPS* lmp, Reach reach, SourceTest is_source)
+      : lmp_(lmp), reach_(reach), is_source_(std::move(is_source)) {}
   FormulaCatalog(const FormulaCatalog&) = delete;
   FormulaCatalog& operator=(const FormulaCatalog&) = delete;
 
@@ -113,6 +123,7 @@ class FormulaCatalog {
 
   LAMMPS* lmp_;
   Reach reach_;
+  SourceTest is_source_;
   std::map<int, Definition> definitions_;
   std::vector<Probe> probes_;
   std::map<const Term*, std::optional<std::size_t>> probe_indices_;

@@ -49,8 +49,11 @@ struct FormulaCompiler::Scope {
   bool needs_clock_on_host = false;
 };
 
-FormulaCompiler::FormulaCompiler(LAMMPS* lmp, System& system)
-    : lmp_(lmp), system_(system), group_functions_(system.context(), system.atoms(), system.program()) {}
+FormulaCompiler::FormulaCompiler(LAMMPS* lmp, System& system, Sources sources)
+    : lmp_(lmp),
+      system_(system),
+      sources_(std::move(sources)),
+      group_functions_(system.context(), system.atoms(), system.program()) {}
 
 void FormulaCompiler::use(std::shared_ptr<FormulaCatalog> catalog) {
   catalog_ = std::move(catalog);
@@ -111,6 +114,8 @@ Value FormulaCompiler::evaluate(const Part& part, const Scope& scope) {
       return of_atom_vector(term.name);
     case Role::column:
       return of_column(term);
+    case Role::source:
+      return sources_(full_name_of(term));
     case Role::mask:
       return of_mask(term);
     case Role::probe:

@@ -17,7 +17,10 @@ class FormulaCompiler {
   /// Says whether a function of time must be known to the host, as for a message that gives its value.
   enum class Clock { anywhere, on_host };
 
-  FormulaCompiler(LAMMPS* lmp, System& system);
+  /// Returns the values of a per-atom compute or fix, given a word such as `c_ID[2]`.
+  using Sources = std::function<Value(const std::string&)>;
+
+  FormulaCompiler(LAMMPS* lmp, System& system, Sources sources);
 
   /// Takes the variables of a new plan.
   void use(std::shared_ptr<FormulaCatalog> catalog);
@@ -36,6 +39,8 @@ class FormulaCompiler {
   double of_variable_on_host(int index) const;
   /// Returns a probe's value, which is known if it is kept on the host.
   Value of_probe(const Term& term, Kept kept);
+  /// Returns the values of a name for which has_atom_vector holds.
+  Value of_atom_vector(const std::string& name);
   /// Returns the values of a per-atom array that column_of finds.
   Value of_column(const Term& term);
   /// Puts the region where it is now, and returns 1 for an atom that it holds and 0 for any other.
@@ -58,7 +63,6 @@ class FormulaCompiler {
   Value of_motion_in_time(const Part& part, const Scope& scope);
   Value of_clock(const std::string& name) const;
   Value of_box(const std::string& name) const;
-  Value of_atom_vector(const std::string& name);
   Value of_mask(const Term& term);
   Value of_group_function(const std::string& name, const GroupCall& call, Kept kept);
   Value of_lookup(const Term& term, Kept kept);
@@ -68,6 +72,7 @@ class FormulaCompiler {
 
   LAMMPS* lmp_;
   System& system_;
+  Sources sources_;
   std::shared_ptr<FormulaCatalog> catalog_;
   GroupFunctions group_functions_;
   std::map<std::string, Column> columns_;

@@ -10,16 +10,6 @@
 namespace mdaccel::lammps {
 namespace {
 
-// Returns the column that a name asks for, from 1: 0 without brackets, and -1 for any but one of `columns`.
-int column_among(const Term& term, int columns) {
-  if (term.words.empty()) return columns == 0 ? 0 : -1;
-  const std::string& word = term.words.front();
-  int column = -1;
-  const bool is_number =
-      std::from_chars(word.data(), word.data() + word.size(), column).ptr == word.data() + word.size();
-  return term.words.size() == 1 && is_number && column >= 1 && column <= columns ? column : -1;
-}
-
 template <typename Number>
 std::optional<HostColumn> column_in(const Number* values, int columns, const Term& term) {
   const int column = column_among(term, columns);
@@ -38,6 +28,15 @@ bool take_region(LAMMPS* lmp, const std::string& word, GroupCall& call) {
 }
 
 }  // namespace
+
+int column_among(const Term& term, int columns) {
+  if (term.words.empty()) return columns == 0 ? 0 : -1;
+  const std::string& word = term.words.front();
+  int column = -1;
+  const bool is_number =
+      std::from_chars(word.data(), word.data() + word.size(), column).ptr == word.data() + word.size();
+  return term.words.size() == 1 && is_number && column >= 1 && column <= columns ? column : -1;
+}
 
 bool has_atom_vector(LAMMPS* lmp, const std::string& name) {
   static const claims::Names always{"fx", "fy", "fz", "mass", "type", "vx", "vy", "vz", "x", "y", "z"};

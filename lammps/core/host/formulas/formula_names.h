@@ -12,6 +12,9 @@ namespace mdaccel::lammps {
 /// Returns whether the name is that of an atom vector, such as `vx`, which these atoms have in a form for the device.
 bool has_atom_vector(LAMMPS* lmp, const std::string& name);
 
+/// Returns the column that a name asks for, from 1: 0 without brackets, and -1 for any but one of `columns`.
+int column_among(const Term& term, int columns);
+
 /// Points to a number for each owned atom, in an array of ints or of doubles.
 struct HostColumn {
   std::variant<const int*, const double*> first;
