@@ -122,6 +122,24 @@ TEST_P(CopyReport, WhatNothingUsesCopiesNothing) {
   expect_no_copies();
 }
 
+TEST_P(CopyReport, NamesTheComputesThatAreInvokedOnTheDevice) {
+  run(melt + R"input(
+    compute unused all temp/com
+    compute center all com
+    compute motion all ke
+    compute flat all temp/partial 1 1 0
+    variable doubled equal 2*c_motion
+    fix cool all temp/rescale 5 1 1 0.01 1
+    fix_modify cool temp flat
+    fix own all temp/berendsen 1 1 1
+    fix say all print 5 "${doubled}" screen no
+    thermo_style custom step temp c_center[1]
+    run 10)input");
+  EXPECT_THAT(lines("on device: "), ElementsAre("pair lj/cut, fix nve, fix temp/rescale, fix temp/berendsen, "
+                                                "compute com, compute ke, compute temp/partial"));
+  expect_no_copies();
+}
+
 TEST_P(CopyReport, AHaltInAMinimizationCopiesOnlyOnItsSteps) {
   run(melt + "variable far equal fnorm\nfix stop all halt 4 v_far < -100\nminimize 0 0 8 1000");
   EXPECT_THAT(lines("copies "), ElementsAre("every 4 steps: fix stop (halt) reads variable far, which reads fnorm"));

@@ -120,8 +120,34 @@ class WorkList {
   std::vector<HostWork> work_;
 };
 
+bool is_made_by_lammps(LAMMPS* lmp, const Compute& compute) {
+  const std::string id = compute.id;
+  const auto has_made_it = [&](const Fix* fix) { return id == std::string(fix->id) + "_temp"; };
+  const auto& fixes = lmp->modify->get_fix_list();
+  return compute.tempflag != 0 && (id == "thermo_temp" || std::any_of(fixes.begin(), fixes.end(), has_made_it));
+}
+
 }  // namespace
 
 std::vector<HostWork> list_host_work(LAMMPS* lmp, const Placement* resident) { return WorkList(lmp, resident).all(); }
+
+std::vector<const Compute*> list_device_computes(LAMMPS* lmp, const Placement& resident) {
+  const DataMaskSurvey& survey = resident.survey();
+  const std::vector<const Compute*> invoked = survey.computes_behind([&] {
+    survey.of_thermo();
+    survey.of_dumps();
+    for (const Placement::PlacedFix& placed : resident.fixes()) {
+      if (placed.on_device != nullptr) placed.on_device->data_mask(survey);
+      // The mask of any other fix on the host covers all that it might invoke.
+      if (placed.hooks != 0 && dynamic_cast<const Observer*>(placed.fix) != nullptr) survey.of_fix(*placed.fix);
+    }
+  });
+  std::vector<const Compute*> listed;
+  for (const Compute* compute : lmp->modify->get_compute_list()) {
+    const bool is_invoked = std::find(invoked.begin(), invoked.end(), compute) != invoked.end();
+    if (is_invoked && survey.runs_on_device(*compute) && !is_made_by_lammps(lmp, *compute)) listed.push_back(compute);
+  }
+  return listed;
+}
 
 }  // namespace mdaccel::lammps

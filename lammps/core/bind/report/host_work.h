@@ -24,4 +24,8 @@ struct HostWork {
 /// host.
 std::vector<HostWork> list_host_work(LAMMPS* lmp, const Placement* resident);
 
+/// Returns the computes that a resident run invokes on the device, in the input's order. It leaves out the temperatures
+/// that thermo output and fixes make for themselves.
+std::vector<const Compute*> list_device_computes(LAMMPS* lmp, const Placement& resident);
+
 }  // namespace mdaccel::lammps

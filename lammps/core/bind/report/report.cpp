@@ -91,6 +91,8 @@ void Report::print_placement() {
       if (placed.on_device != nullptr) device.add("fix " + plain_name(placed.fix->style));
     }
     if (lmp_->update->whichflag == 2) device.add("minimize " + plain_name(lmp_->update->minimize_style));
+    for (const Compute* compute : list_device_computes(lmp_, *placement))
+      device.add("compute " + plain_name(compute->style));
   }
   for (const HostWork& work : list_host_work(lmp_, is_resident ? placement : nullptr)) {
     for (const std::string& style : work.styles) host.add(style + " (" + work.when + ")");
