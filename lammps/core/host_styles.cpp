@@ -1,9 +1,6 @@
 // The styles of LAMMPS's core that always run on the host, and belong to no family with device versions.
 #include "fix_adapt.h"
-#include "fix_ave_correlate.h"
-#include "fix_ave_time.h"
 #include "fix_halt.h"
-#include "fix_print.h"
 #include "lammps/core/bind/data_mask_survey.h"
 #include "lammps/core/fixes/adapt.h"
 #include "lammps/core/host/arguments.h"
@@ -13,32 +10,12 @@
 namespace mdaccel::lammps {
 namespace {
 
-// Binds fix ave/time or ave/correlate, whose values follow three intervals and end at the first keyword.
-template <typename CpuStyle>
-struct TimeSeries : FixWithArguments<CpuStyle>, Observer {
-  using FixWithArguments<CpuStyle>::FixWithArguments;
-
-  DataMask data_mask(const DataMaskSurvey& survey) const override {
-    const auto first = this->words().begin() + 3;
-    return survey.of_references({first, std::find_if_not(first, this->words().end(), is_reference)});
-  }
-};
-
 // Binds fix halt, whose condition follows its interval.
 struct Halt : FixWithArguments<LAMMPS_NS::FixHalt>, Observer {
   using FixWithArguments::FixWithArguments;
 
   DataMask data_mask(const DataMaskSurvey& survey) const override {
     return words().at(1) == "bondmax" ? everything : survey.of_references({words().at(1)});
-  }
-};
-
-// Binds fix print, whose interval may be a variable and whose text may hold formulas.
-struct Print : FixWithArguments<LAMMPS_NS::FixPrint>, Observer {
-  using FixWithArguments::FixWithArguments;
-
-  DataMask data_mask(const DataMaskSurvey& survey) const override {
-    return survey.of_references({words().at(0)}) | survey.of_words(words_of_substitutions(words().at(1)));
   }
 };
 
@@ -62,12 +39,7 @@ void declare_occasional_fixes(LAMMPS* lmp) {
 }  // namespace
 
 void add_host_styles(LAMMPS* lmp) {
-  // Without the suffix, these two keep no words, and may sample anything.
-  constexpr HostUses samples{0, 0, Invokes::variables_and_computes};
-  add_fix<TimeSeries<LAMMPS_NS::FixAveCorrelate>>(lmp, "ave/correlate", samples);
-  add_fix<TimeSeries<LAMMPS_NS::FixAveTime>>(lmp, "ave/time", samples);
   add_fix<Halt>(lmp, "halt");
-  add_fix<Print>(lmp, "print");
 
   add_adapt<LAMMPS_NS::FixAdapt>(lmp, "adapt");
   declare_fix_trait(lmp, "adapt", FixTrait::acts_every_nevery_steps);

@@ -28,6 +28,7 @@ namespace mdaccel::lammps {
   X(add_center_of_mass)        \
   X(add_atom_kinetic_energy)   \
   X(add_atom_tally_computes)   \
+  X(add_time_series)           \
   X(add_host_styles)
 
 #define MDACCEL_DECLARE_STYLES(function) void function(LAMMPS* lmp);

@@ -64,7 +64,7 @@ void ConjugateGradient::take_evaluation(double energy, const ReductionResult& su
 // The first step along a new direction depends on its largest component, so there are two rounds of sums.
 void ConjugateGradient::record_decisions() {
   check_order(box_ == nullptr, "the host takes the decisions while the box is relaxed");
-  decide("judge_cg", measure(), energy_inputs(CG_SUM_COUNT));
+  decide("judge_cg", measure(), system_.energy_inputs(CG_SUM_COUNT));
   decide("aim_cg", update_direction(place(offsetof(Record, update)), Access::modify));
   system_.run(0, [&](Task& task) { ops::move_along(task, {direction_, Access::read}, place(offsetof(Record, move))); });
 }

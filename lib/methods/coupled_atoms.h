@@ -46,11 +46,7 @@ constexpr std::size_t most_virial_inputs = MOST_SUM_INPUTS - 1;
 
 /// Gives an operation the virial of the present step's forces, behind the sums that it has so far.
 inline void take_virial(const System& system, ScalarOperation& reader) {
-  const int target = reader.sum_count();
-  for (BlockSums* sums : system.tallied_sums()) reader.inputs.push_back({sums, 1, 6, target});
-  for (const ReductionResult& virial : system.task_virials()) reader.inputs.push_back(virial.as_input(target));
-  // Even without forces the operation needs its six zeros.
-  if (system.tallied_sums().empty()) reader.inputs.push_back({nullptr, 1, 6, target});
+  for (const SumInput& input : system.virial_inputs(reader.sum_count())) reader.inputs.push_back(input);
 }
 
 }  // namespace mdaccel

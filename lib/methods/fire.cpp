@@ -40,7 +40,7 @@ void Fire::take_evaluation(double energy, const ReductionResult& sums) {
 }
 
 void Fire::record_decisions() {
-  decide("steer_fire", kick_and_sum(place(offsetof(Record, kick))), energy_inputs(FIRE_SUM_COUNT));
+  decide("steer_fire", kick_and_sum(place(offsetof(Record, kick))), system_.energy_inputs(FIRE_SUM_COUNT));
   system_.run(0, [&](Task& task) { ops::fire_move(task, place(offsetof(Record, move))); });
 }
 

@@ -6,19 +6,9 @@
 
 namespace mdaccel {
 
-std::vector<SumInput> Minimizer::energy_inputs(int target) const {
-  std::vector<SumInput> inputs;
-  for (BlockSums* sums : system_.tallied_sums()) {
-    inputs.push_back({sums, 0, 1, target});
-    if (sums->columns() > TALLY_COUNT) inputs.push_back({sums, TALLY_COUNT, 1, target});
-  }
-  if (inputs.empty()) inputs.push_back({nullptr, 0, 1, target});
-  return inputs;
-}
-
 double Minimizer::summed_energy() const {
   double energy = 0;
-  for (const SumInput& input : energy_inputs(0))
+  for (const SumInput& input : system_.energy_inputs(0))
     energy += input.launch != nullptr ? input.launch->result(input.first) : 0;
   return energy;
 }

@@ -42,7 +42,7 @@ class Minimizer {
   virtual void fetch_state() = 0;
 
   /// Returns whether one operation on scalars can add up the energies of the last forces.
-  bool can_sum_energy() const { return energy_inputs(0).size() < MOST_SUM_INPUTS; }
+  bool can_sum_energy() const { return system_.energy_inputs(0).size() < MOST_SUM_INPUTS; }
   /// Returns the energy that such an operation would find.
   double summed_energy() const;
 
@@ -54,8 +54,6 @@ class Minimizer {
   ScalarPlace place(std::size_t member) const { return {scalars_.offset() + static_cast<int>(member)}; }
   /// Records an operation of minimizers.cl on the last task's sums, and on `more`.
   void decide(const char* function, const ReductionResult& sums, std::vector<SumInput> more = {});
-  /// Returns the inputs that add up the energy of the last forces, as an operation's sum number `target`.
-  std::vector<SumInput> energy_inputs(int target) const;
   /// Adds the sums that NORM_TWO, NORM_MAX and NORM_INF name to a task.
   static void sum_norms(Task& task);
 

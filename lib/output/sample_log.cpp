@@ -67,6 +67,8 @@ Reading SampleLog::add_input(const SumInput& sums, const ReductionResult& held) 
   reading.entry_ = std::make_shared<Reading::Entry>();
   reading.entry_->values.resize(sums.count);
   reading.entry_->maxima = sums.maxima;
+  reading.entry_->has_come = sums.count == 0;
+  if (sums.count == 0) return reading;
   inputs_.push_back({sums, held, reading.entry_});
   if (inputs_.size() == LOG_INPUTS) commit();
   return reading;

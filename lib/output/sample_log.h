@@ -39,7 +39,7 @@ class SampleLog {
   SampleLog(const SampleLog&) = delete;
   SampleLog& operator=(const SampleLog&) = delete;
 
-  /// Takes the sums and maxima of a task.
+  /// Takes the sums and maxima of a task of the present turn.
   Reading read(const ReductionResult& sums);
   /// Takes some columns of a launch whose next results are recorded only after `commit`.
   Reading read(const SumInput& sums);

@@ -10,6 +10,7 @@ double ReductionResult::on_this_rank(int index) const {
 }
 
 double ReductionResult::operator[](int index) const {
+  if (program_ == nullptr) return over_ranks_.at(index);
   Communicator& ranks = program_->context().ranks();
   if (ranks.size() == 1) return on_this_rank(index);
   if (over_ranks_.empty()) {

@@ -13,6 +13,8 @@ class StepProgram;
 class ReductionResult {
  public:
   ReductionResult() = default;
+  /// Makes a result whose values over all ranks are known already.
+  explicit ReductionResult(std::vector<double> values) : over_ranks_(std::move(values)) {}
   /// Returns a value over all ranks. The ranks must make their first reading of a result together.
   double operator[](int index) const;
   /// Returns a value over this rank's atoms alone, without communication.

@@ -176,6 +176,26 @@ void System::return_forces() {
   }));
 }
 
+// Even without forces an operation needs its zeros.
+std::vector<SumInput> System::virial_inputs(int target) const {
+  std::vector<SumInput> inputs;
+  inputs.reserve(tallied_sums_.size() + task_virials_.size() + 1);
+  for (BlockSums* sums : tallied_sums_) inputs.push_back({sums, 1, 6, target});
+  for (const ReductionResult& virial : task_virials_) inputs.push_back(virial.as_input(target));
+  if (tallied_sums_.empty()) inputs.push_back({nullptr, 1, 6, target});
+  return inputs;
+}
+
+std::vector<SumInput> System::energy_inputs(int target) const {
+  std::vector<SumInput> inputs;
+  for (BlockSums* sums : tallied_sums_) {
+    inputs.push_back({sums, 0, 1, target});
+    if (sums->columns() > TALLY_COUNT) inputs.push_back({sums, TALLY_COUNT, 1, target});
+  }
+  if (inputs.empty()) inputs.push_back({nullptr, 0, 1, target});
+  return inputs;
+}
+
 void System::fetch_sums(const std::vector<BlockSums*>& more) {
   std::vector<BlockSums*> wanted = tallied_sums_;
   wanted.insert(wanted.end(), sums_apart_.begin(), sums_apart_.end());
@@ -282,7 +302,12 @@ std::optional<Fault> System::take_fault() {
 }
 
 void System::check_faults() {
-  if (const std::optional<Fault> fault = take_fault()) throw SharedError(fault->message());
+  if (const std::optional<Fault> fault = take_fault()) fail(*fault);
+}
+
+void System::fail(const Fault& fault) {
+  step_of_failure_ = fault.step;
+  throw SharedError(fault.message());
 }
 
 }  // namespace mdaccel

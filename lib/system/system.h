@@ -69,7 +69,10 @@ class System {
   const std::vector<BlockSums*>& tallied_sums() const { return tallied_sums_; }
   /// Counts six sums of a task as a part of the present step's virial.
   void add_virial(const ReductionResult& virial) { task_virials_.push_back(virial); }
-  const std::vector<ReductionResult>& task_virials() const { return task_virials_; }
+  /// These two return the inputs that add up the present step's virial and energy, from an operation's sum number
+  /// `target` on.
+  std::vector<SumInput> virial_inputs(int target) const;
+  std::vector<SumInput> energy_inputs(int target) const;
   /// Carries out all recorded work, and fetches the sums of all terms and `more` with the same wait.
   void fetch_sums(const std::vector<BlockSums*>& more = {});
   /// Forgets the last step's terms, whose owners may go away between runs.
@@ -98,6 +101,10 @@ class System {
   std::optional<Fault> take_fault();
   /// Throws the result of take_fault as a SharedError, if there is one. All ranks must call it together.
   void check_faults();
+  /// Throws a fault that ends the run.
+  [[noreturn]] void fail(const Fault& fault);
+  /// Returns the step of the last such fault, and forgets it.
+  std::optional<std::int64_t> take_step_of_failure() { return std::exchange(step_of_failure_, std::nullopt); }
 
  private:
   class ForceStage;
@@ -120,6 +127,7 @@ class System {
   std::vector<BlockSums*> tallied_sums_;
   std::vector<ReductionResult> task_virials_;
   std::vector<BlockSums*> sums_apart_;
+  std::optional<std::int64_t> step_of_failure_;
   bool has_remote_forces_ = false;
 };
 

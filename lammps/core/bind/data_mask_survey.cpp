@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "compute_pressure.h"
 #include "dump.h"
 #include "input.h"
 #include "lammps/core/bind/device_compute.h"
@@ -12,43 +11,14 @@
 #include "lammps/core/host/formulas/formula_catalog.h"
 #include "lammps/core/host/formulas/formula_claims.h"
 #include "lammps/core/host/formulas/host_formulas.h"
+#include "lammps/core/host/formulas/thermo_computes.h"
 #include "lammps/core/host/host_differences.h"
 #include "lammps/core/host/host_regions.h"
 #include "lammps/core/host/region_arguments.h"
-#include "thermo.h"
 #include "variable.h"
 
 namespace mdaccel::lammps {
 namespace {
-
-using LAMMPS_NS::Thermo;
-
-// Thermo keeps the computes that thermo_modify has given it private. An explicit instantiation may name such members.
-using ThermoCompute = Compute* Thermo::*;
-ThermoCompute thermo_compute(claims::ThermoSource source);
-
-template <ThermoCompute temperature, ThermoCompute pressure, ThermoCompute energy>
-struct ThermoMembers {
-  friend ThermoCompute thermo_compute(claims::ThermoSource source) {
-    return source == claims::temperature ? temperature : source == claims::pressure ? pressure : energy;
-  }
-};
-template struct ThermoMembers<&Thermo::temperature, &Thermo::pressure, &Thermo::pe>;
-
-// A run without set-up may find a pointer to a compute that has been deleted since.
-const Compute* if_alive(LAMMPS* lmp, const Compute* wanted) {
-  return any_compute(lmp, [&](const Compute& compute) { return &compute == wanted; }) ? wanted : nullptr;
-}
-
-struct PressureMembers : LAMMPS_NS::ComputePressure {
-  // It looks its temperature up at set-up, and keeps that one even if it is given another ID.
-  static const Compute* temperature_of(LAMMPS* lmp, const Compute& compute) {
-    const auto& pressure = dynamic_cast<const ComputePressure&>(compute);
-    if (pressure.*(&PressureMembers::keflag) == 0) return nullptr;
-    if (pressure.is_initialized()) return if_alive(lmp, pressure.*(&PressureMembers::temperature));
-    return lmp->modify->get_compute_by_id(pressure.*(&PressureMembers::id_temp));
-  }
-};
 
 const Compute* compute_named_by(LAMMPS* lmp, const std::string& word) {
   return lmp->modify->get_compute_by_id(word.substr(2, word.find('[') - 2));
@@ -168,7 +138,7 @@ std::optional<DataMask> DataMaskSurvey::data_mask_on_device(const Compute& compu
     return runs_on_device(compute) ? std::optional(on_device->data_mask(*this)) : std::nullopt;
   }
   if (has_style(compute, "pressure")) {
-    const Compute* temperature = PressureMembers::temperature_of(lmp_, compute);
+    const Compute* temperature = temperature_of_pressure(lmp_, compute);
     return temperature != nullptr ? data_mask_on_device(*temperature) : DataMask{};
   }
   if (!has_style(compute, "pe")) return std::nullopt;
@@ -183,7 +153,7 @@ DataMask DataMaskSurvey::of_compute(const Compute& compute) const {
   return through(Reader::with_id("compute", compute.id, compute.style), [&] {
     if (computes_ != nullptr) computes_->push_back(&compute);
     if (has_style(compute, "pressure")) {
-      const Compute* temperature = PressureMembers::temperature_of(lmp_, compute);
+      const Compute* temperature = temperature_of_pressure(lmp_, compute);
       return temperature != nullptr ? of_compute(*temperature) : DataMask{};
     }
     const std::optional<DataMask> on_device = data_mask_on_device(compute);
@@ -203,8 +173,7 @@ DataMask DataMaskSurvey::of_thermo_keyword(const std::string& keyword, unsigned 
   DataMask needed = (sources & claims::atom_forces) != 0 ? blame({forces, 0}, keyword) : DataMask{};
   for (const claims::ThermoSource source : {claims::temperature, claims::pressure, claims::energy}) {
     if ((sources & source) == 0) continue;
-    if (const Compute* compute = if_alive(lmp_, lmp_->output->thermo->*thermo_compute(source)))
-      needed |= of_compute(*compute);
+    if (const Compute* compute = compute_of_thermo(lmp_, source)) needed |= of_compute(*compute);
   }
   if ((sources & claims::couplings) == 0) return needed;
   for (const Fix* fix : lmp_->modify->get_fix_list()) {
@@ -254,7 +223,7 @@ DataMask DataMaskSurvey::of_inputs(const FormulaInputs& inputs) const {
   DataMask needed = of_words(inputs.words) | of_atom_inputs({inputs.sources.begin(), inputs.sources.end()});
   for (const LAMMPS_NS::Region* region : inputs.regions) needed |= of_region(*region);
   // A probe asks LAMMPS if the host happens to be current.
-  if (inputs.has_waiting_probe) needed.reads |= id_map;
+  if (!inputs.probes.empty()) needed.reads |= id_map;
   return needed;
 }
 

@@ -97,11 +97,11 @@ void FixGPU::use_resident_minimizer() {
 
 FixGPU& FixGPU::of(LAMMPS* lmp) { return dynamic_cast<FixGPU&>(*lmp->modify->get_fix_by_id(fix_id)); }
 
-void FixGPU::serve_probes(int count, std::function<double(int)> probe) {
+void FixGPU::serve_probes(int count, std::function<double(int)> finder) {
   array_flag = size_array_rows = count > 0 ? 1 : 0;
   size_array_cols = count;
   global_freq = 1;
-  probe_ = std::move(probe);
+  probe = std::move(finder);
 }
 
 std::shared_ptr<Session> FixGPU::find_session(LAMMPS* lmp) {

@@ -40,10 +40,10 @@ class FixGPU : public Fix {
   /// for the room.
   static void add_to_owners(LAMMPS* lmp, double* values, int width);
 
-  /// Gives the fix a global array of one row and so many columns, whose values `probe` finds; see ProbeServer.
-  void serve_probes(int count, std::function<double(int)> probe);
+  /// Gives the fix a global array of one row and so many columns, whose values `finder` gives; see ProbeServer.
+  void serve_probes(int count, std::function<double(int)> finder);
 
-  double compute_array(int /*row*/, int column) override { return probe_(column); }
+  double compute_array(int /*row*/, int column) override { return probe(column); }
   int pack_reverse_comm(int count, int first, double* buffer) override;
   void unpack_reverse_comm(int count, int* atoms, double* buffer) override;
   int setmask() override { return 0; }
@@ -53,12 +53,14 @@ class FixGPU : public Fix {
   void post_run() override;
   double memory_usage() override { return 0; }
 
+  /// This gives the values of the global array.
+  std::function<double(int)> probe;
+
  private:
   void use_resident_run_style();
   void use_resident_minimizer();
 
   std::shared_ptr<mdaccel::lammps::Session> session_;
-  std::function<double(int)> probe_;
   double* rows_ = nullptr;
   std::size_t row_width_ = 0;
 };

@@ -4,7 +4,9 @@
 
 #include "integrate.h"
 #include "lammps/core/bind/device_fix.h"
+#include "lammps/core/bind/sampling/replay.h"
 #include "min.h"
+#include "timer.h"
 
 namespace mdaccel::lammps {
 namespace {
@@ -67,6 +69,7 @@ Placement::PlacedFix Placement::place(Fix& fix, int mask, const std::shared_ptr<
     if (placed.unsupported_reason.empty()) placed.on_device = device_fix;
   }
   placed.data_mask = placed.on_device != nullptr ? placed.on_device->data_mask(survey_) : survey_.of_fix(fix);
+  placed.batched = dynamic_cast<BatchedFix*>(&fix);
   if (dynamic_cast<NamedAtomsFix*>(&fix) != nullptr) placed.data_mask = {id_map, 0};
   return placed;
 }
@@ -114,6 +117,10 @@ const Fix* Placement::fix_that_needs_host_rebuilds() const {
             ((placed.hooks & ~placed.rare_hooks) != 0 && (placed.data_mask.reads & neighbors) != 0));
   });
   return found != fixes_.end() ? found->fix : nullptr;
+}
+
+bool Placement::keeps_step() const {
+  return has_host_forces() || fix_that_needs_host_rebuilds() != nullptr || lmp_->timer->has_sync();
 }
 
 const Placement* RunDriver::present_placement(LAMMPS* lmp) {

@@ -10,6 +10,7 @@
 
 namespace mdaccel::lammps {
 
+class BatchedFix;
 class DeviceFix;
 class Session;
 
@@ -36,6 +37,8 @@ class Placement {
     /// This is true for a fix that acts only at the rebuilds that it forces. It has a mask, but no `hooks`.
     bool acts_at_forced_rebuilds = false;
     bool picks_atoms_by_order = false;
+    /// This is null unless the fix's end_of_step may be called late.
+    BatchedFix* batched = nullptr;
 
     /// Returns whether any of the hooks `any_of` is called on this step.
     bool acts_at(int any_of, bigint step) const {
@@ -60,6 +63,8 @@ class Placement {
   const DataMaskSurvey& survey() const { return survey_; }
   /// Returns the fix on the host for whose sake every rebuild is there, if any.
   const Fix* fix_that_needs_host_rebuilds() const;
+  /// Returns whether the host must stay at the device's step, as it must for the hooks of a rebuild on the host.
+  bool keeps_step() const;
   /// Returns whether a fix's pre_force may add forces, which then come before the pair style's.
   bool has_early_forces() const { return has_early_forces_; }
 

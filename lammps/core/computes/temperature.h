@@ -2,7 +2,7 @@
 
 #include "lammps/core/bind/device_compute.h"
 #include "lammps/core/bind/dynamic_groups.h"
-#include "lammps/core/bind/session.h"
+#include "lammps/core/bind/sampling/sampler.h"
 #include "lammps/core/host/arguments.h"
 #include "lib/ops/sums.h"
 
@@ -13,26 +13,25 @@ namespace mdaccel::lammps {
 ///   T = (sum of m v^2) / (N_dof k_B)
 /// The vector is the sum of m v v in energy units, in the order xx, yy, zz, xy, xz, yz.
 template <typename CpuStyle>
-class Temperature : public ComputeWithArguments<CpuStyle>, public DeviceTemperature {
+class Temperature : public ComputeWithArguments<CpuStyle>, public DeviceTemperature, public Replayable {
  public:
   using ComputeWithArguments<CpuStyle>::ComputeWithArguments;
 
   double compute_scalar() override {
-    System* system = system_if_host_is_stale(this->lmp);
-    if (system == nullptr || !can_run_on_device()) return CpuStyle::compute_scalar();
+    const std::optional<SymTensor> tensor = tensor_from_device();
+    if (!tensor) return CpuStyle::compute_scalar();
     this->invoked_scalar = this->update->ntimestep;
-    const double twice_energy = this->force->mvv2e * trace(guarded(this->lmp, [&] { return measure(*system); }));
+    const double twice_energy = this->force->mvv2e * trace(*tensor);
     const double atoms = update_dof();
     if (this->dof < 0 && atoms > 0) this->error->all(FLERR, "Temperature compute degrees of freedom < 0");
     return this->scalar = this->dof > 0 ? twice_energy / (this->dof * this->force->boltz) : 0;
   }
 
   void compute_vector() override {
-    System* system = system_if_host_is_stale(this->lmp);
-    if (system == nullptr || !can_run_on_device()) return CpuStyle::compute_vector();
+    const std::optional<SymTensor> tensor = tensor_from_device();
+    if (!tensor) return CpuStyle::compute_vector();
     this->invoked_vector = this->update->ntimestep;
-    const SymTensor tensor = guarded(this->lmp, [&] { return measure(*system); });
-    for (int k = 0; k < 6; ++k) this->vector[k] = this->force->mvv2e * tensor[k];
+    for (int k = 0; k < 6; ++k) this->vector[k] = this->force->mvv2e * (*tensor)[k];
   }
 
   void rehearse(System& system) override {
@@ -41,18 +40,19 @@ class Temperature : public ComputeWithArguments<CpuStyle>, public DeviceTemperat
     store(bias, this->vbias);
   }
 
+  bool can_replay() const override { return measures_without_host() && this->array_flag == 0; }
+  Replay record_replay(Sampler& sampler) override {
+    return [this, sums = sampler.read(sum_thermal_motion(sampler.system()))](const std::function<void()>& hook) {
+      const Temporarily replays(replayed_, &sums);
+      hook();
+    };
+  }
+
  protected:
   /// Returns the sum of m v v over the thermal velocities, in mass times velocity squared.
   virtual SymTensor measure(System& system) {
     if (this->tempbias == 0) return system.group_reductions().kinetic_tensor(group_bits_of(*this));
-    renew_bias(system);
-    return system
-        .run(group_bits_of(*this),
-             [&](Task& task) {
-               add_bias(task);
-               ops::sum_kinetic_tensor(task);
-             })
-        .tensor(0);
+    return sum_thermal_motion(system).tensor(0);
   }
 
   /// Brings `dof` up to date, and returns the number of atoms.
@@ -77,6 +77,22 @@ class Temperature : public ComputeWithArguments<CpuStyle>, public DeviceTemperat
   }
 
  private:
+  ReductionResult sum_thermal_motion(System& system) {
+    renew_bias(system);
+    return system.run(group_bits_of(*this), [&](Task& task) {
+      add_bias(task);
+      ops::sum_kinetic_tensor(task);
+    });
+  }
+
+  /// Returns the sum of m v v, or nothing if the CPU style must find it.
+  std::optional<SymTensor> tensor_from_device() {
+    if (replayed_ != nullptr) return ReductionResult(replayed_->over_ranks()).tensor(0);
+    System* system = system_if_host_is_stale(this->lmp);
+    if (system == nullptr || !can_run_on_device()) return std::nullopt;
+    return guarded(this->lmp, [&] { return measure(*system); });
+  }
+
   /// Has the CPU style find the degrees of freedom of a group of no atom, or of one.
   double dof_of_stand_ins(int count) {
     const Temporarily atoms(this->atom->nlocal, this->comm->me == 0 ? count : 0);
@@ -84,6 +100,8 @@ class Temperature : public ComputeWithArguments<CpuStyle>, public DeviceTemperat
     this->setup();
     return this->dof;
   }
+
+  const Reading* replayed_ = nullptr;
 };
 
 }  // namespace mdaccel::lammps

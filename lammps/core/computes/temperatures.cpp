@@ -7,6 +7,7 @@
 #include "compute_temp_region.h"
 #include "group.h"
 #include "lammps/core/bind/dynamic_groups.h"
+#include "lammps/core/bind/sampling/sampled_compute.h"
 #include "lammps/core/computes/temperature.h"
 #include "lammps/core/host/host_box.h"
 #include "lammps/core/host/host_differences.h"
@@ -130,22 +131,19 @@ class RegionTemperature : public Temperature<LAMMPS_NS::ComputeTempRegion> {
   double atoms_inside_ = 0;
 };
 
-/// This is compute ke, which inherits its parsing, and its sum whenever the host's velocities are current.
+/// This is compute ke, which inherits its parsing, and its sum whenever the host has everything.
 ///   E = (sum of m v^2) / 2
-class KineticEnergy : public ComputeWithArguments<LAMMPS_NS::ComputeKE>, public DeviceCompute {
+class KineticEnergy : public GlobalOnDevice<LAMMPS_NS::ComputeKE> {
  public:
-  using ComputeWithArguments::ComputeWithArguments;
+  using GlobalOnDevice::GlobalOnDevice;
 
-  double compute_scalar() override {
-    System* system = system_if_host_is_stale(lmp);
-    if (system == nullptr) return ComputeKE::compute_scalar();
-    invoked_scalar = update->ntimestep;
-    const SymTensor tensor =
-        guarded(lmp, [&] { return system->group_reductions().kinetic_tensor(group_bits_of(*this)); });
-    return scalar = force->mvv2e * trace(tensor) / 2;
+  Finish record(Sampler& sampler) override {
+    const Reading sums = sampler.read(sampler.system().run(group_bits_of(*this), ops::sum_kinetic_tensor));
+    return [this, sums] { scalar = force->mvv2e * (sums[0] + sums[1] + sums[2]) / 2; };
   }
 
-  void rehearse(System& system) override { system.group_reductions().kinetic_tensor(group_bits_of(*this)); }
+ private:
+  bool needs_doubles() const override { return false; }
 };
 
 }  // namespace

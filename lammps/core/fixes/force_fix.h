@@ -2,6 +2,7 @@
 
 #include "input.h"
 #include "lammps/core/bind/device_fix.h"
+#include "lammps/core/bind/sampling/sampler.h"
 #include "lib/ops/tallies.h"
 #include "variable.h"
 
@@ -9,7 +10,7 @@ namespace mdaccel::lammps {
 
 /// This is the base of the fixes that act in post_force. Their outputs come from the side on which that hook last ran.
 template <typename CpuStyle>
-class ForceFix : public FixOnDevice<CpuStyle> {
+class ForceFix : public FixOnDevice<CpuStyle>, public Replayable {
  public:
   using FixOnDevice<CpuStyle>::FixOnDevice;
 
@@ -58,6 +59,23 @@ class ForceFix : public FixOnDevice<CpuStyle> {
   double compute_vector(int index) override {
     return outputs_are_from_device_ ? guarded(this->lmp, [&] { return output(index); })
                                     : CpuStyle::compute_vector(index);
+  }
+
+  /// A subclass whose outputs need more than `totals_` and its settings must return false. The sums of an earlier step
+  /// cannot be logged, since a later turn that is halted may spoil them first.
+  bool can_replay() const override { return this->nevery == 1; }
+  Replay record_replay(Sampler& sampler) override {
+    std::vector<Reading> readings;
+    readings.reserve(totals_.size());
+    for (const ReductionResult& sums : totals_) readings.push_back(sampler.read(sums));
+    return [this, readings, are_from_device = outputs_are_from_device_](const std::function<void()>& hook) {
+      std::vector<ReductionResult> totals;
+      totals.reserve(readings.size());
+      for (const Reading& sums : readings) totals.emplace_back(sums.over_ranks());
+      const Temporarily replays(totals_, totals);
+      const Temporarily side(outputs_are_from_device_, are_from_device);
+      hook();
+    };
   }
 
  protected:

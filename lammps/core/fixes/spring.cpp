@@ -31,6 +31,7 @@ class Spring : public ForceFix<LAMMPS_NS::FixSpring> {
     double mass;
   };
 
+  bool can_replay() const override { return false; }
   double energy() const override { return energy_; }
   double output(int index) const override { return outputs_.at(index); }
   int bits_of(const End& end) const { return end.index == 0 ? 0 : group->bitmask[end.index]; }

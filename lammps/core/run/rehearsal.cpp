@@ -7,6 +7,7 @@
 
 #include "lammps/core/bind/device_compute.h"
 #include "lammps/core/bind/device_fix.h"
+#include "lammps/core/bind/sampling/replay.h"
 #include "lammps/core/run/early_forces.h"
 
 namespace mdaccel::lammps {
@@ -71,7 +72,7 @@ Rehearsal::Kind Rehearsal::kind_of(bigint step) const {
       is_multiple_of_any(step, restart_intervals(output))};
   Kind kind{step, due, {due.thermo ? 't' : '-', due.dump ? 'd' : '-', due.restart ? 'r' : '-'}};
   for (const RunPlan::PlacedFix& placed : plan_.fixes())
-    kind.name += placed.hooks != 0 && is_multiple(step, placed.fix->nevery) ? '+' : '-';
+    kind.name += is_multiple(step, placed.fix->nevery) && placed.acts_at(placed.hooks, step) ? '+' : '-';
   return kind;
 }
 
@@ -80,7 +81,11 @@ void Rehearsal::find_kinds() {
   std::vector<bigint> given = dump_intervals(output);
   for (const bigint interval : restart_intervals(output)) given.push_back(interval);
   given.push_back(output.thermo_every);
-  for (const RunPlan::PlacedFix& placed : plan_.fixes()) given.push_back(placed.hooks != 0 ? placed.fix->nevery : 0);
+  for (const RunPlan::PlacedFix& placed : plan_.fixes()) {
+    given.push_back(placed.hooks != 0 ? placed.fix->nevery : 0);
+    // An average samples at least on the steps of its output.
+    if (placed.schedule != nullptr) given.insert(given.end(), {placed.fix->global_freq, placed.fix->peratom_freq});
+  }
   // Events coincide at the common multiples of their intervals.
   std::set<bigint> intervals{1};
   for (const bigint interval : given) {
@@ -195,6 +200,7 @@ void Rehearsal::run_hooks(int hook, TallyFlags flags) {
   for (std::size_t k = 0; k < of_fixes_.size(); ++k) {
     const RunPlan::PlacedFix& placed = plan_.fixes()[k];
     if (!placed.acts_at(hook, lmp_->update->ntimestep)) continue;
+    if (placed.batched != nullptr && placed.batched->defer(*session_.sampler)) continue;
     if (placed.on_device == nullptr) {
       on_host(placed.data_mask, of_fixes_[k]);
     } else if (fixes_can_rehearse_) {

@@ -95,13 +95,12 @@ void ResidentRun::carry_out(const RunPlan& plan, const std::function<void()>& wo
   schedule.can_promote_to_double = session_.context().has_double();
   schedule.age = neighbor.ago;
   schedule.dangerous = neighbor.ndanger;
-  // The hooks of a rebuild on the host must find the other fixes at the same step.
-  program().in_lockstep =
-      plan.has_host_forces() || plan.fix_that_needs_host_rebuilds() != nullptr || lmp_->timer->has_sync();
+  program().in_lockstep = plan.keeps_step();
   const Temporarily<StepProgram::UpdateLists> serves_halts(
       program().update_lists, [this](ListUpdate update, bigint step, Haste haste) { serve_halt(update, step, haste); });
   session_.context().status().step = lmp_->update->ntimestep;
   host_has_taken_over_ = false;
+  session_.system().take_step_of_failure();
   for (const RunPlan::PlacedFix& placed : plan.fixes()) {
     if (placed.on_device != nullptr) placed.on_device->plan(plan);
   }
@@ -133,7 +132,11 @@ void ResidentRun::salvage() noexcept {
   };
   attempt([&] { program().flush(); });
   styles_lack_totals_ = false;
-  attempt([&] { catch_up(); });
+  attempt([&] {
+    const Temporarily keeps_samples(holds_samples_back_, true);
+    catch_up();
+  });
+  attempt([&] { session_.sampler->batch().salvage(); });
   attempt([&] {
     if (session_.holds_resident_atoms()) mirror_.sync_to_host({motion, 0});
     return_fix_data();
@@ -172,6 +175,7 @@ void ResidentRun::catch_up() {
       if (placed.on_device != nullptr && (placed.hooks & END_OF_STEP) == late) placed.on_device->take_results();
     }
   }
+  if (!holds_samples_back_ && session_.sampler != nullptr) session_.sampler->batch().replay();
 }
 
 void ResidentRun::sync_to_host(const DataMask& data_mask) {
@@ -220,6 +224,10 @@ void ResidentRun::run_hooks(int hook, int vflag) {
       continue;
     }
     const auto call = [&] { call_hook(*placed.fix, hook, vflag); };
+    if (!host_has_taken_over_ && placed.batched != nullptr && placed.batched->defer(*session_.sampler)) {
+      if (session_.sampler->batch().is_full()) sync_to_host({});
+      continue;
+    }
     if (host_has_taken_over_ || placed.on_device == nullptr) {
       host_has_taken_over_ ? call() : run_hook_on_host(placed, hook, vflag);
       continue;
@@ -263,6 +271,7 @@ void ResidentRun::force_rebuild() {
 void ResidentRun::serve_halt(ListUpdate update, bigint step, Haste haste) {
   // After an error the step stays where the device has stopped.
   const bigint recorded_step = std::exchange(lmp_->update->ntimestep, step);
+  const Temporarily keeps_samples(holds_samples_back_, true);
   session_.stamp(Timer::PAIR);
   // Faults name atoms by their present places.
   session_.system().check_faults();
@@ -304,17 +313,25 @@ void ResidentRun::update_lists() {
   if (lmp_->timer->has_sync()) session_.stamp(Timer::NEIGH);
 }
 
+bool ResidentRun::defers_samples(bigint step) const {
+  return step != lmp_->output->next &&
+         std::any_of(plan_->fixes().begin(), plan_->fixes().end(), [&](const auto& placed) {
+           return placed.batched != nullptr && placed.acts_at(END_OF_STEP, step) &&
+                  placed.batched->is_batched(*session_.sampler);
+         });
+}
+
 void ResidentRun::compute_forces(TallyFlags flags, int later_hooks, ForceUpdate update) {
   const bigint step = lmp_->update->ntimestep;
   System& system = session_.system();
   if (session_.reads_host_box(flags.tallies())) catch_up();
   session_.compute_resident(flags.tallies(), update);
   // The host is going to wait anyway, so here an overflow is seen in time to repeat the step's forces.
-  if ((flags.energy != 0 || plan_->has_host_forces()) && !fused_ && update == ForceUpdate::overwrite &&
-      session_.can_promote_to_double() && system.can_overflow()) {
+  if (((flags.energy != 0 && !defers_samples(step)) || plan_->has_host_forces()) && !fused_ &&
+      update == ForceUpdate::overwrite && session_.can_promote_to_double() && system.can_overflow()) {
     system.fetch_sums();
     if (const std::optional<Fault> fault = system.take_fault()) {
-      if (!fault->is_overflow() || fault->step != step) throw SharedError(fault->message());
+      if (!fault->is_overflow() || fault->step != step) system.fail(*fault);
       promote_to_double(Session::force_overflows);
       session_.compute_resident(flags.tallies(), update);
     }

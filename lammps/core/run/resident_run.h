@@ -80,6 +80,8 @@ class ResidentRun {
   /// Carries out the rebuild that a fix or a restart file forces on this step.
   void force_rebuild();
   void run_hook_on_host(const RunPlan::PlacedFix& placed, int hook, int vflag);
+  /// Returns whether this step has a sample, but no output, for which the host would wait.
+  bool defers_samples(bigint step) const;
   void salvage() noexcept;
 
   LAMMPS* lmp_;
@@ -89,6 +91,8 @@ class ResidentRun {
   /// These are the flags of the last forces.
   TallyFlags flags_;
   bool styles_lack_totals_ = false;
+  /// This is true while the batch may hold samples of steps that the device has not taken.
+  bool holds_samples_back_ = false;
   /// This is true from when a fix has added or removed atoms in post_integrate until the rebuild that it has forced.
   bool host_has_taken_over_ = false;
   /// This is set for a step on which the force kernel can integrate.

@@ -180,6 +180,9 @@ const Trials observer_trials{
     {"print", {"variable a equal %\nfix claim all print 2 'v_none $a' file out screen no"}},
     {"print", {"variable long equal %\nfix claim all print 2 '${long}' file out screen no"}},
     {"print", {"variable a equal step+1+floor(abs(%))\nfix claim all print v_a '$(step)' file out screen no"}},
+    {"vector",
+     {"variable a equal %\nfix claim all vector 2 v_a\nvariable b equal sum(f_claim)\nfix shown all print 4 '$b' file "
+      "out screen no"}},
 };
 
 TEST_P(HostClaims, ObserversCopyOnlyForWhatTheyName) {

@@ -19,6 +19,10 @@ class AveragingSchedule : public ScheduledFix {
     const bigint steps_to_output = (period_ - step % period_) % period_;
     return step % interval_ == 0 && steps_to_output < samples_ * interval_ ? rare_hooks() : 0;
   }
+  /// Returns the step of the sample that follows the one on this step.
+  bigint next_sample_after(bigint step) const {
+    return step + (step % period_ == 0 ? period_ - (samples_ - 1) * interval_ : interval_);
+  }
 
  private:
   static bigint number_in(const char* word) { return std::strtoll(word, nullptr, 10); }

@@ -26,11 +26,31 @@ class SampledCompute : public DeviceCompute {
 };
 
 /// A compute with a global scalar, vector or array is sampled through this interface.
-class GlobalSample : public SampledCompute {
+class GlobalSample : public SampledCompute, public Replayable {
  public:
   /// Records the work of one invocation, and returns what fills in all global outputs. That function may be called
   /// more than once, and many steps later, with LAMMPS's step and box set back. It must not touch the device.
   virtual Finish record(Sampler& sampler) = 0;
+
+  Replay record_replay(Sampler& sampler) override {
+    return [this, finish = record(sampler)](const std::function<void()>& hook) {
+      const Temporarily replays(replayed_, &finish);
+      hook();
+    };
+  }
+
+ protected:
+  /// Fills in the outputs from the device, or from the sample that is being replayed. Returns false if the CPU style
+  /// must do it.
+  bool fill_outputs(LAMMPS* lmp, const Compute& compute) {
+    Sampler* sampler = replayed_ != nullptr ? nullptr : Sampler::serving(lmp, compute);
+    if (sampler == nullptr && replayed_ == nullptr) return false;
+    guarded(lmp, [&] { sampler != nullptr ? sampler->finish_now(record(*sampler)) : (*replayed_)(); });
+    return true;
+  }
+
+ private:
+  const Finish* replayed_ = nullptr;
 };
 
 /// Moves a CPU compute with global outputs to the device. The CPU style still serves between runs, and whenever the
@@ -57,10 +77,8 @@ class GlobalOnDevice : public ComputeWithArguments<CpuStyle>, public GlobalSampl
 
  private:
   bool sample(bigint& invoked) {
-    Sampler* sampler = Sampler::serving(this->lmp, *this);
-    if (sampler == nullptr) return false;
+    if (!fill_outputs(this->lmp, *this)) return false;
     invoked = this->update->ntimestep;
-    guarded(this->lmp, [&] { sampler->invoke(*this, [&] { return record(*sampler); }); });
     return true;
   }
 };

@@ -30,7 +30,8 @@ Sampler::Sampler(LAMMPS* lmp, Session& session, const DataMaskSurvey& survey, Ru
       survey_(survey),
       run_(std::move(run)),
       compiler_(lmp, session.system(), sources_of_sampler(lmp)),
-      log_(session.system().program()) {
+      log_(session.system().program()),
+      batch_(lmp, session.system(), log_) {
   compiler_.use(survey.formulas());
   session_.sampler = this;
 }
@@ -98,8 +99,8 @@ void Sampler::note_use(Compute& source) {
   if (source.timeflag != 0) source.invoked_flag |= Compute::INVOKED_LOCAL;
 }
 
-void Sampler::invoke(const Compute& /*compute*/, const std::function<Finish()>& record) {
-  const Finish finish = record();
+void Sampler::finish_now(const Finish& finish) {
+  check_order(!batch_.is_replaying(), "a sample holds all the computes that its fix invokes");
   log_.fetch();
   // Its formulas may have failed, and its outputs may need the box.
   catch_up();

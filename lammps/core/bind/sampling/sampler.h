@@ -6,6 +6,7 @@
 #include <typeindex>
 
 #include "lammps/core/bind/data_mask_survey.h"
+#include "lammps/core/bind/sampling/sample_batch.h"
 #include "lammps/core/bind/session.h"
 #include "lammps/core/host/formulas/formula_compiler.h"
 #include "lib/output/atom_columns.h"
@@ -65,6 +66,7 @@ class Sampler {
     return log_.read(source...);
   }
   SampleLog& log() { return log_; }
+  SampleBatch& batch() { return batch_; }
 
   /// Returns the `State` that `owner` keeps until the run ends, such as its memory on the device. The first call makes
   /// it from the arguments.
@@ -75,8 +77,8 @@ class Sampler {
     return *static_cast<State*>(state.get());
   }
 
-  /// Fills in a compute's global outputs. It calls `record` for that, unless a sample of the compute is being replayed.
-  void invoke(const Compute& compute, const std::function<Finish()>& record);
+  /// Waits for the readings of a sample that has just been recorded, and calls its `finish`.
+  void finish_now(const Finish& finish);
   /// Returns the per-atom output of a compute that is a PerAtomSource, row by row in the host's order. That counts as a
   /// copy of atoms.
   const std::vector<double>& download(Compute& source);
@@ -92,6 +94,7 @@ class Sampler {
   Run run_;
   FormulaCompiler compiler_;
   SampleLog log_;
+  SampleBatch batch_;
   std::map<std::pair<const void*, std::type_index>, std::shared_ptr<void>> states_;
 };
 

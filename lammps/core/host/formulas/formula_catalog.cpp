@@ -22,7 +22,7 @@ void FormulaInputs::add(const FormulaInputs& other) {
   regions.insert(regions.end(), other.regions.begin(), other.regions.end());
   columns.insert(other.columns.begin(), other.columns.end());
   sources.insert(other.sources.begin(), other.sources.end());
-  has_waiting_probe = has_waiting_probe || other.has_waiting_probe;
+  probes.insert(other.probes.begin(), other.probes.end());
 }
 
 bool FormulaInputs::fits_one_task() const {
@@ -253,7 +253,7 @@ std::string FormulaCatalog::rewrite(const Term& term, const Definition& owner, s
     Probe& probe = probes_[*index];
     probe.is_wanted = probe.is_wanted || wants_probes_;
     inputs.add(probe.inputs);
-    inputs.has_waiting_probe = true;
+    inputs.probes.insert(*index);
   }
   keep_up_to(end);
   return text;
@@ -264,7 +264,7 @@ std::optional<std::string> FormulaCatalog::with_probes(int index) {
   if (!found.tree || found.style == "atom") return std::nullopt;
   FormulaInputs inputs;
   std::string text = rewrite(*found.tree, found, 0, found.definition.size(), inputs);
-  return inputs.has_waiting_probe ? std::optional(std::move(text)) : std::nullopt;
+  return inputs.probes.empty() ? std::nullopt : std::optional(std::move(text));
 }
 
 FormulaInputs FormulaCatalog::inputs_on_host(int index) {
@@ -302,7 +302,7 @@ std::string FormulaCatalog::unsupported_reason(const std::vector<std::string>& w
 
 bool FormulaCatalog::can_run_ahead(const FormulaInputs& inputs) const {
   const auto follows_time = [&](const auto* region) { return region_depends_on_time_alone(lmp_, *region); };
-  return !inputs.has_waiting_probe && std::all_of(inputs.regions.begin(), inputs.regions.end(), follows_time) &&
+  return inputs.probes.empty() && std::all_of(inputs.regions.begin(), inputs.regions.end(), follows_time) &&
          are_functions_of_time(lmp_, inputs.words);
 }
 

@@ -19,8 +19,8 @@ struct FormulaInputs {
   std::set<std::string> columns;
   /// These name the columns of per-atom computes and fixes that the device has.
   std::set<std::string> sources;
-  /// This is true if one of those parts has a probe, for whose sum the host waits.
-  bool has_waiting_probe = false;
+  /// These are the indices of those parts' probes, for whose sums the host waits.
+  std::set<std::size_t> probes;
 
   void add(const FormulaInputs& other);
   /// Returns whether a task's kernel has room for all these per-atom arrays.
