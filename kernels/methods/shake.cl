@@ -5,6 +5,7 @@
 // solved exactly. Two or three are iterated, with the part that is quadratic in lambda held fixed.
 //
 // Ryckaert, Ciccotti and Berendsen, J of Comp Phys, 23, 327-341 (1977).
+#include "kernels/forces/centroid_virial.h"
 #include "kernels/methods/clusters.h"
 
 // These are one cluster's equations: `now` is r, `next` is s, `length` is d and `coupling` is c. Lengths are in length
@@ -56,11 +57,14 @@ DEVICE bool solve_coupled(const Constraints* c, const int count, const accum tol
 }
 
 // Adds the constraint forces. Those on remote ghosts go to `remote_forces`. `block_tallies` gets the virial, and
-// `atom_tallies`, unless it is null, each atom's equal part of its cluster's.
+// `atom_tallies`, unless it is null, each atom's equal part of its cluster's. `centroid_virials`, unless it is null,
+// gets half of each constraint's virial for each of its two ends; Surblys, Matsubara, Kikugawa and Ohara, J Appl Phys,
+// 130, 215104 (2021).
 KERNEL shake(const ShakeLaunch launch, GLOBAL const ShakeCluster* clusters, GLOBAL const int* device_index,
              GLOBAL const coord3* positions, GLOBAL const accum3* velocities, GLOBAL const PosType* postypes,
              GLOBAL const accum* masses, GLOBAL accum3* forces, GLOBAL accum3* remote_forces,
-             GLOBAL accum* atom_tallies, GLOBAL accum* block_tallies, GLOBAL Status* status) {
+             GLOBAL accum* atom_tallies, GLOBAL accum* centroid_virials, GLOBAL accum* block_tallies,
+             GLOBAL Status* status) {
   accum tally[TALLY_COUNT] = {0, 0, 0, 0, 0, 0, 0};
   if (thread_index() < launch.clusters && !is_halted(status, launch.slot)) {
     const ShakeCluster cluster = clusters[thread_index()];
@@ -94,16 +98,22 @@ KERNEL shake(const ShakeLaunch launch, GLOBAL const ShakeCluster* clusters, GLOB
     }
 
     drop_remote(&m, launch, force);
+    accum3 pull[3];
     FOR(k, 3) {
-      const accum3 constraint_force =
-          scaled(multipliers[k] * (m.mass[0] / launch.drift_per_acceleration) * LENGTH_UNIT, c.now[k]);
-      add_moment(tally, scaled(LENGTH_UNIT, c.now[k]), constraint_force);
-      FOR(member, 4) force[member] = add_scaled(force[member], end_of(cluster, k, member), constraint_force);
+      pull[k] = scaled(multipliers[k] * (m.mass[0] / launch.drift_per_acceleration) * LENGTH_UNIT, c.now[k]);
+      add_moment(tally, scaled(LENGTH_UNIT, c.now[k]), pull[k]);
+      FOR(member, 4) force[member] = add_scaled(force[member], end_of(cluster, k, member), pull[k]);
     }
     store_members(&m, launch, force, forces, remote_forces);
     FOR(member, 4) {
       if (!TALLIES || !atom_tallies || member >= m.count) continue;
       FOR(k, TALLY_COUNT) atom_tallies[(int64)cluster.atom[member] * TALLY_COUNT + k] = tally[k] / m.count;
+      if (!centroid_virials) continue;
+      accum virial[CENTROID_COUNT] = {0, 0, 0, 0, 0, 0, 0, 0, 0};
+      FOR(k, 3) {
+        if (end_of(cluster, k, member) != 0) add_centroid_moment(virial, scaled(LENGTH_UNIT / 2, c.now[k]), pull[k]);
+      }
+      store_centroid_virial(centroid_virials, cluster.atom[member], virial);
     }
   }
 

@@ -12,6 +12,8 @@ SHARED_STRUCT(ReduceTally) {
   int column, transform;
 };
 
+SHARED_STRUCT(SumHeatFlux) { accum energy, stress[9], stress_unit; };
+
 enum { TALLY_PLAIN, TALLY_SQUARED, TALLY_ABSOLUTE };
 
 #ifdef DEVICE
@@ -27,9 +29,14 @@ DEVICE void sum_virial(Atom* atom, accum* sums) {
   for (int k = 0; k < 6; ++k) sums[k] = atom->tally[k + 1];
 }
 
-DEVICE void keep_virial(Atom* atom, GLOBAL accum* virials) {
+DEVICE void keep_virial(Atom* atom, GLOBAL accum* tallies) {
 #pragma unroll
-  for (int k = 0; k < 6; ++k) virials[(int64)atom->host_index * 6 + k] += atom->tally[k + 1];
+  for (int k = 1; k < TALLY_COUNT; ++k) tallies[(int64)atom->host_index * TALLY_COUNT + k] += atom->tally[k];
+}
+
+DEVICE void clear_tallies(Atom* atom, GLOBAL accum* tallies) {
+#pragma unroll
+  for (int k = 0; k < TALLY_COUNT; ++k) tallies[(int64)atom->host_index * TALLY_COUNT + k] = 0;
 }
 
 // Turns the tally into the energy, m v.v / 2 + E, and minus the stress times volume, m v v + W. Each of the four parts
@@ -55,13 +62,13 @@ DEVICE void reduce_tally(const ReduceTally p, Atom* atom, accum* results) {
   results[0] = p.transform == TALLY_SQUARED ? value * value : p.transform == TALLY_ABSOLUTE ? fabs(value) : value;
 }
 
-// Sums the heat flux times volume, e v + W v, then its convective part, e v. The tally holds e and the tensor W.
-DEVICE void sum_heat_flux(Atom* atom, accum* sums) {
-  const accum3 v = atom->velocity, carried = scaled(atom->tally[0], v);
-  const accum3 conducted = make_accum3(dot_product(make_accum3(atom->tally[1], atom->tally[4], atom->tally[5]), v),
-                                       dot_product(make_accum3(atom->tally[4], atom->tally[2], atom->tally[6]), v),
-                                       dot_product(make_accum3(atom->tally[5], atom->tally[6], atom->tally[3]), v));
-  put_vector(sums, add_scaled(carried, 1, conducted));
+// Sums the heat flux times volume, e v - S v, then its convective part, e v.
+DEVICE void sum_heat_flux(const SumHeatFlux p, Atom* atom, accum* sums) {
+  const accum3 v = atom->velocity, carried = scaled(p.energy, v);
+  const accum3 work = make_accum3(dot_product(make_accum3(p.stress[0], p.stress[3], p.stress[4]), v),
+                                  dot_product(make_accum3(p.stress[6], p.stress[1], p.stress[5]), v),
+                                  dot_product(make_accum3(p.stress[7], p.stress[8], p.stress[2]), v));
+  put_vector(sums, add_scaled(carried, -p.stress_unit, work));
   put_vector(sums + 3, carried);
 }
 

@@ -28,6 +28,10 @@ namespace mdaccel::lammps {
   X(add_center_of_mass)        \
   X(add_atom_kinetic_energy)   \
   X(add_atom_tally_computes)   \
+  X(add_energy_and_stress)     \
+  X(add_heat_flux)             \
+  X(add_style_energies)        \
+  X(add_group_group)           \
   X(add_time_series)           \
   X(add_host_styles)
 

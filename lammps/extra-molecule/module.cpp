@@ -35,6 +35,13 @@ struct DihedralFourier : PlainBonded<DihedralFourier, LAMMPS_NS::DihedralFourier
 
 struct ImproperFourier : PlainBonded<ImproperFourier, LAMMPS_NS::ImproperFourier> {
   using PlainBonded::PlainBonded;
+
+  // The CPU style hands its forces to the tally in an order of its own, which only the centroid virial shows.
+  void init_style() override {
+    PlainBonded::init_style();
+    keep_on_host_if(wants_centroid_stress(lmp), "centroid stress");
+  }
+
   FourierImproper parameters(int t) const { return {k[t] * C0[t], k[t] * C1[t], k[t] * C2[t], 1.0 * all[t]}; }
 };
 

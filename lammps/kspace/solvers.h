@@ -64,6 +64,12 @@ class SolverOnDevice : public CpuStyle, public DeviceTerms {
     CpuStyle::compute_group_group(first_groups, second_groups, are_the_same);
   }
 
+  // The CPU styles refuse the other settings, or treat them otherwise than in their forces.
+  bool can_sum_groups() override {
+    return is_on_device() && can_rehearse() && !has_water && this->differentiation_flag == 0 &&
+           (this->slabflag == 0 || (this->slabflag == 1 && this->domain->triclinic == 0));
+  }
+
   std::vector<ForceTerm*> current_terms() override {
     if (!has_charges() || (session().context().is_rehearsing() && !can_rehearse())) return {};
     System& system = session().system();

@@ -43,8 +43,7 @@ class ConstraintFix : public TermFix<CpuStyle>, public ClusterOwner {
         return "sharing its clusters with fix ehex without the suffix";
     }
     // The device takes the nearest image on every step, and the CPU keeps that of the last rebuild.
-    if (spans_much_of_the_box()) return "a constraint longer than a third of the box";
-    return wants_centroid_stress(this->lmp) ? "centroid stress" : "";
+    return spans_much_of_the_box() ? "a constraint longer than a third of the box" : "";
   }
 
   void pre_neighbor() override {
@@ -132,6 +131,7 @@ class ConstraintFix : public TermFix<CpuStyle>, public ClusterOwner {
 
   void atoms_were_loaded() override {
     if (!constraints_) constraints_.emplace(this->system());
+    constraints_->tallies_centroids = wants_centroid_stress(this->lmp);
     std::vector<HostShakeCluster> clusters = clusters_from(0);
     if (this->system().packed().halo() != nullptr)
       return report_missing(constraints_->follow_atoms(clusters, Arrival::by_load));

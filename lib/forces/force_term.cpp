@@ -1,7 +1,9 @@
 #include "lib/forces/force_term.h"
 
 #include <algorithm>
+#include <functional>
 
+#include "kernels/forces/centroid_virial.h"
 #include "lib/core/error.h"
 
 namespace mdaccel {
@@ -35,14 +37,36 @@ TermTotals ForceTerm::totals() {
 
 void ForceTerm::return_atom_tallies() {
   check_order(has_atom_tallies_, "the atoms' tallies are read after a compute that makes them");
-  if (reaches_remote() && packed_.halo() != nullptr)
-    packed_.halo()->return_sums(atom_tallies_, {TALLY_COUNT, Halo::Order::host});
+  if (!reaches_remote() || packed_.halo() == nullptr) return;
+  packed_.halo()->return_sums(atom_tallies_, {TALLY_COUNT, Halo::Order::host});
+  if (tallies_centroids) packed_.halo()->return_sums(centroid_virials_, {CENTROID_COUNT, Halo::Order::host});
 }
 
 void ForceTerm::add_atom_tallies(double* energies, double* virials) {
   check_order(has_atom_tallies_, "the atoms' tallies are read after a compute that makes them");
   const auto add = context_.format().precision == Precision::single ? add_tallies<float> : add_tallies<double>;
-  add(context_.device(), atom_tallies_, std::min(receivers(), atoms_.on_host()), energies, virials);
+  add(context_.device(), atom_tallies_, rows_for_host(atom_tallies_, tally_bytes()), energies, virials);
+}
+
+void ForceTerm::add_centroid_virials(double* virials) {
+  check_order(has_atom_tallies_ && tallies_centroids, "centroid virials are read after a compute that makes them");
+  const std::vector<double> own =
+      context_.read_numbers(centroid_virials_, rows_for_host(centroid_virials_, centroid_bytes()) * CENTROID_COUNT,
+                            context_.format().precision == Precision::single);
+  std::transform(own.begin(), own.end(), virials, virials, std::plus<>());
+}
+
+// A fix's tallies may be those of an earlier step, on which the rank had fewer atoms.
+std::size_t ForceTerm::rows_for_host(const Buffer& rows, std::size_t row_bytes) const {
+  return std::min<std::size_t>(std::min(receivers(), atoms_.on_host()), rows.bytes() / row_bytes);
+}
+
+std::size_t ForceTerm::centroid_bytes() const { return CENTROID_COUNT * context_.format().accum_bytes(); }
+
+const Buffer& ForceTerm::room_for_centroid_virials(Tallies tallies) {
+  if (tallies != Tallies::per_atom || !tallies_centroids) return none_;
+  context_.device().reserve(centroid_virials_, receivers() * centroid_bytes());
+  return centroid_virials_;
 }
 
 const Buffer& ForceTerm::room_for_atom_tallies(Tallies tallies) {

@@ -39,7 +39,7 @@ class ForceTerm {
   /// Returns whether remote ghosts get forces and tallies too.
   virtual bool reaches_remote() const { return false; }
   /// Returns whether the host must know the present box before the term is computed.
-  virtual bool reads_host_box(Tallies /*tallies*/) const { return false; }
+  virtual bool reads_host_box() const { return false; }
   /// Returns the number of atoms that get forces and tallies.
   int receivers() const { return reaches_remote() ? atoms_.total() : atoms_.owned(); }
   /// Computes the term, and overwrites `forces` or adds to them as `update` says. They are three accums for each
@@ -63,13 +63,25 @@ class ForceTerm {
   /// Adds the last per-atom tallies to arrays in the host's order. `virials` has six values for each atom, as xx, yy,
   /// zz, xy, xz, yz. Either may be null.
   void add_atom_tallies(double* energies, double* virials);
+  /// Returns the centroid virials that came with the last per-atom tallies: CENTROID_COUNT accums for each receiver, in
+  /// the host's order.
+  const Buffer& centroid_virials() const { return centroid_virials_; }
+  /// Adds those virials to an array of the same layout.
+  void add_centroid_virials(double* virials);
+
+  /// If this is set, per-atom tallies come with centroid virials. It is only for terms among more than two atoms, and
+  /// for constraints; for the others the two forms of the virial are the same.
+  bool tallies_centroids = false;
 
  protected:
   /// Returns room for the per-atom tallies, or an empty buffer if they are not wanted.
   const Buffer& room_for_atom_tallies(Tallies tallies);
+  /// Returns room for the centroid virials, or an empty buffer if they are not wanted.
+  const Buffer& room_for_centroid_virials(Tallies tallies);
   /// Returns room for each block's totals, or an empty buffer if they are not wanted.
   const Buffer& room_for_totals(Tallies tallies, std::size_t threads, int columns);
   std::size_t tally_bytes() const { return TALLY_COUNT * context_.format().accum_bytes(); }
+  std::size_t centroid_bytes() const;
   std::size_t vector_bytes() const { return 3 * context_.format().accum_bytes(); }
 
   Context& context_;
@@ -77,8 +89,12 @@ class ForceTerm {
   PackedAtoms& packed_;
   BlockSums block_tallies_{context_};
   Buffer atom_tallies_;
+  Buffer centroid_virials_;
   bool has_atom_tallies_ = false;
   const Buffer none_;
+
+ private:
+  std::size_t rows_for_host(const Buffer& rows, std::size_t row_bytes) const;
 };
 
 }  // namespace mdaccel

@@ -89,6 +89,9 @@ void ShakeConstraints::compute(Buffer& forces, ForceUpdate update, Tallies talli
   check_order(update == ForceUpdate::add, "SHAKE follows the other forces");
   const Buffer& atom_tallies = room_for_atom_tallies(tallies);
   if (tallies == Tallies::per_atom) context_.device().fill(atom_tallies_, 0, receivers() * tally_bytes());
+  // As in LAMMPS, the restraints leave these at 0.
+  if (&room_for_centroid_virials(tallies) != &none_)
+    context_.device().fill(centroid_virials_, 0, receivers() * centroid_bytes());
   if (const auto* step = std::get_if<Step>(&method_)) {
     constrain(*step, forces, atom_tallies, tallies);
   } else {
@@ -111,7 +114,8 @@ void ShakeConstraints::constrain(const Step& step, Buffer& forces, const Buffer&
   share(forces);
   shake_kernel("shake", tallies)(size(), launch, clusters(), packed_.device_index(), positions, velocities,
                                  packed_.of_atoms(), mass, forces, room_for_changes(), atom_tallies,
-                                 room_for_totals(tallies, count_, TALLY_COUNT), context_.status().for_writing());
+                                 room_for_centroid_virials(tallies), room_for_totals(tallies, count_, TALLY_COUNT),
+                                 context_.status().for_writing());
 }
 
 void ShakeConstraints::restrain(const Restraint& restraint, Buffer& forces, const Buffer& atom_tallies) {

@@ -25,9 +25,13 @@ inline void add_tallies(Task& task, const Buffer& tallies) {
 
 /// Sums the virial that the task's earlier operations have added to the atoms' tallies.
 inline void sum_virial(Task& task) { task.add({tallies_file, "sum_virial", 0, 0, sums(6)}); }
-/// Adds that virial to `virials`, which has six accums for each atom in the host's order.
-inline void keep_virial(Task& task, AtomArray& virials) {
-  task.add({tallies_file, "keep_virial", 0, 0, {}, {virials, Access::modify}});
+/// Adds that virial to `tallies`, which has TALLY_COUNT accums for each atom in the host's order.
+inline void keep_virial(Task& task, AtomArray& tallies) {
+  task.add({tallies_file, "keep_virial", 0, 0, {}, {tallies, Access::modify}});
+}
+/// Sets such an array to 0.
+inline void clear_tallies(Task& task, AtomArray& tallies) {
+  task.add({tallies_file, "clear_tallies", 0, 0, {}, {tallies, Access::overwrite}});
 }
 
 /// Keeps the chosen parts of each atom's tally, and adds the kinetic ones. Multiplied by mass and velocity squared,
@@ -52,7 +56,14 @@ inline void reduce_tally(Task& task, int column, double factor, int transform, b
   });
 }
 
-/// Sums the three components of the heat flux times volume, then those of its convective part.
-inline void sum_heat_flux(Task& task) { task.add({tallies_file, "sum_heat_flux", ATOM_VELOCITY, 0, sums(6)}); }
+/// Sums the three components of the heat flux times volume, then those of its convective part. `stress` is
+/// xx, yy, zz, xy, xz, yz, yx, zx, zy, and gives energies when it is multiplied by `stress_unit`.
+inline void sum_heat_flux(Task& task, const Value& energy, const std::array<Value, 9>& stress, double stress_unit) {
+  task.add<SumHeatFlux>({tallies_file, "sum_heat_flux", ATOM_VELOCITY, 0, sums(6)}, [&](auto& p) {
+    task.store_value(energy, p.energy);
+    for (int k = 0; k < 9; ++k) task.store_value(stress[k], p.stress[k]);
+    p.stress_unit = stress_unit;
+  });
+}
 
 }  // namespace mdaccel::ops

@@ -44,6 +44,7 @@ void Task::assign(const Value& value, const void* member, bool is_floating) {
 
 void Task::write(const std::string& target, const Value::Node& node, Reduction reduction, OwnArray array) {
   if (node.array != nullptr) array = {*node.array, Access::read};
+  if (node.table != nullptr) array = node.table;
   if (operations_.empty() || !operations_.back().is_code() || array.exists() || reduction.count > 0)
     add({"kernels/ops/values/values.h", "", 0, 0, reduction, std::move(array)});
   Operation& operation = operations_.back();

@@ -39,6 +39,10 @@ inline std::vector<Program> programs_of_formula(const std::string& path, const s
                         traits,
                         mentions(path, "ewald")});
   }
+  if (mentions(path, "lj_cut") || mentions(path, "ewald") || mentions(path, "/dpd.cl")) {
+    programs.push_back(programs.back());
+    programs.back().files.back() = "kernels/forces/pair/pair_groups.cl";
+  }
   if (std::smatch corners; std::regex_search(text, corners, std::regex(R"(BONDED_PARAMETERS\(.*, (\d)\))"))) {
     programs.push_back({{"kernels/forces/bonded/bonded_formula.h", path, "kernels/forces/bonded/bonded_loop.cl"},
                         {{"NUM_ATOMS", corners[1]}, {"NUM_RECEIVERS", corners[1]}},

@@ -8,15 +8,16 @@
 #include "kernels/domain/box.h"
 #include "kernels/domain/box_state.h"
 #include "kernels/forces/bonded/records.h"
+#include "kernels/forces/centroid_virial.h"
 
 // Evaluates each term, and stores its partial forces. `terms` holds columns: the type, each member's atom in the host's
 // order, and each member's slot. A member whose slot is -1 gets nothing, and its part is left out of the totals.
-// `places` is from choose_images. `partial_tallies` is null unless they are wanted.
+// `places` is from choose_images. `partial_tallies` and `partial_centroids` are null unless they are wanted.
 KERNEL bonded_terms(const BondedLaunch launch, GLOBAL const int* terms, GLOBAL const int* places,
                     GLOBAL const int* host_index, GLOBAL const coord3* positions, GLOBAL const int* types,
                     GLOBAL const int* ids, GLOBAL const real* charges, GLOBAL const BondedParameters* parameters,
                     GLOBAL const accum* table, GLOBAL accum3* partial_forces, GLOBAL accum* partial_tallies,
-                    GLOBAL accum* block_tallies, GLOBAL Status* status) {
+                    GLOBAL accum* partial_centroids, GLOBAL accum* block_tallies, GLOBAL Status* status) {
   accum totals[TOTAL_COUNT] = {0, 0, 0, 0, 0, 0, 0, 0};
   if (thread_index() < launch.terms && !is_halted(status, launch.slot)) {
     const Lattice lattice = BOX_OF(status)->periods.lattice;
@@ -63,6 +64,13 @@ KERNEL bonded_terms(const BondedLaunch launch, GLOBAL const int* terms, GLOBAL c
         for (int column = 0; column < TALLY_COUNT; ++column) {
           partial_tallies[(int64)slots[k] * TALLY_COUNT + column] = totals[column] / NUM_RECEIVERS;
         }
+      }
+      if (TALLIES && NUM_RECEIVERS > 2 && partial_centroids) {
+        accum3 arm = shape.place[k];
+        FOR_EACH_MEMBER(other) arm = add_scaled(arm, ACCUM(-1.0) / NUM_ATOMS, shape.place[other]);
+        accum virial[CENTROID_COUNT] = {0, 0, 0, 0, 0, 0, 0, 0, 0};
+        add_centroid_moment(virial, arm, scaled(-1, energy.gradient[k]));
+        store_centroid_virial(partial_centroids, slots[k], virial);
       }
     }
     totals[0] -= shape.coulomb_energy;

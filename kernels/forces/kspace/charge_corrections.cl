@@ -2,6 +2,7 @@
 // equations are in lib/forces/kspace/kspace_force.h.
 #include "kernels/core/lanes.h"
 #include "kernels/core/records.h"
+#include "kernels/domain/box_state.h"
 #include "kernels/forces/kspace/records.h"
 
 // Sums q z at the charges, which may be on virtual sites, and q z^2 at the atoms, with z in length units.
@@ -19,13 +20,17 @@ KERNEL sum_charge_moments(const int atoms, GLOBAL const coord3* charge_positions
 
 // Adds the corrections to each owned atom's force and energy. Either `forces` or `atom_tallies` may be null.
 KERNEL correct_charges(const ChargeCorrection p, GLOBAL const coord3* positions, GLOBAL const int* host_index,
-                       GLOBAL const accum* charges, GLOBAL accum3* forces, GLOBAL accum* atom_tallies) {
+                       GLOBAL const accum* charges, GLOBAL accum3* forces, GLOBAL accum* atom_tallies,
+                       GLOBAL const Status* status) {
   const int i = thread_index();
   if (i >= p.atoms) return;
   const accum q = charges[host_index[i]], z = to_length(positions[i].z);
   if (forces) forces[i].z += q * (p.force[0] + p.force[1] * z);
   if (atom_tallies) {
+    accum background = p.background;
+#pragma unroll
+    for (int axis = 0; axis < 3; ++axis) background *= BOX_OF(status)->inverse[axis] * LENGTH_UNIT;
     atom_tallies[(int64)host_index[i] * TALLY_COUNT] +=
-        q * (p.energy[0] * q + p.energy[1] + (p.energy[2] + p.energy[3] * z) * z);
+        q * (p.energy[0] * q + p.energy[1] + background + (p.energy[2] + p.energy[3] * z) * z);
   }
 }

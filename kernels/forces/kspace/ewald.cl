@@ -1,6 +1,7 @@
 // The Ewald sum, over a list of k-vectors that holds one of each pair k and -k, as three ints. The equations are in
 // lib/forces/kspace/ewald_sum.h.
 #include "kernels/core/records.h"
+#include "kernels/forces/kspace/group_sums.h"
 #include "kernels/forces/kspace/kvectors.h"
 
 // Stores each charge's fractional coordinates, between -1/2 and 1/2, and in `w` the charge itself.
@@ -90,4 +91,22 @@ KERNEL gather_ewald_forces(const KSpaceLaunch launch, GLOBAL Status* status, con
     const accum sum = lane_sum(sums[column], THREADS_PER_ATOM, scratch);
     if (leads && atom_tallies) atom_tallies[(int64)host_index[i] * TALLY_COUNT + column] = sum;
   }
+}
+
+// Sums the interaction between two groups, from the structure factors of the CHARGE_SETS.
+KERNEL interact_by_kvectors(const KSpaceLaunch launch, GLOBAL Status* status, const int count,
+                            GLOBAL const int* kvectors, GLOBAL const accum* first, GLOBAL const accum* second,
+                            GLOBAL const accum* both, GLOBAL accum* block_sums) {
+  LOCAL_ARRAY accum scratch[BLOCK_SIZE];
+  const KSpaceBox box = kspace_box(launch, status);
+  accum sums[INTERACTION_COUNT] = {0, 0, 0, 0};
+  const int n = thread_index();
+  if (n < count) {
+    const accum3 k = exact_kvector_of(kvectors[3 * n], kvectors[3 * n + 1], kvectors[3 * n + 2], box);
+    // These sums are of exp(+i k.r).
+    const accum factors[2 * CHARGE_SETS] = {first[2 * n],       -first[2 * n + 1], second[2 * n],
+                                            -second[2 * n + 1], both[2 * n],       -both[2 * n + 1]};
+    interact_by_kvector(sums, factors, response_to(k, box), k, launch);
+  }
+  store_block_results(sums, INTERACTION_COUNT, 0, block_sums, scratch);
 }

@@ -80,15 +80,18 @@ KERNEL gather_forces(const KSpaceLaunch launch, GLOBAL Status* status, const Mes
   store_force(forces + i, scaled(charge, field), box);
 }
 
-// Stores `column` and the next of each charge's tally: half the charge times the two fields in `fields`. It needs
-// THREADS_PER_ATOM to be 1.
+// Stores `column` and the next of each charge's tally: half the charge times the two fields in `fields`.
 KERNEL tally_charges(const KSpaceLaunch launch, GLOBAL Status* status, const Mesh mesh, const int column,
                      GLOBAL const coord3* positions, GLOBAL const real* charges, GLOBAL const int* host_index,
                      GLOBAL const Complex* fields, GLOBAL accum* atom_tallies) {
+  LOCAL_ARRAY accum scratch[BLOCK_SIZE];
   const KSpaceBox box = kspace_box(launch, status);
-  const int i = thread_index();
-  if (i >= box.atoms) return;
-  const Reading value = read_off(fields, mesh_place(positions[i], box, mesh), mesh);
+  const int i = thread_index() / THREADS_PER_ATOM;
+  Reading value = {0, 0, {0, 0, 0}};
+  if (i < box.atoms) value = read_off(fields, mesh_place(positions[i], box, mesh), mesh);
+  value.first = lane_sum(value.first, THREADS_PER_ATOM, scratch);
+  value.second = lane_sum(value.second, THREADS_PER_ATOM, scratch);
+  if (i >= box.atoms || thread_index() % THREADS_PER_ATOM != 0) return;
   GLOBAL accum* tally = atom_tallies + (int64)host_index[i] * TALLY_COUNT;
   tally[column] = charges[i] * value.first / 2;
   if (column + 1 < TALLY_COUNT) tally[column + 1] = charges[i] * value.second / 2;

@@ -3,6 +3,7 @@
 // Two real fields share each complex mesh. Their spectra are written for -k, so that a forward transform brings them
 // back.
 #include "kernels/core/records.h"
+#include "kernels/forces/kspace/group_sums.h"
 #include "kernels/forces/kspace/kvectors.h"
 
 // A mode is a point of the transformed mesh, with the signed periods of its k-vector along each edge.
@@ -174,4 +175,23 @@ KERNEL solve_tallies(const KSpaceLaunch launch, GLOBAL Status* status, const Mes
     re += tally[column], im += column + 1 < TALLY_COUNT ? tally[column + 1] : 0;
   }
   fields[point] = weighted_conjugate(spectrum[point], re, im);
+}
+
+// Sums the interaction between two groups over the first `count` points, from the spectra of the CHARGE_SETS.
+KERNEL interact_on_mesh(const KSpaceLaunch launch, GLOBAL Status* status, const Mesh mesh, const int count,
+                        GLOBAL const real* influence, GLOBAL const Complex* first, GLOBAL const Complex* second,
+                        GLOBAL const Complex* both, GLOBAL accum* block_sums) {
+  LOCAL_ARRAY accum scratch[BLOCK_SIZE];
+  const KSpaceBox box = kspace_box(launch, status);
+  accum sums[INTERACTION_COUNT] = {0, 0, 0, 0};
+  const int point = thread_index();
+  if (point < count) {
+    const MeshMode mode = mesh_mode(point, THIS_MODE, mesh);
+    const Complex a = first[point], b = second[point], c = both[point];
+    const accum factors[2 * CHARGE_SETS] = {a.re, a.im, b.re, b.im, c.re, c.im};
+    // The mesh holds the opposite k-vector too.
+    interact_by_kvector(sums, factors, influence[point] / 2,
+                        exact_kvector_of(mode.periods[0], mode.periods[1], mode.periods[2], box), launch);
+  }
+  store_block_results(sums, INTERACTION_COUNT, 0, block_sums, scratch);
 }

@@ -38,6 +38,8 @@ SHARED_STRUCT(Mesh) {
 // c z + d z^2), and the force along z is q (e + f z).
 SHARED_STRUCT(ChargeCorrection) {
   accum energy[4], force[2];
+  // Divided by the box's volume in length units, this adds to b.
+  accum background;
   int atoms;
 };
 

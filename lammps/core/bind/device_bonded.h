@@ -28,14 +28,14 @@ class BondedOnDevice : public CpuStyle, public DeviceTerms {
     was_adapted_ = is_on_device() && session().is_adapting();
     if (was_adapted_) return;
     attach(this->lmp, [this] { forget_terms(); });
-    keep_on_host_if(Kind::num_atoms > 2 && wants_centroid_stress(this->lmp), "centroid stress");
   }
 
   void compute(int eflag, int vflag) override {
     if (!is_on_device()) return CpuStyle::compute(eflag, vflag);
     this->ev_init(eflag, vflag);
     guarded(this->lmp, [&] {
-      session().compute(*this, tallies_for(this->evflag, this->eflag_atom || this->vflag_atom));
+      session().compute(
+          *this, tallies_for(this->evflag, this->eflag_atom || this->vflag_atom || centroid_virials() != nullptr));
       take_tallies();
     });
   }
@@ -60,12 +60,14 @@ class BondedOnDevice : public CpuStyle, public DeviceTerms {
   virtual void load_terms(Arrivals fresh) {
     load(
         force_, fresh, [&] { return potential(); }, [](int) { return true; });
+    force_.value().tallies_centroids = Kind::num_atoms > 2 && wants_centroid_stress(this->lmp);
   }
   /// Adds the device's energy and virial to the style's own, as far as this step asks for them.
   virtual void take_tallies() {
     TallyTargets{this->eflag_global ? &this->energy : nullptr, nullptr, this->vflag_global ? this->virial : nullptr,
                  this->eflag_atom ? this->eatom : nullptr, this->vflag_atom ? flat(this->vatom) : nullptr}
         .take_from(force_.value());
+    if (double* virials = centroid_virials()) force_.value().add_centroid_virials(virials);
   }
 
   /// Gives `target` this style's terms of the types that `selects` accepts. After a load of the atoms it also gets the
@@ -99,6 +101,12 @@ class BondedOnDevice : public CpuStyle, public DeviceTerms {
   }
 
  private:
+  /// Returns the style's array of them, if this step asks for them.
+  double* centroid_virials() {
+    if constexpr (Kind::num_atoms > 2) return this->cvflag_atom != 0 ? flat(this->cvatom) : nullptr;
+    return nullptr;
+  }
+
   std::optional<BondedForce> force_;
   bool was_adapted_ = false;
   bool sends_only_coefficients_ = false;

@@ -17,12 +17,14 @@ void DeviceTerms::attach(LAMMPS* lmp, const std::function<void()>& forget_terms)
   session_ = present;
   forget_terms_ = forget_terms;
   watch_ = {};
+  latest_terms.clear();
   unsupported_reason_.clear();
   keep_on_host_if(has_other_topology(lmp), "this form of topology");
 }
 
 void DeviceTerms::start_over() {
   forget_terms_();
+  latest_terms.clear();
   load_terms_again();
 }
 

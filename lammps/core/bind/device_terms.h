@@ -25,11 +25,16 @@ class DeviceTerms : public SuffixedStyle {
   const std::string& unsupported_reason() const { return unsupported_reason_; }
   /// Returns the style's force terms, brought up to date with the host. The atoms must be loaded.
   virtual std::vector<ForceTerm*> current_terms() = 0;
+  /// Returns whether the style's term is a KSpaceForce that can sum the interaction between two groups as the CPU does.
+  virtual bool can_sum_groups() { return false; }
   /// Makes the next call of current_terms start over, as after a load.
   void load_terms_again() { watch_ = {}; }
 
   /// Frees all that the style holds on the device, so that nothing of a rehearsal outlasts it.
   void start_over();
+
+  /// These are what current_terms last gave the session, which the recorded forces use.
+  std::vector<ForceTerm*> latest_terms;
 
  protected:
   /// Finds the session, and calls `forget_terms` first if that is another than before.

@@ -338,15 +338,16 @@ void Session::with_ghosts_folded(bool reaches_ghosts, const TallyTargets& target
 std::vector<ForceTerm*> Session::other_terms() {
   std::vector<ForceTerm*> terms;
   for (DeviceTerms* style : other_styles_) {
-    for (ForceTerm* term : style->current_terms()) terms.push_back(term);
+    style->latest_terms = style->current_terms();
+    terms.insert(terms.end(), style->latest_terms.begin(), style->latest_terms.end());
   }
   return terms;
 }
 
-bool Session::reads_host_box(Tallies tallies) {
+bool Session::reads_host_box() {
   if (!system_.packed().box_is_on_device) return false;
   const std::vector<ForceTerm*> terms = other_terms();
-  return std::any_of(terms.begin(), terms.end(), [&](ForceTerm* term) { return term->reads_host_box(tallies); });
+  return std::any_of(terms.begin(), terms.end(), std::mem_fn(&ForceTerm::reads_host_box));
 }
 
 void Session::finish_if_timed() {
@@ -364,6 +365,7 @@ void Session::compute_resident(Tallies tallies, ForceUpdate update) {
   check_order(holds_resident_atoms(),
               "the atoms are loaded before a resident step, and again after a change of precision");
   context_.status().step = lmp_->update->ntimestep;
+  if (tallies == Tallies::per_atom && !context_.is_rehearsing()) step_of_atom_tallies = lmp_->update->ntimestep;
   update_parameters();
   if (!lmp_->timer->has_sync()) {
     system_.compute_forces(tallies, update, other_terms());

@@ -74,7 +74,7 @@ class Session {
   /// Returns the bonded and long-range terms, and first sends what they need of newly loaded atoms.
   std::vector<ForceTerm*> other_terms();
   /// Returns whether one of those terms needs the host's box, and the device has changed it.
-  bool reads_host_box(Tallies tallies);
+  bool reads_host_box();
   /// Records the stage that computes every term into the resident atoms' forces, or onto them.
   void compute_resident(Tallies tallies, ForceUpdate update);
   /// Waits for all recorded work under `timer sync`.
@@ -94,6 +94,8 @@ class Session {
   Sampler* sampler = nullptr;
   /// This is true while the present step has per-atom energy or virial that no host code has needed yet.
   bool host_lacks_atom_tallies = false;
+  /// This is the last step whose resident forces were recorded with per-atom tallies.
+  bigint step_of_atom_tallies = -1;
   /// This holds moment_of_forces for the forces that the fixes' pre_force has added on the present resident step.
   std::array<double, 6> moment_of_early_forces{};
   /// Returns whether collect_results is calling the styles.

@@ -1,9 +1,6 @@
-// These are compute reduce and heat/flux, over pe/atom, ke/atom and stress/atom.
+// This is compute reduce over pe/atom, ke/atom and stress/atom.
 #include "arg_info.h"
-#include "compute_heat_flux.h"
-#include "compute_pe_atom.h"
 #include "compute_reduce.h"
-#include "compute_stress_atom.h"
 #include "lammps/core/bind/device_compute.h"
 #include "lammps/core/bind/placement.h"
 #include "lammps/core/bind/session.h"
@@ -120,53 +117,10 @@ class Reduce : public ComputeWithArguments<LAMMPS_NS::ComputeReduce>, public Dev
   std::vector<ReductionResult> results_;
 };
 
-/// This is compute heat/flux, which inherits its parsing, and its sum if the device lacks a source. With e the energy
-/// of an atom and S its stress times volume, in energy units,
-///   J V = sum of (e v - S v)
-/// The vector is x, y, z of J V, and then of its convective part, the sum of e v.
-class HeatFlux : public ComputeWithArguments<LAMMPS_NS::ComputeHeatFlux>, public DeviceCompute {
- public:
-  using ComputeWithArguments::ComputeWithArguments;
-
-  bool can_run_on_device() const override { return parts(0) && parts(1) && parts(2); }
-
-  void compute_vector() override {
-    System* system = system_if_host_is_stale(lmp);
-    if (system == nullptr || !can_run_on_device()) return ComputeHeatFlux::compute_vector();
-    invoked_vector = update->ntimestep;
-    for (const std::string& source : words()) note_use(lmp, *modify->get_compute_by_id(source));
-    guarded(lmp, [&] {
-      const ReductionResult flux = sum_flux(*system);
-      for (int k = 0; k < 6; ++k) vector[k] = flux[k];
-    });
-  }
-
-  void rehearse(System& system) override { sum_flux(system).on_this_rank(0); }
-
- private:
-  ReductionResult sum_flux(System& system) const {
-    const TallyParts all{parts(1).value().potential_energy, parts(0).value().kinetic_energy, parts(2).value().virial,
-                         parts(2).value().momentum_flux};
-    return system.run(group_bits_of(*this), [&](Task& task) {
-      load_tallies(task, lmp, system, all);
-      ops::sum_heat_flux(task);
-    });
-  }
-
-  // The sources are kinetic energy, potential energy and stress.
-  std::optional<TallyParts> parts(int source) const {
-    return parts_of(lmp, modify->get_compute_by_id(words()[source]));
-  }
-};
-
 }  // namespace
 
 void add_atom_tally_computes(LAMMPS* lmp) {
-  // These two compute as on the CPU. They only keep their words, for parts_of.
-  add_compute<ComputeWithArguments<LAMMPS_NS::ComputePEAtom>>(lmp, "pe/atom", Reach::owned_atoms);
-  add_compute<ComputeWithArguments<LAMMPS_NS::ComputeStressAtom>>(lmp, "stress/atom", Reach::owned_atoms);
   add_compute<Reduce>(lmp, "reduce", Reach::owned_atoms);
-  add_compute<HeatFlux>(lmp, "heat/flux", Reach::owned_atoms);
   declare_host_compute(lmp, "pe", Reach::owned_atoms);
   declare_host_compute(lmp, "pressure", Reach::owned_atoms);
   declare_host_compute(lmp, "reduce/region", Reach::owned_atoms);

@@ -3,14 +3,16 @@
 #include "input.h"
 #include "lammps/core/bind/device_fix.h"
 #include "lammps/core/bind/sampling/sampler.h"
+#include "lammps/core/bind/sampling/tallying_fix.h"
 #include "lib/ops/tallies.h"
+#include "lib/output/atom_columns.h"
 #include "variable.h"
 
 namespace mdaccel::lammps {
 
 /// This is the base of the fixes that act in post_force. Their outputs come from the side on which that hook last ran.
 template <typename CpuStyle>
-class ForceFix : public FixOnDevice<CpuStyle>, public Replayable {
+class ForceFix : public FixOnDevice<CpuStyle>, public Replayable, public TallyingFix {
  public:
   using FixOnDevice<CpuStyle>::FixOnDevice;
 
@@ -32,18 +34,18 @@ class ForceFix : public FixOnDevice<CpuStyle>, public Replayable {
     if (this->is_rehearsing()) {
       const Temporarily<std::vector<ReductionResult>> keeps_totals(totals_, {});
       const Temporarily<std::vector<ReductionResult>> keeps_virials(virials_, {});
-      tallies_ = this->thermo_virial != 0 && vflag != 0 && has_virial() ? Tallies::totals : Tallies::none;
+      start_virial(vflag);
       return apply(vflag);
     }
     outputs_are_from_device_ = this->on_device();
     totals_.clear();
     virials_.clear();
-    if (!this->on_device()) return call_cpu_hook(vflag);
+    if (!this->on_device()) {
+      forget_atom_tallies();
+      return call_cpu_hook(vflag);
+    }
     start_virial(vflag);
     apply(vflag);
-    if (tallies_ != Tallies::per_atom) return;
-    (*atom_virials_).on_host(Access::read);
-    this->session().report().note_copy();
   }
 
   void take_results() override {
@@ -95,7 +97,7 @@ class ForceFix : public FixOnDevice<CpuStyle>, public Replayable {
   void add_forces(const Describe& describe) {
     totals_.push_back(this->for_each_atom([&](Task& task) {
       describe(task);
-      if (tallies_ == Tallies::per_atom) ops::keep_virial(task, *atom_virials_);
+      if (tallies_ == Tallies::per_atom) ops::keep_virial(task, atom_tallies_.value().field());
       if (tallies_ != Tallies::none) ops::sum_virial(task);
     }));
     if (tallies_ != Tallies::none) this->system().add_virial(virials_.emplace_back(totals_.back().last(6)));
@@ -133,19 +135,38 @@ class ForceFix : public FixOnDevice<CpuStyle>, public Replayable {
   void start_virial(int vflag) {
     tallies_ = Tallies::none;
     if (!can_tally_virial()) return;
+    if (!this->is_rehearsing()) this->v_init(vflag & ~per_atom_virials);
+    if (this->thermo_virial == 0 || vflag == 0) return;
+    const int atom_vflag = vflag & per_atom_virials;
+    if (has_virial()) tallies_ = tallies_for(/*any=*/true, atom_vflag != 0);
+    if (atom_vflag == 0) return;
+    note_atom_tallies({0, atom_vflag, nullptr, has_virial() ? &clear_atom_tallies() : nullptr, this->update->ntimestep,
+                       this->is_rehearsing()});
+  }
+
+  const Buffer& clear_atom_tallies() {
+    System& system = this->system();
+    if (!atom_tallies_) atom_tallies_.emplace(system.program(), system.atoms(), TALLY_COUNT);
+    Field& tallies = atom_tallies_.value().field();
+    system.run(0, [&](Task& task) { ops::clear_tallies(task, tallies); });
+    return tallies.claim(Access::read);
+  }
+
+  void copy_tallies_to_host(const AtomTallies& tallies) override {
     // This waits for any rebuild, which may change the number of atoms.
-    if (this->thermo_virial != 0 && (vflag & (LAMMPS_NS::VIRIAL_ATOM | LAMMPS_NS::VIRIAL_CENTROID)) != 0)
-      (*atom_virials_).on_host(Access::overwrite);
-    this->v_init(vflag);
-    if (this->evflag != 0 && has_virial()) tallies_ = this->vflag_atom != 0 ? Tallies::per_atom : Tallies::totals;
+    this->system().program().flush();
+    this->v_setup(tallies.vflag);
+    if (tallies.rows == nullptr) return;
+    const std::vector<double>& rows = atom_tallies_.value().on_host();
+    for (int i = 0; i < this->atom->nlocal; ++i)
+      std::copy_n(&rows[std::size_t{TALLY_COUNT} * i + 1], 6, this->vatom[i]);
+    this->session().report().note_copy();
   }
 
   Tallies tallies_ = Tallies::none;
   /// These are the parts of the virial that the CPU style's member still lacks.
   std::vector<ReductionResult> virials_;
-  DeviceFix::OwnField atom_virials_{*this,
-                                    {AtomArray::Element::accum, 6, AtMigration::starts_over, HostData::none},
-                                    [this] { return flat(this->vatom); }};
+  std::optional<AtomColumns> atom_tallies_;
   bool outputs_are_from_device_ = false;
 };
 

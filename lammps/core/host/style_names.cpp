@@ -149,22 +149,25 @@ void drop_suffix_of_force_style(LAMMPS* lmp, std::string& word) {
   if (!has_kept_suffix) word.replace(0, name.size(), plain_name(name));
 }
 
-template <auto factories>
+enum class Variant { cpu, device };
+
+template <auto factories, Variant variant>
 auto* create_with_plain_names(LAMMPS* lmp, int count, char** words) {
   const PlainNames names(lmp);
   CommandWords command(count, words);
   drop_suffixes_of_force_styles(lmp, command);
-  return (lmp->modify->*factories)->at(hidden(words[2]))(lmp, count, command.pointers());
+  const std::string name = plain_name(words[2]) + (variant == Variant::device ? "/gpu" : "");
+  return (lmp->modify->*factories)->at(hidden(name))(lmp, count, command.pointers());
 }
 
 // Wraps the factories of the styles whose commands name a force style, which they look up and remember.
-template <auto factories>
+template <auto factories, Variant variant = Variant::cpu>
 void wrap_styles(LAMMPS* lmp, std::initializer_list<const char*> names) {
   auto& map = *(lmp->modify->*factories);
   for (const char* name : names) {
     const auto found = map.find(name);
     if (found != map.end() && map.emplace(hidden(name), found->second).second)
-      found->second = create_with_plain_names<factories>;
+      found->second = create_with_plain_names<factories, variant>;
   }
 }
 
@@ -179,6 +182,7 @@ void use_plain_names_in_commands(LAMMPS* lmp) {
   wrap_commands(lmp);
   wrap_styles<&LAMMPS_NS::Modify::fix_map>(lmp, {"adapt", "adapt/fep", "pair"});
   wrap_styles<&LAMMPS_NS::Modify::compute_map>(lmp, {"fep", "pair", "pressure", "ti"});
+  wrap_styles<&LAMMPS_NS::Modify::compute_map, Variant::device>(lmp, {"pair/gpu"});
 }
 
 void use_plain_names_in_run(LAMMPS* lmp) {

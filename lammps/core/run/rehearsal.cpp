@@ -187,7 +187,7 @@ void Rehearsal::compute_forces(const Kind& kind, TallyFlags flags) {
   } else {
     run_hooks(PRE_FORCE, flags);
   }
-  if (session_.reads_host_box(flags.tallies())) catch_up();
+  if (session_.reads_host_box()) catch_up();
   session_.compute_resident(flags.tallies(), has_early_forces ? ForceUpdate::add : ForceUpdate::overwrite);
   if (plan_.has_host_forces()) on_host(plan_.force_styles().data_mask());
   session_.host_lacks_atom_tallies = flags.tallies() == Tallies::per_atom && !plan_.has_host_forces();

@@ -4,6 +4,7 @@
 #include "lammps/core/bind/device_fix.h"
 #include "lammps/core/bind/formulas/probe_server.h"
 #include "lammps/core/bind/sampling/sampler.h"
+#include "lammps/core/bind/sampling/tallying_fix.h"
 #include "lammps/core/run/host_forces.h"
 #include "lammps/core/run/rehearsal.h"
 #include "timer.h"
@@ -187,6 +188,7 @@ void ResidentRun::sync_to_host(const DataMask& data_mask) {
     mirror_.sync_to_host({neighbors, 0});
     session_.collect_results(flags_.energy, flags_.virial, HostGhosts::current);
   }
+  if ((data_mask.reads & atom_tallies) != 0) hand_fix_tallies_to_host(lmp_);
   // Only code that has ghosts can call the pair style or rebuild.
   if ((data_mask.reads & neighbors) != 0) return_fix_data();
   mirror_.sync_to_host(data_mask);
@@ -324,7 +326,7 @@ bool ResidentRun::defers_samples(bigint step) const {
 void ResidentRun::compute_forces(TallyFlags flags, int later_hooks, ForceUpdate update) {
   const bigint step = lmp_->update->ntimestep;
   System& system = session_.system();
-  if (session_.reads_host_box(flags.tallies())) catch_up();
+  if (session_.reads_host_box()) catch_up();
   session_.compute_resident(flags.tallies(), update);
   // The host is going to wait anyway, so here an overflow is seen in time to repeat the step's forces.
   if (((flags.energy != 0 && !defers_samples(step)) || plan_->has_host_forces()) && !fused_ &&

@@ -96,6 +96,8 @@ void BondedForce::compute(Buffer& forces, ForceUpdate update, Tallies tallies) {
   const bool per_atom = tallies == Tallies::per_atom;
   // Even with no terms it must not be null, or the atoms' tallies would not be cleared.
   if (per_atom) context_.device().reserve(partial_tallies_, (slots_ + 1) * tally_bytes());
+  const bool has_centroids = per_atom && tallies_centroids;
+  if (has_centroids) context_.device().reserve(partial_centroids_, slots_ * centroid_bytes());
   const KernelParams launch = context_.format().params<BondedLaunch>([&](auto& params) {
     params = {static_cast<int>(count_), atoms_.type_count(), context_.status().slot()};
   });
@@ -109,8 +111,8 @@ void BondedForce::compute(Buffer& forces, ForceUpdate update, Tallies tallies) {
                      {"TALLIES", tallies != Tallies::none}})(
         {count_, partial_bytes + static_cast<double>(count_) * 12 * num_atoms_ + 28.0 * atoms_.total()}, launch, terms_,
         places_, atoms_.order.host_index, positions, types, ids, charges, parameters_, table_, partial_forces_,
-        per_atom ? partial_tallies_ : none_, room_for_totals(tallies, count_, TOTAL_COUNT),
-        context_.status().for_writing());
+        per_atom ? partial_tallies_ : none_, has_centroids ? partial_centroids_ : none_,
+        room_for_totals(tallies, count_, TOTAL_COUNT), context_.status().for_writing());
   } else {
     room_for_totals(tallies, 0, TOTAL_COUNT);
     if (update == ForceUpdate::add && !per_atom) return;
@@ -120,6 +122,10 @@ void BondedForce::compute(Buffer& forces, ForceUpdate update, Tallies tallies) {
       int{update == ForceUpdate::add}, atoms_.order.host_index, starts_, partial_forces_,
       per_atom ? partial_tallies_ : none_, forces, room_for_atom_tallies(tallies), context_.status().for_reading(),
       context_.status().slot());
+  if (!has_centroids) return;
+  context_.kernel("collect_partial_centroids", {"kernels/forces/bonded/partial_forces.cl"})(
+      {static_cast<std::size_t>(receivers())}, receivers(), starts_, partial_centroids_,
+      room_for_centroid_virials(tallies));
 }
 
 }  // namespace mdaccel

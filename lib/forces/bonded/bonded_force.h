@@ -62,6 +62,7 @@ class BondedForce : public ForceTerm {
   Buffer starts_;
   Buffer partial_forces_;
   Buffer partial_tallies_;
+  Buffer partial_centroids_;
 };
 
 }  // namespace mdaccel

@@ -16,32 +16,48 @@ void EwaldSum::set_kvectors(std::vector<KVector> kvectors) {
   context_.device().assign(kvector_list_, kvectors_);
 }
 
+geryon::Kernel& EwaldSum::kernel(const char* name) {
+  return context_.kernel(name, {"kernels/forces/kspace/ewald.cl"},
+                         {{"THREADS_PER_ATOM", context_.threads_per_atom(atoms_.planned())}});
+}
+
+void EwaldSum::sum_factors(const KernelParams& launch, const Buffer& positions, const Buffer& charges,
+                           Buffer& factors) {
+  const auto count = static_cast<std::size_t>(atoms_.owned());
+  const Buffer& status = context_.status().for_reading();
+  context_.device().reserve(located_, 4 * context_.format().real_bytes() * count);
+  kernel("locate_charges")({count}, launch, status, positions, charges, located_);
+  context_.device().reserve(factors, 2 * context_.format().accum_bytes() * kvectors_.size());
+  kernel("sum_structure_factors")({kvectors_.size() * context_.block_size()}, launch, status, kvector_list_, located_,
+                                  factors);
+  if (context_.ranks().size() == 1) return;
+  std::vector<double> sums =
+      context_.read_numbers(factors, 2 * kvectors_.size(), context_.format().precision == Precision::single);
+  context_.ranks().sum(sums.data(), sums.size());
+  context_.device().assign(factors, context_.format().accums(sums));
+}
+
 void EwaldSum::sum_kspace(const Work& earlier, const Buffer& positions, Buffer& forces, ForceUpdate update,
                           Tallies tallies) {
   if (earlier) earlier();
-  const int lanes = context_.threads_per_atom(atoms_.planned());
-  const auto kernel = [&](const char* name) -> geryon::Kernel& {
-    return context_.kernel(name, {"kernels/forces/kspace/ewald.cl"}, {{"THREADS_PER_ATOM", lanes}});
-  };
-  const auto charges = static_cast<std::size_t>(atoms_.owned());
-  const std::size_t kvector_threads = kvectors_.size() * context_.block_size();
-  context_.device().reserve(located_, 4 * context_.format().real_bytes() * charges);
+  const auto threads = static_cast<std::size_t>(atoms_.owned()) * context_.threads_per_atom(atoms_.planned());
   context_.device().reserve(potentials_, 2 * context_.format().real_bytes() * kvectors_.size());
   const KernelParams launch = launch_params(update);
   const Buffer& status = context_.status().for_reading();
-  kernel("locate_charges")({charges}, launch, status, positions, packed_.charges(), located_);
-  context_.device().reserve(factors_, 2 * context_.format().accum_bytes() * kvectors_.size());
-  kernel("sum_structure_factors")({kvector_threads}, launch, status, kvector_list_, located_, factors_);
-  if (context_.ranks().size() > 1) {
-    std::vector<double> factors =
-        context_.read_numbers(factors_, 2 * kvectors_.size(), context_.format().precision == Precision::single);
-    context_.ranks().sum(factors.data(), factors.size());
-    context_.device().assign(factors_, context_.format().accums(factors));
-  }
+  sum_factors(launch, positions, packed_.charges(), factors_);
   kernel("solve_kvectors")({kvectors_.size()}, launch, status, static_cast<int>(kvectors_.size()), kvector_list_,
                            factors_, potentials_, block_tallies_.prepare(kvectors_.size(), TALLY_COUNT));
-  kernel("gather_ewald_forces")({charges * lanes}, launch, status, static_cast<int>(kvectors_.size()), kvector_list_,
-                                located_, potentials_, atoms_.order.host_index, forces, room_for_atom_tallies(tallies));
+  kernel("gather_ewald_forces")({threads}, launch, status, static_cast<int>(kvectors_.size()), kvector_list_, located_,
+                                potentials_, atoms_.order.host_index, forces, room_for_atom_tallies(tallies));
+}
+
+void EwaldSum::sum_sets(const Buffer& positions, const ChargeSets& charges, BlockSums& interaction) {
+  const KernelParams launch = launch_params(ForceUpdate::add);
+  for (int set = 0; set < CHARGE_SETS; ++set) sum_factors(launch, positions, charges[set], factors_of_sets_[set]);
+  const int count = context_.ranks().rank() == 0 ? static_cast<int>(kvectors_.size()) : 0;
+  kernel("interact_by_kvectors")({kvectors_.size()}, launch, context_.status().for_reading(), count, kvector_list_,
+                                 factors_of_sets_[0], factors_of_sets_[1], factors_of_sets_[2],
+                                 interaction.prepare(kvectors_.size(), INTERACTION_COUNT));
 }
 
 }  // namespace mdaccel

@@ -22,16 +22,21 @@ class EwaldSum : public KSpaceForce {
   /// Sets the k-vectors to sum over. The list holds only one of each pair k and -k.
   void set_kvectors(std::vector<KVector> kvectors);
   /// The host chooses the k-vectors by the box.
-  bool reads_host_box(Tallies /*tallies*/) const override { return true; }
+  bool reads_host_box() const override { return true; }
 
  private:
   void sum_kspace(const Work& earlier, const Buffer& positions, Buffer& forces, ForceUpdate update,
                   Tallies tallies) override;
+  void sum_sets(const Buffer& positions, const ChargeSets& charges, BlockSums& interaction) override;
+  geryon::Kernel& kernel(const char* name);
+  /// Locates these charges, and leaves their structure factors over all ranks in `factors`.
+  void sum_factors(const KernelParams& launch, const Buffer& positions, const Buffer& charges, Buffer& factors);
 
   std::vector<KVector> kvectors_;
   Buffer kvector_list_;
   Buffer located_;
   Buffer factors_;
+  std::array<Buffer, CHARGE_SETS> factors_of_sets_;
   Buffer potentials_;
 };
 

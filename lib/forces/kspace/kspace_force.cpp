@@ -1,6 +1,7 @@
 #include "lib/forces/kspace/kspace_force.h"
 
 #include "kernels/forces/kspace/records.h"
+#include "lib/core/error.h"
 #include "lib/domain/box_geometry.h"
 
 namespace mdaccel {
@@ -14,6 +15,21 @@ BoxMatrix Electrostatics::edges() const {
 double Electrostatics::volume() const {
   const BoxMatrix matrix = edges();
   return matrix[0] * matrix[1] * matrix[2];
+}
+
+std::array<double, INTERACTION_COUNT> Electrostatics::slab_interaction(const std::vector<double>& moments,
+                                                                       double length_unit) const {
+  if (!removes_slab_dipole) return {};
+  const double strength = 2 * M_PI * scale * std::pow(length_unit, 3) / volume();
+  const double height = edges()[2] / length_unit;
+  const auto energy = [&](const double* a, const double* b) {
+    return strength * (a[1] * b[1] - (a[0] * b[2] + b[0] * a[2]) / 2 - a[0] * b[0] * height * height / 12);
+  };
+  const double* first = moments.data();
+  const double* second = first + 3;
+  const double* both = first + 6;
+  return {2 * energy(first, second) - energy(both, both), 0, 0,
+          -2 * strength * (first[0] * second[1] - second[0] * first[1]) / length_unit};
 }
 
 VirtualSites& KSpaceForce::use_virtual_sites() {
@@ -48,6 +64,18 @@ void KSpaceForce::compute_after(const Work& earlier, Buffer& forces, ForceUpdate
   if (virtual_sites_) virtual_sites_->spread_forces(forces, update);
 }
 
+void KSpaceForce::sum_between(const GroupPair& groups, BlockSums& interaction, BlockSums& moments) {
+  check_order(!virtual_sites_, "groups interact through charges that sit on their atoms");
+  const auto threads = static_cast<std::size_t>(atoms_.owned());
+  const Buffer& charges = packed_.charges();
+  const Buffer& positions = atoms_.positions.on_device(Access::read);
+  for (Buffer& set : charge_sets_) context_.device().reserve(set, threads * context_.format().real_bytes());
+  context_.kernel("select_charges", {"kernels/forces/kspace/group_charges.cl"})(
+      {threads}, atoms_.owned(), groups, positions, atoms_.order.host_index, atoms_.groups.on_device(Access::read),
+      charges, charge_sets_[0], charge_sets_[1], charge_sets_[2], moments.prepare(threads, CHARGE_MOMENTS));
+  sum_sets(positions, charge_sets_, interaction);
+}
+
 void KSpaceForce::measure_slab(const Buffer& positions) {
   const auto threads = static_cast<std::size_t>(atoms_.owned());
   context_.kernel("sum_charge_moments", {"kernels/forces/kspace/charge_corrections.cl"})(
@@ -62,8 +90,7 @@ void KSpaceForce::measure_slab(const Buffer& positions) {
 
 std::array<double, 2> KSpaceForce::self_energy() const {
   const double g = settings.g_ewald;
-  return {-coulomb_constant() * g / std::sqrt(M_PI),
-          -coulomb_constant() * M_PI * settings.net_charge / (2 * g * g * settings.volume())};
+  return {-coulomb_constant() * g / std::sqrt(M_PI), -coulomb_constant() * M_PI * settings.net_charge / (2 * g * g)};
 }
 
 double KSpaceForce::slab_energy() const {
@@ -76,24 +103,28 @@ double KSpaceForce::slab_energy() const {
 void KSpaceForce::correct(const Buffer& forces, const Buffer& atom_tallies) {
   const double slab = settings.removes_slab_dipole ? 2 * M_PI * coulomb_constant() / settings.volume() : 0;
   const double net = settings.net_charge;
-  const auto [with_itself, with_background] = self_energy();
-  const std::array<double, 4> energy{
-      with_itself, with_background - slab * (second_moment_ / 2 + net * std::pow(settings.edges()[2], 2) / 12),
-      slab * dipole_, -slab * net / 2};
+  const double with_itself = self_energy()[0];
+  const double with_background = self_energy()[1];
+  const std::array<double, 4> energy{with_itself,
+                                     -slab * (second_moment_ / 2 + net * std::pow(settings.edges()[2], 2) / 12),
+                                     slab * dipole_, -slab * net / 2};
   const KernelParams correction = context_.format().params<ChargeCorrection>([&](auto& p) {
     store(energy, p.energy);
     store(std::array{-2 * slab * dipole_, 2 * slab * net}, p.force);
+    p.background = with_background / (settings.slab_volfactor * std::pow(context_.format().length_unit, 3));
     p.atoms = atoms_.owned();
   });
   context_.kernel("correct_charges", {"kernels/forces/kspace/charge_corrections.cl"})(
       {static_cast<std::size_t>(atoms_.owned())}, correction, atoms_.positions.on_device(Access::read),
-      atoms_.order.host_index, atoms_.charges.on_device(Access::read), forces, atom_tallies);
+      atoms_.order.host_index, atoms_.charges.on_device(Access::read), forces, atom_tallies,
+      context_.status().for_reading());
 }
 
 TermTotals KSpaceForce::totals() {
   TermTotals sums = ForceTerm::totals();
   const auto [with_itself, with_background] = self_energy();
-  sums.energy += with_itself * settings.sum_of_squared_charges + with_background * settings.net_charge;
+  sums.energy +=
+      with_itself * settings.sum_of_squared_charges + with_background / settings.volume() * settings.net_charge;
   return sums;
 }
 

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "kernels/forces/group_records.h"
 #include "lib/forces/force_term.h"
 #include "lib/forces/virtual_sites.h"
 #include "lib/ops/task.h"
@@ -29,6 +30,8 @@ struct Electrostatics {
   BoxMatrix edges() const;
   /// Returns the volume of the stretched box.
   double volume() const;
+  /// Returns the slab correction's part in KSpaceForce::sum_between, from its moments over all ranks.
+  std::array<double, INTERACTION_COUNT> slab_interaction(const std::vector<double>& moments, double length_unit) const;
 };
 
 /// Computes the long-range part of Coulomb's law, C q_i q_j erf(g r) / r, which the pair terms leave out:
@@ -43,9 +46,7 @@ class KSpaceForce : public ForceTerm {
   VirtualSites& use_virtual_sites();
 
   bool reaches_remote() const override { return virtual_sites_.has_value(); }
-  bool reads_host_box(Tallies tallies) const override {
-    return settings.removes_slab_dipole || tallies == Tallies::per_atom;
-  }
+  bool reads_host_box() const override { return settings.removes_slab_dipole; }
   void compute(Buffer& forces, ForceUpdate update, Tallies tallies) final {
     compute_after({}, forces, update, tallies);
   }
@@ -61,6 +62,12 @@ class KSpaceForce : public ForceTerm {
   /// Yeh and Berkowitz, J Chem Phys, 111, 3155 (1999).
   /// Ballenegger, Arnold, Cerda, J Chem Phys, 131, 094107 (2009), for the terms in Q.
   double slab_energy() const;
+  /// Launches the sum over k-vectors between two groups A and B, at the positions and in the box of the last compute.
+  /// With S for the structure factors, and C for the atoms that are in both groups,
+  ///   E = (1/2) sum_k phi(k) (2 Re[S_A conj(S_B)] - |S_C|^2),  F_A = sum_k phi(k) k Im[S_A conj(S_B)]
+  /// `interaction` gets INTERACTION_COUNT numbers and `moments` CHARGE_MOMENTS, all of which add up over the ranks.
+  /// There must be no virtual sites.
+  void sum_between(const GroupPair& groups, BlockSums& interaction, BlockSums& moments);
 
   Electrostatics settings;
 
@@ -69,6 +76,9 @@ class KSpaceForce : public ForceTerm {
   /// before it touches `forces`.
   virtual void sum_kspace(const Work& earlier, const Buffer& positions, Buffer& forces, ForceUpdate update,
                           Tallies tallies) = 0;
+  using ChargeSets = std::array<Buffer, CHARGE_SETS>;
+  /// Does the work of sum_between, for the charges of A, B and C. Only the first rank gets more than zeros.
+  virtual void sum_sets(const Buffer& positions, const ChargeSets& charges, BlockSums& interaction) = 0;
   /// Returns the KSpaceLaunch for the kernels. `strength` is a factor on the potential.
   KernelParams launch_params(ForceUpdate update, double strength = 1) const;
 
@@ -79,11 +89,12 @@ class KSpaceForce : public ForceTerm {
   /// Adds the slab's forces, and the per-atom energies that are not part of E_k. Either buffer may be empty.
   void correct(const Buffer& forces, const Buffer& atom_tallies);
   double coulomb_constant() const { return settings.scale * atoms_.coulomb_constant(); }
-  /// Returns a and b such that a charge q has the energy q (a q + b) with itself and the neutralizing background.
+  /// Returns a and b such that a charge q has the energy q (a q + b / V) with itself and the neutralizing background.
   std::array<double, 2> self_energy() const;
 
   std::optional<VirtualSites> virtual_sites_;
   BlockSums moments_{context_};
+  ChargeSets charge_sets_;
   double dipole_ = 0;
   double second_moment_ = 0;
 };

@@ -61,10 +61,12 @@ std::vector<double> spline_records(const PppmSettings& mesh) {
 
 }  // namespace
 
-geryon::Kernel& Pppm::atom_kernel(const char* name, int threads_per_atom) {
+int Pppm::threads_per_atom() const { return is_small() && mesh.order <= planes_at_once ? planes_at_once : 1; }
+
+geryon::Kernel& Pppm::atom_kernel(const char* name) {
   return context_.kernel(
       name, {"kernels/forces/kspace/pppm_gather.cl"},
-      {{"ORDER", mesh.order}, {"ANALYTIC", mesh.is_analytic}, {"THREADS_PER_ATOM", threads_per_atom}});
+      {{"ORDER", mesh.order}, {"ANALYTIC", mesh.is_analytic}, {"THREADS_PER_ATOM", threads_per_atom()}});
 }
 
 double Pppm::steps_per_charge() {
@@ -194,11 +196,10 @@ void Pppm::sum_kspace(const Work& earlier, const Buffer& positions, Buffer& forc
     distributed != nullptr ? solve_distributed(tallies) : solve_whole(launch, grid, tallies);
   };
   earlier ? context_.device().side_by_side(earlier, solve) : solve();
-  const int threads_per_atom = is_small() && mesh.order <= planes_at_once ? planes_at_once : 1;
-  atom_kernel("gather_forces", threads_per_atom)({static_cast<std::size_t>(atoms_.owned()) * threads_per_atom,
-                                                  76.0 * atoms_.owned() + 2 * static_cast<double>(shape().bytes())},
-                                                 launch, context_.status().for_reading(), grid, positions, charges,
-                                                 fields_[0], second_field(), forces);
+  atom_kernel("gather_forces")({static_cast<std::size_t>(atoms_.owned()) * threads_per_atom(),
+                                76.0 * atoms_.owned() + 2 * static_cast<double>(shape().bytes())},
+                               launch, context_.status().for_reading(), grid, positions, charges, fields_[0],
+                               second_field(), forces);
   if (tallies == Tallies::per_atom) tally_atoms(launch, grid, positions);
 }
 
@@ -224,7 +225,7 @@ void Pppm::solve_distributed(Tallies tallies) {
   send_bricks(second_field(), distributed->gradient_brick(2), {}, downhill);
 }
 
-void Pppm::solve_whole(const KernelParams& launch, const KernelParams& grid, Tallies tallies) {
+void Pppm::transform_density(const KernelParams& grid, Buffer& spectrum) {
   geryon::Device& device = context_.device();
   const std::size_t points = shape().points();
   const auto mesh_bytes = static_cast<double>(shape().bytes());
@@ -234,11 +235,34 @@ void Pppm::solve_whole(const KernelParams& launch, const KernelParams& grid, Tal
     context_.ranks().sum_exactly(reinterpret_cast<std::int64_t*>(host_density_.data()), points);
     device.start_upload(density_, host_density_, points * sizeof(std::int64_t));
   }
-  const Buffer& status = context_.status().for_reading();
-  kspace_kernel("take_density")({points, 3 * mesh_bytes}, launch_params(ForceUpdate::overwrite, mesh.strength), status,
-                                grid, density_, spectrum_, mesh.order, splines_,
+  kspace_kernel("take_density")({points, 3 * mesh_bytes}, launch_params(ForceUpdate::overwrite, mesh.strength),
+                                context_.status().for_reading(), grid, density_, spectrum, mesh.order, splines_,
                                 renew_influence_source() ? influence_ : none_);
-  device.fft(shape(), spectrum_);
+  device.fft(shape(), spectrum);
+}
+
+void Pppm::sum_sets(const Buffer& positions, const ChargeSets& charges, BlockSums& interaction) {
+  check_order(distributed == nullptr && !mesh.is_analytic, "groups interact on a whole mesh, with ik differentiation");
+  const KernelParams launch = launch_params(ForceUpdate::add);
+  const KernelParams grid = mesh_params();
+  for (int set = 0; set < CHARGE_SETS; ++set) {
+    context_.device().reserve(spectra_of_sets_[set], shape().bytes());
+    spread(launch, grid, positions, charges[set]);
+    transform_density(grid, spectra_of_sets_[set]);
+  }
+  const std::size_t points = shape().points();
+  kspace_kernel("interact_on_mesh")(
+      {points, 3.5 * static_cast<double>(shape().bytes())}, launch, context_.status().for_reading(), grid,
+      context_.ranks().rank() == 0 ? static_cast<int>(points) : 0, influence_, spectra_of_sets_[0], spectra_of_sets_[1],
+      spectra_of_sets_[2], interaction.prepare(points, INTERACTION_COUNT));
+}
+
+void Pppm::solve_whole(const KernelParams& launch, const KernelParams& grid, Tallies tallies) {
+  geryon::Device& device = context_.device();
+  const std::size_t points = shape().points();
+  const auto mesh_bytes = static_cast<double>(shape().bytes());
+  transform_density(grid, spectrum_);
+  const Buffer& status = context_.status().for_reading();
   const Buffer& across = mesh.is_analytic ? none_ : fields_[0];
   if (tallies == Tallies::none) {
     kspace_kernel("solve_fields")({points, 3.5 * mesh_bytes}, launch, status, grid, spectrum_, influence_, across,
@@ -265,9 +289,9 @@ void Pppm::tally_atoms(const KernelParams& launch, const KernelParams& grid, con
                                      spectrum_, influence_, second_field());
       context_.device().fft(shape(), second_field());
     }
-    atom_kernel("tally_charges", 1)({static_cast<std::size_t>(atoms_.owned())}, launch, context_.status().for_reading(),
-                                    grid, column, positions, packed_.charges(), atoms_.order.host_index, second_field(),
-                                    room_for_atom_tallies(Tallies::per_atom));
+    atom_kernel("tally_charges")({static_cast<std::size_t>(atoms_.owned()) * threads_per_atom()}, launch,
+                                 context_.status().for_reading(), grid, column, positions, packed_.charges(),
+                                 atoms_.order.host_index, second_field(), room_for_atom_tallies(Tallies::per_atom));
   }
 }
 

@@ -38,8 +38,8 @@ class Pppm : public KSpaceForce {
 
   TermTotals totals() override { return distributed != nullptr ? distributed_totals_ : KSpaceForce::totals(); }
 
-  bool reads_host_box(Tallies tallies) const override {
-    return mesh.is_analytic || distributed != nullptr || KSpaceForce::reads_host_box(tallies);
+  bool reads_host_box() const override {
+    return mesh.is_analytic || distributed != nullptr || KSpaceForce::reads_host_box();
   }
 
   PppmSettings mesh;
@@ -49,8 +49,11 @@ class Pppm : public KSpaceForce {
  private:
   void sum_kspace(const Work& earlier, const Buffer& positions, Buffer& forces, ForceUpdate update,
                   Tallies tallies) override;
+  void sum_sets(const Buffer& positions, const ChargeSets& charges, BlockSums& interaction) override;
   geryon::FftShape shape() const { return {mesh.size, context_.format().precision == Precision::full}; }
-  geryon::Kernel& atom_kernel(const char* name, int threads_per_atom);
+  /// Returns how many threads share an atom's stencil when they read the mesh.
+  int threads_per_atom() const;
+  geryon::Kernel& atom_kernel(const char* name);
   geryon::Kernel& kspace_kernel(const char* name) {
     return context_.unitless_kernel(name, "kernels/forces/kspace/pppm_solve.cl");
   }
@@ -70,6 +73,8 @@ class Pppm : public KSpaceForce {
   void find_self_force();
   /// Returns the size of the mesh on this device: the whole, or this rank's brick of a distributed one.
   std::array<int, 3> stored_size() const;
+  /// Adds up the ranks' spread charges, transforms them into `spectrum`, and clears them.
+  void transform_density(const KernelParams& grid, Buffer& spectrum);
   void solve_whole(const KernelParams& launch, const KernelParams& grid, Tallies tallies);
   void solve_distributed(Tallies tallies);
   /// Sends two bricks of potentials as one complex field. Either may be empty.
@@ -91,6 +96,7 @@ class Pppm : public KSpaceForce {
   Buffer influence_;
   Buffer density_;
   Buffer spectrum_;
+  std::array<Buffer, CHARGE_SETS> spectra_of_sets_;
   std::array<Buffer, 2> fields_;
 };
 

@@ -5,6 +5,7 @@
 #include "kernels/forces/manybody/records.h"
 #include "kernels/forces/pair/records.h"
 #include "lib/core/error.h"
+#include "lib/core/temporarily.h"
 
 namespace mdaccel {
 
@@ -171,6 +172,25 @@ OverlappedLaunch PairForce::pair_loop(const Request& request, LoopInputs inputs)
         room_for_aux_outputs(), part, packed_.borders(), piece);
   };
   return {list_.for_each_piece(launch_piece), split_for(request.tallies)};
+}
+
+void PairForce::sum_between(const GroupPair& groups, BlockSums& sums) {
+  // Whatever may exchange comes before the launch, whose arguments have no order.
+  const Buffer& postypes = packed_.current();
+  const Buffer& charges = potential_->coulomb_formula() != nullptr ? packed_.charges() : none_;
+  const Buffer& masks = atoms_.groups.with_remote();
+  const Buffer& molecules = groups.molecules != ANY_MOLECULES ? atoms_.molecules.with_remote() : none_;
+  const Temporarily is_silent(noise_, Noise{});
+  Buffer no_forces;
+  const KernelParams launch = launch_params({no_forces, ForceUpdate::add, Tallies::none, {}});
+  const Buffer& block_sums = sums.prepare(list_.threads(), INTERACTION_COUNT);
+  list_.for_each_piece([&](int /*part*/, int piece) {
+    loop_kernel("pair_groups", "kernels/forces/pair/pair_groups.cl", potential_->formula(), Tallies::none, {})(
+        list_.launch(loop_bytes()), launch, groups, parameter_table_->uniform, postypes, list_.words(piece),
+        list_.counts(), parameters_, tables_, charges, extras_.extras(), extras_.velocity_tags(),
+        atoms_.order.host_index, masks, molecules, block_sums,
+        traits().can_fault ? context_.status().for_writing() : context_.status().for_reading(), piece);
+  })(ALL_ATOMS);
 }
 
 }  // namespace mdaccel

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 
+#include "kernels/forces/group_records.h"
 #include "lib/forces/force_term.h"
 #include "lib/forces/pair/pair_extras.h"
 #include "lib/forces/pair/pair_parameter_table.h"
@@ -56,6 +57,10 @@ class PairForce : public ForceTerm {
   void restore_parameters(const SharedTable& table);
   /// Computes the term, and carries out `stage` in the same kernel. If that ends the turn, the forces are not stored.
   void compute(Buffer& forces, ForceUpdate update, Tallies tallies, const VerletStage& stage);
+
+  /// Launches the sum of the conservative interaction between two groups, at the positions of the last compute. `sums`
+  /// gets INTERACTION_COUNT numbers for this rank. The potential must be a plain sum over pairs of atoms.
+  void sum_between(const GroupPair& groups, BlockSums& sums);
 
   /// This is read by set_potential. Only changing parameters can be revised.
   ParameterLife parameter_life = ParameterLife::fixed;

@@ -20,6 +20,13 @@ inline Value3 velocity() {
           Value({"atom.velocity.z", {}, ATOM_VELOCITY})};
 }
 
+/// Returns the velocity less the bias that the task's earlier operations have marked.
+inline Value3 thermal_velocity() {
+  return {Value({"thermal_velocity(&atom).x", {}, ATOM_VELOCITY}),
+          Value({"thermal_velocity(&atom).y", {}, ATOM_VELOCITY}),
+          Value({"thermal_velocity(&atom).z", {}, ATOM_VELOCITY})};
+}
+
 inline Value3 force() {
   return {Value({"atom.force.x", {}, ATOM_FORCE}), Value({"atom.force.y", {}, ATOM_FORCE}),
           Value({"atom.force.z", {}, ATOM_FORCE})};
@@ -41,6 +48,11 @@ inline Value integer_in(AtomArray& array) {
 /// Returns one column, from 0, of such an array with `width` accums for each atom.
 inline Value number_in(AtomArray& array, int width, int column) {
   return Value({"#[(int64)atom.host_index * (int)%0 + (int)%1]", {width, column}, 0, nullptr, &array});
+}
+
+/// Does the same for a buffer that recorded work fills, and that outlives the launch.
+inline Value number_in(const Buffer& rows, int width, int column) {
+  return Value({"#[(int64)atom.host_index * (int)%0 + (int)%1]", {width, column}, 0, nullptr, nullptr, &rows});
 }
 
 /// Returns 1 for an atom in the group with this bit, and 0 for any other.

@@ -8,6 +8,10 @@
 #include <string_view>
 #include <vector>
 
+namespace geryon {
+class Buffer;
+}
+
 namespace mdaccel {
 
 class AtomArray;
@@ -27,6 +31,8 @@ class Value {
     /// This adds whatever must come before the code to the task.
     std::function<void(Task&)> prepare = nullptr;
     AtomArray* array = nullptr;
+    /// If this is set, # stands for it instead.
+    const geryon::Buffer* table = nullptr;
   };
 
   Value(double number = 0) : number_(number) {}  // NOLINT(google-explicit-constructor)

@@ -3,6 +3,7 @@
 #include <regex>
 #include <set>
 
+#include "lammps/core/computes/tallies/pair_singles.h"
 #include "lammps/core/host/host.h"
 #include "tests/support/references.h"
 
@@ -128,6 +129,40 @@ TEST_P(EveryPairStyle, AgreesWithTheCpuAndWithItsOwnEnergy) {
 }
 
 MDACCEL_IN_BOTH_PRECISIONS(EveryPairStyle);
+
+// On the device, compute group/group takes a style's forces for its single(), so the CPU must find the two the same.
+TEST(PlainSingles, GiveTheStylesOwnEnergyAndForces) {
+  const InScratchFolder scratch;
+  Lammps probe;
+  for (const std::string& style : lammps::styles_with_plain_single()) {
+    // Its forces have friction and noise beside what single() gives.
+    if (style == "dpd" || engine_of(probe).force->pair_map->count(style) == 0) continue;
+    SCOPED_TRACE(style);
+    Lammps cpu;
+    cpu.run(input_for(style, *engine_of(probe).force->pair_map) + R"(
+      variable is_odd atom id%2
+      group odd variable is_odd
+      pair_modify tail no
+      compute whole all group/group all
+      compute on_odd odd group/group all
+      compute total odd reduce sum fx
+      thermo_style custom step evdwl ecoul c_whole c_on_odd[1] c_total
+      thermo_modify norm no)");
+    const LAMMPS_NS::Force& force = *engine_of(cpu).force;
+    if (force.kspace != nullptr) cpu.run("kspace_modify compute no");
+    for (const auto& [kind, count] : std::map<std::string, int>{{"bond", engine_of(cpu).atom->nbondtypes},
+                                                                {"angle", engine_of(cpu).atom->nangletypes}}) {
+      if (count > 0) cpu.run(kind + "_style zero nocoeff\n" + kind + "_coeff *");
+    }
+    cpu.run("run 0 post no");
+    const double energy = cpu.evaluate("evdwl+ecoul");
+    // This style's energy also holds that of each charge with itself.
+    if (style != "coul/dsf") {
+      EXPECT_NEAR(cpu.evaluate("c_whole"), energy, 1e-10 * std::abs(energy));
+    }
+    EXPECT_NEAR(cpu.evaluate("c_on_odd[1]"), cpu.evaluate("c_total"), 1e-9 * std::abs(cpu.evaluate("c_total")));
+  }
+}
 
 }  // namespace
 }  // namespace mdaccel::test

@@ -149,12 +149,14 @@ TEST_P(Molecules, HostComputesFindWhatTheyNeed) {
   expect_same_atoms();
 
   both(R"(
-    compute centroid all centroid/stress/atom NULL angle dihedral bond
+    compute centroid all centroid/stress/atom NULL angle dihedral improper bond
     compute squares all reduce sumsq c_centroid[4] c_centroid[7]
+    improper_style fourier
+    improper_coeff * 1 0.5 0.3 0.2
     thermo_style custom step c_squares[*]
     run 5)");
   for (const char* value : {"c_squares[1]", "c_squares[2]"}) expect_same_value(value);
-  EXPECT_THAT(device_.log(), HasSubstr("angle harmonic is on the host because centroid stress"));
+  EXPECT_THAT(device_.log(), HasSubstr("improper fourier is on the host because centroid stress"));
 }
 
 TEST_P(Molecules, Minimize) {

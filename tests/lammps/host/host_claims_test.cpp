@@ -115,6 +115,7 @@ TEST_P(HostClaims, DeclaredFixes) {
 
 TEST_P(HostClaims, LocalComputes) {
   const Trials trials{
+      {"centroid/stress/atom", {"% NULL"}},
       {"com", {"%"}},
       {"displace/atom", {"%"}},
       {"erotate/asphere", {"%", tumbling_ellipsoids}},
