@@ -206,7 +206,8 @@ void drop_suffixes_of_force_styles(LAMMPS* lmp, CommandWords& command) {
 
 char** CommandWords::pointers() {
   pointers_.clear();
-  for (std::string& word : words_) pointers_.push_back(word.data());
+  for (std::size_t k = 0; k < words_.size(); ++k)
+    pointers_.push_back(k < originals_.size() && words_[k] == originals_[k] ? originals_[k] : words_[k].data());
   return pointers_.data();
 }
 

@@ -33,14 +33,16 @@ void drop_suffixes_of_restarted_fixes(LAMMPS* lmp);
 /// Holds an editable copy of a fix's or compute's command, for its constructor.
 class CommandWords {
  public:
-  CommandWords(int count, char** words) : words_(words, words + count) {}
+  CommandWords(int count, char** words) : words_(words, words + count), originals_(words, words + count) {}
 
   std::vector<std::string>& words() { return words_; }
-  /// Returns the words as LAMMPS takes them. The pointers hold until a word is changed.
+  /// Returns the words as LAMMPS takes them. An unchanged word keeps its address, since some styles read it
+  /// after their constructor. Any other pointer holds until a word is changed.
   char** pointers();
 
  private:
   std::vector<std::string> words_;
+  std::vector<char*> originals_;
   std::vector<char*> pointers_;
 };
 

@@ -87,7 +87,7 @@ TEST_P(OccasionalFixes, BreakBonds) { expect_copies(3, dimers() + "fix rare all 
 TEST_P(OccasionalFixes, ReactWithStabilization) {
   expect_copies(6, part("dimers") + R"(
     variable reaction string "join all 12 0 1.05 apart joined ${parts}/dimers/join.map"
-    fix rare all bond/react stabilization yes calm 0.03 react ${reaction} prob 0.5 7 stabilize_steps 4
+    fix rare all bond/react stabilization yes calm 0.030000000000000000 react ${reaction} prob 0.5 7 stabilize_steps 4
     fix move calm_REACT nve)",
                 "f_rare[1]");
   both(
