@@ -9,6 +9,7 @@ using Sampling = ResidentFixes;
 TEST_P(Sampling, SumsAGlobalComputeOnTheDevice) {
   expect_resident(liquid + "fix 1 all npt temp 2 2 0.5 iso 5 5 2\ncompute middle two com",
                   {"c_middle[1]", "c_middle[3]"});
+  expect_on_device("compute com");
 }
 
 TEST_P(Sampling, GivesAPerAtomComputeToTheFormulaOfAFix) {
