@@ -38,9 +38,9 @@ inline void efield_on_dipole(Task& task, const Value3& field) {
 }
 
 /// Adds the force m a, with `acceleration` in force per mass.
-inline void accelerate(Task& task, const Vec3& acceleration) {
+inline void accelerate(Task& task, const Value3& acceleration) {
   task.add<Accelerate>({forces_file, "accelerate", ATOM_MASS, ATOM_FORCE},
-                       [&](auto& p) { store(acceleration, p.acceleration); });
+                       [&](auto& p) { task.store_value(acceleration, p.acceleration); });
 }
 
 /// Does the same, and sums the energy -m a.x at the positions in the box, as fix gravity does.

@@ -35,8 +35,9 @@ inline void limit_speed(Task& task, double squared, const Buffer& counter) {
 }
 
 /// Scales the thermal velocity by `factor`, and leaves the bias as it is.
-inline void scale_velocity(Task& task, double factor) {
-  task.add<ScaleVelocity>({motion_file, "scale_velocity", 0, ATOM_VELOCITY}, [&](auto& p) { p.factor = factor; });
+inline void scale_velocity(Task& task, const Value& factor) {
+  task.add<ScaleVelocity>({motion_file, "scale_velocity", 0, ATOM_VELOCITY},
+                          [&](auto& p) { task.store_value(factor, p.factor); });
 }
 
 /// Multiplies the thermal velocity by `matrix`, and leaves the bias as it is.
@@ -75,22 +76,23 @@ inline void add_mapped_bias(Task& task, const BoxMatrix& matrix) {
 }
 
 /// Adds the same velocity to every atom.
-inline void add_velocity(Task& task, const Vec3& velocity) {
-  task.add<AddVelocity>({motion_file, "add_velocity", 0, ATOM_VELOCITY}, [&](auto& p) { store(velocity, p.velocity); });
+inline void add_velocity(Task& task, const Value3& velocity) {
+  task.add<AddVelocity>({motion_file, "add_velocity", 0, ATOM_VELOCITY},
+                        [&](auto& p) { task.store_value(velocity, p.velocity); });
 }
 
 /// Adds the velocity of a rigid rotation about `center`, at the unwrapped positions.
-inline void add_rotation(Task& task, const Vec3& center, const Vec3& angular_velocity) {
+inline void add_rotation(Task& task, const Value3& center, const Value3& angular_velocity) {
   unwrap(task);
   task.add<AddRotation>({motion_file, "add_rotation", 0, ATOM_VELOCITY}, [&](auto& p) {
-    task.store_point(center, p.center);
-    store(angular_velocity, p.angular_velocity);
+    task.store_value(center, p.center);
+    task.store_value(angular_velocity, p.angular_velocity);
   });
 }
 
 /// Moves every atom by `shift`.
-inline void translate(Task& task, const Vec3& shift) {
-  task.add<Translate>({motion_file, "translate", 0, ATOM_POSITION}, [&](auto& p) { store(shift, p.shift); });
+inline void translate(Task& task, const Value3& shift) {
+  task.add<Translate>({motion_file, "translate", 0, ATOM_POSITION}, [&](auto& p) { task.store_value(shift, p.shift); });
 }
 
 /// Moves atoms with the box, so that their fractional coordinates stay the same.

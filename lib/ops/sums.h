@@ -30,19 +30,19 @@ inline void sum_power(Task& task, AtomArray& forces) {
   task.add({sums_file, "sum_power", ATOM_VELOCITY, 0, sums(1), {forces, Access::read}});
 }
 
-/// Sums m r, then m. The arm r runs from the box's low corner to the unwrapped position, in the format's length unit.
-inline void sum_mass_moment(Task& task, const Box& box) {
+/// Sums m r, then m. The arm r runs from `origin` to the unwrapped position, in the format's length unit.
+inline void sum_mass_moment(Task& task, const Vec3& origin) {
   unwrap(task);
   task.add<SumMassMoment>({sums_file, "sum_mass_moment", ATOM_MASS, 0, sums(4)},
-                          [&](auto& p) { task.store_point(box.low, p.origin); });
+                          [&](auto& p) { task.store_point(origin, p.origin); });
 }
 
 /// Sums the angular momentum, then m r r as xx, yy, zz, xy, xz, yz. The arm r runs from `center` to the unwrapped
 /// position, in the format's length unit.
-inline void sum_rotation(Task& task, const Vec3& center) {
+inline void sum_rotation(Task& task, const Value3& center) {
   unwrap(task);
   task.add<SumRotation>({sums_file, "sum_rotation", ATOM_VELOCITY | ATOM_MASS, 0, sums(9)},
-                        [&](auto& p) { task.store_point(center, p.center); });
+                        [&](auto& p) { task.store_value(center, p.center); });
 }
 
 /// Finds how far atoms reach from the box's low corner along its three edges: upwards, then downwards.

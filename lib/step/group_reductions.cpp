@@ -65,30 +65,4 @@ Vec3 GroupReductions::velocity(int group_bits, double mass) {
   return {momentum[0] / mass, momentum[1] / mass, momentum[2] / mass};
 }
 
-Vec3 GroupReductions::center(int group_bits, double mass, const Box& box) {
-  if (mass <= 0) return {};
-  Task task(context_, group_bits);
-  ops::sum_mass_moment(task, box);
-  const ReductionResult moment = program_.add(task);
-  Vec3 center{};
-  for (int axis = 0; axis < 3; ++axis) {
-    center[axis] = (context_.format().length_unit * moment[axis] + box.low[axis] * moment[3]) / mass;
-  }
-  return center;
-}
-
-GroupReductions::Rotation GroupReductions::rotation(int group_bits, const Vec3& center) {
-  Task task(context_, group_bits);
-  ops::sum_rotation(task, center);
-  const ReductionResult sum = program_.add(task);
-  const double unit = context_.format().length_unit;
-  Rotation rotation{};
-  for (int k = 0; k < 3; ++k) {
-    rotation.angular_momentum[k] = unit * sum[k];
-    rotation.inertia[k] = unit * unit * (sum[3 + (k + 1) % 3] + sum[3 + (k + 2) % 3]);
-    rotation.inertia[3 + k] = -unit * unit * sum[6 + k];
-  }
-  return rotation;
-}
-
 }  // namespace mdaccel

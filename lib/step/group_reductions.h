@@ -30,16 +30,7 @@ class GroupReductions {
 
   /// Returns the velocity of the center of mass. `mass` is the groups' total mass; if it is 0, so is the result.
   Vec3 velocity(int group_bits, double mass);
-  /// Returns the center of mass of the unwrapped positions. `mass` is the groups' total mass; if it is 0, so is the
-  /// result.
-  Vec3 center(int group_bits, double mass, const Box& box);
 
-  struct Rotation {
-    Vec3 angular_momentum;
-    SymTensor inertia;
-  };
-  /// Returns the angular momentum and the inertia tensor about `center`, from the unwrapped positions.
-  Rotation rotation(int group_bits, const Vec3& center);
   /// Returns a number that changes whenever an array on which the kinetic tensor depends is, or is going to be,
   /// changed.
   std::uint64_t version() const;

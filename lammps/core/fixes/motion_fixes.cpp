@@ -6,20 +6,16 @@
 #include "fix_nve_noforce.h"
 #include "fix_recenter.h"
 #include "fix_wall_reflect.h"
-#include "group.h"
-#include "lammps/core/bind/dynamic_groups.h"
 #include "lammps/core/fixes/integrators.h"
+#include "lammps/core/fixes/massive_group.h"
 #include "lammps/core/fixes/placed_walls.h"
 #include "lammps/core/fixes/timestep_reset.h"
 #include "lammps/core/styles.h"
 #include "lib/ops/rotation.h"
-#include "lib/ops/sums.h"
 #include "lib/ops/walls.h"
 
 namespace mdaccel::lammps {
 namespace {
-
-Vec3 reversed(const Vec3& v) { return {-v[0], -v[1], -v[2]}; }
 
 /// This is fix nve, which inherits its time steps. It is the one integrator that the force kernel can do itself,
 /// and the one that can read them from the device instead, where fix dt/reset keeps them there.
@@ -95,44 +91,33 @@ class NveNoForce : public FixOnDevice<LAMMPS_NS::FixNVENoforce> {
   bool plan_ahead(const Placement& /*placement*/) override { return true; }
 };
 
-/// This is fix momentum, which inherits its settings and the group's mass. It removes the group's linear and angular
-/// momentum, and with `rescale` restores the kinetic energy. With r unwrapped,
-///   v -= v_cm + omega x (r - r_cm)
+/// This is fix momentum, which inherits its settings. It removes the group's linear and angular momentum, and with
+/// `rescale` restores the kinetic energy.
 class Momentum : public FixOnDevice<LAMMPS_NS::FixMomentum> {
  public:
   using FixOnDevice::FixOnDevice;
 
+  bool allows_timestep_on_device() const override { return true; }
   bool can_rehearse() const override { return true; }
 
-  void end_of_step() override {
-    if (!on_device()) return FixMomentum::end_of_step();
-    if (dynamic != 0) masstotal = mass_of_group(lmp, igroup);
-    if (masstotal == 0) return;
-    const double before = rescale != 0 ? twice_kinetic_energy() : 0;
-    if (linear != 0) stop_drift();
-    if (angular != 0) stop_rotation();
-    const double after = rescale != 0 ? twice_kinetic_energy() : 0;
-    if (after != 0) system().group_reductions().scale_velocities(group_bits(), std::sqrt(before / after));
+  void init() override {
+    FixOnDevice::init();
+    const int axes = linear != 0 ? axis_bits(xflag != 0, yflag != 0, zflag != 0) : 0;
+    settings_ = {massive_group(lmp, igroup), axes, angular != 0, rescale != 0};
+    // Once its group has been dynamic, the CPU style always takes it for that.
+    if (dynamic != 0) settings_.group.mass.reset();
   }
+
+  void end_of_step() override { on_device() ? removal_.value().remove(settings_) : FixMomentum::end_of_step(); }
 
  private:
-  double twice_kinetic_energy() { return trace(system().group_reductions().kinetic_tensor(group_bits())); }
-
-  void stop_drift() {
-    const Vec3 drift = system().group_reductions().velocity(group_bits(), masstotal);
-    for_each_atom([&](Task& task) {
-      ops::add_velocity(task, {-xflag * drift[0], -yflag * drift[1], -zflag * drift[2]});
-    });
+  bool plan_ahead(const Placement& /*placement*/) override {
+    if (!removal_) removal_.emplace(system());
+    return true;
   }
 
-  void stop_rotation() {
-    const Vec3 center = system().group_reductions().center(group_bits(), masstotal, box());
-    auto [momentum, t] = system().group_reductions().rotation(group_bits(), center);
-    double inertia[3][3] = {{t[0], t[3], t[4]}, {t[3], t[1], t[5]}, {t[4], t[5], t[2]}};
-    Vec3 omega{};
-    if (!is_rehearsing()) group->omega(momentum.data(), inertia, omega.data());
-    for_each_atom([&](Task& task) { ops::add_rotation(task, center, reversed(omega)); });
-  }
+  MomentumRemoval::Settings settings_{};
+  std::optional<MomentumRemoval> removal_;
 };
 
 /// This is fix recenter, which shifts atoms so that the group's center of mass is at its target. It inherits the
@@ -141,29 +126,39 @@ class Recenter : public FixOnDevice<LAMMPS_NS::FixRecenter> {
  public:
   using FixOnDevice::FixOnDevice;
 
+  bool allows_timestep_on_device() const override { return true; }
   bool can_rehearse() const override { return true; }
 
+  void init() override {
+    FixOnDevice::init();
+    settings_ = {massive_group(lmp, igroup),
+                 group2bit,
+                 {xinitflag != 0 ? xinit : xcom, yinitflag != 0 ? yinit : ycom, zinitflag != 0 ? zinit : zcom},
+                 axis_bits(xflag != 0, yflag != 0, zflag != 0),
+                 value_of("units") == "fraction" ? axis_bits(xinitflag == 0, yinitflag == 0, zinitflag == 0) : 0};
+  }
+
   void initial_integrate(int vflag) override {
-    if (!on_device()) return FixRecenter::initial_integrate(vflag);
-    if (group->dynamic[igroup] != 0) masstotal = mass_of_group(lmp, igroup);
-    const Vec3 center = system().group_reductions().center(group_bits(), masstotal, box());
-    const Vec3 move{xflag != 0 ? (xinitflag != 0 ? xinit : place(0, xcom)) - center[0] : 0,
-                    yflag != 0 ? (yinitflag != 0 ? yinit : place(1, ycom)) - center[1] : 0,
-                    zflag != 0 ? (zinitflag != 0 ? zinit : place(2, zcom)) - center[2] : 0};
-    system().run(group2bit, [&](Task& task) { ops::translate(task, move); });
-    if (is_rehearsing()) return;
-    store(move, shift);
-    distance = std::hypot(move[0], move[1], move[2]);
+    has_new_shift_ = on_device() && !is_rehearsing();
+    on_device() ? centering_.value().recenter(settings_) : FixRecenter::initial_integrate(vflag);
+  }
+
+  void take_results() override {
+    if (!std::exchange(has_new_shift_, false)) return;
+    const CenterPlacement::Record move = centering_.value().solution();
+    std::copy_n(move.shift, 3, shift);
+    distance = std::hypot(shift[0], shift[1], shift[2]);
   }
 
  private:
-  /// Returns a target coordinate in box units.
-  double place(int axis, double given) const {
-    if (value_of("units") != "fraction") return given;
-    const double low = (domain->triclinic != 0 ? domain->boxlo_bound : domain->boxlo)[axis];
-    const double high = (domain->triclinic != 0 ? domain->boxhi_bound : domain->boxhi)[axis];
-    return low + given * (high - low);
+  bool plan_ahead(const Placement& /*placement*/) override {
+    if (!centering_) centering_.emplace(system());
+    return true;
   }
+
+  CenterPlacement::Settings settings_{};
+  std::optional<CenterPlacement> centering_;
+  bool has_new_shift_ = false;
 };
 
 /// This is fix enforce2d, which inherits its set-up. It zeroes z of velocity and force, and x and y of angular

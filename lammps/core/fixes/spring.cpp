@@ -1,78 +1,52 @@
 #include "fix_spring.h"
 #include "group.h"
-#include "lammps/core/bind/dynamic_groups.h"
 #include "lammps/core/fixes/force_fix.h"
+#include "lammps/core/fixes/massive_group.h"
 #include "lammps/core/styles.h"
-#include "lib/ops/forces.h"
 
 namespace mdaccel::lammps {
 namespace {
 
-/// This is fix spring, which inherits its checks and set-up. With d the vector from where the spring's far end should
-/// be to the group's center of mass, on the chosen axes,
-///   F = -K (|d| - R0) d / |d|,  E = K (|d| - R0)^2 / 2
-/// The atoms share F by mass, and those of a coupled group share -F.
+/// This is fix spring, which inherits its checks and set-up. The atoms share its force by mass, and those of a coupled
+/// group share the opposite.
 class Spring : public ForceFix<LAMMPS_NS::FixSpring> {
  public:
   using ForceFix::ForceFix;
 
   void init() override {
     ForceFix::init();
-    ends_ = {{igroup, group->mass(igroup)}};
-    if (words()[0] != "couple") return;
-    const int other = group->find(words()[1]);
-    ends_.push_back({other, group->mass(other)});
+    const bool is_coupled = words()[0] == "couple";
+    std::vector<MassiveGroup> ends{massive_group(lmp, igroup)};
+    if (is_coupled) ends.push_back(massive_group(lmp, group->find(words()[1])));
+    // The words from here on are K, x, y, z and R0. A coupling's x, y and z lead from this fix's group to the other.
+    const std::size_t first = ends.size();
+    const double sign = is_coupled ? -1 : 1;
+    settings_ = {ends,
+                 number_at(first),
+                 number_at(first + 4),
+                 {sign * number_at(first + 1), sign * number_at(first + 2), sign * number_at(first + 3)},
+                 axis_bits(words()[first + 1] != "NULL", words()[first + 2] != "NULL", words()[first + 3] != "NULL")};
   }
 
  private:
-  /// Holds a group and its mass.
-  struct End {
-    int index;
-    double mass;
-  };
-
-  bool can_replay() const override { return false; }
-  double energy() const override { return energy_; }
-  double output(int index) const override { return outputs_.at(index); }
-  int bits_of(const End& end) const { return end.index == 0 ? 0 : group->bitmask[end.index]; }
-
-  Vec3 center_of(End& end) {
-    if (group->dynamic[end.index] != 0) end.mass = mass_of_group(lmp, end.index);
-    return system().group_reductions().center(bits_of(end), end.mass, box());
-  }
-
   void apply(int /*vflag*/) override {
-    const bool is_coupled = ends_.size() > 1;
-    // The words from here on are K, x, y, z and R0.
-    const std::size_t first = ends_.size();
-    const Vec3 own = center_of(ends_.front());
-    const Vec3 other = is_coupled ? center_of(ends_.back()) : Vec3{};
-    Vec3 offset{};
-    for (int axis = 0; axis < 3; ++axis) {
-      const std::size_t word = first + 1 + axis;
-      if (words()[word] != "NULL") offset[axis] = own[axis] - other[axis] + (is_coupled ? 1 : -1) * number_at(word);
-    }
-    const double length = std::max(std::hypot(offset[0], offset[1], offset[2]), shortest_length);
-    const double stretch = length - number_at(first + 4);
-    const double factor = -number_at(first) * stretch / length;
-    const Vec3 pull{factor * offset[0], factor * offset[1], factor * offset[2]};
-    for (const End& end : ends_) {
-      const double share = end.mass > 0 ? (&end == &ends_.front() ? 1 : -1) / end.mass : 0;
-      system().run(bits_of(end), [&](Task& task) {
-        ops::accelerate(task, {share * pull[0], share * pull[1], share * pull[2]});
-      });
-    }
-    if (is_rehearsing()) return;
-    energy_ = number_at(first) * stretch * stretch / 2;
-    outputs_ = {pull[0], pull[1], pull[2], std::copysign(std::hypot(pull[0], pull[1], pull[2]), stretch)};
+    if (!spring_) spring_.emplace(system());
+    totals_ = spring_->pull(settings_);
   }
 
-  /// A shorter spring has no direction, and counts as this long, as in LAMMPS.
-  static constexpr double shortest_length = 1e-10;
+  double energy() const override { return last_pull().energy; }
+  double output(int index) const override { return index < 3 ? last_pull().force[index] : last_pull().tension; }
 
-  std::vector<End> ends_;
-  double energy_ = 0;
-  std::array<double, 4> outputs_{};
+  CenterSpring::Record last_pull() const {
+    std::vector<double> sums;
+    for (const ReductionResult& moment : totals_) {
+      for (int k = 0; k < MOMENT_SUMS; ++k) sums.push_back(moment[k]);
+    }
+    return spring_.value().pull_for(settings_, sums.data());
+  }
+
+  CenterSpring::Settings settings_{};
+  std::optional<CenterSpring> spring_;
 };
 
 }  // namespace
