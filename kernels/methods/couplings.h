@@ -102,9 +102,10 @@ SHARED_STRUCT(RelaxPressure) {
   accum start[3], stop[3], compliance[3];
 };
 
-// Gives the box new faces along the axes whose bits are set.
+// Gives the box new faces along the axes whose bits are set. They lie on ramps over the run.
 SHARED_STRUCT(DeformBox) {
-  MEMBER(BoxBounds) bounds;
+  MEMBER(RunProgress) run;
+  MEMBER(BoxBounds) start, stop;
   int axes, padding;
 };
 

@@ -34,6 +34,9 @@ SHARED_STRUCT(FindHeating) {
   int is_ehex, moves_atoms;
 };
 
+// Describes an addition that follows another one, with no new sums in between.
+SHARED_STRUCT(FindLaterHeating) { MEMBER(FindHeating) earlier, own; };
+
 // Finds the Heating for a reservoir's sums, and returns the code of a fault or FAULT_NONE. After a fault, `scale` is 1
 // + q.
 SHARED_FUNCTION int solve_heating(const MEMBER(FindHeating) * p, const accum* sums, MEMBER(Heating) * h) {

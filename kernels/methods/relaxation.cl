@@ -43,7 +43,9 @@ DEVICE void deform_box(const DeformBox p, LOCAL BoxChange* state, const Scene sc
   const BoxBounds before = *scene.box;
   BoxBounds after = before;
   EACH(axis, 3) {
-    if (p.axes >> axis & 1) after.low[axis] = p.bounds.low[axis], after.high[axis] = p.bounds.high[axis];
+    if (!(p.axes >> axis & 1)) continue;
+    after.low[axis] = to_coord(ramp(to_length(p.start.low[axis]), to_length(p.stop.low[axis]), p.run, scene));
+    after.high[axis] = to_coord(ramp(to_length(p.start.high[axis]), to_length(p.stop.high[axis]), p.run, scene));
   }
   find_change(state, &before, &after);
   *scene.box = after;

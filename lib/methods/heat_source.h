@@ -18,8 +18,18 @@ class HeatSource {
 
   explicit HeatSource(System& system) : system_(system) {}
 
-  /// Records one addition of heat to the atoms of `group_bits` that `select` leaves selected in a task.
-  void add_heat(int group_bits, const std::function<void(Task&)>& select, const Settings& settings, SolvedBy solver);
+  /// Describes one addition of heat to the atoms of `group_bits` that `select` leaves selected in a task.
+  struct Addition {
+    int group_bits;
+    std::function<void(Task&)> select;
+    Settings settings;
+  };
+
+  /// Records one addition.
+  void add_heat(const Addition& addition, SolvedBy solver);
+  /// Records the `first` addition for the `earlier` source and then the `second` for this one, in the launches of one.
+  /// The device solves both, and neither may move atoms.
+  void add_heat_after(HeatSource& earlier, const Addition& first, const Addition& second);
   /// Returns the factor on the velocities of the last addition, which must have been launched.
   double scale();
 

@@ -28,6 +28,12 @@ ScalarOperation NoseHooverIntegrator::operation(const char* function, KernelPara
 }
 
 void NoseHooverIntegrator::sum_kinetic_tensors(ScalarOperation& reader) {
+  if (takes_motion_from_bias()) {
+    atoms.renew_bias(system_);
+    // A thermostat needs only the trace, which stands in for xx.
+    reader.inputs.insert(reader.inputs.end(), {{atoms.thermal_motion, 0, 1, 0}, {nullptr, 0, 5, 1}});
+    return;
+  }
   const auto sum = [&](Task& task) {
     ops::sum_kinetic_tensor(task);
     if (!atoms.has_still_atoms()) return;
@@ -72,7 +78,13 @@ void NoseHooverIntegrator::initial_integrate(const Progress& progress) {
 }
 
 void NoseHooverIntegrator::final_integrate() {
-  system_.run(atoms.groups, [&](Task& task) { ops::kick(task, integration.half_kick); });
+  // Without sums to share a launch with, the kick is best left to the force kernel. After tallies the host may have
+  // looked at the forces, which a rehearsal does not foresee.
+  if (takes_motion_from_bias() && system_.tallied_sums().empty()) {
+    system_.integrate({integration.timestep, integration.half_kick, atoms.groups}, Half::final);
+  } else {
+    system_.run(atoms.groups, [&](Task& task) { ops::kick(task, integration.half_kick); });
+  }
   if (has_barostat_)
     atoms.change(system_, [&](Task& task) { ops::map_velocity(task, place(offsetof(NoseHooverState, velocity_map))); });
   const ScalarPlace factor = place(offsetof(NoseHooverState, final_factor));

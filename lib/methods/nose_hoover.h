@@ -39,6 +39,9 @@ class NoseHooverIntegrator {
  private:
   ScalarPlace place(std::size_t member) const { return {scalars_.offset() + static_cast<int>(member)}; }
   ScalarOperation operation(const char* function, KernelParams parameters, std::vector<ScalarPlace> outputs) const;
+  bool takes_motion_from_bias() const {
+    return atoms.thermal_motion != nullptr && !has_barostat_ && !atoms.has_still_atoms();
+  }
   void sum_kinetic_tensors(ScalarOperation& reader);
 
   System& system_;

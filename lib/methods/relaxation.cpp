@@ -44,10 +44,12 @@ void PressureRelaxation::relax(const CoupledAtoms& atoms, const Settings& settin
   system_.run(atoms.groups, [&](Task& task) { ops::follow_box(task, change); });
 }
 
-void BoxDeformation::deform(const Box& target, int axes, std::optional<int> groups) {
+void BoxDeformation::deform(const Path& path, const Progress& progress, int axes, std::optional<int> groups) {
   const NumberFormat& format = system_.context().format();
   const KernelParams parameters = format.params<DeformBox>([&](auto& p) {
-    store_bounds(target, format, p.bounds);
+    progress.store(system_.context().status(), p.run);
+    store_bounds(path.start, format, p.start);
+    store_bounds(path.stop, format, p.stop);
     p.axes = axes;
   });
   system_.program().add(

@@ -56,9 +56,13 @@ class BoxDeformation : public ScalarMethod<BoxChange> {
  public:
   using ScalarMethod::ScalarMethod;
 
-  /// Records the move to the faces of `target`, along the axes whose bits are set. The atoms of `groups`, if any are
-  /// given, follow.
-  void deform(const Box& target, int axes, std::optional<int> groups);
+  /// Holds the faces at the start and at the end of a run, between which they move steadily.
+  struct Path {
+    Box start, stop;
+  };
+  /// Records the move to the present point of the path, along the axes whose bits are set. The atoms of `groups`, if
+  /// any are given, follow.
+  void deform(const Path& path, const Progress& progress, int axes, std::optional<int> groups);
 };
 
 }  // namespace mdaccel

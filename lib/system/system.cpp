@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "lib/core/error.h"
+#include "lib/forces/bonded/bonded_force.h"
 #include "lib/forces/pair/embedded_atom_force.h"
 #include "lib/forces/pair/three_body_pair_force.h"
 #include "lib/ops/generated_calls.h"
@@ -40,11 +41,17 @@ class System::ForceStage : public Stage {
       system_.term(k).restore_noise(settings_[k].noise);
       system_.term(k).restore_parameters(settings_[k].parameters);
     }
+    std::vector<BondedForce*> bonded;
+    auto rest = others_.begin();
+    for (; tallies_ != Tallies::per_atom && rest != others_.end() && dynamic_cast<BondedForce*>(*rest) != nullptr;
+         ++rest)
+      bonded.push_back(static_cast<BondedForce*>(*rest));
     // On several ranks the terms wait for exchanges, and the pair loop overlaps those instead.
-    const bool overlaps = !others_.empty() && system_.context_.ranks().size() == 1;
+    const bool overlaps = rest != others_.end() && system_.context_.ranks().size() == 1;
     const auto launch_first_terms = [&] {
       system_.launch_pair_terms(tallies_, update_, verlet_);
-      std::for_each(others_.begin(), others_.end() - (overlaps ? 1 : 0),
+      if (!bonded.empty()) BondedForce::add_together(bonded, system_.atoms_.forces.on_device(Access::modify), tallies_);
+      std::for_each(rest, others_.end() - (overlaps ? 1 : 0),
                     [&](ForceTerm* term) { system_.launch_term(*term, tallies_); });
     };
     overlaps

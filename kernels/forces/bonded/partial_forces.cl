@@ -41,3 +41,32 @@ KERNEL collect_partial_centroids(const int atoms, GLOBAL const int* starts, GLOB
   }
   store_centroid_virial(centroid_virials, atom, virial);
 }
+
+// Returns an atom's slots among those of one potential. `starts` is null if there is no such potential.
+DEVICE int2 slots_of(const int atom, GLOBAL const int* starts) {
+  int2 slots;
+  slots.x = starts ? starts[atom] : 0, slots.y = starts ? starts[atom + 1] : 0;
+  return slots;
+}
+
+DEVICE accum3 add_slots(accum3 force, const int2 slots, GLOBAL const accum3* partial_forces) {
+#pragma unroll 4
+  for (int slot = slots.x; slot < slots.y; ++slot) force = add_scaled(force, 1, partial_forces[slot]);
+  return force;
+}
+
+// Adds the slots of up to six potentials to `forces`, in the order in which a launch for each would.
+KERNEL collect_several_forces(const int atoms, GLOBAL const int* host_index, GLOBAL accum3* forces,
+                              GLOBAL const Status* status, const int turn_slot, GLOBAL const int* starts0,
+                              GLOBAL const int* starts1, GLOBAL const int* starts2, GLOBAL const int* starts3,
+                              GLOBAL const int* starts4, GLOBAL const int* starts5, GLOBAL const accum3* parts0,
+                              GLOBAL const accum3* parts1, GLOBAL const accum3* parts2, GLOBAL const accum3* parts3,
+                              GLOBAL const accum3* parts4, GLOBAL const accum3* parts5) {
+  const int i = thread_index();
+  if (i >= atoms || is_halted(status, turn_slot)) return;
+  const int atom = host_index[i];
+  const int2 slots0 = slots_of(atom, starts0), slots1 = slots_of(atom, starts1), slots2 = slots_of(atom, starts2);
+  const int2 slots3 = slots_of(atom, starts3), slots4 = slots_of(atom, starts4), slots5 = slots_of(atom, starts5);
+  const accum3 half_way = add_slots(add_slots(add_slots(forces[i], slots0, parts0), slots1, parts1), slots2, parts2);
+  forces[i] = add_slots(add_slots(add_slots(half_way, slots3, parts3), slots4, parts4), slots5, parts5);
+}

@@ -6,7 +6,7 @@
 BEGIN_SHARED
 
 enum {
-  // So many threads add up the blocks' shares of one sum of a bin. No block is smaller.
+  // So many threads add up the blocks' shares of a bin. No block is smaller.
   PROFILE_LANES = 16,
   // A partner of a swap has these numbers: its velocity, its mass, its key, and its place among this rank's partners.
   // The mass is 0 if there is no partner, and the place is -1 if the atom is another rank's.

@@ -78,14 +78,32 @@ KERNEL sum_by_bin(const GroupLaunch launch, const ProfileGrid grid, GLOBAL const
   close_bin(open, sums, own_bins);
 }
 
-// Adds up the shares that so many blocks have of each of the `values`.
-KERNEL add_bin_shares(const int values, const int blocks, const int slot, GLOBAL const accum* shares,
-                      GLOBAL accum* sums_of_bins, GLOBAL const Status* status) {
+// Adds up the shares that so many blocks have of each bin. `block_motions` gets each block's sum of m v^2 over the
+// thermal velocities, which are relative to their bin's along `streaming_axes`.
+KERNEL add_bin_shares(const int bins, const int blocks, const int streaming_axes, const int slot,
+                      GLOBAL const accum* shares, GLOBAL accum* sums_of_bins, GLOBAL accum* block_motions,
+                      GLOBAL const Status* status) {
   LOCAL_ARRAY accum scratch[BLOCK_SIZE];
-  const int value = thread_index() / PROFILE_LANES, lane = thread_index() % PROFILE_LANES;
-  accum sum = 0;
-  for (int block = lane; block < blocks && value < values; block += PROFILE_LANES)
-    sum += shares[(int64)block * values + value];
-  sum = lane_sum(sum, PROFILE_LANES, scratch);
-  if (lane == 0 && value < values && !is_halted(status, slot)) sums_of_bins[value] = sum;
+  const int bin = thread_index() / PROFILE_LANES, lane = thread_index() % PROFILE_LANES;
+  accum sums[PROFILE_COLUMNS];
+#pragma unroll
+  for (int k = 0; k < PROFILE_COLUMNS; ++k) sums[k] = 0;
+#pragma unroll 4
+  for (int block = lane; block < (bin < bins ? blocks : 0); block += PROFILE_LANES) {
+#pragma unroll
+    for (int k = 0; k < PROFILE_COLUMNS; ++k) sums[k] += shares[((int64)block * bins + bin) * PROFILE_COLUMNS + k];
+  }
+#pragma unroll
+  for (int k = 0; k < PROFILE_COLUMNS; ++k) sums[k] = lane_sum(sums[k], PROFILE_LANES, scratch);
+  accum motion = 0;
+  if (lane == 0 && bin < bins && !is_halted(status, slot)) {
+    motion = sums[PROFILE_SQUARES];
+#pragma unroll
+    for (int k = 0; k < PROFILE_COLUMNS; ++k) {
+      sums_of_bins[bin * PROFILE_COLUMNS + k] = sums[k];
+      if ((streaming_axes >> k & 1) && sums[PROFILE_MASS] > 0) motion -= sums[k] * (sums[k] / sums[PROFILE_MASS]);
+    }
+    if (motion < 0) motion = 0;
+  }
+  store_block_results(&motion, 1, 0, block_motions, scratch);
 }

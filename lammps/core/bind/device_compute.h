@@ -42,6 +42,8 @@ class DeviceTemperature : public DeviceCompute {
   virtual bool is_plain_sum() const { return false; }
   /// Records the work that finds the bias anew, if it follows from the atoms. That comes before each measurement.
   virtual void renew_bias(System& /*system*/) {}
+  /// Returns where that work leaves the sum of m v^2 over the thermal velocities, or null if it finds no such sum.
+  virtual BlockSums* thermal_motion() { return nullptr; }
   /// Returns whether renew_bias, add_bias and a sum of m v v over fixed degrees of freedom are all that a measurement
   /// takes, so that a thermostat needs no wait.
   virtual bool measures_without_host() const { return is_plain_sum(); }

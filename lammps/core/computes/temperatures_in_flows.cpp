@@ -77,6 +77,8 @@ class ProfileTemperature : public Temperature<LAMMPS_NS::ComputeTempProfile> {
     if (!system.context().is_rehearsing()) latest_ = Latest::on_device;
   }
 
+  BlockSums* thermal_motion() override { return &profile().thermal_motion(); }
+
   void add_bias(Task& task) override {
     if (latest_ == Latest::on_host && !task.context().is_rehearsing()) hand_to_device();
     profile().add_bias(task);

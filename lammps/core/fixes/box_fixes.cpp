@@ -120,11 +120,31 @@ class Deform : public FixOnDevice<LAMMPS_NS::FixDeform> {
     // The host's box may be stale, but this fix reads only the faces that it has set itself.
     if (last_box_ && system().packed().box_is_on_device && !is_rehearsing()) set_host_box(lmp, *last_box_);
     change_box();
-    deformation_->deform(last_box_.emplace(box()), axis_bits(dimflag[0] != 0, dimflag[1] != 0, dimflag[2] != 0),
+    deformation_->deform(path_through(last_box_.emplace(box())), progress_of(lmp),
+                         axis_bits(dimflag[0] != 0, dimflag[1] != 0, dimflag[2] != 0),
                          carries_atoms ? std::optional(group_bits()) : std::nullopt);
   }
 
  private:
+  /// Returns a path on which the faces are now those of `present`. Where they move steadily it is the same on every
+  /// step, so that the launches can be replayed as a graph.
+  BoxDeformation::Path path_through(const Box& present) const {
+    BoxDeformation::Path path{};
+    for (int axis = 0; axis < 3; ++axis) {
+      if (dimflag[axis] == 0) continue;
+      const auto follow = [&](Vec3 Box::*face, double start, double stop) {
+        const double place = (present.*face)[axis];
+        const double rounding = 2 * std::numeric_limits<double>::epsilon() * std::max(std::abs(start), std::abs(place));
+        const bool is_steady = std::abs(ramp_over_run(lmp, start, stop) - place) <= rounding;
+        (path.start.*face)[axis] = is_steady ? start : place;
+        (path.stop.*face)[axis] = is_steady ? stop : place;
+      };
+      follow(&Box::low, set[axis].lo_start, set[axis].lo_stop);
+      follow(&Box::high, set[axis].hi_start, set[axis].hi_stop);
+    }
+    return path;
+  }
+
   // Tilts may flip, and a flow changes the velocities of wrapped atoms at rates that only the host knows.
   bool plan_ahead(const Placement& /*placement*/) override {
     deformation_.reset();

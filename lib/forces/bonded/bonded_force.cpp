@@ -86,7 +86,7 @@ void BondedForce::choose_images() {
       ghosts.geometry(format), terms_, packed_.device_index(), atoms_.xhold.on_device(Access::read), places_);
 }
 
-void BondedForce::compute(Buffer& forces, ForceUpdate update, Tallies tallies) {
+bool BondedForce::compute_partial_forces(Tallies tallies) {
   check_order(generation_of_terms_ == atoms_.generation(), "bonded terms are set again after each load of the atoms");
   // A rank without terms takes part in the exchanges too.
   const Buffer& positions = packed_.positions();
@@ -113,16 +113,57 @@ void BondedForce::compute(Buffer& forces, ForceUpdate update, Tallies tallies) {
         places_, atoms_.order.host_index, positions, types, ids, charges, parameters_, table_, partial_forces_,
         per_atom ? partial_tallies_ : none_, has_centroids ? partial_centroids_ : none_,
         room_for_totals(tallies, count_, TOTAL_COUNT), context_.status().for_writing());
-  } else {
-    room_for_totals(tallies, 0, TOTAL_COUNT);
-    if (update == ForceUpdate::add && !per_atom) return;
+    return true;
   }
+  room_for_totals(tallies, 0, TOTAL_COUNT);
+  return false;
+}
+
+void BondedForce::compute(Buffer& forces, ForceUpdate update, Tallies tallies) {
+  if (compute_partial_forces(tallies) || update != ForceUpdate::add || tallies == Tallies::per_atom)
+    collect(forces, update, tallies);
+}
+
+void BondedForce::add_together(const std::vector<BondedForce*>& terms, Buffer& forces, Tallies tallies) {
+  check_order(tallies != Tallies::per_atom, "each bonded potential collects its own per-atom tallies");
+  std::vector<BondedForce*> waiting;
+  for (BondedForce* term : terms) {
+    if (!term->compute_partial_forces(tallies)) continue;
+    if (!waiting.empty() && (waiting.size() == most_collected_together || term->receivers() != waiting[0]->receivers()))
+      collect_together(std::exchange(waiting, {}), forces);
+    waiting.push_back(term);
+  }
+  if (!waiting.empty()) collect_together(waiting, forces);
+}
+
+void BondedForce::collect_together(const std::vector<BondedForce*>& terms, Buffer& forces) {
+  BondedForce& first = *terms.front();
+  if (terms.size() == 1) return first.collect(forces, ForceUpdate::add, Tallies::none);
+  const auto starts = [&](std::size_t k) -> const Buffer& {
+    return k < terms.size() ? terms[k]->starts_ : first.none_;
+  };
+  const auto parts = [&](std::size_t k) -> const Buffer& {
+    return k < terms.size() ? terms[k]->partial_forces_ : first.none_;
+  };
+  double bytes = 52.0 * first.receivers();
+  for (const BondedForce* term : terms)
+    bytes += static_cast<double>(term->slots_ * term->vector_bytes()) + 4.0 * term->receivers();
+  StatusMirror& status = first.context_.status();
+  first.context_.kernel("collect_several_forces", {"kernels/forces/bonded/partial_forces.cl"})(
+      {static_cast<std::size_t>(first.receivers()), bytes}, first.receivers(), first.atoms_.order.host_index, forces,
+      status.for_reading(), status.slot(), starts(0), starts(1), starts(2), starts(3), starts(4), starts(5), parts(0),
+      parts(1), parts(2), parts(3), parts(4), parts(5));
+}
+
+void BondedForce::collect(Buffer& forces, ForceUpdate update, Tallies tallies) {
+  const bool per_atom = tallies == Tallies::per_atom;
+  const auto partial_bytes = static_cast<double>(slots_ * vector_bytes());
   context_.kernel("collect_partial_forces", {"kernels/forces/bonded/partial_forces.cl"})(
       {static_cast<std::size_t>(receivers()), partial_bytes + 56.0 * receivers()}, receivers(),
       int{update == ForceUpdate::add}, atoms_.order.host_index, starts_, partial_forces_,
       per_atom ? partial_tallies_ : none_, forces, room_for_atom_tallies(tallies), context_.status().for_reading(),
       context_.status().slot());
-  if (!has_centroids) return;
+  if (!per_atom || !tallies_centroids) return;
   context_.kernel("collect_partial_centroids", {"kernels/forces/bonded/partial_forces.cl"})(
       {static_cast<std::size_t>(receivers())}, receivers(), starts_, partial_centroids_,
       room_for_centroid_virials(tallies));

@@ -33,16 +33,25 @@ class BondedForce : public ForceTerm {
 
   bool reaches_remote() const override { return reaches_ghosts_; }
   void compute(Buffer& forces, ForceUpdate update, Tallies tallies) override;
+  /// Adds several potentials' forces in order, with one launch to collect them. It cannot tally for each atom.
+  static void add_together(const std::vector<BondedForce*>& terms, Buffer& forces, Tallies tallies);
 
   /// If this is set, a rehearsal asks for the kernels even while there are no terms.
   bool may_gain_terms = false;
 
  private:
+  /// The kernel collect_several_forces takes so many potentials.
+  static constexpr std::size_t most_collected_together = 6;
+
   void check_size(std::size_t terms) const;
   /// Gives each atom of each term a slot for its partial force; see kernels/forces/bonded/slots.cl.
   void assign_slots(const Buffer& rows, std::size_t terms);
   /// Chooses the periodic image of each atom of each term, once after each sort.
   void choose_images();
+  /// Leaves each term's forces in its slots, and returns whether there are any terms.
+  bool compute_partial_forces(Tallies tallies);
+  void collect(Buffer& forces, ForceUpdate update, Tallies tallies);
+  static void collect_together(const std::vector<BondedForce*>& terms, Buffer& forces);
 
   LocalTopology local_{context_, atoms_, packed_};
   PrefixSum prefix_sum_{context_};

@@ -62,9 +62,10 @@ void VelocityProfile::launch(int group_bits, int periodic_axes) {
                                                arrays.positions, arrays.velocities, system_.packed().of_atoms(),
                                                atoms.order.host_index, arrays.groups, arrays.masses,
                                                bin_of_atom_.claim(Access::overwrite), shares_, status);
-  context.kernel("add_bin_shares", {profile_file})({values() * PROFILE_LANES}, static_cast<int>(values()),
-                                                   static_cast<int>(blocks), context.status().slot(), shares_, sums_,
-                                                   status);
+  const std::size_t threads = static_cast<std::size_t>(bins()) * PROFILE_LANES;
+  context.kernel("add_bin_shares", {profile_file})({threads}, bins(), static_cast<int>(blocks), streaming_axes_,
+                                                   context.status().slot(), shares_, sums_,
+                                                   thermal_motion_.prepare(threads, 1), status);
 }
 
 void VelocityProfile::add_bias(Task& task) {

@@ -19,6 +19,8 @@ class VelocityProfile {
   void measure(int group_bits, int periodic_axes);
   /// Marks the streaming velocity of each atom's bin as its bias.
   void add_bias(Task& task);
+  /// Returns where each measurement on one rank leaves the group's sum of m v^2 over the thermal velocities.
+  BlockSums& thermal_motion() { return thermal_motion_; }
 
   /// Holds the sums over the group's atoms in a bin; see kernels/ops/baths/profile_bins.h.
   using Bin = std::array<double, PROFILE_COLUMNS>;
@@ -45,6 +47,7 @@ class VelocityProfile {
   Field bin_of_atom_;
   Buffer shares_;
   Buffer sums_;
+  BlockSums thermal_motion_{system_.context()};
   /// A run may go on in double precision between a measurement and its use.
   bool sums_are_floats_ = false;
 };

@@ -47,6 +47,18 @@ TEST_P(HeatSources, HeatTakesGroupsRegionsAndVariables) {
   expect_same_atoms();
 }
 
+// The first two reservoirs have no atom in common, and the last two overlap.
+TEST_P(HeatSources, SourcesInARowActInOrder) {
+  expect_resident(heated_liquid + R"(
+    velocity one set 1 NULL NULL sum yes
+    fix in one heat 1 3000 region slab
+    fix out two heat 1 -200
+    fix more all heat 1 2000 region slab
+    fix less one heat 1 -1000)",
+                  {"f_in", "f_out", "f_more", "f_less"});
+  for (const char* id : {"in", "out", "more", "less"}) expect_same_gain(id);
+}
+
 TEST_P(HeatSources, HeatFollowsAMovingRegionAndAVariableThatReadsTheTemperature) {
   expect_resident(heated_liquid + R"(
     variable slide equal 0.05*step

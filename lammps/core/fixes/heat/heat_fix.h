@@ -55,24 +55,28 @@ class HeatFix : public FixOnDevice<CpuStyle> {
     return {power * this->nevery * this->update->dt * unit, this->update->dt, unit, 1, 0, 0, 0};
   }
 
-  /// Brings the region up to date, and records the heating of the group's atoms that `select` leaves selected.
-  void add_heat(const HeatSource::Settings& settings, const std::function<void(Task&)>& select) {
+  /// Brings the region up to date, and returns the source, which must then be given this step's addition.
+  HeatSource& start_addition() {
     if (!this->is_rehearsing()) {
       if (given_region() != nullptr) given_region()->prematch();
       has_acted_on_device_ = true;
     }
-    if (!source_) source_.emplace(this->system());
-    using SolvedBy = HeatSource::SolvedBy;
-    source_->add_heat(this->group_bits(), select, settings,
-                      can_advance_scalars(this->session()) ? SolvedBy::device : SolvedBy::host);
+    return source_ ? *source_ : source_.emplace(this->system());
   }
 
- private:
+  /// Records the heating of the group's atoms that `select` leaves selected.
+  void add_heat(const HeatSource::Settings& settings, const std::function<void(Task&)>& select) {
+    using SolvedBy = HeatSource::SolvedBy;
+    start_addition().add_heat({this->group_bits(), select, settings},
+                              can_advance_scalars(this->session()) ? SolvedBy::device : SolvedBy::host);
+  }
+
   bool plan_ahead(const Placement& /*placement*/) override {
     has_acted_on_device_ = false;
     return given_region() == nullptr || region_depends_on_time_alone(this->lmp, *given_region());
   }
 
+ private:
   std::optional<HeatSource> source_;
   /// This is true once the source has a factor of the present run.
   bool has_acted_on_device_ = false;
