@@ -294,10 +294,25 @@ void Device::download(void* to, const Buffer& from, std::size_t bytes, std::size
   download(from, bytes, copy, start);
 }
 
+namespace {
+
+template <typename Wait>
+void count_wait(Counters& counters, const Wait& wait) {
+  ++counters.waits;
+  const auto start = std::chrono::steady_clock::now();
+  wait();
+  counters.seconds_waited += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+}  // namespace
+
+void Device::wait_for_mark() {
+  count_wait(counters_, [this] { backend_->wait_for_mark(); });
+}
+
 void Device::finish() {
-  ++counters_.waits;
   try {
-    backend_->finish();
+    count_wait(counters_, [this] { backend_->finish(); });
   } catch (const Error& error) {
     throw Error(label() + ": " + error.what());
   }

@@ -103,7 +103,8 @@ class Kernel {
 struct Counters {
   std::size_t bytes_uploaded = 0;
   std::size_t bytes_downloaded = 0;
-  std::size_t waits = 0;  ///< of the host for the queue, apart from those that time a profile's launches
+  std::size_t waits = 0;      ///< of the host for the queue, apart from those that time a profile's launches
+  double seconds_waited = 0;  ///< in those waits
   std::size_t allocations = 0;
   std::size_t bytes_allocated = 0;
   std::size_t peak_bytes_allocated = 0;
@@ -190,10 +191,7 @@ class Device {
   /// Marks the present end of the queue.
   void mark() { backend_->enqueue_mark(); }
   /// Waits for what was queued before the last mark, and for nothing after it.
-  void wait_for_mark() {
-    ++counters_.waits;
-    backend_->wait_for_mark();
-  }
+  void wait_for_mark();
 
   /// Queues the work of both, in this order, and lets the device overlap them. Neither may write what the other uses,
   /// and the second may only launch kernels and transforms. What is queued later waits for both.

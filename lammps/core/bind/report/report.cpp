@@ -8,14 +8,18 @@
 
 #include "integrate.h"
 #include "lammps/core/bind/placement.h"
-#include "lammps/core/bind/report/host_work.h"
+#include "lammps/core/bind/report/costly_line.h"
 #include "lammps/core/bind/session.h"
 #include "min.h"
+#include "timer.h"
 
 namespace mdaccel::lammps {
 namespace {
 
 constexpr const char* stay_on_host = "atoms stay on the host because ";
+// A smaller share of a run is not worth a change of the script, and a shorter time is mostly noise.
+constexpr double least_share_to_name = 0.05;
+constexpr double least_seconds_to_name = 1e-3;
 
 // Collects the entries of one line in order, each once.
 class StyleList {
@@ -57,6 +61,9 @@ std::string driver_offload_reason(LAMMPS* lmp) {
 
 }  // namespace
 
+Report::Report(LAMMPS* lmp, Session& session)
+    : lmp_(lmp), session_(session), costs_(session.context().device().counters().seconds_waited) {}
+
 void Report::print(const std::string& text) const {
   if (lmp_->comm->me == 0) LAMMPS_NS::utils::logmesg(lmp_, "mdaccel: " + text + "\n");
 }
@@ -94,7 +101,8 @@ void Report::print_placement() {
     for (const Compute* compute : list_device_computes(lmp_, *placement))
       device.add("compute " + plain_name(compute->style));
   }
-  for (const HostWork& work : list_host_work(lmp_, is_resident ? placement : nullptr)) {
+  work_ = list_host_work(lmp_, is_resident ? placement : nullptr);
+  for (const HostWork& work : work_) {
     for (const std::string& style : work.styles) host.add(style + " (" + work.when + ")");
     if (is_resident) copies.add("copies " + work.when + ": " + in_words(work.chain));
   }
@@ -154,12 +162,21 @@ double Report::bytes_so_far() const {
 }
 
 void Report::start_steps() {
+  costs_.start();
   bytes_before_steps_ = bytes_so_far();
   programs_before_steps_ = session_.context().device().counters().programs_requested;
   if (profiles_by("nsight")) session_.context().device().cue_profiler(geryon::ProfilerCue::start);
 }
 
+void Report::find_costly_line() {
+  const std::optional<HostCosts::Cost> cost = costs_.largest();
+  if (!cost || lmp_->comm->me != 0) return;
+  if (lmp_->timer->has_full() || (cost->share >= least_share_to_name && cost->seconds >= least_seconds_to_name))
+    costly_line_ = describe_cost(lmp_, *cost, work_);
+}
+
 void Report::finish_steps() {
+  find_costly_line();
   if (profiles_by("nsight")) session_.context().device().cue_profiler(geryon::ProfilerCue::stop);
   Communicator& ranks = session_.context().ranks();
   if (ranks.size() == 1) return;
@@ -181,6 +198,7 @@ void Report::begin() {
         name_of(session_.precision()) + " precision");
   if (lmp_->comm->nprocs > 1) print_mapping();
   traffic_line_.clear();
+  costly_line_.clear();
   host_rebuilds_.clear();
   print_placement();
   session_.context().device().set_profiling(profiles_by("1"));
@@ -226,6 +244,7 @@ void Report::print_closing_line() {
                     counters.bytes_uploaded, counters.bytes_downloaded, counters.peak_bytes_allocated,
                     counters.programs_compiled));
   if (!traffic_line_.empty()) print(traffic_line_);
+  if (!costly_line_.empty()) print(costly_line_);
   if (!profiles_by("1")) return;
   for (const auto& [name, totals] : session_.context().device().profile()) {
     print(fmt::format("kernel {:<22} {:>8} launches {:>10.1f} us per step", name, totals.launches,

@@ -3,6 +3,8 @@
 #include <map>
 #include <string>
 
+#include "lammps/core/bind/report/host_costs.h"
+#include "lammps/core/bind/report/host_work.h"
 #include "lammps/core/host/host.h"
 
 namespace mdaccel::lammps {
@@ -13,7 +15,7 @@ class Session;
 /// Prints the `mdaccel:` lines on the screen and in the log.
 class Report {
  public:
-  Report(LAMMPS* lmp, Session& session) : lmp_(lmp), session_(session) {}
+  Report(LAMMPS* lmp, Session& session);
 
   /// Prints one line, on rank 0 only.
   void print(const std::string& text) const;
@@ -28,9 +30,12 @@ class Report {
   void note_copy();
   /// Counts a rebuild that took the atoms through the host, for a cause that was not known when the run began.
   void note_host_rebuild(const std::string& cause) { ++host_rebuilds_[cause]; }
+  /// Returns the accounts to which a resident run books the host's time.
+  HostCosts& costs() { return costs_; }
   /// Says on the screen, once in a run, that so many programs are being compiled.
   void note_slow_compilation(int programs);
-  /// Starts to count the bytes copied in a resident run's steps, which leave out its set-up and its closing copy.
+  /// Starts to count the time and the bytes copied in a resident run's steps, which leave out its set-up and its
+  /// closing copy.
   void start_steps();
   /// Ends the count that start_steps began. All ranks must call it together.
   void finish_steps();
@@ -45,9 +50,14 @@ class Report {
   void print_reasons(const Placement* placement) const;
   void print_mapping() const;
   double bytes_so_far() const;
+  void find_costly_line();
 
   LAMMPS* lmp_;
   Session& session_;
+  HostCosts costs_;
+  std::vector<HostWork> work_;
+  /// This is empty unless some command has cost enough to be named.
+  std::string costly_line_;
   bool begun_ = false;
   bool closing_line_due_ = false;
   enum class Course { nothing_on_device, offloaded, resident };
