@@ -24,7 +24,8 @@ endfunction()
 
 add_custom_target(lammps-plugin)
 set(packages ASPHERE BROWNIAN CG-SPICA CLASS2 COLLOID COLVARS CORESHELL+EXTRA-PAIR CORESHELL+KSPACE DIPOLE DPD-BASIC
-             DPD-BASIC+KSPACE DPD-MESO EXTRA-FIX EXTRA-MOLECULE EXTRA-PAIR FEP KSPACE MANYBODY MOLECULE REACTION RIGID SPH)
+             DPD-BASIC+KSPACE DPD-MESO EXTRA-COMPUTE EXTRA-FIX EXTRA-MOLECULE EXTRA-PAIR FEP KSPACE MANYBODY MOLECULE
+             REACTION RIGID SPH)
 # A module is built only if the host has its packages, as far as its build folder tells.
 foreach(module IN LISTS packages)
   string(REPLACE "+" ";" needed ${module})

@@ -27,6 +27,8 @@ namespace mdaccel::lammps {
   X(add_flow_temperatures)     \
   X(add_center_of_mass)        \
   X(add_atom_kinetic_energy)   \
+  X(add_rdf)                   \
+  X(add_local_structure)       \
   X(add_atom_tally_computes)   \
   X(add_energy_and_stress)     \
   X(add_heat_flux)             \

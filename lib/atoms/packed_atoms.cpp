@@ -107,6 +107,7 @@ Buffer& PackedAtoms::current() {
   of_atoms();
   if (halo() != nullptr && !remote_current_) fetch_remote({});
   if (!std::exchange(ghosts_current_, true)) ghosts_.move(postypes_);
+  turn_of_ghosts_ = context_.status().launched_turn;
   return postypes_;
 }
 

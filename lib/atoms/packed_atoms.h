@@ -72,6 +72,13 @@ class PackedAtoms {
   Buffer& of_atoms();
   /// Returns the PosTypes for a kernel that moves the atoms in place, and calls move_own_ghosts.
   Buffer& for_moving();
+  /// Declares that the kernel of for_moving leaves the periodic ghosts where they are after all.
+  void leave_ghosts_behind() { ghosts_current_ = false; }
+  /// Returns the PosTypes as LAMMPS's computes find them. Once the present turn's forces have seen the ghosts, those
+  /// stay where they are, whatever then moves the atoms or the box.
+  Buffer& with_ghosts_of_forces() {
+    return turn_of_ghosts_ == context_.status().launched_turn ? of_atoms() : current();
+  }
   /// Returns a second array, for a kernel that reads the PosTypes while it writes the moved ones, as for_moving
   /// says. Call flip() after it.
   Buffer& next();
@@ -113,6 +120,8 @@ class PackedAtoms {
   std::uint64_t sorts_ = 0;
   std::uint64_t box_moves_ = 0;
   std::optional<std::uint64_t> version_at_sort_;
+  /// This is the turn in which the ghosts were last asked for.
+  std::optional<std::uint32_t> turn_of_ghosts_;
   bool next_is_in_use_ = false;
   bool atoms_packed_ = false;
   bool remote_current_ = false;

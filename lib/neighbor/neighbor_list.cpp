@@ -8,6 +8,7 @@
 #include "lib/core/error.h"
 #include "lib/core/temporarily.h"
 #include "lib/neighbor/list_estimate.h"
+#include "lib/neighbor/list_settings.h"
 
 namespace mdaccel {
 namespace {
@@ -33,10 +34,7 @@ void NeighborList::set_rules(ListRules rules) {
   if (std::exchange(longest_cutoff_, *longest) != *longest) capacity_ = 0;
   expected_length_ = 1.2 * estimate_longest_list({{1.0 * atoms_.planned(), longest_cutoff_}}, packed_.domain());
   cutoff_is_uniform_ = *shortest == *longest && *longest > 0;
-  std::vector<double> squared(rules_.cutoffs.size());
-  std::transform(rules_.cutoffs.begin(), rules_.cutoffs.end(), squared.begin(),
-                 [&](double cutoff) { return cutoff > 0 ? std::pow(cutoff / context_.format().length_unit, 2) : -1; });
-  context_.device().assign(cutoffs_squared_, context_.format().reals(squared));
+  context_.device().assign(cutoffs_squared_, squared_cutoffs(rules_, context_.format()));
   context_.device().assign(exclusions_, rules_.exclusions);
   if (!rules_.host_list && rules_.exclusions.empty() && (cutoff_is_uniform_ || !context_.is_rehearsing()))
     refuse_by_density();
@@ -180,25 +178,10 @@ void NeighborList::launch_search(int stride, const Buffer& longest) {
   StatusMirror& status = context_.status();
   const int atoms = atoms_.owned() / stride;
   const NumberFormat& format = context_.format();
-  const Domain& domain = packed_.domain();
-  const auto& special = rules_.special;
   const bool has_rules = !rules_.exclusions.empty();
-  const bool has_special_bonds =
-      atoms_.special_stride() > 0 && std::any_of(special.begin(), special.end(), [](const SpecialRule& rule) {
-        return !rule.is_listed || rule.is_weighted();
-      });
-  const KernelParams settings = format.params<ListSettings>([&](auto& s) {
-    s.cutoff_squared = std::pow(longest_cutoff_ / format.length_unit, 2);
-    s.atoms = atoms;
-    s.types = atoms_.type_count();
-    s.rows = rows_;
-    s.rule_count = static_cast<int>(rules_.exclusions.size());
-    s.special_stride = atoms_.special_stride();
-    for (int k = 0; k < 3; ++k) {
-      s.half_box[k] = (domain.box.periodic[k] ? domain.length(k) / 2 : 2 * domain.cutoff) / format.length_unit;
-      s.special_level[k] = !special[k].is_listed ? -1 : special[k].is_weighted() ? k + 1 : 0;
-    }
-  });
+  const bool has_special_bonds = tells_partners_apart(rules_, atoms_);
+  const KernelParams settings =
+      list_settings(rules_, atoms_, packed_.domain(), format, {longest_cutoff_, atoms, rows_});
   const Buffer none;
   const auto only_if = [&](bool needed, AtomArray& array) -> const Buffer& {
     return needed ? array.on_device(Access::read) : none;

@@ -135,12 +135,15 @@ void TaskBatch::launch(const Ending& ending) {
     return data_[slot].field != nullptr ? data_[slot].field->claim(data_[slot].access) : *data_[slot].table;
   };
   const Buffer& postypes = (writes_ & ATOM_POSITION) != 0 ? packed_.for_moving() : packed_.of_atoms();
+  // As in LAMMPS, ghosts follow their atoms only when the next forces are due.
+  if ((writes_ & ATOM_POSITION) != 0 && ending.ends == 0) packed_.leave_ghosts_behind();
+  const Buffer& own_ghosts = ending.ends != 0 ? packed_.periodic_ghosts().of_each_atom() : none;
   kernel()({threads}, params, array(ATOM_POSITION), array(ATOM_VELOCITY), array(ATOM_FORCE), postypes,
            array(ATOM_XHOLD), atoms_.order.host_index, array(ATOM_GROUPS), array(ATOM_MASS), array(ATOM_CHARGE),
            array(ATOM_ID), array(ATOM_IMAGE), array(ATOM_TORQUE), array(ATOM_OMEGA), array(ATOM_ANGULAR_MOMENTUM),
            array(ATOM_ORIENTATION), array(ATOM_DIPOLE), array(ATOM_RADIUS), array(ATOM_SEMIAXES), data(0), data(1),
            data(2), data(3), data(4), data(5), has_parameter_table() ? parameter_table_ : data(6),
-           sums != nullptr ? sums->prepare(threads, columns_, maxima_) : none, packed_.periodic_ghosts().of_each_atom(),
+           sums != nullptr ? sums->prepare(threads, columns_, maxima_) : none, own_ghosts,
            can_fault_ || ending.ends != 0 ? status.for_writing() : status.for_reading());
 }
 

@@ -80,6 +80,10 @@ inline std::vector<Program> all_programs() {
       operations.push_back(path);
     } else if (mentions(text, "const Scene scene) {") && mentions(path, ".cl")) {
       programs.push_back(program_of_scalar_operations(path, std::string(text)));
+    } else if (mentions(text, "DEVICE void analyse(")) {
+      programs.push_back({{path, "kernels/output/structure/walk_loop.cl"},
+                          {{"COLUMNS", "2"}, {"HARMONICS", "12"}},
+                          mentions(path, "bond_order")});
     } else if (mentions(path, "potentials/")) {
       for (Program& program : programs_of_formula(path, std::string(text))) programs.push_back(std::move(program));
     } else if (mentions(path, ".cl") && !mentions(text, "_loop.h\"") && !mentions(path, "_loop") &&
@@ -119,6 +123,8 @@ void for_each_program(const geryon::VendorProfile& profile, Precision precision,
       }
       if (!profile.has_shuffles()) defines["IN_WARPS"] = "0";
       defines["THREADS_PER_ATOM"] = on ? "4" : "1";
+      defines["FROM_LIST"] = on ? "0" : "1";
+      defines["NEAREST"] = on ? "12" : "0";
       defines["PIECE_THREADS"] = on ? "1024" : "0";
       for (const auto& [name, value] : fixed) defines[name] = value;
       defines.insert({{"MOST_BONDS", "32"},

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "atom_vec.h"
+#include "kernels/output/structure/records.h"
 #include "kspace.h"
 #include "lammps/core/bind/placement.h"
 #include "lammps/core/host/host_box.h"
@@ -63,6 +64,10 @@ Session::Session(LAMMPS* lmp, PackageOptions options, const ChosenDevice& device
 // The warnings are in the CPU styles' words.
 void Session::warn(const KernelWarning& warning, bigint step) const {
   if (warning.kind == WARNING_UNREACHABLE_LENGTH) return lmp_->error->warning(FLERR, "Shake determinant < 0.0");
+  if (warning.kind == WARNING_CROWDED_ATOMS)
+    return lmp_->error->warning(FLERR, "Too many neighbors in CNA for {} atoms", warning.ids[0]);
+  if (warning.kind == WARNING_CROWDED_BONDS)
+    return lmp_->error->warning(FLERR, "Too many common neighbors in CNA: {}x", warning.ids[0]);
   lmp_->error->warning(FLERR, "FENE bond too long: {} {} {} {}", step, warning.ids[0], warning.ids[1], warning.length);
 }
 

@@ -62,4 +62,15 @@ struct SllodProbe : Style {
 };
 constexpr bool has_reversible_sllod = decltype(SllodProbe<LAMMPS_NS::FixNVTSllod>::is_open(0))::value;
 
+/// Compute rdf puts the lower of a pair's two types first. Later releases note that, and still count the coordination
+/// of the type that was given first.
+template <typename Style>
+struct RdfProbe : Style {
+  template <typename Self = RdfProbe>
+  static auto centers_on_second_type(const Style& compute, int pair) -> decltype((compute.*&Self::rev)[pair] != 0) {
+    return (compute.*&Self::rev)[pair] != 0;
+  }
+  static bool centers_on_second_type(const Style& /*compute*/, long /*pair*/) { return false; }
+};
+
 }  // namespace mdaccel::lammps::differences

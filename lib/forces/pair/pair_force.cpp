@@ -176,7 +176,7 @@ OverlappedLaunch PairForce::pair_loop(const Request& request, LoopInputs inputs)
 
 void PairForce::sum_between(const GroupPair& groups, BlockSums& sums) {
   // Whatever may exchange comes before the launch, whose arguments have no order.
-  const Buffer& postypes = packed_.current();
+  const Buffer& postypes = packed_.with_ghosts_of_forces();
   const Buffer& charges = potential_->coulomb_formula() != nullptr ? packed_.charges() : none_;
   const Buffer& masks = atoms_.groups.with_remote();
   const Buffer& molecules = groups.molecules != ANY_MOLECULES ? atoms_.molecules.with_remote() : none_;

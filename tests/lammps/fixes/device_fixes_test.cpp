@@ -252,6 +252,7 @@ TEST_P(DeviceFixes, HostListsFollowADeformedBox) {
   expect_resident(sheared_liquid + R"(
     fix 1 all nve
     fix strain one deform 4 x scale 1.05 y volume yz delta 0.3
+    suffix off
     compute near all coord/atom cutoff 1.5
     compute crowd all reduce sum c_near)",
                   {"c_crowd"}, 3);

@@ -114,9 +114,10 @@ TEST_P(FormulaFixes, HostCodeFindsTheGhostsOfADynamicGroup) {
     neighbor 1.5 bin
     variable rising atom vz>0
     group up dynamic all var rising
+    fix 1 all nve
+    suffix off
     compute near all coord/atom cutoff 1.5 group up
-    compute sum all reduce sumsq c_near
-    fix 1 all nve)input",
+    compute sum all reduce sumsq c_near)input",
                   {"c_sum"}, 3);
 }
 

@@ -113,9 +113,9 @@ TEST_P(CopyReport, WhatNothingUsesCopiesNothing) {
   run(melt + R"input(
     suffix off
     compute layers all temp/profile 1 0 0 z 4
+    compute shells all rdf 10
     suffix on
     compute squeeze all pressure layers
-    compute shells all rdf 10
     variable center equal xcm(all,x)+c_layers
     thermo 1
     run 10)input");

@@ -164,7 +164,8 @@ TEST_P(HostClaims, LocalDumps) {
       {"custom", {"variable idle equal vx[7]>0\n" + custom + "skip v_idle"}},
       {"custom", {"variable next equal step+1+floor(abs(vx[7]))\n" + custom + "every v_next"}},
       {"custom", {"variable next equal time+0.01+0.004*abs(vx[7])\n" + custom + "every/time v_next"}},
-      {"custom", {"compute near all coord/atom cutoff 1.3\n" + dump + "custom 5 out id c_near" + exact + "int %d"}},
+      {"custom",
+       {"compute near all centro/atom 6 axes yes\n" + dump + "custom 5 out id c_near[1]" + exact + "float %.15g"}},
       {"xyz", {dump + "xyz 5 out" + exact + "line \"%s %.15g %.15g %.15g\""}},
   };
   expect_a_case_for_each(declared(Topic::dump_reach), trials);

@@ -117,7 +117,9 @@ TEST_P(Rehearsal, FixOnTheHostAndRareHooks) {
 
 TEST_P(Rehearsal, HostCodeThatNeedsGhosts) {
   check(melt + R"(
+    suffix off
     compute pairs all rdf 10
+    suffix on
     fix 2 all ave/time 6 1 6 c_pairs[*] mode vector
     restart 10 ${out}/restart)");
 }

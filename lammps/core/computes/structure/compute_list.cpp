@@ -1,0 +1,117 @@
+#include "lammps/core/computes/structure/compute_list.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "group.h"
+#include "lammps/core/bind/fix_gpu.h"
+#include "lammps/core/bind/force_placement.h"
+#include "lammps/core/host/arguments.h"
+#include "lammps/core/host/host_view.h"
+#include "lib/forces/pair/three_body_pair_force.h"
+#include "neigh_list.h"
+#include "npair.h"
+
+namespace mdaccel::lammps {
+namespace {
+
+using LAMMPS_NS::NeighList;
+
+template <typename Predicate>
+bool any_list(LAMMPS* lmp, const Predicate& holds) {
+  const LAMMPS_NS::Neighbor& neighbor = *lmp->neighbor;
+  return std::any_of(neighbor.lists, neighbor.lists + neighbor.nlist,
+                     [&](const NeighList* list) { return holds(*list); });
+}
+
+// LAMMPS drops a requested cutoff that the pair style's list covers for all types.
+bool has_cutoff_of_its_own(LAMMPS* lmp, const ListUse& use) {
+  return use.requested_cutoff > lmp->neighbor->cutneighmin;
+}
+
+// Returns the part of a Neighborhood that says how far the list reaches, if it has the pair style's cutoffs.
+Neighborhood with_pair_cutoffs(LAMMPS* lmp, const ListUse& use) {
+  const LAMMPS_NS::Force& force = *lmp->force;
+  const auto types = static_cast<std::size_t>(lmp->atom->ntypes);
+  const PairSlot whole{force.pair, "", std::vector<bool>(types * types, true), force.special_lj, force.special_coul};
+  const auto cutoff_of = [&](int i, int j) { return std::sqrt(force.pair->cutsq[i + 1][j + 1]); };
+  Neighborhood around;
+  around.list = view_list_rules(lmp, whole, cutoff_of, /*weighs_special_bonds=*/false, /*has_charges=*/false);
+  around.skin = lmp->neighbor->skin;
+  around.reach = use.reach;
+  return around;
+}
+
+// Where LAMMPS can, it derives a compute's list from one that it keeps anyway. Some of those have other cutoffs than
+// the pair style as a whole, and which one it picks depends on the order of all requests.
+bool may_derive_from_another_list(LAMMPS* lmp, const ListUse& use) {
+  const std::vector<PairSlot> slots = LAMMPS_NS::FixGPU::pair_slots(lmp);
+  const bool is_hybrid = slots.front().pair != lmp->force->pair;
+  const auto has_such_a_list = [&](const PairSlot& slot) {
+    const bool takes_all_types = std::find(slot.assigned.begin(), slot.assigned.end(), false) == slot.assigned.end();
+    return (is_hybrid && takes_all_types) || (has_cutoff_of_its_own(lmp, use) && slot.pair->manybody_flag != 0);
+  };
+  return std::any_of(slots.begin(), slots.end(), has_such_a_list) || any_list(lmp, [](const NeighList& list) {
+           return list.occasional == 0 &&
+                  (list.requestor_type == NeighList::FIX || list.requestor_type == NeighList::COMPUTE);
+         });
+}
+
+// Of the device's pair styles, those with three-body terms have a full list on the CPU, and the others a half one.
+bool pair_style_has_full_list(System& system) {
+  for (std::size_t k = 0; k < system.term_count(); ++k) {
+    if (dynamic_cast<ThreeBodyPairForce*>(&system.term(k)) != nullptr) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+std::string why_list_needs_host(LAMMPS* lmp, const ListUse& use) {
+  const ForcePlacement styles(lmp);
+  if (!styles.has_pair_on(ForcePlacement::Side::device) || styles.has_pair_on(ForcePlacement::Side::host))
+    return "a pair style that is not on the device";
+  if (lmp->neighbor->includegroup != 0) return "neigh_modify include";
+  if (use.reach > lmp->force->pair->cutforce * (1 + 1e-12)) return "a cutoff beyond the pair style's";
+  const Neighborhood around = with_pair_cutoffs(lmp, use);
+  for (const ExclusionRule& rule : around.list.exclusions) {
+    for (int group = 0; group < std::numeric_limits<unsigned>::digits; ++group) {
+      if (lmp->group->dynamic[group] != 0 &&
+          (lmp->group->bitmask[group] & (rule.first_groups | rule.second_groups)) != 0)
+        return "neigh_modify exclude with a dynamic group";
+    }
+  }
+  if (around.has_short_pairs() && may_derive_from_another_list(lmp, use))
+    return "a cutoff beyond that of some pair of types, beside a list with other cutoffs";
+  return "";
+}
+
+Neighborhood view_neighborhood(LAMMPS* lmp, System& system, const Compute& compute, const ListUse& use) {
+  const LAMMPS_NS::Neighbor& neighbor = *lmp->neighbor;
+  const int types = lmp->atom->ntypes;
+  Neighborhood around = with_pair_cutoffs(lmp, use);
+  if (has_cutoff_of_its_own(lmp, use)) {
+    for (int k = 0; k < types * types; ++k) {
+      const bool is_excluded = neighbor.nex_type > 0 && neighbor.ex_type[k / types + 1][k % types + 1] != 0;
+      around.list.cutoffs[k] = is_excluded ? 0 : use.requested_cutoff;
+    }
+  } else if (use.kind == ListUse::Kind::half || pair_style_has_full_list(system)) {
+    around.listed_at = ListedAt::rebuild;
+  }
+  for (int level = 0; level < 3 && use.weightless == ListUse::Weightless::skipped; ++level) {
+    if (lmp->force->special_lj[level + 1] == 0 && lmp->force->special_coul[level + 1] == 0)
+      around.list.special[level].is_listed = false;
+  }
+  around.was_used_at_rebuild = [lmp, &compute] {
+    return any_list(lmp, [&](const NeighList& list) {
+      return list.requestor == &compute && list.np != nullptr && list.np->last_build == lmp->neighbor->lastcall;
+    });
+  };
+  around.may_be_outrun = neighbor.every > 1 || neighbor.delay > 1 || neighbor.build_once != 0;
+  around.center_groups = group_bits_of(compute);
+  around.neighbor_groups = use.neighbor_groups;
+  return around;
+}
+
+}  // namespace mdaccel::lammps
