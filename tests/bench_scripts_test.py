@@ -1,6 +1,7 @@
 """The runners of the everyday scripts and of the start-up benchmark. The argument is the build folder."""
 
 import csv
+import json
 import re
 import subprocess
 import sys
@@ -55,6 +56,18 @@ class BenchScripts(unittest.TestCase):
             done = self.call("run_everyday.py", *arguments)
             self.assertNotEqual(done.returncode, 0)
             self.assertIn(words, done.stderr)
+
+    def test_averages_agree_with_the_kept_figures_and_not_with_others(self):
+        arguments = "everyday_averages.py", "small-alloy", "--steps", "1", "--trials", "2"
+        done = self.call(*arguments)
+        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+        (kept,) = self.out.glob("averages-*.json")
+        figures = json.loads(kept.read_text())
+        figures["mean of thermo Temp"] *= 1.1
+        kept.write_text(json.dumps(figures))
+        done = self.call(*arguments)
+        self.assertEqual(done.returncode, 1)
+        self.assertIn("mean of thermo Temp is", done.stdout)
 
     def test_startup_gives_each_figure(self):
         done = self.call("run_startup.py", "--repeats", "1", "--first-step", "small-alloy", "--steps", "1")
