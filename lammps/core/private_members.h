@@ -14,4 +14,14 @@
   };                                                                             \
   template struct Opens_##Style##_##member<&LAMMPS_NS::Style::member>
 
+/// Defines `member`_in(style), which returns a pointer to that private member or method, given a pointer to the style.
+/// It serves where the member's type is private too, or differs between releases.
+#define MDACCEL_OPEN_ANY_MEMBER(Style, member)                                     \
+  auto member##_in(const LAMMPS_NS::Style* style);                                 \
+  template <auto pointer>                                                          \
+  struct Names_##Style##_##member {                                                \
+    friend auto member##_in(const LAMMPS_NS::Style* /*style*/) { return pointer; } \
+  };                                                                               \
+  template struct Names_##Style##_##member<&LAMMPS_NS::Style::member>
+
 // NOLINTEND(bugprone-macro-parentheses)

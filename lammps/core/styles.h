@@ -25,6 +25,11 @@ namespace mdaccel::lammps {
   X(add_sphere_styles)         \
   X(add_temperatures)          \
   X(add_flow_temperatures)     \
+  X(add_chunk_atom)            \
+  X(add_chunk_moments)         \
+  X(add_chunk_reductions)      \
+  X(add_chunk_temperature)     \
+  X(add_ave_chunk)             \
   X(add_center_of_mass)        \
   X(add_atom_kinetic_energy)   \
   X(add_rdf)                   \

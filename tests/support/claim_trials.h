@@ -89,7 +89,9 @@ struct AllOutputs {
   void add(const Style& style, const std::string& name) {
     if (style.scalar_flag) global += " " + name;
     if (style.vector_flag) global += " " + name + "[*]";
-    for (int k = 0; style.array_flag && k < style.size_array_rows * style.size_array_cols; ++k)
+    // An array whose rows can change may not know their number before the run.
+    const int rows = style.array_flag && !style.size_array_rows_variable ? style.size_array_rows : 0;
+    for (int k = 0; rows > 0 && k < rows * style.size_array_cols; ++k)
       global += fmt::format(" {}[{}][{}]", name, k / style.size_array_cols + 1, k % style.size_array_cols + 1);
     if (style.peratom_flag) per_atom += " " + name + (style.size_peratom_cols > 0 ? "[*]" : "");
     EXPECT_FALSE(style.local_flag || style.pergrid_flag) << "this test cannot read such output yet";

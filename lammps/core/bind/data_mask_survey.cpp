@@ -26,6 +26,12 @@ const Compute* compute_named_by(LAMMPS* lmp, const std::string& word) {
 
 bool has_style(const Compute& compute, std::string_view style) { return compute.style == style; }
 
+// The device may store such IDs, and styles on the host read them without invoking the compute.
+bool stores_chunks_for_windows(const Compute& compute) {
+  const auto* given = dynamic_cast<const Arguments*>(&compute);
+  return given != nullptr && plain_name(compute.style) == "chunk/atom" && given->has_word("nfreq");
+}
+
 bool has_stored_outputs(LAMMPS* lmp, const Fix& fix) {
   return dynamic_cast<const SelfContainedFix*>(&fix) != nullptr || declared_uses(lmp, fix).has_value() ||
          has_trait(lmp, fix, FixTrait::observes);
@@ -56,6 +62,7 @@ DataMaskSurvey::DataMaskSurvey(LAMMPS* lmp)
                                                  [this](const std::string& word) { return is_source(word); })),
       sampling_{motion} {
   for (const Compute* compute : lmp->modify->get_compute_list()) {
+    if (stores_chunks_for_windows(*compute)) sampling_.reads |= fix_arrays;
     if (dynamic_cast<const SampledCompute*>(compute) != nullptr && runs_on_device(*compute)) continue;
     if (reach_of(lmp, *compute) != Reach::owned_atoms) sampling_.reads |= neighbors;
     if (compute->peatomflag != 0 || compute->pressatomflag != 0) sampling_.reads |= atom_tallies;

@@ -1,6 +1,7 @@
 // These are compute temp/ramp and temp/profile, whose bias is a streaming velocity.
 #include "compute_temp_profile.h"
 #include "compute_temp_ramp.h"
+#include "lammps/core/computes/renewed_bias.h"
 #include "lammps/core/computes/temperature.h"
 #include "lammps/core/private_members.h"
 #include "lammps/core/styles.h"
@@ -43,7 +44,7 @@ MDACCEL_OPEN_MEMBER(ComputeTempProfile, binave, double**);
 
 /// This is compute temp/profile, which inherits its grid and its degrees of freedom. Its bias is the velocity of each
 /// atom's bin as of the last invocation, which may have been on either side. The other side gets it when it asks.
-class ProfileTemperature : public Temperature<LAMMPS_NS::ComputeTempProfile> {
+class ProfileTemperature : public Temperature<LAMMPS_NS::ComputeTempProfile>, public RenewedBias {
  public:
   using Temperature::Temperature;
 
@@ -74,7 +75,9 @@ class ProfileTemperature : public Temperature<LAMMPS_NS::ComputeTempProfile> {
   void renew_bias(System& system) override {
     profile().measure(group_bits_of(*this),
                       axis_bits(domain->xperiodic != 0, domain->yperiodic != 0, domain->zperiodic != 0));
-    if (!system.context().is_rehearsing()) latest_ = Latest::on_device;
+    if (system.context().is_rehearsing()) return;
+    latest_ = Latest::on_device;
+    step_of_bias = update->ntimestep;
   }
 
   BlockSums* thermal_motion() override { return &profile().thermal_motion(); }
@@ -99,6 +102,7 @@ class ProfileTemperature : public Temperature<LAMMPS_NS::ComputeTempProfile> {
     Temperature::init();
     hand_to_host();
     latest_ = Latest::on_host;
+    step_of_bias = -1;
   }
 
  private:

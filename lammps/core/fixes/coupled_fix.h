@@ -15,7 +15,9 @@ class CoupledFix : public FixOnDevice<CpuStyle> {
 
   std::string unsupported_reason(const DataMaskSurvey& survey) const override {
     for (const Compute* compute : computes()) {
-      if (compute != nullptr && !survey.data_mask_on_device(*compute)) return std::string("compute ") + compute->style;
+      if (compute == nullptr) continue;
+      const bool keeps_bias = compute->tempbias != 0 && dynamic_cast<const DeviceTemperature*>(compute) == nullptr;
+      if (keeps_bias || !survey.data_mask_on_device(*compute)) return std::string("compute ") + compute->style;
     }
     return "";
   }

@@ -53,6 +53,11 @@ Compute* inner_temperature(const Style& compute) {
   }
 }
 
+template <typename Domain>
+using UnwrapsVelocities = decltype(std::declval<Domain&>().unmap(nullptr, nullptr, 0, 0, nullptr, nullptr));
+/// Later releases add the flow of fix deform between its images to an atom's velocity, for angular momenta.
+constexpr bool unwraps_velocities = compiles<UnwrapsVelocities, LAMMPS_NS::Domain>;
+
 /// Detects the later nvt/sllod, which has another integrator by default and opens its thermostat's loop to subclasses.
 template <typename Style>
 struct SllodProbe : Style {

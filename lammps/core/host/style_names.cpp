@@ -67,13 +67,17 @@ std::vector<NamedStyle> named_styles(LAMMPS* lmp) {
   return found;
 }
 
-// Gives every style of mdaccel's its plain name. Returns false if no name is to be restored.
-bool take_suffixes_off(LAMMPS* lmp) {
-  // A compute cannot be replaced, and so has no use for its suffix.
+// A compute cannot be replaced, and so has no use for its suffix.
+void drop_suffixes_of_computes(LAMMPS* lmp) {
   for (int k = 0; k < lmp->modify->ncompute; ++k) {
     Compute* compute = lmp->modify->compute[k];
     if (dynamic_cast<SuffixedStyle*>(compute) != nullptr) drop_suffix(compute->style);
   }
+}
+
+// Gives every style of mdaccel's its plain name. Returns false if no name is to be restored.
+bool take_suffixes_off(LAMMPS* lmp) {
+  drop_suffixes_of_computes(lmp);
   bool any = false;
   for (const auto& [style, name] : named_styles(lmp)) {
     if (plain_name(*name) == *name) continue;
@@ -160,7 +164,7 @@ auto* create_with_plain_names(LAMMPS* lmp, int count, char** words) {
   return (lmp->modify->*factories)->at(hidden(name))(lmp, count, command.pointers());
 }
 
-// Wraps the factories of the styles whose commands name a force style, which they look up and remember.
+// Wraps the factories of the styles whose commands name a force style or a compute, which they know by its name.
 template <auto factories, Variant variant = Variant::cpu>
 void wrap_styles(LAMMPS* lmp, std::initializer_list<const char*> names) {
   auto& map = *(lmp->modify->*factories);
@@ -181,8 +185,11 @@ void restore_suffix(SuffixedStyle& style, char*& name) {
 void use_plain_names_in_commands(LAMMPS* lmp) {
   wrap_commands(lmp);
   wrap_styles<&LAMMPS_NS::Modify::fix_map>(lmp, {"adapt", "adapt/fep", "pair"});
-  wrap_styles<&LAMMPS_NS::Modify::compute_map>(lmp, {"fep", "pair", "pressure", "ti"});
+  wrap_styles<&LAMMPS_NS::Modify::compute_map>(
+      lmp, {"chunk/spread/atom", "fep", "gyration/shape/chunk", "pair", "pressure", "ti"});
   wrap_styles<&LAMMPS_NS::Modify::compute_map, Variant::device>(lmp, {"pair/gpu"});
+  // The style that is being made may check the names of the computes that it reads.
+  drop_suffixes_of_computes(lmp);
 }
 
 void use_plain_names_in_run(LAMMPS* lmp) {

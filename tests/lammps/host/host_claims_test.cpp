@@ -30,6 +30,7 @@ const std::string plane_of_atoms = R"(
   fix lift all addforce 0 0 0.5
 )" + heated;
 const std::string tally_computes = "compute ka all ke/atom\ncompute pa all pe/atom\ncompute sa all stress/atom NULL\n";
+const std::string layers = "compute layers all chunk/atom bin/1d x lower 0.5 units reduced region half\n";
 
 using HostClaims = ClaimTrials;
 using lammps::Topic;
@@ -63,6 +64,7 @@ TEST_P(HostClaims, DeclaredFixes) {
       {"gcmc", {"% 5 4 4 1 7 2.0 -20 0.1", two_types}},
       {"addforce", {"% 1 2 3 region half"}},
       {"addforce", {wave + "% v_wave 0 0 energy v_wave every 2"}},
+      {"ave/chunk", {layers + bias + "% 1 3 4 layers vx fy temp density/mass bias flow file out format ' %.15g'"}},
       {"ave/correlate", {"compute center few com\n% 1 3 4 c_center[1] c_thermo_temp type full"}},
       {"ave/time", {"compute center few com\n% 1 3 4 c_center[1] c_thermo_temp"}},
       {"aveforce", {"% 1 NULL 3 region half"}},
@@ -114,8 +116,26 @@ TEST_P(HostClaims, DeclaredFixes) {
 }
 
 TEST_P(HostClaims, LocalComputes) {
+  // An array of chunks has no rows before the run.
+  const auto of_chunks = [](const std::string& words) {
+    return Trial{tally_computes + layers + "% layers " + words, moving_slab, "c_claim[1][1] c_claim[1][3]"};
+  };
   const Trials trials{
       {"centroid/stress/atom", {"% NULL"}},
+      {"angmom/chunk", of_chunks("")},
+      {"chunk/atom", {"% bin/2d x lower 1 z center 1.5 region half compress yes"}},
+      {"chunk/spread/atom", {layers + "compute centers all com/chunk layers\n% layers c_centers[*]"}},
+      {"com/chunk", of_chunks("")},
+      {"dipole/chunk", of_chunks("")},
+      {"gyration/chunk", of_chunks("tensor")},
+      {"inertia/chunk", of_chunks("")},
+      {"msd/chunk", of_chunks("")},
+      {"omega/chunk", of_chunks("")},
+      {"property/chunk", of_chunks("count coord1 count")},
+      {"reduce/chunk", of_chunks("max c_ka c_pa c_sa[4]")},
+      {"temp/chunk", of_chunks("temp kecom internal com yes")},
+      {"torque/chunk", of_chunks("")},
+      {"vcm/chunk", of_chunks("")},
       {"com", {"%"}},
       {"displace/atom", {"%"}},
       {"erotate/asphere", {"%", tumbling_ellipsoids}},
