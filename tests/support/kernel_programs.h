@@ -125,6 +125,7 @@ void for_each_program(const geryon::VendorProfile& profile, Precision precision,
       defines["THREADS_PER_ATOM"] = on ? "4" : "1";
       defines["FROM_LIST"] = on ? "0" : "1";
       defines["NEAREST"] = on ? "12" : "0";
+      defines["THREADS_PER_CENTER"] = on ? "4" : "1";
       defines["PIECE_THREADS"] = on ? "1024" : "0";
       for (const auto& [name, value] : fixed) defines[name] = value;
       defines.insert({{"MOST_BONDS", "32"},

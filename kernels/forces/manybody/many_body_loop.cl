@@ -1,4 +1,5 @@
-// The one loop of many-body potentials, with a thread for each center. The potential's formula comes before this file.
+// The one loop of many-body potentials, in which THREADS_PER_CENTER threads share each center's bonds. The potential's
+// formula comes before this file.
 //
 // Each triplet is visited once from either of its bonds, and gives only that bond's force. This doubles the arithmetic,
 // and in return needs no array of forces and only one scattered addition for each bond.
@@ -7,7 +8,6 @@
 #include "kernels/core/lanes.h"
 #include "kernels/forces/manybody/scatter.h"
 #include "kernels/neighbor/list_layout.h"
-#include "kernels/neighbor/piece_sums.h"
 
 typedef struct {
   // This unit vector points away from the center.
@@ -99,41 +99,59 @@ KERNEL many_body_forces(const ManyBodyLaunch launch, const ScatterFormat format,
                         GLOBAL const TripletParameters* parameters, GLOBAL int64* forces, GLOBAL int64* atom_tallies,
                         GLOBAL accum* block_tallies, GLOBAL Status* status, GLOBAL uint4* pair_list,
                         GLOBAL int* pair_counts, const int part, GLOBAL const int* borders, const int piece) {
-  const int i = thread_index();
+  const int i = thread_index() / THREADS_PER_CENTER, lane = thread_index() % THREADS_PER_CENTER;
+  const bool is_own_piece = is_in_piece(block_index() * (BLOCK_SIZE / THREADS_PER_CENTER), piece);
+  const bool active =
+      i < launch.atoms && !is_halted(status, launch.slot) && is_in_part(i, part, borders) && is_own_piece;
   accum totals[TALLY_COUNT] = {0, 0, 0, 0, 0, 0, 0};
-  if (i < launch.atoms && !is_halted(status, launch.slot) && is_in_part(i, part, borders) && block_is_in_piece(piece)) {
-    const Center center = {
-        postypes[i], element_of(postypes[i], elements), launch.elements, postypes, elements, parameters, parameters[0]};
-    int partners[MOST_BONDS];
-    const int count =
-        find_partners(partners, i, center, list + first_word_of_thread(i, launch.rows), counts[i], reach_squared);
-    if (pair_counts) {
+  // This load need not wait for the status.
+  const PosType postype = postypes[i < launch.atoms ? i : 0];
+  const Center center = {postype,      element_of(postype, elements), launch.elements, postypes, elements, parameters,
+                         parameters[0]};
+  int partners[MOST_BONDS];
+  int count = 0;
+  if (active) {
+    count = find_partners(partners, i, center, list + first_word_of_thread(i, launch.rows), counts[i], reach_squared);
+    if (pair_counts && lane == 0) {
       ListWriter writer = start_list(pair_list, i, launch.rows);
       for (int a = 0; a < count; ++a) append(&writer, partners[a]);
       finish_list(&writer, i, pair_counts, 0);
     }
+  }
 
 #ifndef ADDITIVE_TRIPLETS
-    BondTerm bond_terms[MOST_BONDS];
-    for (int a = 0; a < count; ++a) {
-      const Bond j = bond_to(center, partners[a]);
-      real zeta = 0;
-      for (int step = 1; step < count; ++step) {
-        zeta += term_of(center, j, bond_to(center, partners[a + step < count ? a + step : a + step - count])).value;
-      }
-      bond_terms[a] = bond_term(parameters_of(center, j, j), j.length, zeta);
+#if THREADS_PER_CENTER > 1
+  // Each thread needs dE/dzeta of the other threads' bonds too.
+  LOCAL_ARRAY real shared_slopes[MOST_BONDS][BLOCK_SIZE / THREADS_PER_CENTER];
+#define ZETA_SLOPE(bond) shared_slopes[bond][local_index() / THREADS_PER_CENTER]
+#else
+#define ZETA_SLOPE(bond) bond_terms[bond].by_zeta
+#endif
+  BondTerm bond_terms[MOST_BONDS / THREADS_PER_CENTER];
+  for (int a = lane; a < count; a += THREADS_PER_CENTER) {
+    const Bond j = bond_to(center, partners[a]);
+    real zeta = 0;
+    for (int step = 1; step < count; ++step) {
+      zeta += term_of(center, j, bond_to(center, partners[a + step < count ? a + step : a + step - count])).value;
     }
+    const BondTerm bond = bond_terms[a / THREADS_PER_CENTER] = bond_term(parameters_of(center, j, j), j.length, zeta);
+    if (THREADS_PER_CENTER > 1) ZETA_SLOPE(a) = bond.by_zeta;
+  }
+#if THREADS_PER_CENTER > 1
+  block_barrier();
+#endif
 #endif
 
+  if (lane < count) {
     bool fits = true;
     real3 own_force = {0, 0, 0};
     real own_tally[TALLY_COUNT] = {0, 0, 0, 0, 0, 0, 0};
-    for (int a = 0; a < count; ++a) {
+    for (int a = lane; a < count; a += THREADS_PER_CENTER) {
       const Bond j = bond_to(center, partners[a]);
 #ifdef ADDITIVE_TRIPLETS
       const BondTerm bond = {0, 0, 1};
 #else
-      const BondTerm bond = bond_terms[a];
+      const BondTerm bond = bond_terms[a / THREADS_PER_CENTER];
 #endif
       // The energy's gradient at j is along * j's direction + across / j's length.
       real along = bond.by_length;
@@ -149,7 +167,7 @@ KERNEL many_body_forces(const ManyBodyLaunch launch, const ScatterFormat format,
         triplets[0] += term.value;
 #else
         const TripletTerm mirror = term_of(center, k, j);
-        const real weight = bond_terms[b].by_zeta;
+        const real weight = ZETA_SLOPE(b);
         by_j += weight * mirror.by_second, by_k += weight * mirror.by_first, by_cosine += weight * mirror.by_cosine;
 #endif
         const real bent = by_cosine * cosine_of(j, k);
@@ -190,6 +208,6 @@ KERNEL many_body_forces(const ManyBodyLaunch launch, const ScatterFormat format,
 
 #if TALLIES
   LOCAL_ARRAY accum scratch[BLOCK_SIZE];
-  store_piece_sums(totals, TALLY_COUNT, piece, block_tallies, scratch);
+  REDUCE_BLOCK(totals, TALLY_COUNT, 0, is_own_piece, block_tallies + block_index(), block_count(), scratch);
 #endif
 }

@@ -52,13 +52,16 @@ KERNEL pair_forces(const PairLaunch launch, const VerletStep step, const PairPar
   if (launch.reports_overflow && !isfinite(tally[0] + tally[1] + tally[2] + tally[3]))
     raise_fault(fault_source(status, launch.slot, i, -1), FAULT_FLOAT_OVERFLOW, 0);
   if (!HAS_SHUFFLES || launch.tallies_per_atom) {
+    // All loads come before the first store, so that their latencies overlap.
+    const bool stores = launch.tallies_per_atom && leads;
+    const int64 row = stores ? host_index[i] : 0;
+    accum own[TALLY_COUNT];
+#pragma unroll
+    for (int k = 0; k < TALLY_COUNT; ++k) own[k] = GATHERS && stores ? gather(three_body_tallies, scattered, k, i) : 0;
 #pragma unroll
     for (int k = 0; k < TALLY_COUNT; ++k) {
-      const accum own =
-          lane_sum(tally[k] + (HAS_COULOMB && k == 0 ? tally[TALLY_COUNT] : 0), THREADS_PER_ATOM, scratch);
-      if (!launch.tallies_per_atom || !leads) continue;
-      atom_tallies[(int64)host_index[i] * TALLY_COUNT + k] =
-          own + (GATHERS ? gather(three_body_tallies, scattered, k, i) : 0);
+      own[k] += lane_sum(tally[k] + (HAS_COULOMB && k == 0 ? tally[TALLY_COUNT] : 0), THREADS_PER_ATOM, scratch);
+      if (stores) atom_tallies[row * TALLY_COUNT + k] = own[k];
     }
   }
   store_piece_sums(tally, TALLY_COUNT + HAS_COULOMB, piece, block_tallies, scratch);

@@ -12,6 +12,12 @@ namespace {
 constexpr int fewest_bonds = 32;
 constexpr int most_bonds = 2048;
 
+// One thread's chain of triplets takes as long for a few atoms as for a card full of them. So in a small system, each
+// of the four bonds of an atom in a diamond lattice gets a thread.
+constexpr int threads_for_small_system = 4;
+// This leaves room for the block's sums within the 32 KB that OpenCL promises.
+constexpr std::size_t most_local_bytes = 16 << 10;
+
 // Of the 56 bits of a term, so many lie below the potential's energy scale. Doubles have a second limb for the rest.
 constexpr int fraction_bits_of_floats = 36;
 constexpr int fraction_bits_of_doubles = 20;
@@ -64,6 +70,13 @@ KernelParams ManyBodyForce::scatter_format() const {
   });
 }
 
+int ManyBodyForce::threads_per_center(int capacity) const {
+  const std::size_t local_bytes =
+      context_.format().real_bytes() * capacity * context_.block_size() / threads_for_small_system;
+  const bool is_small = context_.threads_per_atom(atoms_.planned()) >= threads_for_small_system;
+  return is_small && local_bytes <= most_local_bytes ? threads_for_small_system : 1;
+}
+
 void ManyBodyForce::compute(Tallies tallies, const NeighborList& pairs) {
   const bool per_atom = tallies == Tallies::per_atom;
   if (per_atom && !std::exchange(atom_tallies_are_clear_, true)) clear(atom_tallies_, TALLY_COUNT);
@@ -72,6 +85,9 @@ void ManyBodyForce::compute(Tallies tallies, const NeighborList& pairs) {
   const KernelParams launch = context_.format().params<ManyBodyLaunch>([&](auto& params) {
     params = {atoms_.owned(), list_.rows(), element_count_, context_.status().slot()};
   });
+  const int lanes = threads_per_center(capacity);
+  geryon::Launch size = list_.launch(list_.entry_bytes() + 68.0 * atoms_.owned());
+  size.threads *= lanes;
   const Buffer none;
   const auto launch_part = list_.for_each_piece([&](int part, int piece) {
     // The kernel is made for the list's length, which a rehearsal cannot measure. The exchange around it must stay,
@@ -81,14 +97,14 @@ void ManyBodyForce::compute(Tallies tallies, const NeighborList& pairs) {
         "many_body_forces",
         {"kernels/forces/manybody/many_body_formula.h", formula_, "kernels/forces/manybody/many_body_loop.cl"},
         {{"THREADS_PER_ATOM", 1},
+         {"THREADS_PER_CENTER", lanes},
          {"PIECE_THREADS", list_.piece_threads()},
          {"MOST_BONDS", capacity},
          {"ONE_ELEMENT", element_count_ == 1},
          {"TALLIES", tallies != Tallies::none}})(
-        list_.launch(list_.entry_bytes() + 68.0 * atoms_.owned()), launch, scatter_format(), packed_.as_they_are(),
-        packed_.periodic_ghosts().links(), list_.words(piece), list_.counts(), elements_, reach_squared_, parameters_,
-        forces_, per_atom ? atom_tallies_ : none,
-        tallies != Tallies::none ? block_tallies_.prepare(list_.threads(), TALLY_COUNT) : none,
+        size, launch, scatter_format(), packed_.as_they_are(), packed_.periodic_ghosts().links(), list_.words(piece),
+        list_.counts(), elements_, reach_squared_, parameters_, forces_, per_atom ? atom_tallies_ : none,
+        tallies != Tallies::none ? block_tallies_.prepare(size.threads, TALLY_COUNT) : none,
         context_.status().for_writing(), finds_pairs_ ? pairs.words(piece) : none, finds_pairs_ ? pairs.counts() : none,
         part, packed_.borders(), piece);
   });

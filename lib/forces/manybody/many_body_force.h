@@ -37,6 +37,8 @@ class ManyBodyForce {
 
  private:
   void clear(Buffer& sums, int columns);
+  /// Returns how many threads share an atom's bonds, if the kernel has room for `capacity` of those.
+  int threads_per_center(int capacity) const;
 
   Context& context_;
   Atoms& atoms_;

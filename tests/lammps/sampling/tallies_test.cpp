@@ -103,6 +103,41 @@ TEST_P(Tallied, EachKindOfTermReachesTheHeatFluxOfMolecules) {
   expect_same_rows("c_s5", 9);
 }
 
+// A small system gets these threads by itself only on a GPU. The vacancies and the heat give atoms uneven numbers of
+// bonds.
+TEST_P(Tallied, FourThreadsShareTheBondsOfAThreeBodyCenter) {
+  for (const char* style : {"tersoff\npair_coeff * * Si.tersoff Si", "sw\npair_coeff * * Si.sw Si"}) {
+    Lammps cpu;
+    Lammps device(GetParam(), "tpa 4");
+    for (Lammps* lammps : {&cpu, &device}) {
+      lammps->run(std::string(R"(
+        units metal
+        atom_modify map yes
+        lattice diamond 5.0
+        region box block 0 3 0 3 0 3
+        create_box 1 box
+        create_atoms 1 box
+        mass 1 28.085
+        delete_atoms random count 9 yes all NULL 7
+        displace_atoms all random 0.3 0.3 0.3 4711 units box
+        velocity all create 3000 2718 loop geom
+        pair_style )") +
+                  style + R"(
+        neighbor 0.5 bin
+        fix move all nve
+        compute kinetic all ke/atom
+        compute energy all pe/atom
+        compute stress all stress/atom NULL virial
+        compute flux all heat/flux kinetic energy stress
+        fix samples all ave/time 5 4 20 c_flux[*]
+        run 20)");
+    }
+    for (const char* value : {"f_samples[1]", "f_samples[3]", "f_samples[5]", "pe", "press"})
+      EXPECT_NEAR(device.evaluate(value) / cpu.evaluate(value), 1, drift_tolerance()) << style << value;
+    EXPECT_LT(relative_error(device.per_atom("f"), cpu.per_atom("f")), drift_tolerance()) << style;
+  }
+}
+
 TEST_P(Tallied, StressHoldsTheFixesVirialsAndLeavesOutABias) {
   const std::vector<std::vector<std::string>> fluxes{
       flux_of("all pe/atom", "all stress/atom NULL fix"), flux_of("one pe/atom", "all stress/atom across"),
