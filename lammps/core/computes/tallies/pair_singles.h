@@ -19,7 +19,7 @@ inline const std::set<std::string>& styles_with_plain_single() {
                                            "coul/debye",
                                            "coul/dsf",
                                            "coul/long",
-                                           "coul/slater/long",
+
                                            "dpd",
                                            "gauss",
                                            "lj/charmm/coul/charmm",
@@ -39,10 +39,10 @@ inline const std::set<std::string>& styles_with_plain_single() {
                                            "lj/expand",
                                            "lj/expand/coul/long",
                                            "lj/gromacs",
-                                           "lj/sdk",
+
                                            "lj/sdk/coul/long",
                                            "lj/smooth",
-                                           "lj/spica",
+
                                            "lj/spica/coul/long",
                                            "lj96/cut",
                                            "mie/cut",
