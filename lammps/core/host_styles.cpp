@@ -48,11 +48,8 @@ void add_host_styles(LAMMPS* lmp) {
   // This trait restricts a run, so it must hold even where the KSPACE module has not been built.
   declare_fix_trait(lmp, "tune/kspace", FixTrait::changes_force_field);
 
-  declare_host_compute(lmp, "displace/atom", Reach::owned_atoms);
-  declare_host_compute(lmp, "gyration", Reach::owned_atoms);
-  declare_host_compute(lmp, "msd", Reach::owned_atoms);
-  declare_host_compute(lmp, "property/atom", Reach::owned_atoms);
-  declare_host_compute(lmp, "vacf", Reach::owned_atoms);
+  declare_host_compute(lmp, "pe", Reach::owned_atoms);
+  declare_host_compute(lmp, "pressure", Reach::owned_atoms);
 
   declare_host_dump(lmp, "atom", Reach::owned_atoms);
   declare_host_dump(lmp, "cfg", Reach::owned_atoms);

@@ -30,16 +30,21 @@ namespace mdaccel::lammps {
   X(add_chunk_reductions)      \
   X(add_chunk_temperature)     \
   X(add_ave_chunk)             \
+  X(add_group_moments)         \
+  X(add_diffusion_computes)    \
+  X(add_atom_properties)       \
+  X(add_atom_averages)         \
+  X(add_histograms)            \
   X(add_center_of_mass)        \
   X(add_atom_kinetic_energy)   \
   X(add_rdf)                   \
   X(add_local_structure)       \
-  X(add_atom_tally_computes)   \
   X(add_energy_and_stress)     \
   X(add_heat_flux)             \
   X(add_style_energies)        \
   X(add_group_group)           \
   X(add_time_series)           \
+  X(add_reductions)            \
   X(add_host_styles)
 
 #define MDACCEL_DECLARE_STYLES(function) void function(LAMMPS* lmp);

@@ -1,7 +1,7 @@
 #include "lib/step/group_functions.h"
 
+#include "lib/ops/values/attributes.h"
 #include "lib/ops/values/groups.h"
-#include "lib/ops/values/sources.h"
 
 namespace mdaccel {
 namespace {
@@ -73,6 +73,15 @@ Value GroupFunctions::charge(const Subset& atoms) { return reduce("charge", atom
 Value3 GroupFunctions::xcm(const Subset& atoms) { return mean_by_mass("xcm", atoms, values::unwrapped_position()); }
 Value3 GroupFunctions::vcm(const Subset& atoms) { return mean_by_mass("vcm", atoms, values::velocity()); }
 Value3 GroupFunctions::fcm(const Subset& atoms) { return sum_of("fcm", atoms, values::force()); }
+
+Value GroupFunctions::fmax(const Subset& atoms) {
+  const Value largest = reduce("fmax", atoms, {values::largest_force_component()}, /*finds_maxima=*/true)[0];
+  return calculate("ternary", calculate(">", largest, 0), largest, 0);
+}
+
+Value GroupFunctions::fnorm(const Subset& atoms) {
+  return calculate("sqrt", reduce("fnorm", atoms, {values::squared_force()})[0]);
+}
 
 std::vector<Value> GroupFunctions::bounds(const Subset& atoms) {
   const Value3 x = values::position();

@@ -40,6 +40,10 @@ class GroupFunctions {
   Value3 xcm(const Subset& atoms);
   Value3 vcm(const Subset& atoms);
   Value3 fcm(const Subset& atoms);
+  /// Returns the largest magnitude of any component of any force.
+  Value fmax(const Subset& atoms);
+  /// Returns the length of the vector of all forces.
+  Value fnorm(const Subset& atoms);
   /// Returns the least and the greatest x, then those of y and z, at the positions in the box.
   std::vector<Value> bounds(const Subset& atoms);
   Value gyration(const Subset& atoms);

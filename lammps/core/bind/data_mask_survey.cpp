@@ -92,7 +92,8 @@ bool DataMaskSurvey::is_source(const std::string& word) const {
 }
 
 bool DataMaskSurvey::can_sample(const std::string& word) const {
-  if (word.rfind("v_", 0) != 0) return is_source(word) || (has_doubles() && has_attribute(lmp_, word));
+  if (word.rfind("v_", 0) != 0)
+    return is_source(word) || (has_attribute(lmp_, word) && (has_doubles() || attribute_fits_float(word)));
   const int index = lmp_->input->variable->find(word.c_str() + 2);
   return index >= 0 && lmp_->input->variable->atomstyle(index) != 0 && formulas_->unsupported_reason({word}).empty();
 }
@@ -285,7 +286,12 @@ DataMask DataMaskSurvey::of_fix(const Fix& fix) const {
   return DataMask{uses->reads, uses->writes} | of_every_variable() | (samples ? sampling_ : DataMask{});
 }
 
-DataMask DataMaskSurvey::of_thermo() const { return of_words(words_of_thermo(lmp_)); }
+DataMask DataMaskSurvey::of_thermo() const {
+  std::vector<Word> words = words_of_thermo(lmp_);
+  const auto is_served = [&](const Word& word) { return has_doubles() && is_force_norm(word.text); };
+  words.erase(std::remove_if(words.begin(), words.end(), is_served), words.end());
+  return of_words(words);
+}
 
 // Sampling covers the variables of a dump's columns, interval, thresholds, region and `skip`.
 DataMask DataMaskSurvey::of_dumps() const {

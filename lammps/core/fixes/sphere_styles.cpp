@@ -44,7 +44,6 @@ void add_sphere_styles(LAMMPS* lmp) {
   add_fix<CoupledSpheres<LAMMPS_NS::FixNPHSphere>>(lmp, "nph/sphere");
   add_compute<TurningTemperature<LAMMPS_NS::ComputeTempSphere, ops::sum_sphere_tensor, ops::count_spheres>>(
       lmp, "temp/sphere", Reach::owned_atoms);
-  declare_host_compute(lmp, "erotate/sphere", Reach::owned_atoms);
 }
 
 }  // namespace mdaccel::lammps

@@ -58,6 +58,19 @@ using UnwrapsVelocities = decltype(std::declval<Domain&>().unmap(nullptr, nullpt
 /// Later releases add the flow of fix deform between its images to an atom's velocity, for angular momenta.
 constexpr bool unwraps_velocities = compiles<UnwrapsVelocities, LAMMPS_NS::Domain>;
 
+template <typename Atoms>
+using HasSuperellipsoidFlag = decltype(std::declval<Atoms&>().superellipsoid_flag);
+
+/// Returns whether the atoms are the superellipsoids of later releases, which keep their shapes in another form.
+template <typename Atoms>
+bool has_superellipsoids(const Atoms& atoms) {
+  if constexpr (compiles<HasSuperellipsoidFlag, Atoms>) {
+    return atoms.superellipsoid_flag != 0;
+  } else {
+    return false;
+  }
+}
+
 /// Detects the later nvt/sllod, which has another integrator by default and opens its thermostat's loop to subclasses.
 template <typename Style>
 struct SllodProbe : Style {

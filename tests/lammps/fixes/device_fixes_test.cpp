@@ -45,7 +45,8 @@ TEST_P(DeviceFixes, StoredForcesAreCopiedOnlyWhenTheyAreRead) {
   expect_resident(liquid + "fix 1 all nve\nfix kept one store/force\nfix hold all setforce 0 NULL NULL");
   EXPECT_THAT(device_.log(), HasSubstr("on device: pair lj/cut, fix nve, fix store/force, fix setforce\n"));
   EXPECT_LT(relative_error(device_.per_atom("f_kept"), cpu_.per_atom("f_kept")), drift_tolerance());
-  expect_resident("compute load all reduce sumsq f_kept[1]", {"c_load"}, 3);
+  expect_resident("compute load all reduce sumsq f_kept[1]", {"c_load"});
+  expect_resident("suffix off\ncompute on_host all reduce sumsq f_kept[1]", {"c_on_host"}, 3);
 }
 
 TEST_P(DeviceFixes, WallsMoveAndReportTheirForces) {

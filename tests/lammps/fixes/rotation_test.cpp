@@ -72,11 +72,12 @@ TEST_P(Rotation, EllipsoidsTumble) {
 
 TEST_P(Rotation, HostCodeSeesAndChangesIt) {
   run_and_compare(tumbling_ellipsoids() + R"(
-    compute parts all property/atom quatw tqx angmomz
-    fix watch all ave/atom 5 2 10 c_parts[*]
     variable heat atom 1+0*random(0,1,7)
     fix bath all langevin v_heat 1.0 0.5 4321 angmom 3.0
     fix move all nve/asphere
+    suffix off
+    compute parts all property/atom quatw tqx angmomz
+    fix watch all ave/atom 5 2 10 c_parts[*]
     compute watched all reduce sumsq f_watch[*])",
                   {"torque", "angmom"});
   both("thermo_style custom step c_watched[*]\nrun 10\nset type 1 quat 1 2 3 40\nrun 10 pre no");

@@ -46,7 +46,7 @@ class CopyReport : public BesideCpu {
 };
 
 TEST_P(CopyReport, NamesAComputeBehindThermo) {
-  run(melt + "compute m all msd\nthermo_style custom step temp c_m[4]\nthermo 2\nrun 10");
+  run(melt + "suffix off\ncompute m all msd\nsuffix on\nthermo_style custom step temp c_m[4]\nthermo 2\nrun 10");
   EXPECT_THAT(lines("on host: "), ElementsAre("compute msd (every 2 steps)"));
   EXPECT_THAT(lines("copies "), ElementsAre("every 2 steps: thermo reads compute m (msd)"));
   EXPECT_EQ(steps_with_copies(), 5);
@@ -72,24 +72,26 @@ TEST_P(CopyReport, NamesAVariableBehindAnObserver) {
 }
 
 TEST_P(CopyReport, NamesAVariableBehindAFixOnTheDevice) {
-  run(melt + "variable goal equal 1+0*fmax\nfix cool all temp/rescale 5 v_goal 1 0.01 1\nrun 10");
+  run(melt + "variable goal equal 1+is_file(none)\nfix cool all temp/rescale 5 v_goal 1 0.01 1\nrun 10");
   EXPECT_THAT(lines("on device: "), ElementsAre("pair lj/cut, fix nve, fix temp/rescale"));
   EXPECT_THAT(lines("on host: "), ElementsAre("variable equal (every 5 steps)"));
   EXPECT_THAT(lines("copies "),
-              ElementsAre("every 5 steps: fix cool (temp/rescale) reads variable goal, which reads fmax"));
+              ElementsAre("every 5 steps: fix cool (temp/rescale) reads variable goal, which reads is_file()"));
   EXPECT_EQ(steps_with_copies(), 2);
 }
 
 TEST_P(CopyReport, NamesFixesFilesAndKeywords) {
   const TemporaryFolder folder;
   run(melt +
-      "variable unused equal xcm(all,x)\nsuffix off\nfix fall all gravity 1 vector 0 0 1\nsuffix on\ndump film all xyz "
+      "variable unused equal xcm(all,x)\nvariable flag equal is_file(none)\nsuffix off\nfix fall all gravity 1 vector "
+      "0 0 1\nsuffix on\ndump film all xyz "
       "4 /dev/null\nrestart "
       "8 " +
-      (folder.path() / "state").string() + "\nthermo_style custom step fmax f_fall\nthermo 2\nrun 10");
-  EXPECT_THAT(lines("on host: "), ElementsAre("fix gravity (every step), thermo custom (every 2 steps), "
+      (folder.path() / "state").string() + "\nthermo_style custom step v_flag f_fall\nthermo 2\nrun 10");
+  EXPECT_THAT(lines("on host: "), ElementsAre("fix gravity (every step), variable equal (every 2 steps), "
                                               "dump xyz (every 4 steps), restart (every 8 steps)"));
-  EXPECT_THAT(lines("copies "), ElementsAre("every step: fix fall (gravity)", "every 2 steps: thermo reads fmax",
+  EXPECT_THAT(lines("copies "), ElementsAre("every step: fix fall (gravity)",
+                                            "every 2 steps: thermo reads variable flag, which reads is_file()",
                                             "every 4 steps: dump film (xyz)", "every 8 steps: restart"));
 }
 
@@ -141,8 +143,9 @@ TEST_P(CopyReport, NamesTheComputesThatAreInvokedOnTheDevice) {
 }
 
 TEST_P(CopyReport, AHaltInAMinimizationCopiesOnlyOnItsSteps) {
-  run(melt + "variable far equal fnorm\nfix stop all halt 4 v_far < -100\nminimize 0 0 8 1000");
-  EXPECT_THAT(lines("copies "), ElementsAre("every 4 steps: fix stop (halt) reads variable far, which reads fnorm"));
+  run(melt + "variable far equal is_file(none)\nfix stop all halt 4 v_far < -100\nminimize 0 0 8 1000");
+  EXPECT_THAT(lines("copies "),
+              ElementsAre("every 4 steps: fix stop (halt) reads variable far, which reads is_file()"));
   EXPECT_EQ(steps_with_copies(), 2);
 }
 

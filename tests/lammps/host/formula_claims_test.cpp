@@ -78,10 +78,13 @@ TEST_P(FormulaClaims, FormulasThatReadAtomsGetThemOrTheirSums) {
     variable text format top %.14f
   )";
   // Each has a run of its own, so that none profits from another's copies.
-  for (const char* formula : {"C_motion[7]", "v_heat[7]", "fmax", "fnorm"})
+  for (const char* formula : {"C_motion[7]", "v_heat[7]"})
     EXPECT_EQ(expect_the_cpus_output(sampling({formula}, sources)), 4);
-  for (const char* formula : {"ke(atoms)", "count(all,half)", "fcm(few,x)", "y[v_place]", "v_height[7]", "v_text"})
+  for (const char* formula :
+       {"ke(atoms)", "count(all,half)", "fcm(few,x)", "y[v_place]", "v_height[7]", "v_text", "fmax", "fnorm"})
     EXPECT_EQ(expect_the_cpus_output(sampling({formula}, sources)), 1);
+  const Trial printed{"fix say all print 3 '$(fmax:%.15g) $(fnorm:%.15g)' file out screen no"};
+  EXPECT_EQ(expect_the_cpus_output(printed), 4);
 }
 
 TEST_P(FormulaClaims, ThermoKeywordsInvokeOnlyTheirSources) {
@@ -103,17 +106,14 @@ TEST_P(FormulaClaims, ThermoKeywordsInvokeOnlyTheirSources) {
     for (const auto& [sources, formulas] : families) {
       Trial trial = sampling(formulas, computes);
       trial.settings += std::string("\nthermo_modify ") + choice;
-      EXPECT_EQ(expect_the_cpus_output(trial), (sources & (on_host | claims::atom_forces)) != 0 ? 4 : 1)
-          << formulas.front();
+      EXPECT_EQ(expect_the_cpus_output(trial), (sources & on_host) != 0 ? 4 : 1) << formulas.front();
     }
   }
 }
 
 TEST_P(FormulaClaims, ThermoKnowsEachColumnByItsHeading) {
   std::string columns;
-  for (const auto& [keyword, sources] : claims::thermo_keywords()) {
-    if (sources != claims::atom_forces) columns += " " + keyword;
-  }
+  for (const auto& [keyword, sources] : claims::thermo_keywords()) columns += " " + keyword;
   Lammps device(GetParam());
   device.run(moving_slab + "thermo 2");
   for (const std::string& style : {"custom" + columns, std::string("one"), std::string("multi"), std::string("yaml")}) {
@@ -121,9 +121,10 @@ TEST_P(FormulaClaims, ThermoKnowsEachColumnByItsHeading) {
     EXPECT_EQ(device.steps_with_copies(), 1) << style;
   }
   // A column's new name neither hides what it reads, nor makes it read more.
-  EXPECT_EQ(expect_the_cpus_output({"", moving_slab, "fnorm", "thermo_modify colname fnorm Time"}), 3);
-  EXPECT_EQ(expect_the_cpus_output({"compute m all msd", moving_slab, "c_m[4]", "thermo_modify colname 2 Temp"}), 3);
-  EXPECT_EQ(expect_the_cpus_output({"compute m all msd", moving_slab, "temp", "thermo_modify colname 2 c_m[4]"}), 1);
+  EXPECT_EQ(expect_the_cpus_output({"", moving_slab, "fnorm", "thermo_modify colname fnorm Time"}), 1);
+  const std::string on_host = "suffix off\ncompute m all msd";
+  EXPECT_EQ(expect_the_cpus_output({on_host, moving_slab, "c_m[4]", "thermo_modify colname 2 Temp"}), 3);
+  EXPECT_EQ(expect_the_cpus_output({on_host, moving_slab, "temp", "thermo_modify colname 2 c_m[4]"}), 1);
 }
 
 TEST_P(FormulaClaims, IntervalsMayDependOnAtoms) {

@@ -137,6 +137,8 @@ TEST_P(HostClaims, LocalComputes) {
       {"torque/chunk", of_chunks("")},
       {"vcm/chunk", of_chunks("")},
       {"com", {"%"}},
+      {"dipole", {"%"}},
+      {"dipole", {"% geometry", spinning_dipoles}},
       {"displace/atom", {"%"}},
       {"erotate/asphere", {"%", tumbling_ellipsoids}},
       {"erotate/sphere", {"%", spinning_dipoles + "fix turn all efield 1 2 3"}},
@@ -144,6 +146,7 @@ TEST_P(HostClaims, LocalComputes) {
       {"heat/flux", {tally_computes + "% ka pa sa"}},
       {"ke", {"%"}},
       {"ke/atom", {"%"}},
+      {"momentum", {"%"}},
       {"msd", {"% com yes average yes"}},
       {"pe", {"fix wall all wall/lj1043 zlo EDGE 1 1.4 2.5\nfix_modify wall energy yes\ncompute claim all pe"}},
       {"pe/atom", {"%"}},
@@ -194,7 +197,11 @@ TEST_P(HostClaims, LocalDumps) {
 
 // `%` stands for a formula that reads atoms, or for one that does not.
 const Trials observer_trials{
+    {"ave/atom", {"variable a atom vx+%\nfix claim all ave/atom 2 2 6 v_a"}},
     {"ave/correlate", {"variable a equal %\nfix claim all ave/correlate 1 3 4 v_a c_thermo_pe type full"}},
+    {"ave/histo", {"variable a equal %\nfix claim all ave/histo 2 2 4 -1 1 3 v_a"}},
+    {"ave/histo", {"variable a atom vx+%\nfix claim all ave/histo 2 2 4 -1 1 3 v_a mode vector file out"}},
+    {"ave/histo/weight", {"variable a atom vx+%\nfix claim all ave/histo/weight 2 2 4 -1 1 3 v_a x mode vector"}},
     {"ave/time", {"compute unused all msd\nvariable a equal %\nfix claim all ave/time 2 2 4 v_a file c_unused"}},
     {"ave/time", {"variable a vector c_thermo_temp*%\nfix claim all ave/time 2 2 4 v_a c_thermo_press mode vector"}},
     {"halt", {"variable a equal step+0.001*abs(%)\nfix claim all halt 1 v_a > 9 message no"}},
@@ -202,6 +209,7 @@ const Trials observer_trials{
     {"print", {"variable a equal %\nfix claim all print 2 'v_none $a' file out screen no"}},
     {"print", {"variable long equal %\nfix claim all print 2 '${long}' file out screen no"}},
     {"print", {"variable a equal step+1+floor(abs(%))\nfix claim all print v_a '$(step)' file out screen no"}},
+    {"store/state", {"variable a atom vx+%\nfix claim all store/state 4 v_a xu com yes"}},
     {"vector",
      {"variable a equal %\nfix claim all vector 2 v_a\nvariable b equal sum(f_claim)\nfix shown all print 4 '$b' file "
       "out screen no"}},

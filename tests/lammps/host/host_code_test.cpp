@@ -73,6 +73,7 @@ TEST_P(HostCode, FixesWithPerAtomStorageKeepTheirAtoms) {
   expect_resident_and_same(melt + R"(
     atom_modify sort 5 0
     fix tether all spring/self 3.0
+    suffix off
     fix old all store/state 10 xu yu zu
     fix mean all ave/atom 2 3 10 vx
     compute sum all reduce sumsq f_old[1] f_mean

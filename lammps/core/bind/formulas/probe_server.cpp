@@ -9,6 +9,7 @@ ProbeServer::ProbeServer(LAMMPS* lmp, std::shared_ptr<FormulaCatalog> catalog)
     : lmp_(lmp), fix_(LAMMPS_NS::FixGPU::of(lmp)), compiler_(lmp, fix_.session().system(), sources_of_sampler(lmp)) {
   compiler_.use(std::move(catalog));
   FormulaCatalog& formulas = compiler_.catalog();
+  if (formulas.reach() != FormulaCatalog::Reach::none) force_norms_.emplace(lmp);
   for (int index = 0; index < differences::variable_count(lmp); ++index) {
     if (std::optional<std::string> copy = formulas.with_probes(index))
       exchanges_.push_back({formulas.definition(index).name, formula_of_variable(lmp, index), std::move(*copy)});
@@ -28,6 +29,7 @@ ProbeServer::~ProbeServer() {
 }
 
 void ProbeServer::rehearse() {
+  if (force_norms_) force_norms_->rehearse();
   for (const Probe& probe : compiler_.catalog().probes()) {
     if (probe.is_wanted) compiler_.of_probe(*probe.term, GroupFunctions::Kept::on_host);
   }

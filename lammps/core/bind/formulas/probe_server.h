@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "lammps/core/bind/fix_gpu.h"
+#include "lammps/core/bind/formulas/force_norms.h"
 #include "lammps/core/host/formulas/formula_compiler.h"
 
 namespace mdaccel::lammps {
@@ -33,6 +34,7 @@ class ProbeServer {
   LAMMPS_NS::FixGPU& fix_;
   FormulaCompiler compiler_;
   std::deque<Exchange> exchanges_;
+  std::optional<ThermoForceNorms> force_norms_;
   /// The sums on the host were found on this step, and in this box.
   std::array<double, 7> moment_{};
 };

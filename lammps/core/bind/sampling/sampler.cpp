@@ -4,6 +4,7 @@
 #include "lammps/core/bind/fix_gpu.h"
 #include "lammps/core/bind/sampling/atom_attributes.h"
 #include "lammps/core/bind/sampling/per_atom_source.h"
+#include "lammps/core/host/host_regions.h"
 #include "lib/ops/values/sources.h"
 #include "variable.h"
 
@@ -85,8 +86,13 @@ Value Sampler::of(Compute& source, int column) {
 
 Value Sampler::of_variable(const std::string& word) {
   FormulaCatalog& catalog = compiler_.catalog();
-  if (!catalog.can_run_ahead(catalog.inputs_of({word}))) catch_up();
+  if (may_lack_time() || !catalog.can_run_ahead(catalog.inputs_of({word}))) catch_up();
   return formulas().of_variable(lmp_->input->variable->find(word.c_str() + 2));
+}
+
+void Sampler::place(LAMMPS_NS::Region& region) {
+  if (region_changes(region) && (may_lack_time() || !region_depends_on_time_alone(lmp_, region))) catch_up();
+  if (!is_rehearsing()) region.prematch();
 }
 
 // Any bit but the per-atom one tells LAMMPS of the use, without a claim that the host's array is filled.

@@ -55,6 +55,8 @@ class Sampler {
   Value of(const std::string& word);
   /// Does the same for a column, from 0, of a compute that is a PerAtomSource.
   Value of(Compute& source, int column);
+  /// Puts a region where it is on this step, for add_region_test.
+  void place(LAMMPS_NS::Region& region);
   /// Returns the formula compiler, whose group functions then sum anew.
   FormulaCompiler& formulas();
   /// Returns the group of a fix or compute for those functions, which need no wait where that is possible.
@@ -85,6 +87,8 @@ class Sampler {
 
  private:
   Value of_variable(const std::string& word);
+  /// Returns whether LAMMPS's time and time step may lag behind the device's.
+  bool may_lack_time() const { return !lmp_->modify->get_fix_by_style("dt/reset").empty(); }
   /// Has LAMMPS schedule the next tally for `source`, as it does for computes that have been invoked.
   void note_use(Compute& source);
 

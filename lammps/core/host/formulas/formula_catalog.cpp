@@ -221,11 +221,12 @@ std::optional<FormulaInputs> FormulaCatalog::inputs_of_lookup(const Term& term) 
 }
 
 std::optional<std::size_t> FormulaCatalog::probe_of(const Term& term, const Definition& owner) {
-  if (term.words.empty()) return std::nullopt;
+  if (term.words.empty() && !(term.form == Term::Form::name && is_force_norm(term.name))) return std::nullopt;
   const auto [entry, is_new] = probe_indices_.try_emplace(&term);
   if (!is_new) return entry->second;
-  std::optional<FormulaInputs> inputs =
-      term.form == Term::Form::call ? inputs_of_group_function(term) : inputs_of_lookup(term);
+  std::optional<FormulaInputs> inputs = term.words.empty()              ? FormulaInputs{}
+                                        : term.form == Term::Form::call ? inputs_of_group_function(term)
+                                                                        : inputs_of_lookup(term);
   if (!inputs) return std::nullopt;
   probes_.push_back({&term, owner.definition.substr(term.start, term.end - term.start), std::move(*inputs)});
   return entry->second = probes_.size() - 1;

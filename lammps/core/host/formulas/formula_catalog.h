@@ -68,7 +68,8 @@ struct Definition : VariableText {
   std::size_t size = 0;
 };
 
-/// A probe is a group function or an atom's value, such as `xcm(all,x)` or `x[5]`, that the device can find.
+/// A probe is a group function, an atom's value or a norm of the forces, such as `xcm(all,x)`, `x[5]` or `fmax`, that
+/// the device can find.
 struct Probe {
   const Term* term;
   std::string text;

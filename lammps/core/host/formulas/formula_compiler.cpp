@@ -263,6 +263,8 @@ Value FormulaCompiler::of_mask(const Term& term) {
 }
 
 Value FormulaCompiler::of_probe(const Term& term, Kept kept) {
+  if (term.name == "fmax") return group_functions_.fmax({0, kept});
+  if (term.name == "fnorm") return group_functions_.fnorm({0, kept});
   if (term.form == Term::Form::name) return of_lookup(term, kept);
   return of_group_function(term.name, group_function_of(lmp_, term).value(), kept);
 }

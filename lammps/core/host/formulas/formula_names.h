@@ -12,6 +12,9 @@ namespace mdaccel::lammps {
 /// Returns whether the name is that of an atom vector, such as `vx`, which these atoms have in a form for the device.
 bool has_atom_vector(LAMMPS* lmp, const std::string& name);
 
+/// Returns whether the name is one of the two thermo keywords that are found from the atoms' forces.
+inline bool is_force_norm(const std::string& name) { return name == "fmax" || name == "fnorm"; }
+
 /// Returns the column that a name asks for, from 1: 0 without brackets, and -1 for any but one of `columns`.
 int column_among(const Term& term, int columns);
 
