@@ -24,8 +24,8 @@ endfunction()
 
 add_custom_target(lammps-plugin)
 set(packages ASPHERE BROWNIAN CG-SPICA CLASS2 COLLOID COLVARS CORESHELL+EXTRA-PAIR CORESHELL+KSPACE DIPOLE DPD-BASIC
-             DPD-BASIC+KSPACE DPD-MESO EXTRA-COMPUTE EXTRA-FIX EXTRA-MOLECULE EXTRA-PAIR FEP KSPACE MANYBODY MOLECULE
-             REACTION RIGID SPH)
+             DPD-BASIC+KSPACE DPD-MESO EXTRA-COMPUTE EXTRA-DUMP EXTRA-FIX EXTRA-MOLECULE EXTRA-PAIR FEP KSPACE MANYBODY
+             MOLECULE REACTION RIGID SPH)
 # A module is built only if the host has its packages, as far as its build folder tells.
 foreach(module IN LISTS packages)
   string(REPLACE "+" ";" needed ${module})
@@ -43,6 +43,10 @@ foreach(package CORE ${packages})
   add_style_module(${package})
   add_dependencies(lammps-plugin mdaccel-lammps-${package})
 endforeach()
+# Earlier releases make the virtual functions of dump dcd and xtc private, so that no override could call them.
+if(TARGET mdaccel-lammps-EXTRA-DUMP)
+  target_compile_options(mdaccel-lammps-EXTRA-DUMP PRIVATE -fno-access-control)
+endif()
 
 function(add_loader target version)
   add_library(${target} MODULE ${PROJECT_SOURCE_DIR}/lammps/loader.cpp ${PROJECT_SOURCE_DIR}/lammps/placeholders.cpp)

@@ -79,6 +79,7 @@ add_check(bench-scripts ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/bench_
 
 if(host_BUILD_MPI)
   add_check(ranks ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/ranks_test.py ${PROJECT_BINARY_DIR})
+  add_check(dumps ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/dumps_test.py ${PROJECT_BINARY_DIR})
   if(TEST oclgrind.mixed)
     add_check(oclgrind.two-ranks ${CMAKE_CURRENT_SOURCE_DIR}/under-oclgrind ${PROJECT_BINARY_DIR} mixed 2)
     set_tests_properties(oclgrind.two-ranks PROPERTIES LABELS repeat)

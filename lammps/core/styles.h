@@ -11,6 +11,7 @@ namespace mdaccel::lammps {
   X(add_motion_fixes)          \
   X(add_force_fixes)           \
   X(add_wall_fixes)            \
+  X(add_text_dumps)            \
   X(add_indent)                \
   X(add_spring)                \
   X(add_move)                  \

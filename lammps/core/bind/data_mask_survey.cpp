@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "dump.h"
 #include "input.h"
 #include "lammps/core/bind/device_compute.h"
 #include "lammps/core/bind/device_fix.h"
@@ -291,15 +290,6 @@ DataMask DataMaskSurvey::of_thermo() const {
   const auto is_served = [&](const Word& word) { return has_doubles() && is_force_norm(word.text); };
   words.erase(std::remove_if(words.begin(), words.end(), is_served), words.end());
   return of_words(words);
-}
-
-// Sampling covers the variables of a dump's columns, interval, thresholds, region and `skip`.
-DataMask DataMaskSurvey::of_dumps() const {
-  DataMask needed = sampling_;
-  for (int k = 0; k < lmp_->output->ndump; ++k) {
-    if (reach_of(lmp_, *lmp_->output->dump[k]) != Reach::owned_atoms) needed.reads |= neighbors;
-  }
-  return needed;
 }
 
 }  // namespace mdaccel::lammps

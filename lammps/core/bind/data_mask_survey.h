@@ -83,8 +83,6 @@ class DataMaskSurvey {
   DataMask of_fix(const Fix& fix) const;
   /// Returns the mask of one line of thermo output.
   DataMask of_thermo() const;
-  /// Returns one mask that covers all dumps.
-  DataMask of_dumps() const;
   /// Returns the mask of invoking a compute, on whichever side it runs.
   DataMask of_compute(const Compute& compute) const;
   /// Returns what a compute that runs on the device still reads on the host, or nothing for a compute that reads the

@@ -6,6 +6,7 @@
 #include "lammps/core/bind/device_compute.h"
 #include "lammps/core/bind/session.h"
 #include "lammps/core/bind/size_check.h"
+#include "lammps/core/host/mpi_ranks.h"
 #include "pair_hybrid.h"
 #include "universe.h"
 
@@ -35,7 +36,7 @@ mdaccel::DeviceSharing among_this_machines_ranks(LAMMPS* lmp) {
 std::shared_ptr<Session> open_session(LAMMPS* lmp, const std::vector<std::string>& words) {
   mdaccel::DeviceSharing sharing = among_this_machines_ranks(lmp);
   std::shared_ptr<Session> session;
-  std::string failure;
+  std::optional<std::string> failure;
   try {
     PackageOptions options = parse_package_options(words);
     // Other ranks may be using the other cores.
@@ -49,15 +50,9 @@ std::shared_ptr<Session> open_session(LAMMPS* lmp, const std::vector<std::string
   } catch (const std::runtime_error& error) {
     failure = error.what();
   }
-  int own = session ? lmp->comm->nprocs : lmp->comm->me;
-  int first = 0;
-  MPI_Allreduce(&own, &first, 1, MPI_INT, MPI_MIN, lmp->world);
-  if (first == lmp->comm->nprocs) return session;
-  int length = static_cast<int>(failure.size());
-  MPI_Bcast(&length, 1, MPI_INT, first, lmp->world);
-  failure.resize(length);
-  MPI_Bcast(failure.data(), length, MPI_CHAR, first, lmp->world);
-  lmp->error->all(FLERR, "mdaccel: {}", failure);
+  if (const std::optional<std::string> first = first_among_ranks(lmp, failure))
+    lmp->error->all(FLERR, "mdaccel: {}", *first);
+  return session;
 }
 
 }  // namespace

@@ -43,6 +43,19 @@ void MpiRanks::exchange(const std::vector<Swap>& swaps) {
   MPI_Waitall(static_cast<int>(requests.size()), requests.data(), statuses.data());
 }
 
+std::optional<std::string> first_among_ranks(LAMMPS* lmp, const std::optional<std::string>& message) {
+  int own = message ? lmp->comm->me : lmp->comm->nprocs;
+  int first = 0;
+  MPI_Allreduce(&own, &first, 1, MPI_INT, MPI_MIN, lmp->world);
+  if (first == lmp->comm->nprocs) return std::nullopt;
+  std::string text = message.value_or("");
+  int length = static_cast<int>(text.size());
+  MPI_Bcast(&length, 1, MPI_INT, first, lmp->world);
+  text.resize(length);
+  MPI_Bcast(text.data(), length, MPI_CHAR, first, lmp->world);
+  return text;
+}
+
 bool uses_gpu_aware_mpi(std::optional<bool> wanted, geryon::Api api) {
   if (api != geryon::Api::cuda) {
     if (wanted.value_or(false))

@@ -35,6 +35,9 @@ class MpiRanks : public Communicator {
   bool takes_device_memory_;
 };
 
+/// Returns the message of the lowest rank that has one. All ranks must call it together.
+std::optional<std::string> first_among_ranks(LAMMPS* lmp, const std::optional<std::string>& message);
+
 /// Returns whether MPI is given device memory: as `wanted`, or else if the MPI library says that it can take it. Throws
 /// if the API rules out what is wanted.
 bool uses_gpu_aware_mpi(std::optional<bool> wanted, geryon::Api api);

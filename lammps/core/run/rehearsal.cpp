@@ -7,6 +7,7 @@
 
 #include "lammps/core/bind/device_compute.h"
 #include "lammps/core/bind/device_fix.h"
+#include "lammps/core/bind/dumps/background_dump.h"
 #include "lammps/core/bind/sampling/replay.h"
 #include "lammps/core/run/early_forces.h"
 
@@ -66,11 +67,16 @@ Rehearsal::Rehearsal(LAMMPS* lmp, Session& session, const RunPlan& plan, HostMir
 
 Rehearsal::Kind Rehearsal::kind_of(bigint step) const {
   const LAMMPS_NS::Output& output = *lmp_->output;
-  const DueOutput due{
-      step == last_step_ || step == output.next_thermo || is_multiple(step, output.thermo_every),
-      (output.ndump > 0 && step == output.next_dump_any) || is_multiple_of_any(step, dump_intervals(output)),
-      is_multiple_of_any(step, restart_intervals(output))};
-  Kind kind{step, due, {due.thermo ? 't' : '-', due.dump ? 'd' : '-', due.restart ? 'r' : '-'}};
+  const DueOutput due{step == last_step_ || step == output.next_thermo || is_multiple(step, output.thermo_every),
+                      {},
+                      is_multiple_of_any(step, restart_intervals(output))};
+  Kind kind{step, due, {due.thermo ? 't' : '-', due.restart ? 'r' : '-'}};
+  const std::vector<bigint> intervals = dump_intervals(output);
+  for (int k = 0; k < output.ndump; ++k) {
+    const bool is_due = step == output.next_dump[k] || is_multiple(step, intervals[k]);
+    if (is_due) kind.output.dumps.push_back(&plan_.dumps().at(k));
+    kind.name += is_due ? 'd' : '-';
+  }
   for (const RunPlan::PlacedFix& placed : plan_.fixes())
     kind.name += is_multiple(step, placed.fix->nevery) && placed.acts_at(placed.hooks, step) ? '+' : '-';
   return kind;
@@ -95,7 +101,7 @@ void Rehearsal::find_kinds() {
     }
   }
   std::set<bigint> steps{output.next_thermo};
-  if (output.ndump > 0) steps.insert(output.next_dump_any);
+  steps.insert(output.next_dump, output.next_dump + output.ndump);
   for (const bigint interval : intervals) {
     bigint step = (first_step_ - 1) / interval * interval;
     for (int k = 0; k < multiples_tried && last_step_ - step > interval; ++k) steps.insert(step += interval);
@@ -116,6 +122,13 @@ std::string Rehearsal::signature() const {
   };
   for (const Kind& kind : kinds_) text += ' ' + kind.name;
   add_computes(of_thermo_);
+  for (const PlannedDump& planned : plan_.dumps()) {
+    add_computes(planned.computes);
+    if (!planned.takes_snapshots) continue;
+    text += fmt::format(", dump {}", planned.dump->igroup);
+    for (const std::string& word : dynamic_cast<const BackgroundDump&>(*planned.dump).request().words())
+      text += ' ' + word;
+  }
   for (std::size_t k = 0; k < of_fixes_.size(); ++k) {
     const RunPlan::PlacedFix& placed = plan_.fixes()[k];
     text += fmt::format(", {} {} {} {}", placed.fix->style, placed.fix->igroup, placed.data_mask.reads,
@@ -214,12 +227,16 @@ void Rehearsal::run_hooks(int hook, TallyFlags flags) {
 }
 
 void Rehearsal::write_output(const Kind& kind) {
-  if (!kind.output.thermo && !kind.output.dump && !kind.output.restart) return;
+  if (!kind.output.thermo && kind.output.dumps.empty() && !kind.output.restart) return;
   const DataMask data_mask = plan_.data_mask_of(kind.output);
   System& system = session_.system();
   if (kind.output.thermo && (data_mask.reads & velocities) == 0 && fixes_can_rehearse_)
     system.fetch_sums({system.group_reductions().request_kinetic_tensor(0)});
   on_host(data_mask, kind.output.thermo ? of_thermo_ : Computes{});
+  for (const PlannedDump* planned : kind.output.dumps) {
+    if (!planned->computes.empty()) on_host({}, planned->computes);
+    if (planned->takes_snapshots) dynamic_cast<BackgroundDump&>(*planned->dump).rehearse(lmp_);
+  }
 }
 
 void Rehearsal::catch_up() {

@@ -7,6 +7,7 @@
 #include "lammps/core/bind/sampling/tallying_fix.h"
 #include "lammps/core/run/host_forces.h"
 #include "lammps/core/run/rehearsal.h"
+#include "lammps/core/run/run_dumps.h"
 #include "timer.h"
 
 namespace mdaccel::lammps {
@@ -107,6 +108,8 @@ void ResidentRun::carry_out(const RunPlan& plan, const std::function<void()>& wo
   }
   Sampler sampler(lmp_, session_, plan.survey(),
                   {[this] { sync_to_host({}); }, [this] { return mirror_.has_neighbors(); }});
+  RunDumps dumps(lmp_, session_, plan.dumps());
+  const Temporarily writes_dumps(dumps_, &dumps);
   try {
     const ProbeServer probes(lmp_, plan.survey().formulas());
     session_.report().start_steps();
@@ -116,7 +119,11 @@ void ResidentRun::carry_out(const RunPlan& plan, const std::function<void()>& wo
     sync_to_host({motion | atom_tallies, 0});
     return_fix_data();
     session_.system().forget_sums();
+    lmp_->timer->stamp();
+    dumps.queue().close();
+    lmp_->timer->stamp(Timer::OUTPUT);
   } catch (...) {
+    dumps.queue().close_after_error();
     salvage();
     throw;
   }
@@ -362,7 +369,10 @@ void ResidentRun::write_output() {
   // Nearly every line of thermo output has the temperature, whose sum then comes with the same wait.
   if (step == lmp_->output->next_thermo && (data_mask.reads & velocities) == 0 && lmp_->update->whichflag == 1)
     session_.system().fetch_sums({session_.system().group_reductions().request_kinetic_tensor(0)});
-  on_host(data_mask, [&] { lmp_->output->write(step); });
+  on_host(data_mask, [&] {
+    dumps_->before_output();
+    lmp_->output->write(step);
+  });
   session_.stamp(Timer::OUTPUT);
 }
 

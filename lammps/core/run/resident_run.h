@@ -8,6 +8,8 @@
 
 namespace mdaccel::lammps {
 
+class RunDumps;
+
 /// Holds LAMMPS's requests for energy and virial on one step, which are its eflag and vflag.
 struct TallyFlags {
   int energy = 0;
@@ -87,6 +89,8 @@ class ResidentRun {
   LAMMPS* lmp_;
   Session& session_;
   const RunPlan* plan_ = nullptr;
+  /// This is null outside of carry_out.
+  RunDumps* dumps_ = nullptr;
   HostMirror mirror_;
   /// These are the flags of the last forces.
   TallyFlags flags_;

@@ -26,7 +26,7 @@ RunPlan::RunPlan(LAMMPS* lmp, const std::shared_ptr<Session>& session, std::stri
                        lmp->atom->natoms <= most_atoms_sorted_alike_in_floats),
       forces_can_integrate_(has_only_pair_forces(lmp)),
       thermo_(survey_.of_thermo()),
-      dumps_(survey_.of_dumps()) {
+      dumps_(plan_dumps(lmp, *session, survey_)) {
   for (const PlacedFix& placed : fixes_) {
     if ((placed.hooks & PRE_FORCE) == 0) continue;
     const auto question = [&] {
@@ -54,7 +54,7 @@ bool RunPlan::has_on_host(int hooks) const {
 DataMask RunPlan::data_mask_of(const DueOutput& due) const {
   DataMask needed;
   if (due.thermo) needed |= thermo_;
-  if (due.dump) needed |= dumps_;
+  for (const PlannedDump* dump : due.dumps) needed |= dump->data_mask;
   if (due.restart) needed |= DataMask{everything.reads, 0} | survey_.of_sampling();
   return needed;
 }
@@ -62,7 +62,16 @@ DataMask RunPlan::data_mask_of(const DueOutput& due) const {
 DataMask RunPlan::data_mask_of_output(bigint step) const {
   const LAMMPS_NS::Output& output = *lmp_->output;
   if (step != output.next) return {};
-  return data_mask_of({step == output.next_thermo, step == output.next_dump_any, step == output.next_restart});
+  DueOutput due{step == output.next_thermo, {}, step == output.next_restart};
+  for (int k = 0; k < output.ndump; ++k) {
+    if (step != output.next_dump[k]) continue;
+    const auto planned =
+        std::find_if(dumps_.begin(), dumps_.end(), [&](const PlannedDump& one) { return one.dump == output.dump[k]; });
+    // Host code has made a dump in mid-run.
+    if (planned == dumps_.end()) return everything;
+    due.dumps.push_back(&*planned);
+  }
+  return data_mask_of(due);
 }
 
 DataMask RunPlan::data_mask_of_pre_exchange(bigint step) const {

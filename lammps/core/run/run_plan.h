@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "lammps/core/bind/dumps/dump_plan.h"
 #include "lammps/core/bind/placement.h"
 #include "lib/step/verlet.h"
 
@@ -13,7 +14,8 @@ namespace mdaccel::lammps {
 /// Says which kinds of output a step has.
 struct DueOutput {
   bool thermo = false;
-  bool dump = false;
+  /// These are the dumps that are due.
+  std::vector<const PlannedDump*> dumps;
   bool restart = false;
 };
 
@@ -27,6 +29,8 @@ class RunPlan : public Placement {
   DataMask data_mask_at(int hooks, bigint step) const;
   /// Returns whether a fix on the host has any of these hooks.
   bool has_on_host(int hooks) const;
+  /// Lists the dumps, in the order in which LAMMPS has them.
+  const std::vector<PlannedDump>& dumps() const { return dumps_; }
   /// Returns the mask of these kinds of output.
   DataMask data_mask_of(const DueOutput& due) const;
   /// Returns the mask of the thermo output, dumps and restart files that are due on this step.
@@ -65,7 +69,7 @@ class RunPlan : public Placement {
   bool reads_earlier_tallies_ = false;
 
   DataMask thermo_;
-  DataMask dumps_;
+  std::vector<PlannedDump> dumps_;
 
   mutable std::optional<bool> groups_overlap_;
 };

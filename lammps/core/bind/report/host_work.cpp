@@ -4,6 +4,7 @@
 
 #include "dump.h"
 #include "lammps/core/bind/device_fix.h"
+#include "lammps/core/bind/dumps/dump_request.h"
 #include "lammps/core/bind/placement.h"
 #include "thermo.h"
 
@@ -135,7 +136,8 @@ std::vector<const Compute*> list_device_computes(LAMMPS* lmp, const Placement& r
   const DataMaskSurvey& survey = resident.survey();
   const std::vector<const Compute*> invoked = survey.computes_behind([&] {
     survey.of_thermo();
-    survey.of_dumps();
+    for (const LAMMPS_NS::Dump* dump : lmp->output->get_dump_list())
+      survey.of_atom_inputs(DumpRequest(*dump).references);
     for (const Placement::PlacedFix& placed : resident.fixes()) {
       if (placed.on_device != nullptr) placed.on_device->data_mask(survey);
       // The mask of any other fix on the host covers all that it might invoke.
