@@ -3,6 +3,7 @@
 #include "kspace.h"
 #include "lammps/core/bind/device_fix.h"
 #include "lammps/core/bind/formulas/probe_server.h"
+#include "lammps/core/bind/sampling/averaging_schedule.h"
 #include "lammps/core/bind/sampling/sampler.h"
 #include "lammps/core/bind/sampling/tallying_fix.h"
 #include "lammps/core/run/host_forces.h"
@@ -325,8 +326,10 @@ void ResidentRun::update_lists() {
 bool ResidentRun::defers_samples(bigint step) const {
   return step != lmp_->output->next &&
          std::any_of(plan_->fixes().begin(), plan_->fixes().end(), [&](const auto& placed) {
-           return placed.batched != nullptr && placed.acts_at(END_OF_STEP, step) &&
-                  placed.batched->is_batched(*session_.sampler);
+           if (!placed.acts_at(END_OF_STEP, step)) return false;
+           if (placed.batched != nullptr) return placed.batched->is_batched(*session_.sampler);
+           // An average on the device, such as fix ave/chunk, adds its samples up there.
+           return placed.on_device != nullptr && dynamic_cast<AveragingSchedule*>(placed.schedule) != nullptr;
          });
 }
 

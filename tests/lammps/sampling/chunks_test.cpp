@@ -124,6 +124,8 @@ TEST_P(ChunksOnDevice, IdsComeFromTypesMoleculesComputesAndVariables) {
   both(chains_in_a_box + R"(
     region half block INF 4 INF INF INF INF units box
     compute kinetic all ke/atom
+    compute clusters all cluster/atom 1.05
+    fix first all store/state 0 x
     variable sparse atom 1000003*floor(3*vx))");
   profile("most type", "fz");
   profile("most molecule", "fz");
@@ -133,6 +135,8 @@ TEST_P(ChunksOnDevice, IdsComeFromTypesMoleculesComputesAndVariables) {
   profile("all molecule limit 80 exact", "fz");
   profile("all c_kinetic", "fz");
   profile("all c_kinetic ids once nchunk once", "fz");
+  profile("all c_clusters compress yes", "fz");
+  profile("all f_first", "fz");
   profile("most v_sparse compress yes discard no", "fz");
   profile("all v_sparse compress yes ids nfreq", "fz ave running");
   run_and_compare();
@@ -144,12 +148,13 @@ TEST_P(ChunksOnDevice, AveragesEveryKindOfValueOverWindowsThatSpanRuns) {
     fix 1 one nvt temp 2 2 0.5
     fix_modify 1 temp stream
     fix 2 two nve
+    fix kept all store/force
     compute drift two temp/com
     compute kinetic two ke/atom
     variable tiny atom 1e-250*x*vy
     variable spread atom 10^(20*floor(z)+0.5))");
   const std::string slabs = "all bin/1d z lower 1 units box";
-  profile(slabs, "vy fz mass density/mass c_kinetic v_tiny v_spread", "1 9 10");
+  profile(slabs, "vy fz mass density/mass c_kinetic f_kept[2] v_tiny v_spread", "1 9 10");
   profile(slabs, "temp bias stream adof 2 cdof 1", "2 5 10");
   profile(slabs + " ids nfreq", "temp vx bias drift norm sample cdof -1", "2 5 10");
   profile(slabs, "temp vx norm none ave running overwrite", "1 1 1");
@@ -264,6 +269,23 @@ TEST_P(ChunksOnDevice, DisplacementsContinueFromARestartFile) {
   expect_same_value("c_wander[7][4]");
 }
 
+TEST_P(ChunksOnDevice, SpreadValuesDriveAForceInRunsAndMinimizations) {
+  both(chains_in_a_box + R"(
+    compute chains all chunk/atom molecule
+    compute centers all com/chunk chains
+    compute own all chunk/spread/atom chains c_centers[1]
+    compute place all property/atom xu
+    variable pull atom 3*(c_own-c_place)
+    variable work atom 1.5*(c_own-c_place)^2
+    fix tether all addforce v_pull 0 0 energy v_work
+    run 20)");
+  expect_on_device("fix addforce");
+  EXPECT_EQ(steps_with_copies(), 1);
+  expect_same_atoms();
+  both("fix_modify tether energy yes\nminimize 0 0 5 50");
+  expect_same_atoms();
+}
+
 TEST_P(ChunksOnDevice, StylesOnTheHostShareTheChunksAndCopyOnlyForTheirSamples) {
   both(liquid + "fix 1 all nve\nvariable noise atom random(0,1,7)*0+x");
   profile("all bin/1d z lower 0.2 ids nfreq", "vx", "1 2 40");
@@ -289,6 +311,22 @@ TEST_P(ChunksOnDevice, FixesOnTheHostGetWhatTheCpuStylesLeaveBehind) {
 }
 
 MDACCEL_INSTANTIATE(ChunksOnDevice, Precision::full);
+
+using ChunksInMixedPrecision = ChunksOnDevice;
+
+// Only here does a step with energies look for a float that has overflowed.
+TEST_P(ChunksInMixedPrecision, SamplesOfEnergiesCostNoWait) {
+  const auto waits_in = [&](const std::string& sampling) {
+    device_.run("clear\n" + liquid + "fix 1 all nvt temp 2 2 0.5\nthermo 0\n" + sampling + "run 40");
+    return device_.last_numbers("the host waited (\\d+) times for the device").at(0);
+  };
+  EXPECT_LE(waits_in("compute energy all pe/atom\ncompute types all chunk/atom type\n"
+                     "fix 2 all ave/chunk 1 40 40 types c_energy\n"),
+            waits_in("") + 4);
+  EXPECT_EQ(steps_with_copies(), 1);
+}
+
+MDACCEL_INSTANTIATE(ChunksInMixedPrecision, Precision::mixed);
 
 }  // namespace
 }  // namespace mdaccel::test
