@@ -2,6 +2,7 @@
 #include <set>
 
 #include "lammps/core/host/host.h"
+#include "tests/support/conformance_styles.h"
 #include "tests/support/fixes_ahead.h"
 #include "tests/support/references.h"
 
@@ -36,24 +37,10 @@ std::map<std::string, std::string> inputs_of_other_fixes() {
                                              "fix 2 all wall/reflect/stochastic maxwell 11 zlo EDGE 1 0 0 0 0"}};
 }
 
-std::set<std::string> fixes_of_conformance_cases() {
-  std::set<std::string> styles;
-  for (const auto& file : std::filesystem::recursive_directory_iterator(conformance_parts().parent_path() / "cases")) {
-    if (file.path().extension() != ".lmp") continue;
-    for (const std::string& line : split(text_of(file.path()), '\n')) {
-      if (line.rfind("# device:", 0) != 0) continue;
-      for (const std::string& entry : split(line.substr(line.find(':') + 1), ',')) {
-        if (entry.rfind(" fix ", 0) == 0) styles.insert(split(entry, ' ').at(1));
-      }
-    }
-  }
-  return styles;
-}
-
 using EveryFix = FixesAhead;
 
 TEST_P(EveryFix, OnTheDeviceIsRunByATest) {
-  std::set<std::string> tested = fixes_of_conformance_cases();
+  std::set<std::string> tested = styles_of_conformance_cases("fix");
   for (const auto& [file, style] : references_of_device_fixes(cpu_)) tested.insert(style);
   for (const auto& [style, input] : inputs_of_other_fixes()) {
     expect_resident_run(input, "etotal", "run 10");
