@@ -407,11 +407,22 @@ void Session::collect_results(int eflag, int vflag, HostGhosts ghosts) {
   const auto book = [&](Timer::ttype section) {
     if (loaded_styles_.has(ForcePlacement::Side::host)) lmp_->timer->stamp(section);
   };
-  if (force.pair != nullptr && force.pair->compute_flag != 0) collect_pair_results(*force.pair, eflag, vflag);
+  const auto on_account = [&](const std::string& kind, const auto& compute) {
+    std::optional<HostCosts::Charge> charge;
+    for (const ForcePlacement::Style& style : loaded_styles_.styles()) {
+      if (style.side == ForcePlacement::Side::host && !charge && style.name.rfind(kind, 0) == 0)
+        charge.emplace(report_.costs(), Payers{{kind + "_style"}});
+    }
+    compute();
+  };
+  if (force.pair != nullptr && force.pair->compute_flag != 0)
+    on_account("pair", [&] { collect_pair_results(*force.pair, eflag, vflag); });
   book(Timer::PAIR);
-  for_each_bonded_kind(lmp_, [&](auto, auto* style, const char*) { style->compute(eflag, vflag); });
+  for_each_bonded_kind(
+      lmp_, [&](auto kind, auto* style, const char*) { on_account(kind.name, [&] { style->compute(eflag, vflag); }); });
   book(Timer::BOND);
-  if (force.kspace != nullptr && force.kspace->compute_flag != 0) force.kspace->compute(eflag, vflag);
+  if (force.kspace != nullptr && force.kspace->compute_flag != 0)
+    on_account("kspace", [&] { force.kspace->compute(eflag, vflag); });
   book(Timer::KSPACE);
 }
 

@@ -7,6 +7,7 @@
 #include "lammps/core/bind/sampling/sampler.h"
 #include "lammps/core/bind/sampling/tallying_fix.h"
 #include "lammps/core/run/host_forces.h"
+#include "lammps/core/run/payers.h"
 #include "lammps/core/run/rehearsal.h"
 #include "lammps/core/run/run_dumps.h"
 #include "timer.h"
@@ -15,6 +16,7 @@ namespace mdaccel::lammps {
 
 using namespace LAMMPS_NS::FixConst;
 using LAMMPS_NS::Timer;
+using Charge = HostCosts::Charge;
 
 void call_hook(Fix& fix, int hook, int vflag) {
   switch (hook) {
@@ -188,8 +190,12 @@ void ResidentRun::catch_up() {
 }
 
 void ResidentRun::sync_to_host(const DataMask& data_mask) {
-  session_.system().fetch_sums();
-  session_.system().check_faults();
+  {
+    // The steps that are launched here would have been launched anyway.
+    const Charge nobodys(session_.report().costs(), {});
+    session_.system().fetch_sums();
+    session_.system().check_faults();
+  }
   catch_up();
   if ((data_mask.reads & atom_tallies) != 0 && std::exchange(session_.host_lacks_atom_tallies, false)) {
     // The host's tallies are sized and zeroed for the ghosts too, so those must not change afterwards.
@@ -212,10 +218,12 @@ void ResidentRun::on_host(const DataMask& data_mask, const std::function<void()>
   mirror_.resume();
   follow_box();
   program().schedule.age = lmp_->neighbor->ago;
+  if (data_mask.writes != 0) session_.report().costs().charge_uploads();
 }
 
 void ResidentRun::run_hook_on_host(const RunPlan::PlacedFix& placed, int hook, int vflag) {
   session_.stamp(Timer::MODIFY);
+  const Charge charge(session_.report().costs(), {{"fix", placed.fix->id}});
   on_host(placed.data_mask, [&] {
     // LAMMPS's timing breakdown then shows the wait for the atoms apart from the fix's own work.
     session_.stamp(Timer::COMM);
@@ -242,6 +250,8 @@ void ResidentRun::run_hooks(int hook, int vflag) {
       host_has_taken_over_ ? call() : run_hook_on_host(placed, hook, vflag);
       continue;
     }
+    std::optional<Charge> charge;
+    if (placed.data_mask.copies_atoms()) charge.emplace(session_.report().costs(), Payers{{"fix", placed.fix->id}});
     if (!placed.on_device->runs_ahead()) placed.on_device->fetch_sums();
     if (placed.data_mask.reads != 0) sync_to_host({placed.data_mask.reads, 0});
     if (plan_->catches_up_before(placed, hook, flags_.energy)) catch_up();
@@ -263,6 +273,7 @@ void ResidentRun::promote_to_double(const std::string& reason) {
 }
 
 void ResidentRun::rebuild_on_host(HostLists lists) {
+  const Charge charge(session_.report().costs(), causes_of_host_rebuild(lmp_, *plan_));
   return_fix_data();
   mirror_.rebuild_on_host(plan_->rebuilds_on_host() ? HostLists::at_once : lists);
   plan_->groups_may_have_changed();
@@ -279,6 +290,7 @@ void ResidentRun::force_rebuild() {
 }
 
 void ResidentRun::serve_halt(ListUpdate update, bigint step, Haste haste) {
+  const Charge nobodys(session_.report().costs(), {});
   // After an error the step stays where the device has stopped.
   const bigint recorded_step = std::exchange(lmp_->update->ntimestep, step);
   const Temporarily keeps_samples(holds_samples_back_, true);
@@ -320,6 +332,7 @@ void ResidentRun::update_lists() {
   if (styles_lack_totals_ && plan_->reads_earlier_tallies()) catch_up();
   styles_lack_totals_ = false;
   program().end_turn(step);
+  session_.report().costs().end_uploads();
   if (lmp_->timer->has_sync()) session_.stamp(Timer::NEIGH);
 }
 
@@ -338,6 +351,7 @@ void ResidentRun::compute_forces(TallyFlags flags, int later_hooks, ForceUpdate 
   System& system = session_.system();
   if (session_.reads_host_box()) catch_up();
   session_.compute_resident(flags.tallies(), update);
+  session_.report().costs().end_uploads();
   // The host is going to wait anyway, so here an overflow is seen in time to repeat the step's forces.
   if (((flags.energy != 0 && !defers_samples(step)) || plan_->has_host_forces()) && !fused_ &&
       update == ForceUpdate::overwrite && session_.can_promote_to_double() && system.can_overflow()) {
@@ -349,6 +363,7 @@ void ResidentRun::compute_forces(TallyFlags flags, int later_hooks, ForceUpdate 
     }
   }
   if (plan_->has_host_forces()) {
+    const Charge charge(session_.report().costs(), host_force_commands(*plan_));
     return on_host(plan_->force_styles().data_mask(),
                    [&] { add_host_forces(lmp_, session_, flags.energy, flags.virial); });
   }
@@ -357,6 +372,9 @@ void ResidentRun::compute_forces(TallyFlags flags, int later_hooks, ForceUpdate 
   // Ghosts must show the atoms as the forces saw them, whatever the fixes then do.
   if (((plan_->data_mask_at(later_hooks, step) | plan_->data_mask_of_output(step)).reads & neighbors) != 0) {
     catch_up();
+    Payers payers = outputs_that_need(neighbors, lmp_, *plan_);
+    for (Payer& fix : fixes_that_need(neighbors, *plan_, later_hooks, step)) payers.push_back(std::move(fix));
+    const Charge charge(session_.report().costs(), std::move(payers));
     mirror_.sync_to_host({neighbors, 0});
     session_.collect_results(flags.totals_only().energy, flags.totals_only().virial, HostGhosts::current);
   } else {
@@ -372,9 +390,13 @@ void ResidentRun::write_output() {
   // Nearly every line of thermo output has the temperature, whose sum then comes with the same wait.
   if (step == lmp_->output->next_thermo && (data_mask.reads & velocities) == 0 && lmp_->update->whichflag == 1)
     session_.system().fetch_sums({session_.system().group_reductions().request_kinetic_tensor(0)});
+  HostCosts& costs = session_.report().costs();
+  const Charge copies(costs, outputs_that_need(everything.reads, lmp_, *plan_));
   on_host(data_mask, [&] {
-    dumps_->before_output();
-    lmp_->output->write(step);
+    write_output_on_account(lmp_, costs, [&] {
+      dumps_->before_output();
+      lmp_->output->write(step);
+    });
   });
   session_.stamp(Timer::OUTPUT);
 }

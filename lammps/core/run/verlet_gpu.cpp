@@ -5,6 +5,7 @@
 
 #include "lammps/core/bind/session.h"
 #include "lammps/core/run/early_forces.h"
+#include "lammps/core/run/payers.h"
 #include "timer.h"
 
 namespace mdaccel::lammps {
@@ -112,6 +113,8 @@ void VerletGpu::take_step() {
 }
 
 void VerletGpu::run_pre_force() {
+  const HostCosts::Charge charge(session_->report().costs(),
+                                 fixes_that_need(everything.reads, *plan_, PRE_FORCE, update->ntimestep));
   session_->system().atoms().forces.on_host(Access::overwrite);
   session_->system().atoms().torques.on_host(Access::overwrite);
   resident_->on_host(plan_->data_mask_at(PRE_FORCE, update->ntimestep) | DataMask{neighbors, forces}, [&] {
@@ -124,6 +127,8 @@ void VerletGpu::run_pre_force() {
 }
 
 void VerletGpu::run_pre_reverse() {
+  const HostCosts::Charge charge(session_->report().costs(),
+                                 fixes_that_need(everything.reads, *plan_, PRE_REVERSE, update->ntimestep));
   resident_->on_host(plan_->data_mask_at(PRE_REVERSE, update->ntimestep) | DataMask{neighbors, forces}, [&] {
     for (double** rows : {atom->f, atom->torque}) {
       if (rows != nullptr && atom->nghost > 0)

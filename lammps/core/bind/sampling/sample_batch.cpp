@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "lammps/core/bind/session.h"
 #include "lammps/core/host/host_box.h"
 
 namespace mdaccel::lammps {
@@ -93,8 +94,10 @@ void SampleBatch::replay_before(bigint step) {
   if (!samples_.empty()) log_.fetch();
   // If a fix fails, the later samples are lost, as they would never have been taken on the CPU.
   std::deque<Sample> waiting = std::exchange(samples_, {});
+  HostCosts& costs = LAMMPS_NS::FixGPU::of(lmp_).session().report().costs();
   for (; !waiting.empty() && waiting.front().step < step; waiting.pop_front()) {
     lmp_->update->ntimestep = waiting.front().step;
+    const HostCosts::Charge charge(costs, {{"fix", waiting.front().fix->id}});
     call_inside(waiting.front().inputs, 0, *waiting.front().fix);
   }
   samples_ = std::move(waiting);
