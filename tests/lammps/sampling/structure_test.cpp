@@ -207,6 +207,30 @@ TEST_P(Structure, SearchesAcrossTheListsOfAHybrid) {
   expect_same_structure(chains, "c_pairs[*]", "c_near[*]", {"rdf", "coord/atom"});
 }
 
+TEST_P(Structure, FollowsTheListThatLammpsWouldShare) {
+  const std::string computes = "\ncompute pairs all rdf 20 1 1 2 1 * 2 * *\ncompute near all coord/atom cutoff 2.3 1 *";
+  // The first sub-style's list has one cutoff for all types.
+  expect_same_structure(melt + R"(
+    pair_style hybrid/overlay lj/cut 2.5 soft 1.0
+    pair_coeff * * lj/cut 1 1
+    pair_coeff 1 2 lj/cut 1 1 1.5
+    pair_coeff * * soft 1)" +
+                            computes,
+                        "c_pairs[*]", "c_near[*]", {"rdf"});
+  // A three-body style brings a full list.
+  const std::string silicon = (lammps_source() / "potentials/Si.sw").string();
+  expect_same_structure(
+      "clear\nunits metal\n" + melt + "pair_style hybrid sw lj/cut 4.6\npair_coeff * * sw " + silicon + R"( Si NULL
+    change_box all x scale 4.5 y scale 4.5 z scale 4.5 remap
+    pair_coeff 1 2 lj/cut 0.01 2.1 3.9
+    pair_coeff 2 2 lj/cut 0.01 2.1
+    neighbor 0.3 bin
+    velocity all create 100 2718 loop geom
+    compute pairs all rdf 20 1 1 2 1 * 2 * *
+    compute near all coord/atom cutoff 4.5 1 *)",
+      "c_pairs[*]", "c_near[*]", {"rdf", "coord/atom"});
+}
+
 TEST_P(Structure, WorksInTwoDimensions) {
   expect_same_structure(R"(
     dimension 2

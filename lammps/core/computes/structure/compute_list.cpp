@@ -25,11 +25,6 @@ bool any_list(LAMMPS* lmp, const Predicate& holds) {
                      [&](const NeighList* list) { return holds(*list); });
 }
 
-// LAMMPS drops a requested cutoff that the pair style's list covers for all types.
-bool has_cutoff_of_its_own(LAMMPS* lmp, const ListUse& use) {
-  return use.requested_cutoff > lmp->neighbor->cutneighmin;
-}
-
 // Returns the part of a Neighborhood that says how far the list reaches, if it has the pair style's cutoffs.
 Neighborhood with_pair_cutoffs(LAMMPS* lmp, const ListUse& use) {
   const LAMMPS_NS::Force& force = *lmp->force;
@@ -43,19 +38,21 @@ Neighborhood with_pair_cutoffs(LAMMPS* lmp, const ListUse& use) {
   return around;
 }
 
-// Where LAMMPS can, it derives a compute's list from one that it keeps anyway. Some of those have other cutoffs than
-// the pair style as a whole, and which one it picks depends on the order of all requests.
-bool may_derive_from_another_list(LAMMPS* lmp, const ListUse& use) {
-  const std::vector<PairSlot> slots = LAMMPS_NS::FixGPU::pair_slots(lmp);
-  const bool is_hybrid = slots.front().pair != lmp->force->pair;
-  const auto has_such_a_list = [&](const PairSlot& slot) {
-    const bool takes_all_types = std::find(slot.assigned.begin(), slot.assigned.end(), false) == slot.assigned.end();
-    return (is_hybrid && takes_all_types) || (has_cutoff_of_its_own(lmp, use) && slot.pair->manybody_flag != 0);
-  };
-  return std::any_of(slots.begin(), slots.end(), has_such_a_list) || any_list(lmp, [](const NeighList& list) {
-           return list.occasional == 0 &&
-                  (list.requestor_type == NeighList::FIX || list.requestor_type == NeighList::COMPUTE);
-         });
+// A sub-style of a hybrid that takes all types has a list with one cutoff for them all, unless that is the shortest.
+// LAMMPS derives a half list from the first one that either is the longest or has the cutoffs of the whole hybrid.
+bool hybrid_lends_a_uniform_list(LAMMPS* lmp) {
+  const LAMMPS_NS::Neighbor& neighbor = *lmp->neighbor;
+  const int types = lmp->atom->ntypes;
+  for (const PairSlot& slot : LAMMPS_NS::FixGPU::pair_slots(lmp)) {
+    if (std::find(slot.assigned.begin(), slot.assigned.end(), false) != slot.assigned.end()) continue;
+    if (slot.pair == lmp->force->pair || slot.pair->trim_flag == 0) return false;
+    double longest = 0;
+    for (int k = 0; k < types * types; ++k) longest = std::max(longest, slot.pair->cutsq[k / types + 1][k % types + 1]);
+    const double cutoff = std::sqrt(longest) + neighbor.skin;
+    if (cutoff <= neighbor.cutneighmin) return false;
+    if (cutoff >= neighbor.cutneighmax) return true;
+  }
+  return false;
 }
 
 // Of the device's pair styles, those with three-body terms have a full list on the CPU, and the others a half one.
@@ -82,8 +79,12 @@ std::string why_list_needs_host(LAMMPS* lmp, const ListUse& use) {
         return "neigh_modify exclude with a dynamic group";
     }
   }
-  if (around.has_short_pairs() && may_derive_from_another_list(lmp, use))
-    return "a cutoff beyond that of some pair of types, beside a list with other cutoffs";
+  // LAMMPS may derive the compute's list from such a one, whose cutoffs are not known here.
+  const auto is_kept_by_host_code = [](const NeighList& list) {
+    return list.occasional == 0 && (list.requestor_type == NeighList::FIX || list.requestor_type == NeighList::COMPUTE);
+  };
+  if (around.has_short_pairs() && any_list(lmp, is_kept_by_host_code))
+    return "a cutoff beyond that of some pair of types, beside the list of a fix";
   return "";
 }
 
@@ -91,13 +92,24 @@ Neighborhood view_neighborhood(LAMMPS* lmp, System& system, const Compute& compu
   const LAMMPS_NS::Neighbor& neighbor = *lmp->neighbor;
   const int types = lmp->atom->ntypes;
   Neighborhood around = with_pair_cutoffs(lmp, use);
-  if (has_cutoff_of_its_own(lmp, use)) {
+  const auto list_all_types_within = [&](double cutoff) {
     for (int k = 0; k < types * types; ++k) {
       const bool is_excluded = neighbor.nex_type > 0 && neighbor.ex_type[k / types + 1][k % types + 1] != 0;
-      around.list.cutoffs[k] = is_excluded ? 0 : use.requested_cutoff;
+      around.list.cutoffs[k] = is_excluded ? 0 : cutoff;
     }
-  } else if (use.kind == ListUse::Kind::half || pair_style_has_full_list(system)) {
+  };
+  // LAMMPS drops a requested cutoff that the pair style's list covers for all types.
+  const bool has_own_cutoff = use.requested_cutoff > neighbor.cutneighmin;
+  // Where it can, it derives the list from one that it renews at each rebuild.
+  if (pair_style_has_full_list(system) && use.requested_cutoff <= neighbor.cutneighmax) {
     around.listed_at = ListedAt::rebuild;
+    for (double& cutoff : around.list.cutoffs)
+      cutoff = has_own_cutoff ? std::min(cutoff, use.requested_cutoff) : cutoff;
+  } else if (has_own_cutoff) {
+    list_all_types_within(use.requested_cutoff);
+  } else if (use.kind == ListUse::Kind::half) {
+    around.listed_at = ListedAt::rebuild;
+    if (hybrid_lends_a_uniform_list(lmp)) list_all_types_within(neighbor.cutneighmax);
   }
   for (int level = 0; level < 3 && use.weightless == ListUse::Weightless::skipped; ++level) {
     if (lmp->force->special_lj[level + 1] == 0 && lmp->force->special_coul[level + 1] == 0)

@@ -65,6 +65,9 @@ class LocalStructureCompute : public WithNeighbors<PerAtomOnDevice<CpuStyle>> {
   using WithNeighbors<PerAtomOnDevice<CpuStyle>>::WithNeighbors;
 
   Value atom_value(Sampler& sampler, int column) override { return columns(sampler).value(column); }
+  void rehearse(System& /*system*/) override {
+    if (Sampler* sampler = Sampler::serving(this->lmp, *this)) columns(*sampler);
+  }
 
   /// Records the work for the present step unless that is done, and returns its results.
   AtomColumns& columns(Sampler& sampler) {
