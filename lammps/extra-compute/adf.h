@@ -54,9 +54,7 @@ class Adf : public DistributionCompute<LAMMPS_NS::ComputeADF> {
     for (const auto& [center, legs] : triples_) reach = std::max({reach, legs[0].outer_radius, legs[1].outer_radius});
     return use_within_group(reach, ListUse::Kind::full);
   }
-  std::string unsupported_setting() const override {
-    return if_too_many(distribution_count(), AngularDistribution::most_triples, "triples");
-  }
+  bool has_supported_settings() const override { return distribution_count() <= AngularDistribution::most_triples; }
 
   std::vector<AngularDistribution::Triple> triples_;
 };

@@ -20,7 +20,7 @@ class Structure : public ResidentFixes {
       commands << input << "\nthermo 0\ndump atoms all custom 10 " << stem << ".atoms id " << columns
                << "\ndump_modify atoms sort id format float %.15g\n";
       if (!arrays.empty())
-        commands << "fix arrays all ave/time 3 1 3 " << arrays << " mode vector format ' %.15g' file " << stem
+        commands << "fix arrays all ave/time 3 1 3 " << arrays << " mode vector start 3 format ' %.15g' file " << stem
                  << ".arrays\n";
       commands << "run 30\nundump atoms" << (arrays.empty() ? "" : "\nunfix arrays");
       lammps->run(commands.str());

@@ -65,27 +65,25 @@ bool pair_style_has_full_list(System& system) {
 
 }  // namespace
 
-std::string why_list_needs_host(LAMMPS* lmp, const ListUse& use) {
+bool can_find_neighbors(LAMMPS* lmp, const ListUse& use) {
   const ForcePlacement styles(lmp);
-  if (!styles.has_pair_on(ForcePlacement::Side::device) || styles.has_pair_on(ForcePlacement::Side::host))
-    return "a pair style that is not on the device";
-  if (lmp->neighbor->includegroup != 0) return "neigh_modify include";
-  if (use.reach > lmp->force->pair->cutforce * (1 + 1e-12)) return "a cutoff beyond the pair style's";
+  if (!styles.has_pair_on(ForcePlacement::Side::device) || styles.has_pair_on(ForcePlacement::Side::host)) return false;
+  // The device's ghosts reach no further than the pair style needs.
+  if (lmp->neighbor->includegroup != 0 || use.reach > lmp->force->pair->cutforce * (1 + 1e-12)) return false;
   const Neighborhood around = with_pair_cutoffs(lmp, use);
+  // An exclusion goes by the groups as they were when the list was built.
   for (const ExclusionRule& rule : around.list.exclusions) {
     for (int group = 0; group < std::numeric_limits<unsigned>::digits; ++group) {
       if (lmp->group->dynamic[group] != 0 &&
           (lmp->group->bitmask[group] & (rule.first_groups | rule.second_groups)) != 0)
-        return "neigh_modify exclude with a dynamic group";
+        return false;
     }
   }
   // LAMMPS may derive the compute's list from such a one, whose cutoffs are not known here.
   const auto is_kept_by_host_code = [](const NeighList& list) {
     return list.occasional == 0 && (list.requestor_type == NeighList::FIX || list.requestor_type == NeighList::COMPUTE);
   };
-  if (around.has_short_pairs() && any_list(lmp, is_kept_by_host_code))
-    return "a cutoff beyond that of some pair of types, beside the list of a fix";
-  return "";
+  return !around.has_short_pairs() || !any_list(lmp, is_kept_by_host_code);
 }
 
 Neighborhood view_neighborhood(LAMMPS* lmp, System& system, const Compute& compute, const ListUse& use) {

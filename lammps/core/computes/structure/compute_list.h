@@ -1,8 +1,6 @@
 // These functions work out which neighbors the list of a compute would hold in plain LAMMPS.
 #pragma once
 
-#include <string>
-
 #include "lammps/core/host/host.h"
 #include "lib/output/structure/neighbor_walk.h"
 
@@ -25,8 +23,8 @@ struct ListUse {
   double requested_cutoff = 0;
 };
 
-/// Says why the device cannot find the neighbors of a compute's list, or returns an empty string if it can.
-std::string why_list_needs_host(LAMMPS* lmp, const ListUse& use);
+/// Returns whether the device can find the neighbors of a compute's list.
+bool can_find_neighbors(LAMMPS* lmp, const ListUse& use);
 /// Returns the neighbors that a compute sees in the run under way.
 Neighborhood view_neighborhood(LAMMPS* lmp, System& system, const Compute& compute, const ListUse& use);
 

@@ -27,8 +27,8 @@ class CentroAtom : public LocalStructureCompute<LAMMPS_NS::ComputeCentroAtom> {
  private:
   ListUse list_use() const override { return {force->pair->cutforce}; }
   // The signs of the axes follow the order of the CPU's list.
-  std::string unsupported_setting() const override {
-    return size_peratom_cols != 0 ? "axes yes" : if_too_many(nearest_, LocalStructure::most_kept, "nearest neighbors");
+  bool has_supported_settings() const override {
+    return size_peratom_cols == 0 && nearest_ <= LocalStructure::most_kept;
   }
   std::unique_ptr<LocalStructure> make_structure(Sampler& sampler) override {
     return std::make_unique<Centrosymmetry>(sampler.system(), neighborhood(sampler), nearest_);
@@ -58,9 +58,7 @@ class ClusterAtom : public LocalStructureCompute<LAMMPS_NS::ComputeClusterAtom> 
 
  private:
   ListUse list_use() const override { return {cutoff_, group_bits_of(*this)}; }
-  std::string unsupported_setting() const override {
-    return sizeof(LAMMPS_NS::tagint) > sizeof(int) ? "64-bit IDs" : "";
-  }
+  bool has_supported_settings() const override { return sizeof(LAMMPS_NS::tagint) == sizeof(int); }
   bool needs_doubles() const override { return true; }
   std::unique_ptr<LocalStructure> make_structure(Sampler& sampler) override {
     return std::make_unique<Clusters>(sampler.system(), neighborhood(sampler));
@@ -76,9 +74,8 @@ class OrientOrderAtom : public LocalStructureCompute<LAMMPS_NS::ComputeOrientOrd
 
  private:
   ListUse list_use() const override { return {std::sqrt(cutsq)}; }
-  std::string unsupported_setting() const override {
-    const std::string setting = if_too_many(nnn, LocalStructure::most_kept, "nearest neighbors");
-    return setting.empty() ? if_too_many(settings().harmonics(), BondOrder::most_harmonics, "harmonics") : setting;
+  bool has_supported_settings() const override {
+    return nnn <= LocalStructure::most_kept && settings().harmonics() <= BondOrder::most_harmonics;
   }
 
   BondOrder::Settings settings() const {
@@ -108,7 +105,7 @@ class CoordAtom : public LocalStructureCompute<LAMMPS_NS::ComputeCoordAtom> {
 
  private:
   ListUse list_use() const override { return {std::sqrt(cutsq), jgroupbit == group->bitmask[0] ? 0 : jgroupbit}; }
-  std::string unsupported_setting() const override { return if_too_many(ncol, LocalStructure::most_kept, "columns"); }
+  bool has_supported_settings() const override { return ncol <= LocalStructure::most_kept; }
 
   OrientOrderAtom* bond_order() const {
     return dynamic_cast<OrientOrderAtom*>(modify->get_compute_by_id(id_orientorder));

@@ -10,11 +10,6 @@
 
 namespace mdaccel::lammps {
 
-/// Names the setting that a count of things is past its limit, or returns an empty string if it is not.
-inline std::string if_too_many(int count, int most, const char* things) {
-  return count > most ? fmt::format("more than {} {}", most, things) : "";
-}
-
 /// Extends GlobalOnDevice or PerAtomOnDevice for a compute that reads an occasional neighbor list.
 template <typename Sampled>
 class WithNeighbors : public Sampled {
@@ -22,15 +17,14 @@ class WithNeighbors : public Sampled {
   using Sampled::Sampled;
 
   bool can_run_on_device() const override {
-    return this->force->pair != nullptr && unsupported_setting().empty() &&
-           why_list_needs_host(this->lmp, list_use()).empty();
+    return this->force->pair != nullptr && has_supported_settings() && can_find_neighbors(this->lmp, list_use());
   }
 
  protected:
   /// Describes the CPU style's list. It is asked after init(), and only if there is a pair style.
   virtual ListUse list_use() const = 0;
-  /// Names a setting that only the CPU style supports, or returns an empty string.
-  virtual std::string unsupported_setting() const { return ""; }
+  /// Returns false if the compute has a keyword or a size that only the CPU style supports.
+  virtual bool has_supported_settings() const { return true; }
   Neighborhood neighborhood(Sampler& sampler) const {
     return view_neighborhood(this->lmp, sampler.system(), *this, list_use());
   }
