@@ -11,7 +11,8 @@ using testing::Not;
 
 class Structure : public ResidentFixes {
  protected:
-  /// Runs 30 steps. The global arrays are written on every third, and the per-atom columns on every tenth.
+  /// Runs 30 steps. After the set-up, the global arrays are written on every third, and the per-atom columns on every
+  /// tenth.
   void run_and_compare(Lammps& tested, const std::string& input, const std::string& arrays,
                        const std::string& columns) {
     for (Lammps* lammps : {&cpu_, &tested}) {
@@ -20,7 +21,7 @@ class Structure : public ResidentFixes {
       commands << input << "\nthermo 0\ndump atoms all custom 10 " << stem << ".atoms id " << columns
                << "\ndump_modify atoms sort id format float %.15g\n";
       if (!arrays.empty())
-        commands << "fix arrays all ave/time 3 1 3 " << arrays << " mode vector start 3 format ' %.15g' file " << stem
+        commands << "fix arrays all ave/time 3 1 3 " << arrays << " mode vector start 4 format ' %.15g' file " << stem
                  << ".arrays\n";
       commands << "run 30\nundump atoms" << (arrays.empty() ? "" : "\nunfix arrays");
       lammps->run(commands.str());
