@@ -88,7 +88,7 @@ struct AllOutputs {
   template <typename Style>
   void add(const Style& style, const std::string& name) {
     if (style.scalar_flag) global += " " + name;
-    if (style.vector_flag) global += " " + name + "[*]";
+    if (style.vector_flag && style.size_vector > 0) global += " " + name + "[*]";
     // An array whose rows can change may not know their number before the run.
     const int rows = style.array_flag && !style.size_array_rows_variable ? style.size_array_rows : 0;
     for (int k = 0; rows > 0 && k < rows * style.size_array_cols; ++k)

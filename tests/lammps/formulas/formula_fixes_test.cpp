@@ -51,7 +51,7 @@ TEST_P(FormulaFixes, AnExternalVirialReachesEachAtomsStress) {
     fix 1 all nve
     fix push one addforce 0.3 0.2 0
     fix_modify push virial yes)",
-                  {"c_sum", "pxy"}, 3);
+                  {"c_sum", "pxy"});
   expect_on_device("fix addforce");
 }
 

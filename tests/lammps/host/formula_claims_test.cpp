@@ -78,10 +78,9 @@ TEST_P(FormulaClaims, FormulasThatReadAtomsGetThemOrTheirSums) {
     variable text format top %.14f
   )";
   // Each has a run of its own, so that none profits from another's copies.
-  for (const char* formula : {"C_motion[7]", "v_heat[7]"})
-    EXPECT_EQ(expect_the_cpus_output(sampling({formula}, sources)), 4);
-  for (const char* formula :
-       {"ke(atoms)", "count(all,half)", "fcm(few,x)", "y[v_place]", "v_height[7]", "v_text", "fmax", "fnorm"})
+  EXPECT_EQ(expect_the_cpus_output(sampling({"C_motion[7]"}, sources)), 4);
+  for (const char* formula : {"ke(atoms)", "count(all,half)", "fcm(few,x)", "y[v_place]", "v_height[7]", "v_heat[7]",
+                              "v_text", "fmax", "fnorm"})
     EXPECT_EQ(expect_the_cpus_output(sampling({formula}, sources)), 1);
   const Trial printed{"fix say all print 3 '$(fmax:%.15g) $(fnorm:%.15g)' file out screen no"};
   EXPECT_EQ(expect_the_cpus_output(printed), 4);

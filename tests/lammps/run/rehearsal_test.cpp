@@ -136,6 +136,18 @@ TEST_P(Rehearsal, TalliesOfEachAtom) {
     thermo 8)");
 }
 
+TEST_P(Rehearsal, AveragesOfEachAtom) {
+  check(melt + R"(
+    compute moved all displace/atom
+    compute wander all msd average yes
+    compute sums all reduce sumsq c_moved[4]
+    fix 2 all ave/atom 2 2 8 c_moved[1]
+    fix 3 all ave/histo 2 3 8 -2 2 5 vx mode vector
+    fix 4 all store/state 8 xu
+    thermo_style custom step temp c_wander[4] c_sums f_3[1] f_3[2][2] fmax
+    thermo 8)");
+}
+
 MDACCEL_INSTANTIATE(Rehearsal, Precision::mixed);
 
 }  // namespace

@@ -47,16 +47,15 @@ TEST_P(GroupSums, KeepTheirDigitsFarFromTheOrigin) {
 
 TEST_P(GroupSums, AveragedOriginsMoveOnEachInvocationAndReachRestartFiles) {
   const InScratchFolder scratch;
+  cpu_.run("variable side index cpu");
+  device_.run("variable side index device");
   const std::string computes = "compute plain one msd average yes\ncompute centered all msd average yes com yes\n";
   expect_same_run(two_groups + "fix move all nve\n" + computes + "fix mean all ave/time 5 2 10 c_plain[4] c_plain[1]",
-                  "c_plain[*] c_centered[*] f_mean[1]", "run 60\nrestart 100 state\nrun 60");
+                  "c_plain[*] c_centered[*] f_mean[1]", "run 60\nrestart 100 ${side}\nrun 60");
   expect_listed_on_device({"compute msd"});
   EXPECT_EQ(steps_with_copies(), 2);
-  // The device has written the file last.
-  const double expected = table_of(cpu_.log()).end()[-2].at(4);
-  Lammps restarted;
-  restarted.run("read_restart state.100\ncompute plain one msd\nthermo_style custom step c_plain[4]\nrun 0");
-  EXPECT_NEAR(restarted.evaluate("c_plain[4]"), expected, 0.1 * expected);
+  both("clear\nread_restart ${side}.100\ncompute plain one msd\nthermo_style custom step c_plain[4]\nrun 0");
+  expect_same_value("c_plain[4]");
 }
 
 TEST_P(GroupSums, DipolesAndSpheres) {
