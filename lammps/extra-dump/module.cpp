@@ -79,7 +79,7 @@ class XtcDump : public TrajectoryDump<LAMMPS_NS::DumpXTC> {
  private:
   void write_header(bigint rows) override {
     wait_for_own_frames();
-    DumpXTC::write_header(rows);
+    TrajectoryDump::write_header(rows);
   }
 
   void encode(Frame& frame, const std::vector<FrameRows>& parts) override {

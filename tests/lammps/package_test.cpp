@@ -51,14 +51,18 @@ TEST_P(Report, ItsCountOfCopiesAgreesWithTheBytesMoved) {
   const auto bytes_to_host = [&] { return device_.last_numbers("(\\d+) to the host").at(0); };
   constexpr long bytes_per_copy = 500L * (3 * 24 + 8);
   device_.run(melt + "thermo 25\ndump 1 all atom 50 /dev/null\nrun 0");
+  std::vector<long> bytes;
   for (const auto& [setting, copies] : {std::pair{"dump_modify 1 every 50", 4}, std::pair{"undump 1", 1}}) {
     device_.run(std::string(setting) + "\nrun 0");
     const long before = bytes_to_host();
     device_.run("run 200 pre no");
     EXPECT_EQ(steps_with_copies(), copies);
-    // The rest is thermo sums, rebuild flags, and the positions from which the host rebuilds its ghosts.
-    EXPECT_EQ((bytes_to_host() - before) / bytes_per_copy, copies);
+    bytes.push_back(bytes_to_host() - before);
   }
+  // The rest is thermo sums, rebuild flags, and the positions from which the host rebuilds its ghosts.
+  EXPECT_EQ(bytes[1] / bytes_per_copy, 1);
+  constexpr double bytes_per_snapshot = 500 * 24;
+  EXPECT_EQ(std::lround(static_cast<double>(bytes[0] - bytes[1]) / bytes_per_snapshot), 4);
 }
 
 TEST_P(Report, ComesOnceForEveryKindOfRun) {

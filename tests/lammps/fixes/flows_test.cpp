@@ -49,7 +49,7 @@ TEST_P(Flows, AFineGridGivesEachBinsTemperature) {
 
 TEST_P(Flows, TheBiasPassesBetweenHostAndDevice) {
   const InScratchFolder scratch;
-  // With the dump, thermo finds the bias on the host. The stress removes one that the device has found.
+  // The dump wraps atoms on the host, so thermo finds the bias there. The stress removes one that the device has found.
   expect_same_run(layered + R"(
     fix bath all nvt temp 2 1 0.2
     fix_modify bath temp flow
@@ -57,7 +57,8 @@ TEST_P(Flows, TheBiasPassesBetweenHostAndDevice) {
     compute stress all stress/atom flow ke
     compute sum all reduce sumsq c_stress[1]
     fix mean all ave/time 7 1 7 c_sum
-    dump atoms all atom 50 atoms)",
+    dump atoms all atom 50 atoms
+    dump_modify atoms pbc yes)",
                   of_flow + " f_2", "run 56\nrun 21 pre no");
   expect_same_value("f_mean");
 }

@@ -189,6 +189,47 @@ TEST_P(Dumps, ATiltedBoxThatChangesHasTheBytesOfLammps) {
                          every_place + "\ndump text all atom 5 text" + trajectory_dumps("unwrap yes") + "\nrun 10");
 }
 
+TEST_P(Dumps, AGeneralBoxHasTheBytesOfLammps) {
+  expect_bytes_of_lammps(R"(
+    lattice custom 1.1 a1 1 0.1 0.2 a2 -0.1 1 0.1 a3 0.1 -0.2 1 basis 0 0 0 triclinic/general
+    create_box 1 NULL 0 7 0 7 0 7
+    create_atoms 1 box
+    mass 1 1
+    velocity all create 1 7 loop geom
+    pair_style lj/cut 2.5
+    pair_coeff * * 1 1
+    fix move all nve
+    dump atom all atom 5 atom
+    dump_modify atom triclinic/general yes scale no
+    dump custom all custom 3 custom.bin id xu vy fz
+    dump_modify custom triclinic/general yes
+    run 10)");
+}
+
+TEST_P(Dumps, CompressedFilesHaveTheBytesOfLammps) {
+  if (lammps_config_has_gzip_support() == 0) GTEST_SKIP() << "this LAMMPS cannot compress";
+  const DumpFiles files = expect_bytes_of_lammps(dumped_melt + R"(
+    dump each all atom 1 each.*.gz
+    dump whole all xyz 2 whole.gz
+    run 12
+    undump whole
+    shell "gzip -d *.gz")");
+  EXPECT_EQ(frames_in(files.at("each.12")), 1);
+}
+
+TEST_P(Dumps, ADumpOnTheHostCostsOnlyOnItsOwnSteps) {
+  const InScratchFolder scratch;
+  Lammps lammps(GetParam());
+  lammps.run("atom_style bond\n" + dumped_melt + R"(
+    compute piece all fragment/atom
+    dump rare all custom 20 rare id c_piece
+    dump often all cfg 10 often.* mass type xs ys zs c_kinetic
+    dump_modify often element Ar Kr
+    run 15)");
+  EXPECT_EQ(lammps.steps_with_copies(), 2);
+  EXPECT_THAT(text_of("often.10"), testing::Not(testing::HasSubstr("nan")));
+}
+
 TEST_P(Dumps, SpinningAtomsHaveTheBytesOfLammps) {
   expect_bytes_of_lammps("atom_style hybrid sphere dipole molecular\n" + std::string(fluid) + R"(
     set group all dipole/random 7 1.5 omega 1 2 3 charge 0.25 mol 4

@@ -212,7 +212,7 @@ class InBackground : public CpuStyle, public BackgroundDump {
     const Temporarily sorts(this->sort_flag, draft.keeps_rows ? 0 : this->sort_flag);
     const Temporarily skips(this->skipflag, draft.snapshot ? 0 : this->skipflag);
     // The base class counts the rows of all ranks once it knows that there is a frame.
-    bigint& total = this->Dump::ntotal = -1;
+    bigint& total = this->LAMMPS_NS::Dump::ntotal = -1;
     CpuStyle::write();
     return total >= 0;
   }

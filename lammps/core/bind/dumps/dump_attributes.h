@@ -23,7 +23,9 @@ AtomNumber add_dump_attribute(LAMMPS* lmp, Atoms& atoms, Snapshot& snapshot, con
 template <typename Number>
 const Snapshot::Column& add_current(Snapshot& snapshot, Field& field, const Number* host, int width, int component) {
   if (field.is_current_on_host()) return snapshot.add(host, width, component);
-  return snapshot.add(field, std::is_integral_v<Number> ? sizeof(Number) / sizeof(int) : width, component);
+  // The device holds 64-bit image flags as two words.
+  const bool is_wide_integer = std::is_integral_v<Number> && sizeof(Number) == 8;
+  return snapshot.add(field, is_wide_integer ? 2 : width, component);
 }
 
 }  // namespace mdaccel::lammps
