@@ -28,7 +28,7 @@ TEST_P(CentersOfMass, SpringsPullWithoutWaitsUnderABarostat) {
                "f_tether f_tether[*] f_couple f_couple[*] f_mean[*]");
 }
 
-TEST_P(CentersOfMass, ASpringLetsAMinimizerRunAhead) {
+TEST_P(CentersOfMass, ASpringKeepsItsOutputsInAMinimization) {
   expect_same_run(two_groups + "fix tether two spring tether 0.1 1 NULL 2 0.3", "f_tether f_tether[*]",
                   "minimize 0 0 10 1000");
 }
