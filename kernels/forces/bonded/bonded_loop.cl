@@ -65,7 +65,7 @@ KERNEL bonded_terms(const BondedLaunch launch, GLOBAL const int* terms, GLOBAL c
           partial_tallies[(int64)slots[k] * TALLY_COUNT + column] = totals[column] / NUM_RECEIVERS;
         }
       }
-      if (TALLIES && NUM_RECEIVERS > 2 && partial_centroids) {
+      if (NUM_RECEIVERS > 2 && TALLIES && partial_centroids) {
         accum3 arm = shape.place[k];
         FOR_EACH_MEMBER(other) arm = add_scaled(arm, ACCUM(-1.0) / NUM_ATOMS, shape.place[other]);
         accum virial[CENTROID_COUNT] = {0, 0, 0, 0, 0, 0, 0, 0, 0};
