@@ -70,6 +70,9 @@ DataMaskSurvey::DataMaskSurvey(LAMMPS* lmp)
     if (has_output(*fix) && !has_stored_outputs(lmp, *fix)) sampling_.reads |= neighbors;
     if (fix->peratom_flag != 0 && dynamic_cast<const SelfContainedFix*>(fix) != nullptr) sampling_.reads |= fix_arrays;
   }
+  // Code with ghosts may call the pair style, as compute fep does, and the computes that follow it are then the CPU's.
+  const auto reads_tallies = [](const Compute& compute) { return compute.peatomflag + compute.pressatomflag != 0; };
+  if ((sampling_.reads & neighbors) != 0 && any_compute(lmp, reads_tallies)) sampling_.reads |= atom_tallies;
   for (int k = 0; k < differences::variable_count(lmp); ++k) {
     if (claims::variable_styles().count(text_of_variable(lmp, k).style) == 0) sampling_ = everything;
   }

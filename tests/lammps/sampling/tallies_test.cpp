@@ -167,6 +167,30 @@ TEST_P(Tallied, StressHoldsWhatFixesTalliedOnTheHostOrOnAnEarlierStep) {
                  {flux}, 30);
 }
 
+TEST_P(Tallied, OutlastsHostCodeThatCallsThePairStyle) {
+  const std::vector<std::string> flux = flux_of("all pe/atom", "all stress/atom NULL");
+  expect_samples(tallied_slab + R"(
+    variable change equal 0.5
+    compute trial all fep 2.0 pair lj/cut epsilon 1 1 v_change)",
+                 {{"c_trial[1]"}, flux}, 6);
+}
+
+TEST_P(Tallied, AMinimizationSamplesItsIterations) {
+  both(tallied_slab + R"(
+    compute energy all pe/atom
+    compute stress all stress/atom NULL virial
+    compute squares all reduce sumsq c_energy c_stress[3]
+    compute between one group/group two
+    thermo_style custom step c_squares[*] c_between
+    thermo_modify norm no format float %.0f
+    thermo 4
+    minimize 0 0 10 100)");
+  const std::string line = R"(^ *8 +(\d+) +(\d+) +(-?\d+))";
+  EXPECT_EQ(cpu_.last_numbers(line).size(), 3U);
+  EXPECT_EQ(device_.last_numbers(line), cpu_.last_numbers(line));
+  EXPECT_EQ(steps_with_copies(), 1);
+}
+
 TEST_P(Tallied, StylesGiveTheirOwnEnergies) {
   expect_samples(tallied_chains() + R"(
     bond_style hybrid harmonic zero
