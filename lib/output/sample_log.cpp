@@ -99,6 +99,8 @@ Reading SampleLog::read(const Buffer& buffer, std::size_t count, Number type) {
   const LogPlace place = take_room((words + 1) / 2 * 2);
   entry.start = end_ - place.words;
   logged_.push_back(reading.entry_);
+  // Each launch appends behind the last.
+  program_.place_trailing_stages();
   program_.add(std::make_unique<PlainStage>([this, place, words, &buffer] {
     LogPlace now = place;
     now.slot = context_.status().slot();
@@ -121,19 +123,27 @@ LogPlace SampleLog::take_room(std::size_t words) {
 }
 
 void SampleLog::commit() {
+  commit_by_end_of_turn();
+  program_.place_trailing_stages();
+}
+
+void SampleLog::commit_by_end_of_turn() {
   if (inputs_.empty()) return;
   std::size_t columns = 0;
   for (const Input& input : inputs_) columns += input.sums.count;
   const LogPlace place = take_room(2 * columns);
   std::size_t start = end_ - place.words;
-  // Launches run in order, so from here on the tasks' sums may go to later ones.
+  std::vector<ReductionResult> held;
   std::vector<Input> inputs = std::exchange(inputs_, {});
   for (Input& input : inputs) {
-    input.held = {};
+    held.push_back(std::exchange(input.held, {}));
     input.entry->start = std::exchange(start, start + 2 * input.entry->values.size());
     logged_.push_back(input.entry);
   }
-  program_.add(std::make_unique<PlainStage>([this, place, inputs] { launch_sums(place, inputs); }));
+  program_.add_trailing(std::make_unique<PlainStage>([this, place, inputs] { launch_sums(place, inputs); }), held);
+  // The next step's first half may change the scalars.
+  const auto is_scalar = [](const Input& input) { return input.sums.launch == nullptr; };
+  if (std::any_of(inputs.begin(), inputs.end(), is_scalar)) program_.place_trailing_stages();
 }
 
 void SampleLog::launch_sums(LogPlace place, const std::vector<Input>& inputs) {

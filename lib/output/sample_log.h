@@ -41,7 +41,7 @@ class SampleLog {
 
   /// Takes the sums and maxima of a task of the present turn.
   Reading read(const ReductionResult& sums);
-  /// Takes some columns of a launch whose next results are recorded only after `commit`.
+  /// Takes some columns of a launch whose next results are recorded only after `commit`, or in a later turn.
   Reading read(const SumInput& sums);
   /// Takes so many accums of the scalars, which must stay as they are until `commit`.
   Reading read(ScalarPlace place, int count);
@@ -50,6 +50,8 @@ class SampleLog {
 
   /// Records the launch that logs the sums and scalars taken so far. Until then, later tasks can join their kernels.
   void commit();
+  /// Does the same, but lets the launch wait for the end of the turn.
+  void commit_by_end_of_turn();
   /// Carries out all recorded work, and brings all readings to the host.
   void fetch();
   Communicator& ranks() { return context_.ranks(); }

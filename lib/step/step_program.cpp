@@ -44,6 +44,16 @@ std::shared_ptr<BlockSums> StepProgram::unused_sums() {
 
 void StepProgram::add(std::unique_ptr<Stage> stage) { open_.stages.push_back(std::move(stage)); }
 
+void StepProgram::add_trailing(std::unique_ptr<Stage> stage, const std::vector<ReductionResult>& inputs) {
+  open_.trailing.push_back(std::move(stage));
+  open_.inputs_of_trailing.insert(open_.inputs_of_trailing.end(), inputs.begin(), inputs.end());
+}
+
+void StepProgram::place_trailing_stages() {
+  open_.inputs_of_trailing.clear();
+  for (std::unique_ptr<Stage>& stage : std::exchange(open_.trailing, {})) add(std::move(stage));
+}
+
 ReductionResult StepProgram::add(const Task& task) {
   auto* batch = last_stage<TaskStage>();
   if (batch == nullptr || !batch->has_room_for(task)) {
@@ -91,6 +101,7 @@ void StepProgram::close_turn(bool ends) {
   for (const std::unique_ptr<Stage>& stage : open_.stages) {
     if (auto* tasks = dynamic_cast<TaskStage*>(stage.get())) tasks->held_sums.reset();
   }
+  open_.inputs_of_trailing.clear();
   open_.number = context_.status().turn;
   open_.ends = ends;
   turns_.push_back(std::exchange(open_, {}));
@@ -105,6 +116,7 @@ void StepProgram::end_turn(std::int64_t step) {
 
 void StepProgram::flush() {
   if (atoms_.order.is_launching) return;
+  place_trailing_stages();
   if (!open_.stages.empty()) close_turn(/*ends=*/false);
   advance(Until::carried_out);
 }
@@ -158,6 +170,7 @@ bool StepProgram::launch_next() {
     bool has_ended = false;
     for (const auto& stage : turn.stages) has_ended = stage->enqueue(stage == turn.stages.back() ? ending : Ending());
     if (turn.ends && !has_ended) TaskBatch(context_, atoms_, packed_).launch(ending);
+    for (const auto& stage : turn.trailing) stage->enqueue(Ending());
   };
   // The exchanges of several ranks would cut a graph short.
   context_.ranks().size() == 1 ? context_.device().as_graph(launch_stages) : launch_stages();

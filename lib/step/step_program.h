@@ -42,6 +42,11 @@ class StepProgram {
   void add(ScalarOperation operation);
   /// Records a stage of any other kind.
   void add(std::unique_ptr<Stage> stage);
+  /// Records a stage that only reads sums, for the end of the turn, so that it parts no others that could share a
+  /// kernel. No task of the turn takes the place of its `inputs`.
+  void add_trailing(std::unique_ptr<Stage> stage, const std::vector<ReductionResult>& inputs);
+  /// Puts those stages before whatever is recorded next after all.
+  void place_trailing_stages();
   /// Returns the last stage if it is of this kind and has not been launched, or else null.
   template <typename Kind>
   Kind* last_stage() {
@@ -58,7 +63,7 @@ class StepProgram {
   /// Runs `work`, which records steps whose launches are dropped, and then returns to the present turn and schedule.
   void rehearse(const std::function<void()>& work);
   /// Returns whether stages have been recorded that are not known to have been carried out.
-  bool is_ahead() const { return !open_.stages.empty() || !turns_.empty(); }
+  bool is_ahead() const { return !open_.stages.empty() || !open_.trailing.empty() || !turns_.empty(); }
   /// Returns whether the host has seen a pause.
   bool is_paused() const { return is_paused_; }
   /// Flushes, and ends a pause if there is one. The lists are then those that the first dropped turn would have had.
@@ -79,6 +84,8 @@ class StepProgram {
   /// Holds a turn's stages, or the part of them that came between two flushes.
   struct Turn {
     std::vector<std::unique_ptr<Stage>> stages;
+    std::vector<std::unique_ptr<Stage>> trailing;
+    std::vector<ReductionResult> inputs_of_trailing;
     std::uint32_t number = 0;
     bool ends = false;
   };

@@ -152,7 +152,9 @@ TEST(PlainSingles, GiveTheStylesOwnEnergyAndForces) {
     if (force.kspace != nullptr) cpu.run("kspace_modify compute no");
     for (const auto& [kind, count] : std::map<std::string, int>{{"bond", engine_of(cpu).atom->nbondtypes},
                                                                 {"angle", engine_of(cpu).atom->nangletypes}}) {
-      if (count > 0) cpu.run(kind + "_style zero nocoeff\n" + kind + "_coeff *");
+      if (count == 0) continue;
+      cpu.run(kind + "_style zero nocoeff");
+      cpu.run(kind + "_coeff *");
     }
     cpu.run("run 0 post no");
     const double energy = cpu.evaluate("evdwl+ecoul");

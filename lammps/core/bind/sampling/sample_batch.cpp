@@ -41,7 +41,7 @@ struct LastTemperature {
 
 void SampleBatch::add(Fix& fix, std::vector<Replay> inputs) {
   if (lmp_->domain->box_change != 0) inputs.insert(inputs.begin(), record_box());
-  log_.commit();
+  log_.commit_by_end_of_turn();
   if (!system_.context().is_rehearsing()) samples_.push_back({&fix, lmp_->update->ntimestep, std::move(inputs)});
 }
 

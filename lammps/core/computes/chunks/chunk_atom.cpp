@@ -284,7 +284,7 @@ Value ChunkAtom::ids(Sampler& sampler) {
     if (is_new && !is_once) own.stored->on_host(Access::overwrite);
     return values::number_in(*own.stored);
   }
-  const Value assigned = assigned_ids(sampler);
+  Value assigned = assigned_ids(sampler);
   sampler.system().run(0, [&](Task& task) { task.store(assigned, {*own.stored, Access::overwrite}, 1, 0); });
   if (is_once && !sampler.is_rehearsing()) this->*invoked_ichunk_in(this) = 0;
   return assigned;

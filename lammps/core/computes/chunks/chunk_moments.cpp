@@ -43,7 +43,7 @@ class ChunkMean : public PerChunk<CpuStyle> {
     this->set_rows(reading.chunks());
     for (int chunk = 0; chunk < reading.chunks(); ++chunk) {
       const double* sums = reading.sums(chunk);
-      const double mass = this->massneed != 0 ? sums[0] : first_masses[chunk];
+      const double mass = first_masses != nullptr && this->massneed == 0 ? first_masses[chunk] : sums[0];
       for (int axis = 0; axis < 3; ++axis) this->array[chunk][axis] = mass > 0 ? sums[1 + axis] / mass : 0;
     }
   }

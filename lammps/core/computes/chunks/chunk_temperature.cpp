@@ -66,7 +66,7 @@ class ChunkTemperature : public PerChunk<LAMMPS_NS::ComputeTempChunk> {
     auto* assigner = dynamic_cast<ChunkAtom*>(cchunk);
     if (sampler != nullptr && assigner != nullptr) guarded(lmp, [&] { assigner->return_ids(*sampler); });
     step_of_sample_ = -1;
-    return ComputeTempChunk::compute_scalar();
+    return ComputeTempChunk::compute_scalar();  // NOLINT(bugprone-parent-virtual-call): the host's loop
   }
 
   // The CPU style finds these once in a step, so those of a thermostat on the host hold for the rest of it.

@@ -129,7 +129,7 @@ class HistogramFix : public AtomSamplingFix<CpuStyle>, public AveragingSchedule,
       const Temporarily adds_no_values(this->values, {});
       std::swap_ranges(this->stats, this->stats + 4, of_host.begin());
       add_counts(Histogram::Counts(counts.on_this_rank()));
-      LAMMPS_NS::FixAveHisto::end_of_step();
+      LAMMPS_NS::FixAveHisto::end_of_step();  // NOLINT(bugprone-parent-virtual-call): the weights are in the counts
       std::swap_ranges(this->stats, this->stats + 4, of_host.begin());
     };
     const bool is_deferred = this->comm->nprocs == 1 && this->nbins <= most_bins_in_batches;
