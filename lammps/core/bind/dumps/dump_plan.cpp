@@ -33,7 +33,8 @@ DataMask mask_of_host_arrays(LAMMPS* lmp, const DataMaskSurvey& survey, const Du
 
 PlannedDump plan_dump(LAMMPS* lmp, Session& session, const DataMaskSurvey& survey, int index) {
   LAMMPS_NS::Dump& dump = *lmp->output->dump[index];
-  const auto* ours = dynamic_cast<const BackgroundDump*>(lmp->output->dump[index]);
+  const auto* ours = dynamic_cast<const BackgroundDump*>(&dump);
+  // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): the analyzer takes a failed cast for a null dump
   const DumpRequest request = ours != nullptr ? ours->request() : DumpRequest(dump);
   const bool is_covered = ours != nullptr && guarded(lmp, [&] { return ours->is_threaded(); }) &&
                           DumpSnapshot::covers(lmp, session.context(), survey, request);
