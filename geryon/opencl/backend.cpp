@@ -274,7 +274,8 @@ class OpenClBackend : public Backend {
   cl::Device device_;
   cl::Context context_;
   std::shared_ptr<Queue> queue_;
-  std::string options_ = "-cl-std=CL1.2";
+  // PoCL prints a count of its warnings, such as of loops that it has not unrolled, in among a run's output.
+  std::string options_ = "-cl-std=CL1.2 -w";
   cl_mem_flags buffer_flags_ = CL_MEM_READ_WRITE;
   cl::Event mark_;
   bool profiling_ = false;
