@@ -115,7 +115,8 @@ LogPlace SampleLog::take_room(std::size_t words) {
     throw Error("a sample has more than 2^29 numbers");
   if ((end_ + words) * word_bytes > buffer_.bytes()) {
     fetch_logged();
-    context_.device().reserve(buffer_, std::max(least_log_words, end_ + words) * word_bytes);
+    const std::size_t least_bytes = std::min(least_log_words * word_bytes, context_.device().buffer_limit());
+    context_.device().reserve(buffer_, std::max(least_bytes, (end_ + words) * word_bytes));
   }
   const LogPlace place{0, std::exchange(cursor_, 1 - cursor_), end_ == LOG_HEADER_WORDS, static_cast<int>(words)};
   end_ += words;
