@@ -4,13 +4,11 @@
 #include <set>
 
 #include "lammps/core/computes/tallies/pair_singles.h"
-#include "lammps/core/host/host.h"
+#include "tests/support/engine.h"
 #include "tests/support/references.h"
 
 namespace mdaccel::test {
 namespace {
-
-LAMMPS_NS::LAMMPS& engine_of(Lammps& lammps) { return *static_cast<LAMMPS_NS::LAMMPS*>(lammps.handle()); }
 
 using PairFactory = LAMMPS_NS::Force::PairCreatorMap;
 

@@ -142,7 +142,9 @@ TEST_P(FormulaFixes, EachAtomReachesTheTemperatureOfItsOwnBath) {
 TEST_P(FormulaFixes, WhatCannotBeCompiledIsNamed) {
   both(liquid + R"input(
     atom_modify sort 0 0
+    suffix off
     compute energy all ke/atom
+    suffix on
     variable noise atom random(-1,1,7)
     variable brake atom -0.1*vx*c_energy
     fix 1 all nve

@@ -2,6 +2,7 @@
 #include <iterator>
 #include <sstream>
 
+#include "tests/support/engine.h"
 #include "tests/support/resident_fixes.h"
 
 namespace mdaccel::test {
@@ -302,8 +303,10 @@ TEST_P(ChunksOnDevice, FixesOnTheHostGetWhatTheCpuStylesLeaveBehind) {
     compute inner all temp/chunk chains com yes
     fix bath all temp/berendsen 1 1 0.1
     fix_modify bath temp inner
-    thermo_style custom step c_inner
-    run 20)");
+    thermo_style custom step c_inner)");
+  // LAMMPS leaves this number uninitialized, and the thermostat acts only if it is at least 1.
+  for (Lammps* side : {&cpu_, &device_}) engine_of(*side).modify->get_compute_by_id("inner")->dof = 1;
+  both("run 20");
   expect_same_atoms();
   both("compute centers all com/chunk chains\nfix tether all spring/chunk 50 chains centers\nrun 10");
   expect_same_atoms();
