@@ -28,6 +28,8 @@ DEVICE int local_index() { return threadIdx.x; }
 DEVICE int block_index() { return blockIdx.x; }
 DEVICE int block_count() { return gridDim.x; }
 DEVICE void block_barrier() { __syncthreads(); }
+// This one also shows the block's threads each other's stores to global memory.
+DEVICE void block_barrier_for_globals() { __syncthreads(); }
 DEVICE int as_int(const float value) { return __float_as_int(value); }
 DEVICE int popcount(const uint bits) { return __popc(bits); }
 DEVICE int atomic_add(int* target, const int value) { return atomicAdd(target, value); }
@@ -57,6 +59,7 @@ DEVICE int local_index(void) { return get_local_id(0); }
 DEVICE int block_index(void) { return get_group_id(0); }
 DEVICE int block_count(void) { return get_num_groups(0); }
 DEVICE void block_barrier(void) { barrier(CLK_LOCAL_MEM_FENCE); }
+DEVICE void block_barrier_for_globals(void) { barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE); }
 
 #endif
 

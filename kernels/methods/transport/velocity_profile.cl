@@ -19,64 +19,68 @@ DEVICE int layer_along(const coord3 position, const int axis, const ProfileGrid 
   return (int)fmin(fmax(layer, ACCUM(0.0)), (accum)(count - 1));
 }
 
-// Adds a thread's sums to a bin of its block, if it has begun one, and starts them again.
-DEVICE void close_bin(const int bin, accum* sums, GLOBAL accum* own_bins) {
-#pragma unroll
-  for (int k = 0; k < PROFILE_COLUMNS; ++k) {
-    if (bin >= 0) own_bins[(int64)bin * PROFILE_COLUMNS + k] += sums[k];
-    sums[k] = 0;
+// Says where the atoms of one bin lie when a block's atoms are ordered by bin, and which of them is a thread's own.
+typedef struct {
+  int start, count, own;
+} Segment;
+
+DEVICE Segment segment_of(const int bin, LOCAL const int* tile_bins) {
+  Segment segment = {0, 0, 0};
+#pragma unroll 16
+  for (int k = 0; k < BLOCK_SIZE; ++k) {
+    const int other = tile_bins[k];
+    segment.start += other < bin, segment.count += other == bin, segment.own += other == bin && k < local_index();
   }
+  return segment;
 }
 
-// Finds every atom's bin, and leaves each block's share of the group's sums in `shares`. A block passes its atoms
-// through local memory, and each of its threads adds up the bins whose number is its own modulo the block size. That
-// takes no atomics.
+// Finds every atom's bin, and leaves each block's share of the group's sums in `shares`. A block orders its atoms by
+// bin in local memory, and the first few threads of each bin add up one column each. That takes no atomics.
 KERNEL sum_by_bin(const GroupLaunch launch, const ProfileGrid grid, GLOBAL const coord3* positions,
                   GLOBAL const accum3* velocities, GLOBAL const PosType* postypes, GLOBAL const int* host_index,
                   GLOBAL const int* groups, GLOBAL const accum* masses, GLOBAL int* bin_of_atom, GLOBAL accum* shares,
                   GLOBAL const Status* status) {
   LOCAL_ARRAY int tile_bins[BLOCK_SIZE];
-  LOCAL_ARRAY accum tile_masses[BLOCK_SIZE];
-  LOCAL_ARRAY accum3 tile_velocities[BLOCK_SIZE];
-  const int own = local_index(), bins = grid.counts[0] * grid.counts[1] * grid.counts[2];
+  LOCAL_ARRAY accum terms[BLOCK_SIZE][PROFILE_ATOMS];
+  if (may_leave(status, launch.slot)) return;
+  const int own = local_index(), values = grid.counts[0] * grid.counts[1] * grid.counts[2] * PROFILE_COLUMNS;
   const bool runs = !is_halted(status, launch.slot);
-  GLOBAL accum* own_bins = shares + (int64)block_index() * bins * PROFILE_COLUMNS;
-  for (int bin = own; bin < bins; bin += BLOCK_SIZE) {
-    for (int k = 0; k < PROFILE_COLUMNS; ++k) own_bins[(int64)bin * PROFILE_COLUMNS + k] = 0;
-  }
-  accum sums[PROFILE_COLUMNS];
-  int open = -1;
-  close_bin(open, sums, own_bins);
+  GLOBAL accum* own_bins = shares + (int64)block_index() * values;
+  for (int k = own; k < values; k += BLOCK_SIZE) own_bins[k] = 0;
   for (int64 first = block_index() * BLOCK_SIZE; first < launch.atoms; first += block_count() * BLOCK_SIZE) {
-    tile_bins[own] = -1;
+    int bin = -1;
+    accum mass = 0;
+    accum3 v = make_accum3(0, 0, 0);
     if (first + own < launch.atoms && runs) {
       const int i = (int)first + own, host = host_index[i];
-      int bin = 0;
+      const coord3 position = positions[i];
+      const bool counts = is_in_group(launch, host, groups);
+      mass = mass_at(launch, i, host, postypes, masses), v = velocities[i], bin = 0;
 #pragma unroll
       for (int axis = 2; axis >= 0; --axis) {
-        if (grid.counts[axis] > 1)
-          bin = bin * grid.counts[axis] + layer_along(positions[i], axis, grid, BOX_OF(status));
+        if (grid.counts[axis] > 1) bin = bin * grid.counts[axis] + layer_along(position, axis, grid, BOX_OF(status));
       }
       bin_of_atom[host] = bin;
-      if (is_in_group(launch, host, groups)) tile_bins[own] = bin;
-      tile_masses[own] = mass_at(launch, i, host, postypes, masses);
-      tile_velocities[own] = velocities[i];
+      if (!counts) bin = -1;
     }
+    tile_bins[own] = bin;
+    block_barrier_for_globals();
+    const Segment segment = segment_of(bin, tile_bins);
+    LOCAL accum* row = terms[segment.start + segment.own];
+    row[0] = mass * v.x, row[1] = mass * v.y, row[2] = mass * v.z;
+    row[PROFILE_MASS] = mass, row[PROFILE_SQUARES] = mass * squared_length(v);
     block_barrier();
-    for (int k = 0; k < BLOCK_SIZE; ++k) {
-      const int bin = tile_bins[k];
-      if (bin < 0 || bin % BLOCK_SIZE != own) continue;
-      if (bin != open) close_bin(open, sums, own_bins);
-      open = bin;
-      const accum mass = tile_masses[k];
-      const accum3 v = tile_velocities[k];
-      sums[0] += mass * v.x, sums[1] += mass * v.y, sums[2] += mass * v.z;
-      sums[PROFILE_MASS] += mass, sums[PROFILE_ATOMS] += 1, sums[PROFILE_SQUARES] += mass * squared_length(v);
+    for (int column = segment.own; column < PROFILE_COLUMNS && bin >= 0; column += segment.count) {
+      accum sum = own_bins[bin * PROFILE_COLUMNS + column] + (column == PROFILE_ATOMS ? segment.count : 0);
+      const int count = column == PROFILE_ATOMS ? 0 : segment.count;
+#pragma unroll 8
+      for (int k = 0; k < count; ++k) sum += terms[segment.start + k][column];
+      own_bins[bin * PROFILE_COLUMNS + column] = sum;
     }
-    block_barrier();
   }
-  close_bin(open, sums, own_bins);
 }
+
+#define SHARES_AT_ONCE 6
 
 // Adds up the shares that so many blocks have of each bin. `block_motions` gets each block's sum of m v^2 over the
 // thermal velocities, which are relative to their bin's along `streaming_axes`.
@@ -84,24 +88,33 @@ KERNEL add_bin_shares(const int bins, const int blocks, const int streaming_axes
                       GLOBAL const accum* shares, GLOBAL accum* sums_of_bins, GLOBAL accum* block_motions,
                       GLOBAL const Status* status) {
   LOCAL_ARRAY accum scratch[BLOCK_SIZE];
+  if (may_leave(status, slot)) return;
   const int bin = thread_index() / PROFILE_LANES, lane = thread_index() % PROFILE_LANES;
   accum sums[PROFILE_COLUMNS];
 #pragma unroll
   for (int k = 0; k < PROFILE_COLUMNS; ++k) sums[k] = 0;
-#pragma unroll 4
-  for (int block = lane; block < (bin < bins ? blocks : 0); block += PROFILE_LANES) {
+#pragma unroll 1
+  for (int first = lane; first < (bin < bins ? blocks : 0); first += SHARES_AT_ONCE * PROFILE_LANES) {
 #pragma unroll
-    for (int k = 0; k < PROFILE_COLUMNS; ++k) sums[k] += shares[((int64)block * bins + bin) * PROFILE_COLUMNS + k];
+    for (int n = 0, block = first; n < SHARES_AT_ONCE; ++n, block += PROFILE_LANES) {
+      GLOBAL const accum* share = shares + ((int64)min(block, blocks - 1) * bins + bin) * PROFILE_COLUMNS;
+#pragma unroll
+      for (int k = 0; k < PROFILE_COLUMNS; ++k) {
+        const accum term = share[k];
+        sums[k] += block < blocks ? term : 0;
+      }
+    }
   }
 #pragma unroll
   for (int k = 0; k < PROFILE_COLUMNS; ++k) sums[k] = lane_sum(sums[k], PROFILE_LANES, scratch);
   accum motion = 0;
   if (lane == 0 && bin < bins && !is_halted(status, slot)) {
     motion = sums[PROFILE_SQUARES];
+    const accum per_mass = sums[PROFILE_MASS] > 0 ? 1 / sums[PROFILE_MASS] : 0;
 #pragma unroll
     for (int k = 0; k < PROFILE_COLUMNS; ++k) {
       sums_of_bins[bin * PROFILE_COLUMNS + k] = sums[k];
-      if ((streaming_axes >> k & 1) && sums[PROFILE_MASS] > 0) motion -= sums[k] * (sums[k] / sums[PROFILE_MASS]);
+      if (streaming_axes >> k & 1) motion -= sums[k] * (sums[k] * per_mass);
     }
     if (motion < 0) motion = 0;
   }

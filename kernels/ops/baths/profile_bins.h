@@ -6,6 +6,6 @@
 BEGIN_SHARED
 
 // A bin has these sums: the three components of m v, then m, the number of atoms and m v^2.
-enum { PROFILE_MASS = 3, PROFILE_ATOMS, PROFILE_SQUARES, PROFILE_COLUMNS };
+enum { PROFILE_MASS = 3, PROFILE_SQUARES, PROFILE_ATOMS, PROFILE_COLUMNS };
 
 END_SHARED
