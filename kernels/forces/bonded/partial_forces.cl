@@ -49,9 +49,19 @@ DEVICE int2 slots_of(const int atom, GLOBAL const int* starts) {
   return slots;
 }
 
+#define SLOTS_AT_ONCE 8
+
+// A backbone atom has dozens of slots, and the launch lasts as long as its slowest thread, so their loads overlap.
 DEVICE accum3 add_slots(accum3 force, const int2 slots, GLOBAL const accum3* partial_forces) {
-#pragma unroll 4
-  for (int slot = slots.x; slot < slots.y; ++slot) force = add_scaled(force, 1, partial_forces[slot]);
+#pragma unroll 1
+  for (int first = slots.x; first < slots.y; first += SLOTS_AT_ONCE) {
+    accum3 parts[SLOTS_AT_ONCE];
+#pragma unroll
+    for (int k = 0; k < SLOTS_AT_ONCE; ++k)
+      parts[k] = first + k < slots.y ? partial_forces[first + k] : make_accum3(0, 0, 0);
+#pragma unroll
+    for (int k = 0; k < SLOTS_AT_ONCE; ++k) force = add_scaled(force, 1, parts[k]);
+  }
   return force;
 }
 
