@@ -262,6 +262,13 @@ DEVICE void take_temperature(LOCAL NoseHooverScalars* state, const Scene scene) 
 }
 
 // Goes on with it under a barostat. The sums are the virial.
+// Without a barostat the sums are of m v^2, which stands in for xx. The other components stay 0.
+DEVICE void take_temperature_from_trace(LOCAL NoseHooverScalars* state, const Scene scene) {
+  const accum moved = scene.sums[state->has_still_atoms ? 1 : 0];
+  state->moved[0] = moved, state->still[0] = scene.sums[0] - moved, state->measured[0] = scene.sums[0];
+  state->temperature = temperature_of(&state->gauge, state->measured);
+}
+
 DEVICE void finish_piston(LOCAL NoseHooverScalars* state, const Scene scene) {
   EACH(k, 6) state->virial[k] = scene.sums[k];
   const BoxBounds box = *scene.box;

@@ -20,6 +20,9 @@ SHARED_STRUCT(FindTimestep) {
 DEVICE void count_atoms(Atom* atom, accum* sums) { sums[0] = 1; }
 DEVICE void sum_force(Atom* atom, accum* sums) { put_vector(sums, atom->force); }
 DEVICE void sum_kinetic_tensor(Atom* atom, accum* sums) { put_square(sums, atom->mass, thermal_velocity(atom)); }
+DEVICE void sum_kinetic_trace(Atom* atom, accum* sums) {
+  sums[0] = atom->mass * squared_length(thermal_velocity(atom));
+}
 
 DEVICE void sum_force_moment(Atom* atom, accum* sums) {
   const accum3 x = displacement(make_coord3(0, 0, 0), atom->position), f = atom->force;

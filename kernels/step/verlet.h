@@ -30,19 +30,22 @@ DEVICE accum mass_of(const int i, const int type, const int per_atom, GLOBAL con
 }
 
 // Applies the halves of velocity Verlet that `step` asks for to atom i. After a drift it packs the new position into
-// `next_postypes`, and judges it for the next turn.
-DEVICE void advance_atom(const int i, const int type, const accum3 force, const VerletStep step, const Motion motion,
-                         GLOBAL PosType* next_postypes, GLOBAL Status* status, const int slot) {
+// `next_postypes`, and judges it for the next turn. Returns m v^2, or 0 for an atom that is not in the group.
+DEVICE accum advance_atom(const int i, const int type, const accum3 force, const VerletStep step, const Motion motion,
+                          GLOBAL PosType* next_postypes, GLOBAL Status* status, const int slot) {
   const bool moves = is_in_group(i, step.group_bits, motion.groups, motion.host_index);
   accum3 velocity = make_accum3(0, 0, 0);
+  accum mass = 0;
   if (moves) {
-    const accum kick = step.half_kick / mass_of(i, type, step.mass_is_per_atom, motion.masses, motion.host_index);
+    mass = mass_of(i, type, step.mass_is_per_atom, motion.masses, motion.host_index);
+    const accum kick = step.half_kick / mass;
     velocity = motion.velocities[i];
     if (step.final_integrate) velocity = add_scaled(velocity, kick, force);
     if (step.initial_integrate) velocity = add_scaled(velocity, kick, force);
     motion.velocities[i] = velocity;
   }
-  if (!step.initial_integrate) return;
+  const accum twice_kinetic_energy = mass * squared_length(velocity);
+  if (!step.initial_integrate) return twice_kinetic_energy;
 
   coord3 position = motion.positions[i];
   if (moves) {
@@ -58,4 +61,5 @@ DEVICE void advance_atom(const int i, const int type, const accum3 force, const 
   const accum move_squared = squared_length(scaled(step.timestep, velocity));
   if (step.end.watches && !(move_squared <= step.end.harmless_move * step.end.harmless_move))
     watch_position(step.end, i, position, motion.xhold[i], status, slot);
+  return twice_kinetic_energy;
 }

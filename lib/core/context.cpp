@@ -9,6 +9,11 @@
 namespace mdaccel {
 namespace {
 
+template <typename Plain>
+void append_bytes(std::string& text, Plain value) {
+  text.append(reinterpret_cast<const char*>(&value), sizeof(value));
+}
+
 // Beyond this, the lanes' reduction costs more than the extra threads gain, unless the device is idle and each still
 // has a few neighbors.
 constexpr int usual_threads_per_atom = 8;
@@ -90,37 +95,49 @@ void Context::scale_lengths_to(double cutoff) {
 
 geryon::Defines Context::defines() const { return defines_for(profile_, format_); }
 
-geryon::Kernel& Context::kernel(const NumberFormat& format, const char* name, const std::string& signature,
-                                const Recipe& recipe) {
-  std::string key = name + std::to_string(std::ilogb(format.length_unit)) + name_of(format.precision) + signature;
-  if (const auto found = kernels_.find(key); found != kernels_.end()) return found->second;
+// Every launch looks its kernel up, so the key is put together without an allocation.
+void Context::start_key(const NumberFormat& format, const char* name) {
+  key_.assign(name) += ' ';
+  append_bytes(key_, format.length_unit);
+  append_bytes(key_, format.precision);
+}
+
+geryon::Kernel& Context::kernel_of_key(const NumberFormat& format, const char* name, const Recipe& recipe) {
+  if (const auto found = kernels_.find(key_); found != kernels_.end()) return found->second;
 
   geryon::Defines defines = defines_for(profile_, format);
   const std::vector<std::string> files = recipe(defines);
-  return kernels_.emplace(std::move(key), device_.kernel(kernel_source(defines, files), name, block_size()))
-      .first->second;
+  return kernels_.emplace(key_, device_.kernel(kernel_source(defines, files), name, block_size())).first->second;
 }
 
 geryon::Kernel& Context::generated_kernel(const char* name, const std::string& signature, const Recipe& recipe) {
-  return kernel(format_, name, signature, recipe);
+  start_key(format_, name);
+  key_ += signature;
+  return kernel_of_key(format_, name, recipe);
 }
 
 geryon::Kernel& Context::kernel(const char* name, std::initializer_list<const char*> files, Switches switches) {
-  std::string signature;
-  for (const char* file : files) signature += file;
-  for (const auto& setting : switches) signature += ' ' + std::to_string(setting.second);
-  return generated_kernel(name, signature, [&](geryon::Defines& defines) {
+  start_key(format_, name);
+  for (const char* file : files) key_ += file;
+  for (const auto& setting : switches) append_bytes(key_, setting.second);
+  return kernel_of_key(format_, name, [&](geryon::Defines& defines) {
     for (const auto& [setting, value] : switches) defines[setting] = std::to_string(value);
     return std::vector<std::string>(files.begin(), files.end());
   });
 }
 
+geryon::Kernel& Context::kernel_in_format(const NumberFormat& format, const char* name, const char* file) {
+  start_key(format, name);
+  key_ += file;
+  return kernel_of_key(format, name, [&](geryon::Defines&) { return std::vector<std::string>{file}; });
+}
+
 geryon::Kernel& Context::integer_kernel(const char* name, const char* file) {
-  return kernel({Precision::single, 1}, name, file, [&](geryon::Defines&) { return std::vector<std::string>{file}; });
+  return kernel_in_format({Precision::single, 1}, name, file);
 }
 
 geryon::Kernel& Context::unitless_kernel(const char* name, const char* file) {
-  return kernel({format_.precision, 1}, name, file, [&](geryon::Defines&) { return std::vector<std::string>{file}; });
+  return kernel_in_format({format_.precision, 1}, name, file);
 }
 
 void Context::gather_rows(int count, std::size_t row_bytes, const Buffer& indices, const Buffer& from, Buffer& to) {

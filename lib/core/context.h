@@ -92,8 +92,9 @@ class Context {
   std::vector<double> read_numbers(const Buffer& buffer, std::size_t count, bool are_floats);
 
  private:
-  geryon::Kernel& kernel(const NumberFormat& format, const char* name, const std::string& signature,
-                         const Recipe& recipe);
+  void start_key(const NumberFormat& format, const char* name);
+  geryon::Kernel& kernel_of_key(const NumberFormat& format, const char* name, const Recipe& recipe);
+  geryon::Kernel& kernel_in_format(const NumberFormat& format, const char* name, const char* file);
 
   geryon::Device device_;
   std::unique_ptr<Communicator> ranks_ = std::make_unique<Communicator>();
@@ -106,6 +107,7 @@ class Context {
   double bin_size_;
   bool poisons_;
   std::unordered_map<std::string, geryon::Kernel> kernels_;
+  std::string key_;
 };
 
 /// Returns the macros that tell a kernel its vendor profile, its precision and LENGTH_UNIT.

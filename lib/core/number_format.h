@@ -84,6 +84,13 @@ struct NumberFormat {
   KernelParams reals(const std::vector<double>& values) const { return numbers(values, real_bytes()); }
   /// Returns the values as an array of `accum`.
   KernelParams accums(const std::vector<double>& values) const { return numbers(values, accum_bytes()); }
+  /// Appends a value to such an array.
+  void append_accum(KernelParams& array, double value) const {
+    const auto narrow = static_cast<float>(value);
+    const auto* first = accum_bytes() == sizeof(double) ? reinterpret_cast<const std::byte*>(&value)
+                                                        : reinterpret_cast<const std::byte*>(&narrow);
+    array.insert(array.end(), first, first + accum_bytes());
+  }
 
  private:
   static KernelParams numbers(const std::vector<double>& values, std::size_t bytes) {

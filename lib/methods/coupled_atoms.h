@@ -18,6 +18,8 @@ struct CoupledAtoms {
   std::function<void(System&)> renew_bias = [](System&) {};
   /// This is set if that work also leaves the measured atoms' sum of m v^2 over the thermal velocities.
   BlockSums* thermal_motion = nullptr;
+  /// This says whether `add_bias` adds anything.
+  bool has_bias = false;
 
   /// Returns whether some measured atoms may lie outside `groups`.
   bool has_still_atoms() const { return groups != 0 && groups != measured_groups; }

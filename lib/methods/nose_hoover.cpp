@@ -27,20 +27,14 @@ ScalarOperation NoseHooverIntegrator::operation(const char* function, KernelPara
           std::move(outputs)};
 }
 
-void NoseHooverIntegrator::sum_kinetic_tensors(ScalarOperation& reader) {
-  if (takes_motion_from_bias()) {
-    atoms.renew_bias(system_);
-    // A thermostat needs only the trace, which stands in for xx.
-    reader.inputs.insert(reader.inputs.end(), {{atoms.thermal_motion, 0, 1, 0}, {nullptr, 0, 5, 1}});
-    return;
-  }
-  const auto sum = [&](Task& task) {
-    ops::sum_kinetic_tensor(task);
+SumInput NoseHooverIntegrator::sum_over_measured_and_moved(void (*sum)(Task&)) {
+  const auto sum_both = [&](Task& task) {
+    sum(task);
     if (!atoms.has_still_atoms()) return;
     ops::select_groups(task, atoms.groups);
-    ops::sum_kinetic_tensor(task);
+    sum(task);
   };
-  reader.inputs.push_back(atoms.measure(system_, sum).as_input(0));
+  return atoms.measure(system_, sum_both).as_input(0);
 }
 
 void NoseHooverIntegrator::initial_integrate(const Progress& progress) {
@@ -58,7 +52,7 @@ void NoseHooverIntegrator::initial_integrate(const Progress& progress) {
   });
   ScalarOperation chains = operation("start_chains", of_chains, {factor});
   chains.threads = 2;
-  if (needs_sums) sum_kinetic_tensors(chains);
+  if (needs_sums) chains.inputs.push_back(sum_over_measured_and_moved(ops::sum_kinetic_tensor));
   system_.program().add(std::move(chains));
   if (has_barostat_) {
     const KernelParams of_piston =
@@ -77,26 +71,37 @@ void NoseHooverIntegrator::initial_integrate(const Progress& progress) {
   if (has_barostat_) system_.run(dilated_groups, [&](Task& task) { ops::follow_box(task, after_drift); });
 }
 
-void NoseHooverIntegrator::final_integrate() {
-  // Without sums to share a launch with, the kick is best left to the force kernel. After tallies the host may have
-  // looked at the forces, which a rehearsal does not foresee.
-  if (takes_motion_from_bias() && system_.tallied_sums().empty()) {
-    system_.integrate({integration.timestep, integration.half_kick, atoms.groups}, Half::final);
-  } else {
+// A thermostat needs only the trace of the kinetic tensor. Where that takes no task of its own, the kick is best left
+// to the pair loop. After tallies the host may have looked at the forces, which a rehearsal does not foresee.
+SumInput NoseHooverIntegrator::kick_and_sum_kinetic_energy() {
+  const Integration kick{integration.timestep, integration.half_kick, atoms.groups};
+  const bool may_fuse = system_.tallied_sums().empty();
+  if (may_fuse && !atoms.has_bias && atoms.groups == atoms.measured_groups &&
+      system_.integrate_in_pair_loop(kick, Half::final, &kinetic_sums_))
+    return {&kinetic_sums_, 0, 1, 0};
+  const bool comes_with_bias = atoms.thermal_motion != nullptr && !atoms.has_still_atoms();
+  if (!may_fuse || !comes_with_bias || !system_.integrate_in_pair_loop(kick, Half::final, nullptr))
     system_.run(atoms.groups, [&](Task& task) { ops::kick(task, integration.half_kick); });
-  }
-  if (has_barostat_)
-    atoms.change(system_, [&](Task& task) { ops::map_velocity(task, place(offsetof(NoseHooverState, velocity_map))); });
-  const ScalarPlace factor = place(offsetof(NoseHooverState, final_factor));
+  if (!comes_with_bias) return sum_over_measured_and_moved(ops::sum_kinetic_trace);
+  atoms.renew_bias(system_);
+  return {atoms.thermal_motion, 0, 1, 0};
+}
 
-  ScalarOperation temperature = operation("take_temperature", {}, {});
-  sum_kinetic_tensors(temperature);
+void NoseHooverIntegrator::final_integrate() {
+  ScalarOperation temperature = operation(has_barostat_ ? "take_temperature" : "take_temperature_from_trace", {}, {});
+  if (has_barostat_) {
+    system_.run(atoms.groups, [&](Task& task) { ops::kick(task, integration.half_kick); });
+    atoms.change(system_, [&](Task& task) { ops::map_velocity(task, place(offsetof(NoseHooverState, velocity_map))); });
+  }
+  temperature.inputs.push_back(has_barostat_ ? sum_over_measured_and_moved(ops::sum_kinetic_tensor)
+                                             : kick_and_sum_kinetic_energy());
   system_.program().add(std::move(temperature));
   if (has_barostat_) {
     ScalarOperation piston = operation("finish_piston", {}, {});
     take_virial(system_, piston);
     system_.program().add(std::move(piston));
   }
+  const ScalarPlace factor = place(offsetof(NoseHooverState, final_factor));
   ScalarOperation chains = operation("finish_chains", {}, {factor});
   chains.threads = 2;
   system_.program().add(std::move(chains));

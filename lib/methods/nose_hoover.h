@@ -39,13 +39,12 @@ class NoseHooverIntegrator {
  private:
   ScalarPlace place(std::size_t member) const { return {scalars_.offset() + static_cast<int>(member)}; }
   ScalarOperation operation(const char* function, KernelParams parameters, std::vector<ScalarPlace> outputs) const;
-  bool takes_motion_from_bias() const {
-    return atoms.thermal_motion != nullptr && !has_barostat_ && !atoms.has_still_atoms();
-  }
-  void sum_kinetic_tensors(ScalarOperation& reader);
+  SumInput sum_over_measured_and_moved(void (*sum)(Task&));
+  SumInput kick_and_sum_kinetic_energy();
 
   System& system_;
   Scalars scalars_;
+  BlockSums kinetic_sums_{system_.context()};
   bool has_thermostat_ = false;
   bool has_barostat_ = false;
   /// The state's sums of m v v hold for this GroupReductions::version.

@@ -20,6 +20,10 @@ inline void sum_force_moment(Task& task) {
 /// Sums the three components of m v.
 inline void sum_momentum(Task& task) { task.add({sums_file, "sum_momentum", ATOM_VELOCITY | ATOM_MASS, 0, sums(3)}); }
 
+/// Sums m v^2 of the thermal velocity.
+inline void sum_kinetic_trace(Task& task) {
+  task.add({sums_file, "sum_kinetic_trace", ATOM_VELOCITY | ATOM_MASS, 0, sums(1)});
+}
 /// Sums m v v of the thermal velocity, as xx, yy, zz, xy, xz, yz.
 inline void sum_kinetic_tensor(Task& task) {
   task.add({sums_file, "sum_kinetic_tensor", ATOM_VELOCITY | ATOM_MASS, 0, sums(6)});

@@ -4,8 +4,20 @@
 #include "lib/ops/selection.h"
 
 namespace mdaccel {
+namespace {
+
+// Tasks are written anew on every step, so they start with room for what is usual.
+constexpr std::size_t usual_operations = 6;
+constexpr std::size_t usual_code_bytes = 240;
+
+void append_element(std::string& code, const char* array, std::size_t index) {
+  code.append(array).append(1, '[').append(std::to_string(index)) += ']';
+}
+
+}  // namespace
 
 Task::Task(Context& context, int group_bits) : context_(&context) {
+  operations_.reserve(usual_operations);
   if (group_bits != 0) ops::select_groups(*this, group_bits);
 }
 
@@ -38,8 +50,9 @@ void Task::assign(const Value& value, const void* member, bool is_floating) {
     evaluate(value);
   }
   const auto offset = static_cast<const char*>(member) - static_cast<const char*>(filled_);
-  assignments_ +=
-      "*(accum*)((char*)&$ + " + std::to_string(offset) + ") = v[" + std::to_string(results_.at(value.node())) + "]; ";
+  assignments_.append("*(accum*)((char*)&$ + ").append(std::to_string(offset)) += ") = ";
+  append_element(assignments_, "v", results_.at(value.node()));
+  assignments_ += "; ";
 }
 
 void Task::write(const std::string& target, const Value::Node& node, Reduction reduction, OwnArray array) {
@@ -50,16 +63,22 @@ void Task::write(const std::string& target, const Value::Node& node, Reduction r
   Operation& operation = operations_.back();
   operation.reads |= node.reads;
   const NumberFormat& format = context_->format();
-  const auto name_of_operand = [&](const Value& operand) {
-    if (!operand.is_known()) return "v[" + std::to_string(results_.at(operand.node())) + "]";
-    append(operation.parameters, format.accums({operand.number()}));
-    return "$[" + std::to_string(operation.parameters.size() / format.accum_bytes() - 1) + "]";
-  };
-  operation.code.append(target) += " = ";
-  for (const char* at = node.code; *at != 0; ++at) {
-    *at == '%' ? operation.code += name_of_operand(node.operands.at(*++at - '0')) : operation.code += *at;
+  std::string& code = operation.code;
+  if (code.empty()) code.reserve(usual_code_bytes);
+  code.append(target) += " = ";
+  std::string_view rest = node.code;
+  for (std::size_t at = rest.find('%'); at != std::string_view::npos; at = rest.find('%')) {
+    const Value& operand = node.operands.at(rest[at + 1] - '0');
+    code += rest.substr(0, at);
+    rest.remove_prefix(at + 2);
+    if (operand.is_known()) {
+      append_element(code, "$", operation.parameters.size() / format.accum_bytes());
+      format.append_accum(operation.parameters, operand.number());
+    } else {
+      append_element(code, "v", results_.at(operand.node()));
+    }
   }
-  operation.code += "; ";
+  code.append(rest) += "; ";
 }
 
 }  // namespace mdaccel

@@ -78,6 +78,7 @@ class Task {
 
   Context& context() const { return *context_; }
   const std::vector<Operation>& operations() const { return operations_; }
+  std::vector<Operation> take_operations() { return std::move(operations_); }
 
   /// Appends an operation that has no parameters.
   void add(Operation operation) { operations_.push_back(std::move(operation)); }

@@ -7,6 +7,10 @@
 namespace mdaccel {
 namespace {
 
+// Most batches then never grow, and these are small enough for malloc's quickest path.
+constexpr std::size_t usual_tasks = 8;
+constexpr std::size_t usual_bytes = 1000;
+
 std::string with_names(const std::string& code, const std::string& parameters, const std::string& sums,
                        const std::string& data) {
   std::string text;
@@ -29,17 +33,19 @@ bool TaskBatch::has_room_for(const Task& task) const {
     if (operation.data.exists()) place_in(data, operation.data);
   }
   const bool needs_table = bytes > most_parameter_bytes;
-  return (!needs_table || operations_.empty()) && columns <= most_columns &&
+  return (!needs_table || tasks_.empty()) && columns <= most_columns &&
          data.size() + (needs_table ? 1 : 0) <= data_slots;
 }
 
-void TaskBatch::add(const Task& task) {
-  operations_.push_back({nullptr, nullptr});
-  signature_ += ';';
+void TaskBatch::add(Task&& task) {
+  if (tasks_.empty()) {
+    tasks_.reserve(usual_tasks);
+    signature_.reserve(usual_bytes);
+    parameters_.reserve(usual_bytes);
+  }
   unsigned reads = 0;
   unsigned writes = 0;
   for (const Operation& operation : task.operations()) {
-    operations_.push_back(operation);
     signature_.append(operation.code).append(operation.function) += operation.reduction.is_maximum ? '^' : ' ';
     if (operation.data.exists()) signature_ += std::to_string(place_in(data_, operation.data));
     if (operation.data.field != nullptr) operation.data.field->claim(operation.data.access);
@@ -52,6 +58,8 @@ void TaskBatch::add(const Task& task) {
   for (unsigned bit = 1; bit <= reads; bit *= 2) {
     if ((reads & bit) != 0) atoms_.fields.named_by(bit).claim((writes & bit) != 0 ? Access::modify : Access::read);
   }
+  for (const unsigned arrays : {reads, writes}) signature_.append(std::to_string(arrays)) += ';';
+  tasks_.push_back(task.take_operations());
   reads_ |= reads;
   writes_ |= writes;
   scalars_.insert(scalars_.end(), task.scalars().begin(), task.scalars().end());
@@ -65,11 +73,7 @@ std::vector<std::string> TaskBatch::write_kernel(geryon::Defines& defines) {
   std::string calls = value_count_ > 0 ? "accum v[" + std::to_string(value_count_) + "]; " : "";
   std::vector<std::string> files{"kernels/ops/atom.h"};
   int column = 0;
-  for (const Operation& operation : operations_) {
-    if (operation.function == nullptr) {
-      calls += "start_task(&atom); ";
-      continue;
-    }
+  const auto write_call = [&](const Operation& operation) {
     place_in<std::string>(files, operation.file);
     const std::string type = operation.is_code() ? "accum" : parameter_type_of(operation.function);
     const std::size_t accums = operation.parameters.size() / context_.format().accum_bytes();
@@ -92,6 +96,10 @@ std::vector<std::string> TaskBatch::write_kernel(geryon::Defines& defines) {
       calls += "); ";
     }
     calls += "} ";
+  };
+  for (const std::vector<Operation>& operations : tasks_) {
+    calls += "start_task(&atom); ";
+    std::for_each(operations.begin(), operations.end(), write_call);
   }
   defines["TASK_PARAMS"] = "";
   defines[has_parameter_table() ? "TABLE_PARAMS" : "TASK_PARAMS"] = members;
@@ -105,7 +113,7 @@ std::vector<std::string> TaskBatch::write_kernel(geryon::Defines& defines) {
 }
 
 geryon::Kernel& TaskBatch::kernel() {
-  return context_.generated_kernel("run_tasks", signature_ + std::to_string(writes_) + ' ' + std::to_string(reads_),
+  return context_.generated_kernel("run_tasks", signature_,
                                    [&](geryon::Defines& defines) { return write_kernel(defines); });
 }
 
@@ -122,6 +130,7 @@ void TaskBatch::launch(const Ending& ending) {
     launch.slot = status.slot();
   });
   KernelParams params;
+  params.reserve(own.size() + sizeof(double) + parameters_.size());
   append_member(params, own);
   if (!has_parameter_table()) append(params, parameters_);
   const Buffer none;

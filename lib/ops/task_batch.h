@@ -21,7 +21,7 @@ class TaskBatch {
   /// Returns whether the kernel has room for this task too. A first task may have any number of parameters.
   bool has_room_for(const Task& task) const;
   /// Appends a task. The arrays change hands at once, so that their owners tell the truth while it waits.
-  void add(const Task& task);
+  void add(Task&& task);
   /// Launches the kernel, which may be done again after a rebuild. The reductions go to `sums`.
   void launch(const Ending& ending);
 
@@ -44,8 +44,7 @@ class TaskBatch {
   PackedAtoms& packed_;
   /// This identifies the generated code, and is quicker to put together.
   std::string signature_;
-  /// A null function starts a task.
-  std::vector<Operation> operations_;
+  std::vector<std::vector<Operation>> tasks_;
   KernelParams parameters_;
   /// This holds the parameters if they are too many for a kernel's arguments.
   Buffer parameter_table_;

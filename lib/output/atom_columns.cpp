@@ -18,7 +18,7 @@ void AtomColumns::store(const std::vector<Value>& values, int group_bits) {
   for (int column = 0; column < width_; ++column) {
     Task task(program_.context(), group_bits);
     task.store(values.at(column), {field_, Access::overwrite}, width_, column);
-    program_.add(task);
+    program_.add(std::move(task));
   }
 }
 

@@ -39,7 +39,7 @@ std::vector<Value> GroupFunctions::reduce(const std::string& function, const Sub
   for (const Value& term : terms) task.reduce(term, finds_maxima);
   if (!sums.results.empty() && sums.revision == revision_of(task)) return sums.results;
 
-  const ReductionResult result = program_.add(task);
+  const ReductionResult result = program_.add(std::move(task));
   const auto count = static_cast<int>(terms.size());
   std::vector<Value> results;
   if (waits) {

@@ -20,7 +20,7 @@ GroupReductions::Tensor& GroupReductions::tensor_of(int group_bits) {
   if (const auto kept = tensors_.find(group_bits); kept != tensors_.end()) return kept->second;
   Task task(context_, group_bits);
   ops::sum_kinetic_tensor(task);
-  return tensors_[group_bits] = {program_.add(task)};
+  return tensors_[group_bits] = {program_.add(std::move(task))};
 }
 
 SymTensor GroupReductions::kinetic_tensor(int group_bits) {
@@ -34,7 +34,7 @@ void GroupReductions::scale_velocities(int group_bits, double factor) {
   drop_stale_tensors();
   Task task(context_, group_bits);
   ops::scale_velocity(task, factor);
-  program_.add(task);
+  program_.add(std::move(task));
   auto kept = tensors_.extract(group_bits);
   drop_stale_tensors();
   if (!kept) return;
@@ -49,7 +49,7 @@ GroupReductions::Size GroupReductions::size(int group_bits) {
   Task task(context_, group_bits);
   ops::count_atoms(task);
   task.reduce(values::mass(), /*finds_maximum=*/false);
-  const ReductionResult sums = program_.add(task);
+  const ReductionResult sums = program_.add(std::move(task));
   Size size{sums[0], sums[1]};
   // A rehearsal must go on as it would with atoms.
   if (context_.is_rehearsing()) size = {1, 1};
@@ -61,7 +61,7 @@ Vec3 GroupReductions::velocity(int group_bits, double mass) {
   if (mass <= 0) return {};
   Task task(context_, group_bits);
   ops::sum_momentum(task);
-  const ReductionResult momentum = program_.add(task);
+  const ReductionResult momentum = program_.add(std::move(task));
   return {momentum[0] / mass, momentum[1] / mass, momentum[2] / mass};
 }
 

@@ -54,7 +54,7 @@ void StepProgram::place_trailing_stages() {
   for (std::unique_ptr<Stage>& stage : std::exchange(open_.trailing, {})) add(std::move(stage));
 }
 
-ReductionResult StepProgram::add(const Task& task) {
+ReductionResult StepProgram::add(Task&& task) {
   auto* batch = last_stage<TaskStage>();
   if (batch == nullptr || !batch->has_room_for(task)) {
     auto fresh = std::make_unique<TaskStage>(context_, atoms_, packed_);
@@ -64,7 +64,7 @@ ReductionResult StepProgram::add(const Task& task) {
   }
   ReductionResult result;
   result.first_ = batch->columns();
-  batch->add(task);
+  batch->add(std::move(task));
   result.count_ = batch->columns() - result.first_;
   if (result.count_ == 0) return result;
   if (!batch->held_sums) batch->held_sums = unused_sums();
@@ -112,6 +112,7 @@ void StepProgram::end_turn(std::int64_t step) {
   ++context_.status().turn;
   context_.status().step = step;
   advance(Until::launched);
+  if (!spent_.empty()) spent_.pop_front();
 }
 
 void StepProgram::flush() {
@@ -119,6 +120,7 @@ void StepProgram::flush() {
   place_trailing_stages();
   if (!open_.stages.empty()) close_turn(/*ends=*/false);
   advance(Until::carried_out);
+  spent_.clear();
 }
 
 void StepProgram::fetch(std::vector<BlockSums*> sums) {
@@ -193,7 +195,10 @@ void StepProgram::look() {
   const int halt = status.on_host().halted[present % 2];
   is_paused_ = (halt & HALT_FOR_PAUSE) != 0;
   const bool is_halted = context_.ranks().any(halt != 0) && !is_paused_;
-  for (; launched_ > 0 && !(is_halted && turns_.front().number == present); --launched_) turns_.pop_front();
+  for (; launched_ > 0 && !(is_halted && turns_.front().number == present); --launched_) {
+    spent_.push_back(std::move(turns_.front()));
+    turns_.pop_front();
+  }
   launched_ = 0;
   unseen_steps_ = 0;
   may_be_halted_ = false;
@@ -226,9 +231,11 @@ void StepProgram::carry_out(ListUpdate update) {
   const Haste haste = update == ListUpdate::rebuild && !must_keep_step() ? Haste::without_waiting : Haste::none;
   if (update == ListUpdate::rebuild) schedule.note_rebuild();
   std::deque<Turn> halted = std::exchange(turns_, {});
+  std::deque<Turn> spent = std::exchange(spent_, {});
   update_lists(update, status.step_of(status.launched_turn), haste);
   flush();
   turns_ = std::move(halted);
+  spent_ = std::move(spent);
   turn_of_rebuild_.reset();
   if (haste == Haste::none) return;
   turn_of_rebuild_ = status.launched_turn;
@@ -239,6 +246,7 @@ void StepProgram::carry_out(ListUpdate update) {
 void StepProgram::abandon() noexcept {
   open_ = {};
   turns_.clear();
+  spent_.clear();
   launched_ = 0;
   unseen_steps_ = 0;
   may_be_halted_ = is_paused_ = false;

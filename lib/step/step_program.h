@@ -36,7 +36,7 @@ class StepProgram {
   Context& context() { return context_; }
 
   /// Records a task, and returns a handle on its reductions. Consecutive tasks share a kernel as far as they fit.
-  ReductionResult add(const Task& task);
+  ReductionResult add(Task&& task);
   /// Records an operation on scalars. It goes before the last tasks if it is independent of them, so that they and the
   /// next can share a kernel.
   void add(ScalarOperation operation);
@@ -113,6 +113,8 @@ class StepProgram {
   /// These are not known to have run. The first `launched_` of them have been launched.
   std::deque<Turn> turns_;
   std::size_t launched_ = 0;
+  /// These have run. They are freed one with each later turn, since after a look the device stands idle.
+  std::deque<Turn> spent_;
   bool may_be_halted_ = false;
   bool is_paused_ = false;
   /// This is the turn before which the lists were last built.

@@ -2,6 +2,7 @@
 
 #include "kernels/step/records.h"
 #include "lib/atoms/atoms.h"
+#include "lib/core/block_sums.h"
 #include "lib/ops/turn_end.h"
 
 namespace mdaccel {
@@ -33,6 +34,8 @@ struct VerletStage {
   bool initial_integrate = false;
   /// With initial_integrate, the kernel can end the turn too.
   Ending ending = {};
+  /// If this is set, it gets the sum of m v^2 over the integrated atoms.
+  BlockSums* kinetic_sums = nullptr;
 
   /// Returns the stage as a VerletStep.
   KernelParams params(const NumberFormat& format, const Atoms& atoms) const {

@@ -25,11 +25,12 @@ class System::ForceStage : public Stage {
   }
 
   /// Has the last pair kernel carry out the next half of velocity Verlet, and returns whether it can.
-  bool take_over(const Integration& integration, Half half) {
+  bool take_over(const Integration& integration, Half half, BlockSums* kinetic_sums) {
     if (!can_integrate_ || verlet_.initial_integrate || verlet_.final_integrate != (half == Half::initial))
       return false;
     if (half == Half::initial && !(verlet_.integration == integration)) return false;
     verlet_.integration = integration;
+    verlet_.kinetic_sums = kinetic_sums;
     (half == Half::initial ? verlet_.initial_integrate : verlet_.final_integrate) = true;
     return true;
   }
@@ -221,12 +222,16 @@ bool System::has_dissipative_term() const {
   return std::any_of(terms_.begin(), terms_.end(), [](const auto& term) { return term->traits().reads_velocities; });
 }
 
+bool System::integrate_in_pair_loop(const Integration& integration, Half half, BlockSums* kinetic_sums) {
+  auto* forces = program_.last_stage<ForceStage>();
+  if (forces == nullptr || !forces->take_over(integration, half, kinetic_sums)) return false;
+  atoms_.velocities.claim(Access::modify);
+  if (half == Half::initial) atoms_.positions.claim(Access::modify);
+  return true;
+}
+
 void System::integrate(const Integration& integration, Half half) {
-  if (auto* forces = program_.last_stage<ForceStage>(); forces != nullptr && forces->take_over(integration, half)) {
-    atoms_.velocities.claim(Access::modify);
-    if (half == Half::initial) atoms_.positions.claim(Access::modify);
-    return;
-  }
+  if (integrate_in_pair_loop(integration, half, nullptr)) return;
   run(integration.group_bits, [&](Task& task) {
     ops::kick(task, integration.half_kick);
     if (half == Half::initial) ops::drift(task, integration.timestep);

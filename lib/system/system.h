@@ -29,7 +29,7 @@ class System {
   ReductionResult run(int group_bits, const Describe& describe) {
     Task task(context_, group_bits);
     describe(task);
-    return program_.add(task);
+    return program_.add(std::move(task));
   }
 
   /// Adds or drops pair terms at the end. Those that stay keep their memory.
@@ -85,6 +85,9 @@ class System {
 
   /// Records one half of velocity Verlet. Where it directly follows the pair forces, their kernel carries it out.
   void integrate(const Integration& integration, Half half);
+  /// Does the same only if the pair loop can, and returns whether it can. Unless `kinetic_sums` is null, it gets the
+  /// sum of m v^2 over the integrated atoms.
+  bool integrate_in_pair_loop(const Integration& integration, Half half, BlockSums* kinetic_sums);
 
   /// Runs `work` only to have its kernels compiled together; see geryon::Device::rehearse. The host's arrays must be
   /// current, and stay as they are. The atoms must be loaded again afterwards.

@@ -118,7 +118,7 @@ void for_each_program(const geryon::VendorProfile& profile, Precision precision,
       geryon::Defines defines = defines_for(profile, {precision, 2});
       for (const char* name : {"FOLDED_BINS", "UNIFORM_CUTOFF", "HAS_RULES", "HAS_SPECIAL_BONDS", "VARYING_WORDS",
                                "IN_WARPS", "HAS_VIRTUAL_SITES", "ANALYTIC", "IN_TILES", "HAS_SPECIAL_WEIGHTS",
-                               "READS_FP", "TALLIES", "GATHERS", "ONE_ELEMENT"}) {
+                               "READS_FP", "TALLIES", "GATHERS", "SUMS_KINETIC_ENERGY", "ONE_ELEMENT"}) {
         defines[name] = on ? "1" : "0";
       }
       if (!profile.has_shuffles()) defines["IN_WARPS"] = "0";

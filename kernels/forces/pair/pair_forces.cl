@@ -6,7 +6,8 @@
 
 // Sums each owned atom's force over its full list, and then carries out `step`. `own_energies` is what an embedding
 // pass adds to each atom, `self_energies` is for a unit charge of each type, and `three_body_*` is what the many-body
-// loop has scattered. `atom_tallies` is in the host's order.
+// loop has scattered. `atom_tallies` is in the host's order. With SUMS_KINETIC_ENERGY, `block_kinetic` gets each
+// block's sum of m v^2 after the step.
 KERNEL pair_forces(const PairLaunch launch, const VerletStep step, const PairParams uniform,
                    GLOBAL const PosType* postypes, GLOBAL const uint4* list, GLOBAL const int* counts,
                    GLOBAL const VaryingWords* parameters, GLOBAL const real4* tables, GLOBAL const real* fp,
@@ -15,8 +16,8 @@ KERNEL pair_forces(const PairLaunch launch, const VerletStep step, const PairPar
                    GLOBAL accum* atom_tallies, GLOBAL coord3* positions, GLOBAL accum3* velocities,
                    GLOBAL const coord3* xhold, GLOBAL const int* host_index, GLOBAL const int* groups,
                    GLOBAL const accum* masses, GLOBAL const OwnGhosts* own_ghosts, GLOBAL PosType* next_postypes,
-                   GLOBAL Status* status, const ScatterFormat scattered, GLOBAL int64* three_body_forces,
-                   GLOBAL int64* three_body_tallies, GLOBAL const real4* extras,
+                   GLOBAL accum* block_kinetic, GLOBAL Status* status, const ScatterFormat scattered,
+                   GLOBAL int64* three_body_forces, GLOBAL int64* three_body_tallies, GLOBAL const real4* extras,
                    GLOBAL const VelocityTag* velocity_tags, GLOBAL accum3* aux_outputs, const int part,
                    GLOBAL const int* borders, const int piece) {
   LOCAL_ARRAY accum scratch[BLOCK_SIZE];
@@ -67,6 +68,7 @@ KERNEL pair_forces(const PairLaunch launch, const VerletStep step, const PairPar
   store_piece_sums(tally, TALLY_COUNT + HAS_COULOMB, piece, block_tallies, scratch);
 #endif
 
+  accum kinetic = 0;
   if (leads) {
     const accum3 force =
         add_scaled(launch.adds_to_forces ? forces[i] : make_accum3(0, 0, 0), 1 / LENGTH_UNIT, pair_force);
@@ -76,9 +78,10 @@ KERNEL pair_forces(const PairLaunch launch, const VerletStep step, const PairPar
     }
     if (step.final_integrate) {
       const Motion motion = {positions, velocities, xhold, host_index, groups, masses, own_ghosts};
-      advance_atom(i, type_of(postypes[i]), force, step, motion, next_postypes, status, launch.slot);
+      kinetic = advance_atom(i, type_of(postypes[i]), force, step, motion, next_postypes, status, launch.slot);
     }
     if (GATHERS) clear_sums(three_body_forces, scattered, 3, i);
     if (GATHERS && TALLIES && launch.tallies_per_atom) clear_sums(three_body_tallies, scattered, TALLY_COUNT, i);
   }
+  if (SUMS_KINETIC_ENERGY) store_piece_sums(&kinetic, 1, piece, block_kinetic, scratch);
 }

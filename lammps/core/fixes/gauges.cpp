@@ -68,8 +68,12 @@ bool can_gauge_pressure(LAMMPS* lmp, const Placement& placement, const Compute& 
 
 CoupledAtoms coupled_atoms(const Fix& fix, Compute& temperature) {
   auto& on_device = dynamic_cast<DeviceTemperature&>(temperature);
-  return {group_bits_of(fix), group_bits_of(temperature), [&on_device](Task& task) { on_device.add_bias(task); },
-          [&on_device](System& system) { on_device.renew_bias(system); }, on_device.thermal_motion()};
+  return {group_bits_of(fix),
+          group_bits_of(temperature),
+          [&on_device](Task& task) { on_device.add_bias(task); },
+          [&on_device](System& system) { on_device.renew_bias(system); },
+          on_device.thermal_motion(),
+          temperature.tempbias != 0};
 }
 
 HostGauge gauge_of(LAMMPS* lmp, const Compute& temperature) {

@@ -86,6 +86,7 @@ geryon::Kernel& PairForce::loop_kernel(const char* name, const char* file, const
                           {"READS_VELOCITIES", traits().reads_velocities},
                           {"HAS_AUX_OUTPUT", traits().aux_output != AuxOutput::none},
                           {"GATHERS", inputs.scattered_forces != nullptr},
+                          {"SUMS_KINETIC_ENERGY", inputs.kinetic_sums != nullptr},
                           {"TALLIES", tallies != Tallies::none},
                           {"RESIDENT_THREADS", is_lean ? 1024 : 0}});
 }
@@ -152,6 +153,7 @@ OverlappedLaunch PairForce::pair_loop(const Request& request, LoopInputs inputs)
   const bool has_charges = potential_->coulomb_formula() != nullptr;
   const Buffer* charges = has_charges ? &packed_.charges() : nullptr;
   packed_.of_atoms();
+  inputs.kinetic_sums = request.stage.kinetic_sums;
   if (inputs.scatter_format.empty()) inputs.scatter_format = context_.format().params<ScatterFormat>([](auto&) {});
   const auto launch_piece = [this, request, inputs = std::move(inputs), charges](int part, int piece) {
     const NumberFormat& format = context_.format();
@@ -167,6 +169,7 @@ OverlappedLaunch PairForce::pair_loop(const Request& request, LoopInputs inputs)
         room_for_totals(request.tallies, list_.threads(), charges != nullptr ? TOTAL_COUNT : TALLY_COUNT),
         room_for_atom_tallies(request.tallies), motion.positions, motion.velocities, motion.xhold,
         atoms_.order.host_index, motion.groups, motion.masses, packed_.periodic_ghosts().of_each_atom(), packed_.next(),
+        inputs.kinetic_sums != nullptr ? inputs.kinetic_sums->prepare(list_.threads(), 1) : none_,
         changes_status ? context_.status().for_writing() : context_.status().for_reading(), inputs.scatter_format,
         given(inputs.scattered_forces), given(inputs.scattered_tallies), extras_.extras(), extras_.velocity_tags(),
         room_for_aux_outputs(), part, packed_.borders(), piece);

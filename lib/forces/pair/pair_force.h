@@ -83,6 +83,7 @@ class PairForce : public ForceTerm {
     const Buffer* scattered_forces = nullptr;
     const Buffer* scattered_tallies = nullptr;
     KernelParams scatter_format = {};
+    BlockSums* kinetic_sums = nullptr;
   };
 
   virtual void build_lists(Haste haste) { list_.build(haste); }

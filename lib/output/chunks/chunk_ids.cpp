@@ -20,7 +20,7 @@ void ChunkIds::choose(const ChunkChoice& choice, int group_bits) {
   const auto store = [&](const Value& id, int bits) {
     Task task(context_, bits);
     task.store(id, {columns_.field(), Access::overwrite}, columns_.width(), 0);
-    program_.add(task);
+    program_.add(std::move(task));
   };
   if (group_bits != 0) store(no_chunk_id, 0);
   // As on the host's processor, a number that no int holds becomes the lowest.
@@ -32,7 +32,7 @@ void ChunkIds::choose(const ChunkChoice& choice, int group_bits) {
 int ChunkIds::largest() {
   Task task(context_, 0);
   task.reduce(columns_.value(0), /*finds_maximum=*/true);
-  return static_cast<int>(std::max(program_.add(task)[0], -1.0));
+  return static_cast<int>(std::max(program_.add(std::move(task))[0], -1.0));
 }
 
 std::vector<int> ChunkIds::in_use() {

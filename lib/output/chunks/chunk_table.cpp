@@ -38,7 +38,7 @@ ChunkTable::ChunkTable(StepProgram& program, Atoms& atoms, int terms)
 void ChunkTable::store(const Value& value, int column, int group_bits) {
   Task task(context_, group_bits);
   task.store(value, {rows_.field(), Access::overwrite}, width(), column);
-  program_.add(task);
+  program_.add(std::move(task));
 }
 
 void ChunkTable::store_ids(const Chunks& chunks) {

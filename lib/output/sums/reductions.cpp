@@ -30,7 +30,7 @@ Reductions::Results Reductions::record(const std::vector<Value>& inputs, const s
     select(task);
     if (!condition.is_known()) ops::select_where(task, condition);
     for (const Value& term : terms) task.reduce(term, finds_maxima);
-    return program_.add(task);
+    return program_.add(std::move(task));
   };
   const int count = static_cast<int>(inputs.size());
   Results results;
