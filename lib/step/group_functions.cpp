@@ -37,7 +37,8 @@ std::vector<Value> GroupFunctions::reduce(const std::string& function, const Sub
   Task task(context_, atoms.group_bits);
   if (!atoms.condition.is_known() || atoms.condition.number() == 0) ops::select_where(task, atoms.condition);
   for (const Value& term : terms) task.reduce(term, finds_maxima);
-  if (!sums.results.empty() && sums.revision == revision_of(task)) return sums.results;
+  const auto revision = revision_of(task);
+  if (!sums.results.empty() && sums.revision == revision) return sums.results;
 
   const ReductionResult result = program_.add(std::move(task));
   const auto count = static_cast<int>(terms.size());
@@ -50,7 +51,7 @@ std::vector<Value> GroupFunctions::reduce(const std::string& function, const Sub
     for (int k = 0; k < count; ++k) results.push_back(values::scalar_at(place, k));
   }
   sums.kept = atoms.kept;
-  sums.revision = revision_of(task);
+  sums.revision = revision;
   return sums.results = results;
 }
 

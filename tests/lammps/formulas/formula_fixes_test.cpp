@@ -140,11 +140,11 @@ TEST_P(FormulaFixes, EachAtomReachesTheTemperatureOfItsOwnBath) {
 }
 
 TEST_P(FormulaFixes, WhatCannotBeCompiledIsNamed) {
-  both(liquid + R"input(
+  both(liquid);
+  cpu_.run("compute energy all ke/atom");
+  device_.run("suffix off\ncompute energy all ke/atom\nsuffix on");
+  both(R"input(
     atom_modify sort 0 0
-    suffix off
-    compute energy all ke/atom
-    suffix on
     variable noise atom random(-1,1,7)
     variable brake atom -0.1*vx*c_energy
     fix 1 all nve
