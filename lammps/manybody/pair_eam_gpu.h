@@ -24,8 +24,10 @@ class PairEamGpu : public OnDevice<CpuStyle> {
 
   void init_style() override {
     OnDevice<CpuStyle>::init_style();
-    // single() shares an atom's embedding energy among its pairs in a half list.
-    if (this->is_on_device() && (DataMaskSurvey(this->lmp).of_sampling().reads & neighbors) != 0) {
+    // single() shares an atom's embedding energy among its pairs in a half list. Which computes will be on the device
+    // is not known yet.
+    const auto none = [](const Compute& /*compute*/) { return false; };
+    if (this->is_on_device() && (mask_of_sampling(this->lmp, none).reads & neighbors) != 0) {
       this->neighbor->add_request(this, LAMMPS_NS::NeighConst::REQ_OCCASIONAL)->set_id(half_list_id);
     }
     half_list_ = nullptr;

@@ -55,27 +55,33 @@ Reader Reader::with_id(const std::string& kind, const char* id, const char* styl
   return {kind + " " + plain_name(style), kind + " " + id + " (" + plain_name(style) + ")"};
 }
 
+DataMask mask_of_sampling(LAMMPS* lmp, const std::function<bool(const Compute&)>& runs_on_device) {
+  DataMask sampling{motion};
+  for (const Compute* compute : lmp->modify->get_compute_list()) {
+    if (stores_chunks_for_windows(*compute)) sampling.reads |= fix_arrays;
+    if (dynamic_cast<const SampledCompute*>(compute) != nullptr && runs_on_device(*compute)) continue;
+    if (reach_of(lmp, *compute) != Reach::owned_atoms) sampling.reads |= neighbors;
+    if (compute->peatomflag != 0 || compute->pressatomflag != 0) sampling.reads |= atom_tallies;
+  }
+  for (const Fix* fix : lmp->modify->get_fix_list()) {
+    if (has_output(*fix) && !has_stored_outputs(lmp, *fix)) sampling.reads |= neighbors;
+    if (fix->peratom_flag != 0 && dynamic_cast<const SelfContainedFix*>(fix) != nullptr) sampling.reads |= fix_arrays;
+  }
+  // Code with ghosts may call the pair style, as compute fep does, and the computes that follow it are then the CPU's.
+  const auto reads_tallies = [](const Compute& compute) { return compute.peatomflag + compute.pressatomflag != 0; };
+  if ((sampling.reads & neighbors) != 0 && any_compute(lmp, reads_tallies)) sampling.reads |= atom_tallies;
+  for (int k = 0; k < differences::variable_count(lmp); ++k) {
+    if (claims::variable_styles().count(text_of_variable(lmp, k).style) == 0) sampling = everything;
+  }
+  return sampling;
+}
+
 DataMaskSurvey::DataMaskSurvey(LAMMPS* lmp)
     : lmp_(lmp),
       formulas_(std::make_shared<FormulaCatalog>(lmp, reach_of_formulas(lmp),
                                                  [this](const std::string& word) { return is_source(word); })),
       sampling_{motion} {
-  for (const Compute* compute : lmp->modify->get_compute_list()) {
-    if (stores_chunks_for_windows(*compute)) sampling_.reads |= fix_arrays;
-    if (dynamic_cast<const SampledCompute*>(compute) != nullptr && runs_on_device(*compute)) continue;
-    if (reach_of(lmp, *compute) != Reach::owned_atoms) sampling_.reads |= neighbors;
-    if (compute->peatomflag != 0 || compute->pressatomflag != 0) sampling_.reads |= atom_tallies;
-  }
-  for (const Fix* fix : lmp->modify->get_fix_list()) {
-    if (has_output(*fix) && !has_stored_outputs(lmp, *fix)) sampling_.reads |= neighbors;
-    if (fix->peratom_flag != 0 && dynamic_cast<const SelfContainedFix*>(fix) != nullptr) sampling_.reads |= fix_arrays;
-  }
-  // Code with ghosts may call the pair style, as compute fep does, and the computes that follow it are then the CPU's.
-  const auto reads_tallies = [](const Compute& compute) { return compute.peatomflag + compute.pressatomflag != 0; };
-  if ((sampling_.reads & neighbors) != 0 && any_compute(lmp, reads_tallies)) sampling_.reads |= atom_tallies;
-  for (int k = 0; k < differences::variable_count(lmp); ++k) {
-    if (claims::variable_styles().count(text_of_variable(lmp, k).style) == 0) sampling_ = everything;
-  }
+  sampling_ = mask_of_sampling(lmp, [this](const Compute& compute) { return runs_on_device(compute); });
 }
 
 bool DataMaskSurvey::has_doubles() const { return formulas_->reach() != FormulaCatalog::Reach::none; }

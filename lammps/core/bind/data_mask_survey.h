@@ -63,7 +63,12 @@ struct Reader {
 /// In a chain each reader reads the next, and the last reads atoms.
 using Chain = std::vector<Reader>;
 
-/// Works out the data mask of each piece of host code, from the input's computes, fixes and variables.
+/// Returns a mask that covers invoking any compute and reading any fix's output, given which computes are on the
+/// device.
+DataMask mask_of_sampling(LAMMPS* lmp, const std::function<bool(const Compute&)>& runs_on_device);
+
+/// Works out the data mask of each piece of host code, from the input's computes, fixes and variables. It must not be
+/// made before LAMMPS has initialized the run, since it reads the cutoffs.
 class DataMaskSurvey {
  public:
   explicit DataMaskSurvey(LAMMPS* lmp);

@@ -1,6 +1,7 @@
 // Compares the computes that look at each atom's neighbors with the CPU's.
 #include <sstream>
 
+#include "tests/support/engine.h"
 #include "tests/support/resident_fixes.h"
 
 namespace mdaccel::test {
@@ -161,6 +162,13 @@ TEST_P(Structure, FindsLatticesAndWarnsAsTheCpuDoes) {
   }
   EXPECT_EQ(warnings_of_cna(device_), warnings_of_cna(cpu_));
   EXPECT_THAT(warnings_of_cna(device_), testing::Contains("WARNING: Too many neighbors in CNA for 256 atoms"));
+}
+
+TEST_P(Structure, LooksAtNoCutoffBeforeLammpsHasSetIt) {
+  both(part("crystal") + "pair_style eam\npair_coeff * * " + (lammps_source() / "potentials/Cu_u3.eam").string());
+  // Until the first run it holds whatever was in memory.
+  engine_of(device_).force->pair->cutforce = 1e9;
+  expect_same_structure("fix move all nve\ncompute pattern all cna/atom 3.1", "", "c_pattern", {"cna/atom"});
 }
 
 TEST_P(Structure, FindsTheCenterOfAnIcosahedron) {
