@@ -63,7 +63,12 @@ target_compile_definitions(
 target_compile_features(lammps-headers INTERFACE cxx_std_17 ${host_language})
 if(host_BUILD_MPI)
   set(MPI_CXX_SKIP_MPICXX ON)
+  set(MPI_DETERMINE_LIBRARY_VERSION ON)
   find_package(MPI REQUIRED COMPONENTS CXX)
+  # The first word names the implementation, as in "Open MPI v4.1.4" or "MPICH Version: 4.0.2".
+  if(MPI_CXX_LIBRARY_VERSION_STRING)
+    string(REGEX MATCH "^[A-Za-z]+" host_mpi_name "${MPI_CXX_LIBRARY_VERSION_STRING}")
+  endif()
   target_link_libraries(lammps-headers INTERFACE MPI::MPI_CXX)
 else()
   target_include_directories(lammps-headers SYSTEM INTERFACE ${host_source}/src/STUBS)

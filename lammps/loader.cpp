@@ -2,18 +2,22 @@
 // was built for, since C++ classes of another version would corrupt memory without a word.
 // Every LAMMPS that sees LAMMPS_PLUGIN_PATH loads it, so it links no MPI, and leaves another's CPU runs alone.
 #include <dlfcn.h>
+#include <link.h>
 #include <mpi.h>
 
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
+#include <optional>
 #include <sstream>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "lammps/placeholders.h"
 #include "library.h"
+#include "version.h"
 
 // Older releases lack this function, and would complain at every start that they cannot open the file.
 #pragma weak lammps_error
@@ -25,6 +29,66 @@ constexpr bool is_built_for_open_mpi = true;
 #else
 constexpr bool is_built_for_open_mpi = false;
 #endif
+
+#if defined(MDACCEL_HOST_UPDATE)
+constexpr std::string_view update_built_for = MDACCEL_HOST_UPDATE;
+#elif defined(LAMMPS_UPDATE)
+constexpr std::string_view update_built_for = LAMMPS_UPDATE;
+#else
+constexpr std::string_view update_built_for;
+#endif
+
+#ifdef FFT_SINGLE
+constexpr bool is_built_for_single_fft = true;
+#else
+constexpr bool is_built_for_single_fft = false;
+#endif
+
+// Returns the loaded segment that holds a text.
+std::string_view segment_around(const char* text) {
+  std::string_view found = text;
+  const auto search = [](dl_phdr_info* object, std::size_t /*size*/, void* wanted) {
+    auto& view = *static_cast<std::string_view*>(wanted);
+    for (const ElfW(Phdr)* segment = object->dlpi_phdr; segment != object->dlpi_phdr + object->dlpi_phnum; ++segment) {
+      const std::size_t offset = reinterpret_cast<std::uintptr_t>(view.data()) - object->dlpi_addr - segment->p_vaddr;
+      if (segment->p_type != PT_LOAD || offset >= segment->p_filesz) continue;
+      view = {view.data() - offset, segment->p_filesz};
+      return 1;
+    }
+    return 0;
+  };
+  dl_iterate_phdr(search, &found);
+  return found;
+}
+
+// Returns what follows the host's date, such as "Update 3". No function gives that, so it is read from the heading of
+// the help text, which lies among the same constants as the date.
+std::optional<std::string_view> update_of(void* lammps) {
+  const auto* date = static_cast<const char*>(lammps_extract_global(lammps, "lammps_version"));
+  if (date == nullptr) return std::nullopt;
+  const std::string heading = std::string("Massively Parallel Simulator - ") + date;
+  std::string_view text = segment_around(date);
+  const std::size_t start = text.find(heading);
+  if (start == std::string_view::npos) return std::nullopt;
+  text.remove_prefix(start + heading.size());
+  text.remove_prefix(std::min(text.find_first_not_of(" -"), text.size()));
+  return text.substr(0, text.find('\n'));
+}
+
+// Returns the words with which the host's MPI library names itself.
+std::string name_of_mpi() {
+  const auto describe = reinterpret_cast<int (*)(char*, int*)>(dlsym(RTLD_DEFAULT, "MPI_Get_library_version"));
+  // The libraries differ in the room that they ask for, up to 8 KB.
+  std::string text(1 << 16, 0);
+  int length = 0;
+  if (describe != nullptr) describe(text.data(), &length);
+  return text.substr(0, text.find_first_of(std::string_view(",\n\0", 3)));
+}
+
+bool has_single_fft() {
+  const auto answer = reinterpret_cast<bool (*)()>(dlsym(RTLD_DEFAULT, "_ZN9LAMMPS_NS4Info22has_fft_single_supportEv"));
+  return answer != nullptr && answer();
+}
 
 // Returns how the host differs from the one that mdaccel was built for, or nothing if it fits.
 std::string mismatch(void* lammps) {
@@ -40,12 +104,16 @@ std::string mismatch(void* lammps) {
         differs("MPI support", MDACCEL_HOST_HAS_MPI, lammps_config_has_mpi_support() != 0)}) {
     if (!difference.empty()) return difference;
   }
-  // Open MPI's handles are pointers and MPICH's are integers. The modules would also bring a second MPI into the
-  // process.
+  const auto quoted = [](std::string_view update) { return update.empty() ? "none" : "'" + std::string(update) + "'"; };
+  if (const std::optional<std::string_view> update = update_of(lammps); update && *update != update_built_for)
+    return "its update is " + quoted(*update) + ", but mdaccel was built for " + quoted(update_built_for);
+  // Open MPI's handles are pointers and MPICH's are integers, and the modules would bring a second MPI into the
+  // process. The build knows the library's name only if it could run a program.
   const bool has_open_mpi = dlsym(RTLD_DEFAULT, "ompi_mpi_comm_world") != nullptr;
-  if (MDACCEL_HOST_HAS_MPI && has_open_mpi != is_built_for_open_mpi) {
-    return "its MPI library is of another kind than the one that mdaccel was built with";
-  }
+  if (MDACCEL_HOST_HAS_MPI &&
+      (has_open_mpi != is_built_for_open_mpi || name_of_mpi().rfind(MDACCEL_HOST_MPI_NAME, 0) != 0))
+    return "its MPI library, " + name_of_mpi() + ", is of another kind than the one that mdaccel was built with";
+  if (lammps_config_has_package("KSPACE") != 0) return differs("FFT_SINGLE", is_built_for_single_fft, has_single_fft());
   return {};
 }
 
@@ -60,7 +128,8 @@ std::string command_to_rebuild(void* lammps) {
   const bool is_in_its_build = std::filesystem::exists(folder / "CMakeCache.txt", unknown);
   return "cmake -S MDACCEL_SOURCE -B NEW_FOLDER -DLAMMPS_SOURCE_DIR=THIS_LAMMPS_SOURCE -DLAMMPS_BINARY_DIR=" +
          (is_in_its_build ? folder.string() : "THIS_LAMMPS_BUILD") + " -DLAMMPS_SIZES=" + sizes +
-         " -DLAMMPS_MPI=" + (lammps_config_has_mpi_support() != 0 ? "on" : "off") + " && cmake --build NEW_FOLDER";
+         " -DLAMMPS_MPI=" + (lammps_config_has_mpi_support() != 0 ? "on" : "off") +
+         " -DLAMMPS_FFT_SINGLE=" + (has_single_fft() ? "on" : "off") + " && cmake --build NEW_FOLDER";
 }
 
 // Returns the path of this shared library, beside which the modules lie.
@@ -70,17 +139,15 @@ std::filesystem::path own_file() {
   return self.dli_fname;
 }
 
-// A module's entry point adds its styles and returns null, or returns the reason why it cannot.
-using Registration = const char* (*)(void*);
-
-// Opens a module and returns its entry point. Returns null after a failure, which dlerror() explains.
-Registration open_module(const std::string& name) {
+// Opens a module and returns a function of it that takes the instance of LAMMPS. Returns null after a failure, which
+// dlerror() explains.
+template <typename Result>
+auto open_module(const std::string& name, std::string function) {
   const auto path = own_file().replace_filename("libmdaccel-lammps-" + name + ".so");
   void* module = dlopen(path.c_str(), RTLD_NOW | RTLD_NODELETE);
-  std::string function = "mdaccel_register_" + name;
   std::replace_if(
       function.begin(), function.end(), [](char letter) { return letter == '-' || letter == '+'; }, '_');
-  return module != nullptr ? reinterpret_cast<Registration>(dlsym(module, function.c_str())) : nullptr;
+  return module != nullptr ? reinterpret_cast<Result (*)(void*)>(dlsym(module, function.c_str())) : nullptr;
 }
 
 // Returns whether the host has all of these packages, whose names are joined by plus signs.
@@ -93,18 +160,21 @@ bool has_packages(const std::string& names) {
 }
 
 // Loads the modules for the host's packages. Returns what went wrong, if anything, and has then added no style: all
-// modules open first, and only the core may decline.
+// modules open first.
 std::string load_modules(void* lammps) {
   if (std::string problem = mismatch(lammps); !problem.empty()) return problem;
-  std::vector<Registration> registrations;
+  const auto class_that_differs = open_module<const char*>("LAYOUT", "mdaccel_class_that_differs");
+  if (class_that_differs == nullptr) return dlerror();
+  if (const char* name = class_that_differs(lammps))
+    return std::string("its class ") + name + " differs from the headers that mdaccel was built with";
+  std::vector<void (*)(void*)> registrations;
   std::istringstream packages("CORE " MDACCEL_PACKAGES);
   for (std::string package; packages >> package;) {
     if (package != "CORE" && !has_packages(package)) continue;
-    if (registrations.emplace_back(open_module(package)) == nullptr) return dlerror();
+    if (registrations.emplace_back(open_module<void>(package, "mdaccel_register_" + package)) == nullptr)
+      return dlerror();
   }
-  for (const Registration add_styles : registrations) {
-    if (const char* problem = add_styles(lammps)) return problem;
-  }
+  for (const auto add_styles : registrations) add_styles(lammps);
   return {};
 }
 

@@ -11,6 +11,8 @@ from pathlib import Path
 
 BUILD = Path(sys.argv.pop(1)).absolute()
 OWN, OTHER = BUILD / "lib", BUILD / "tests/other-build"
+HELP = subprocess.run([BUILD / "lammps-host/lmp", "-h"], capture_output=True, text=True, check=True).stdout
+HAS_USUAL_SETTINGS = (BUILD / "lammps-host/liblammps.so").exists() and "STUBS" not in HELP and "= double" in HELP
 MELT = """
 lattice fcc 0.8442
 region box block 0 4 0 4 0 4
@@ -70,7 +72,31 @@ class OtherLammps(unittest.TestCase):
         with tempfile.TemporaryDirectory() as folder:
             shutil.copy(OWN / "mdaccelplugin.so", folder)
             self.assert_untouched(simulate([folder]))
-            self.assert_refused(simulate([folder], flags="-sf gpu"), "libmdaccel-lammps-CORE.so")
+            self.assert_refused(simulate([folder], flags="-sf gpu"), "libmdaccel-lammps-LAYOUT.so")
+
+    def assert_build_is_refused(self, name, cause):
+        with tempfile.TemporaryDirectory() as folder:
+            for file in [*OWN.glob("*.so"), *(BUILD / "tests" / name).glob("*.so")]:
+                shutil.copy(file, folder)
+            self.assert_untouched(simulate([folder]))
+            self.assert_refused(simulate([folder], flags="-sf gpu"), cause)
+
+    def test_headers_in_which_pair_has_one_more_member(self):
+        for name in "early-member", "late-member", "new-function":
+            with self.subTest(name):
+                self.assert_build_is_refused(name, "its class Pair differs")
+
+    def test_another_update(self):
+        self.assert_build_is_refused("other-update", "its update is .*, but mdaccel was built for 'Update 99'")
+
+    @unittest.skipUnless(HAS_USUAL_SETTINGS, "the stand-in needs a shared LAMMPS with MPI and FFTs in double precision")
+    def test_another_mpi_or_fft(self):
+        preload = str(BUILD / "tests/stand-in-settings/libother-settings.so")
+        done = simulate([OWN], flags="-sf gpu", LD_PRELOAD=preload, STAND_IN_MPI="Unknown MPI 1.0")
+        self.assert_refused(done, "its MPI library, Unknown MPI 1.0, is of another kind")
+        done = simulate([OWN], flags="-sf gpu", LD_PRELOAD=preload)
+        self.assert_refused(done, "its FFT_SINGLE is 1, but mdaccel was built for 0")
+        self.assertIn("-DLAMMPS_FFT_SINGLE=on", done.stdout)
 
     @unittest.skipUnless((BUILD / "lammps-host/liblammps.so").exists(), "a static LAMMPS ignores the stand-in")
     def test_own_gpu_package_is_left_alone(self):

@@ -19,9 +19,31 @@ if(CUDA_HEADERS AND NOT GPU_API STREQUAL "opencl")
 endif()
 
 add_stand_in(stand-in-gpu-package libgpu-package.so gpu_package.cpp)
+add_stand_in(stand-in-settings libother-settings.so other_settings.cpp)
+
+# Each of these is a build for a slightly different host. The test adds the files that it has in common with the real one.
+function(place_other_build target file folder)
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME ${file} LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${folder})
+endfunction()
+
+function(add_build_with_longer_pair folder before addition)
+  file(READ ${host_source}/src/pair.h header)
+  string(REPLACE "${before}" "${addition} ${before}" header "${header}")
+  file(CONFIGURE OUTPUT ${folder}/pair.h CONTENT "@header@" @ONLY)
+  add_layout_module(foreign-${folder})
+  # Its include guard then keeps the host's own header out.
+  target_compile_options(foreign-${folder} PRIVATE "SHELL:-include ${CMAKE_CURRENT_BINARY_DIR}/${folder}/pair.h")
+  place_other_build(foreign-${folder} mdaccel-lammps-LAYOUT ${folder})
+endfunction()
+
+add_build_with_longer_pair(early-member "int tail_flag" "int one_more;")
+add_build_with_longer_pair(late-member "int copymode" "double one_more;")
+add_build_with_longer_pair(new-function "virtual void init_style(" "virtual void one_more() {}")
+add_loader(foreign-update ${host_version})
+target_compile_definitions(foreign-update PRIVATE MDACCEL_HOST_UPDATE="Update 99")
+place_other_build(foreign-update mdaccelplugin other-update)
 add_loader(foreign-loader 19990101)
-set_target_properties(foreign-loader PROPERTIES OUTPUT_NAME mdaccelplugin LIBRARY_OUTPUT_DIRECTORY
-                                                                           ${CMAKE_CURRENT_BINARY_DIR}/other-build)
+place_other_build(foreign-loader mdaccelplugin other-build)
 add_check(processes ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/process_test.py ${PROJECT_BINARY_DIR})
 if(NOT MDACCEL_SANITIZE)
   add_check(other-lammps ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/other_lammps_test.py ${PROJECT_BINARY_DIR})

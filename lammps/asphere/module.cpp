@@ -76,7 +76,7 @@ using Coupled = Turning<TurningNoseHoover<CpuStyle, ops::scale_angular_momentum>
 
 }  // namespace
 
-extern "C" const char* mdaccel_register_ASPHERE(void* handle) {
+extern "C" void mdaccel_register_ASPHERE(void* handle) {
   auto* lmp = static_cast<LAMMPS*>(handle);
   add_pair<GayBerne>(lmp, "gayberne");
   add_pair<Ellipsoids<LAMMPS_NS::PairRESquared, formulas::ReSquared>>(lmp, "resquared");
@@ -87,7 +87,6 @@ extern "C" const char* mdaccel_register_ASPHERE(void* handle) {
   add_compute<TurningTemperature<LAMMPS_NS::ComputeTempAsphere, ops::sum_ellipsoid_tensor, ops::count_atoms>>(
       lmp, "temp/asphere", Reach::owned_atoms);
   declare_host_compute(lmp, "erotate/asphere", Reach::owned_atoms);
-  return nullptr;
 }
 
 }  // namespace mdaccel::lammps

@@ -124,12 +124,11 @@ class BrownianEllipsoids : public BrownianFix<LAMMPS_NS::FixBrownianAsphere> {
 
 }  // namespace
 
-extern "C" const char* mdaccel_register_BROWNIAN(void* handle) {
+extern "C" void mdaccel_register_BROWNIAN(void* handle) {
   auto* lmp = static_cast<LAMMPS*>(handle);
   add_fix<BrownianFix<LAMMPS_NS::FixBrownian>>(lmp, "brownian");
   add_fix<BrownianSpheres>(lmp, "brownian/sphere");
   add_fix<BrownianEllipsoids>(lmp, "brownian/asphere");
-  return nullptr;
 }
 
 }  // namespace mdaccel::lammps

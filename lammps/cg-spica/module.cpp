@@ -31,13 +31,12 @@ struct SpicaHalf : OnDevice<LAMMPS_NS::PairLJSPICACoulLong> {
 
 }  // namespace
 
-extern "C" const char* mdaccel_register_CG_SPICA(void* handle) {
+extern "C" void mdaccel_register_CG_SPICA(void* handle) {
   auto* lmp = static_cast<LAMMPS*>(handle);
   for (const std::string name : {"lj/spica", "lj/sdk"}) {
     add_pair<Spica>(lmp, name);
     add_pair<PlusEwald<SpicaHalf>>(lmp, name + "/coul/long");
   }
-  return nullptr;
 }
 
 }  // namespace mdaccel::lammps

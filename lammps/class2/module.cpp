@@ -76,7 +76,7 @@ struct Improper : PlainBonded<Improper, LAMMPS_NS::ImproperClass2> {
 
 }  // namespace
 
-extern "C" const char* mdaccel_register_CLASS2(void* handle) {
+extern "C" void mdaccel_register_CLASS2(void* handle) {
   auto* lmp = static_cast<LAMMPS*>(handle);
   add_pair<LjClass2>(lmp, "lj/class2");
   add_pair<PlusEwald<LjClass2Half>>(lmp, "lj/class2/coul/long");
@@ -84,7 +84,6 @@ extern "C" const char* mdaccel_register_CLASS2(void* handle) {
   add_bonded<Angle>(lmp, "class2");
   add_bonded<Dihedral>(lmp, "class2");
   add_bonded<Improper>(lmp, "class2");
-  return nullptr;
 }
 
 }  // namespace mdaccel::lammps

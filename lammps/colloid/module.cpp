@@ -28,12 +28,11 @@ struct Yukawa : PlainPair<Yukawa, LAMMPS_NS::PairYukawaColloid> {
 
 }  // namespace
 
-extern "C" const char* mdaccel_register_COLLOID(void* handle) {
+extern "C" void mdaccel_register_COLLOID(void* handle) {
   auto* lmp = static_cast<LAMMPS*>(handle);
   add_pair<Colloid>(lmp, "colloid");
   add_pair<Yukawa>(lmp, "yukawa/colloid");
   add_fix<FormulaWall<LAMMPS_NS::FixWallColloid, WALL_COLLOID>>(lmp, "wall/colloid", external_force_uses);
-  return nullptr;
 }
 
 }  // namespace mdaccel::lammps

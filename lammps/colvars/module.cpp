@@ -62,9 +62,8 @@ class Colvars : public FixWithArguments<LAMMPS_NS::FixColvars>, public Scheduled
 
 }  // namespace
 
-extern "C" const char* mdaccel_register_COLVARS(void* handle) {
+extern "C" void mdaccel_register_COLVARS(void* handle) {
   add_fix<Colvars>(static_cast<LAMMPS*>(handle), "colvars", HostUses{positions | forces, forces});
-  return nullptr;
 }
 
 }  // namespace mdaccel::lammps

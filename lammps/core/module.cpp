@@ -4,7 +4,6 @@
 #include "lammps/core/run/minimizers.h"
 #include "lammps/core/run/verlet_gpu.h"
 #include "lammps/core/styles.h"
-#include "library.h"
 #include "region_block.h"
 #include "region_cone.h"
 #include "region_cylinder.h"
@@ -17,30 +16,20 @@
 
 namespace {
 
-// Checks that LAMMPS's members lie where the headers put them. Its version number cannot show that: it leaves out
-// "Update N", which can move members.
-bool has_expected_layout(LAMMPS_NS::LAMMPS* lmp) {
-  const auto finds = [lmp](const char* name, const void* member) { return lammps_extract_global(lmp, name) == member; };
-  return finds("dt", &lmp->update->dt) && finds("ntimestep", &lmp->update->ntimestep) &&
-         finds("nghost", &lmp->atom->nghost) && finds("q_flag", &lmp->atom->q_flag) &&
-         finds("boxlo", lmp->domain->boxlo) && finds("qqrd2e", &lmp->force->qqrd2e);
-}
-
 template <typename CpuStyle>
 void add_region(LAMMPS_NS::LAMMPS* lmp, const std::string& name) {
   using namespace mdaccel::lammps;
-  (*lmp->domain->region_map)[name + "/gpu"] = create_style<RegionWithArguments<CpuStyle>, LAMMPS_NS::Region>;
+  region_factories(lmp).set(name + "/gpu", create_style<RegionWithArguments<CpuStyle>, LAMMPS_NS::Region>);
 }
 
 }  // namespace
 
-// Registers the module's styles with the LAMMPS instance `handle`. Returns null, or the reason why it cannot.
-extern "C" const char* mdaccel_register_CORE(void* handle) {
+// Registers the module's styles with the LAMMPS instance `handle`.
+extern "C" void mdaccel_register_CORE(void* handle) {
   using namespace mdaccel::lammps;
   auto* lmp = static_cast<LAMMPS*>(handle);
-  if (!has_expected_layout(lmp)) return "its classes differ from the headers that mdaccel was built with";
-  (*lmp->modify->fix_map)["GPU"] = create_style<LAMMPS_NS::FixGPU, Fix>;
-  (*lmp->update->integrate_map)[resident_run_style] = create_style<VerletGpu, LAMMPS_NS::Integrate>;
+  fix_factories(lmp).set("GPU", create_style<LAMMPS_NS::FixGPU, Fix>);
+  integrate_factories(lmp).set(resident_run_style, create_style<VerletGpu, LAMMPS_NS::Integrate>);
 #define MDACCEL_ADD_STYLES(function) function(lmp);
   MDACCEL_CORE_STYLES(MDACCEL_ADD_STYLES)
 #undef MDACCEL_ADD_STYLES
@@ -54,5 +43,4 @@ extern "C" const char* mdaccel_register_CORE(void* handle) {
   add_region<LAMMPS_NS::RegPrism>(lmp, "prism");
   add_region<LAMMPS_NS::RegSphere>(lmp, "sphere");
   add_region<LAMMPS_NS::RegUnion>(lmp, "union");
-  return nullptr;
 }

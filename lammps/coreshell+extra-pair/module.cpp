@@ -5,10 +5,9 @@
 
 namespace mdaccel::lammps {
 
-extern "C" const char* mdaccel_register_CORESHELL_EXTRA_PAIR(void* handle) {
+extern "C" void mdaccel_register_CORESHELL_EXTRA_PAIR(void* handle) {
   auto* lmp = static_cast<LAMMPS*>(handle);
   add_pair<PlusWolf<BornHalf<LAMMPS_NS::PairBornCoulWolfCS, Ions::core_shell>>>(lmp, "born/coul/wolf/cs");
-  return nullptr;
 }
 
 }  // namespace mdaccel::lammps

@@ -40,11 +40,10 @@ struct Born : CoulombHalf<PaddedBornHalf, CoreShellCoulomb> {
 
 }  // namespace
 
-extern "C" const char* mdaccel_register_CORESHELL_KSPACE(void* handle) {
+extern "C" void mdaccel_register_CORESHELL_KSPACE(void* handle) {
   auto* lmp = static_cast<LAMMPS*>(handle);
   add_pair<Coulomb>(lmp, "coul/long/cs");
   add_pair<Born>(lmp, "born/coul/long/cs");
-  return nullptr;
 }
 
 }  // namespace mdaccel::lammps

@@ -33,12 +33,11 @@ struct Shifted : CoulombHalf<ShiftedHalf, formulas::ShiftedForceDipoles> {
 
 }  // namespace
 
-extern "C" const char* mdaccel_register_DIPOLE(void* handle) {
+extern "C" void mdaccel_register_DIPOLE(void* handle) {
   auto* lmp = static_cast<LAMMPS*>(handle);
   add_pair<Cut>(lmp, "lj/cut/dipole/cut");
   add_pair<Long>(lmp, "lj/cut/dipole/long");
   add_pair<Shifted>(lmp, "lj/sf/dipole/sf");
-  return nullptr;
 }
 
 }  // namespace mdaccel::lammps

@@ -24,10 +24,9 @@ struct Charged : CoulombHalf<DpdHalf, formulas::SlaterCoulomb> {
 
 }  // namespace
 
-extern "C" const char* mdaccel_register_DPD_BASIC_KSPACE(void* handle) {
+extern "C" void mdaccel_register_DPD_BASIC_KSPACE(void* handle) {
   auto* lmp = static_cast<LAMMPS*>(handle);
   add_pair<Charged>(lmp, "dpd/coul/slater/long");
-  return nullptr;
 }
 
 }  // namespace mdaccel::lammps

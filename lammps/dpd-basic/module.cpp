@@ -24,11 +24,10 @@ struct Thermostat : WithNoise<PlainPair<Thermostat, LAMMPS_NS::PairDPDTstat>> {
 
 }  // namespace
 
-extern "C" const char* mdaccel_register_DPD_BASIC(void* handle) {
+extern "C" void mdaccel_register_DPD_BASIC(void* handle) {
   auto* lmp = static_cast<LAMMPS*>(handle);
   add_pair<Dpd>(lmp, "dpd");
   add_pair<Thermostat>(lmp, "dpd/tstat");
-  return nullptr;
 }
 
 }  // namespace mdaccel::lammps

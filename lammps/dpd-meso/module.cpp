@@ -42,11 +42,10 @@ struct WithEnergy : WithNoise<PlainPair<WithEnergy, LAMMPS_NS::PairEDPD>> {
 
 }  // namespace
 
-extern "C" const char* mdaccel_register_DPD_MESO(void* handle) {
+extern "C" void mdaccel_register_DPD_MESO(void* handle) {
   auto* lmp = static_cast<LAMMPS*>(handle);
   add_pair<ManyBody>(lmp, "mdpd");
   add_pair<WithEnergy>(lmp, "edpd");
-  return nullptr;
 }
 
 }  // namespace mdaccel::lammps

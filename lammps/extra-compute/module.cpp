@@ -6,12 +6,11 @@
 
 namespace mdaccel::lammps {
 
-extern "C" const char* mdaccel_register_EXTRA_COMPUTE(void* handle) {
+extern "C" void mdaccel_register_EXTRA_COMPUTE(void* handle) {
   auto* lmp = static_cast<LAMMPS*>(handle);
   add_compute<Adf>(lmp, "adf");
   add_compute<ChunkShape>(lmp, "gyration/shape/chunk");
   add_compute<GroupMomentum>(lmp, "momentum", Reach::owned_atoms);
-  return nullptr;
 }
 
 }  // namespace mdaccel::lammps

@@ -97,11 +97,10 @@ class XtcDump : public TrajectoryDump<LAMMPS_NS::DumpXTC> {
 
 }  // namespace
 
-extern "C" const char* mdaccel_register_EXTRA_DUMP(void* handle) {
+extern "C" void mdaccel_register_EXTRA_DUMP(void* handle) {
   auto* lmp = static_cast<LAMMPS*>(handle);
   replace_dump<DcdDump>(lmp, "dcd");
   replace_dump<XtcDump>(lmp, "xtc");
-  return nullptr;
 }
 
 }  // namespace mdaccel::lammps

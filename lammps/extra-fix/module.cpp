@@ -24,14 +24,13 @@ class Viscosity : public SwappingFix<LAMMPS_NS::FixViscosity> {
 
 }  // namespace
 
-extern "C" const char* mdaccel_register_EXTRA_FIX(void* handle) {
+extern "C" void mdaccel_register_EXTRA_FIX(void* handle) {
   auto* lmp = static_cast<LAMMPS*>(handle);
   add_fix<Viscosity>(lmp, "viscosity");
   add_canonical_thermostats(lmp);
   add_electron_stopping(lmp);
   add_extra_walls(lmp);
   add_pulling_fixes(lmp);
-  return nullptr;
 }
 
 }  // namespace mdaccel::lammps

@@ -47,7 +47,7 @@ struct ImproperFourier : PlainBonded<ImproperFourier, LAMMPS_NS::ImproperFourier
 
 }  // namespace
 
-extern "C" const char* mdaccel_register_EXTRA_MOLECULE(void* handle) {
+extern "C" void mdaccel_register_EXTRA_MOLECULE(void* handle) {
   auto* lmp = static_cast<LAMMPS*>(handle);
   add_bonded<AngleCosinePeriodic>(lmp, "cosine/periodic");
   add_bonded<AngleFourier>(lmp, "fourier");
@@ -61,7 +61,6 @@ extern "C" const char* mdaccel_register_EXTRA_MOLECULE(void* handle) {
   for (const char* name : {"cosine/shift/exp", "helix", "nharmonic", "quadratic"})
     declare_plain_host_force(lmp, "dihedral", name);
   for (const char* name : {"cossq", "distance", "ring"}) declare_plain_host_force(lmp, "improper", name);
-  return nullptr;
 }
 
 }  // namespace mdaccel::lammps

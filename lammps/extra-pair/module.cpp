@@ -129,7 +129,7 @@ struct CoulSlater : CoulombHalf<EmptyHalf<LAMMPS_NS::PairCoulSlaterLong>, formul
 
 }  // namespace
 
-extern "C" const char* mdaccel_register_EXTRA_PAIR(void* handle) {
+extern "C" void mdaccel_register_EXTRA_PAIR(void* handle) {
   auto* lmp = static_cast<LAMMPS*>(handle);
   add_pair<Beck>(lmp, "beck");
   add_pair<PlusWolf<BornHalf<LAMMPS_NS::PairBornCoulWolf>>>(lmp, "born/coul/wolf");
@@ -144,7 +144,6 @@ extern "C" const char* mdaccel_register_EXTRA_PAIR(void* handle) {
   add_pair<Lj96>(lmp, "lj96/cut");
   add_pair<Mie>(lmp, "mie/cut");
   add_pair<Ufm>(lmp, "ufm");
-  return nullptr;
 }
 
 }  // namespace mdaccel::lammps

@@ -37,12 +37,11 @@ struct Long : CoulombHalf<SoftHalf<LAMMPS_NS::PairLJCutCoulLongSoft>, SoftCoreCo
 
 }  // namespace
 
-extern "C" const char* mdaccel_register_FEP(void* handle) {
+extern "C" void mdaccel_register_FEP(void* handle) {
   auto* lmp = static_cast<LAMMPS*>(handle);
   add_pair<Cut>(lmp, "lj/cut/coul/cut/soft");
   add_pair<Long>(lmp, "lj/cut/coul/long/soft");
   add_adapt<LAMMPS_NS::FixAdaptFEP>(lmp, "adapt/fep");
-  return nullptr;
 }
 
 }  // namespace mdaccel::lammps

@@ -1,5 +1,4 @@
 // The styles whose base classes are in LAMMPS's KSPACE package.
-#include "info.h"
 #include "lammps/core/bind/registry.h"
 #include "lammps/kspace/msm_pair.h"
 #include "lammps/kspace/solvers.h"
@@ -20,17 +19,13 @@ struct CoulLong : CoulombHalf<EmptyHalf<LAMMPS_NS::PairCoulLong>, EwaldCoulomb> 
 // Registers a k-space style as name/gpu.
 template <typename Style>
 void add_kspace(LAMMPS* lmp, const std::string& name) {
-  (*lmp->force->kspace_map)[name + "/gpu"] = create_force_style<Style, LAMMPS_NS::KSpace>;
+  kspace_factories(lmp).set(name + "/gpu", create_force_style<Style, LAMMPS_NS::KSpace>);
 }
 
 }  // namespace
 
-extern "C" const char* mdaccel_register_KSPACE(void* handle) {
+extern "C" void mdaccel_register_KSPACE(void* handle) {
   auto* lmp = static_cast<LAMMPS*>(handle);
-  const bool has_floats = LAMMPS_NS::Info::get_fft_info().find("= single") != std::string::npos;
-  if (has_floats != (sizeof(FFT_SCALAR) == sizeof(float))) {
-    return has_floats ? "its FFTs need -DLAMMPS_FFT_SINGLE=on" : "its FFTs need -DLAMMPS_FFT_SINGLE=off";
-  }
   add_pair<CoulLong>(lmp, "coul/long");
   add_pair<PlusEwald<LennardJonesHalf<LAMMPS_NS::PairLJCutCoulLong>>>(lmp, "lj/cut/coul/long");
   add_pair<PlusEwald<BuckinghamHalf<LAMMPS_NS::PairBuckCoulLong>>>(lmp, "buck/coul/long");
@@ -42,7 +37,6 @@ extern "C" const char* mdaccel_register_KSPACE(void* handle) {
   add_kspace<Ewald>(lmp, "ewald");
   add_kspace<PppmStyle<LAMMPS_NS::PPPM>>(lmp, "pppm");
   add_kspace<PppmStyle<LAMMPS_NS::PPPMTIP4P>>(lmp, "pppm/tip4p");
-  return nullptr;
 }
 
 }  // namespace mdaccel::lammps

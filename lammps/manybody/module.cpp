@@ -5,7 +5,7 @@
 #include "pair_eam_alloy.h"
 #include "pair_eam_fs.h"
 
-extern "C" const char* mdaccel_register_MANYBODY(void* handle) {
+extern "C" void mdaccel_register_MANYBODY(void* handle) {
   using namespace mdaccel::lammps;
   auto* lmp = static_cast<LAMMPS*>(handle);
   add_pair<PairEamGpu<LAMMPS_NS::PairEAM>>(lmp, "eam");
@@ -16,5 +16,4 @@ extern "C" const char* mdaccel_register_MANYBODY(void* handle) {
   add_pair<Tersoff<LAMMPS_NS::PairTersoff>>(lmp, "tersoff");
   add_pair<Tersoff<LAMMPS_NS::PairTersoffMOD>>(lmp, "tersoff/mod");
   add_pair<Tersoff<LAMMPS_NS::PairTersoffZBL>>(lmp, "tersoff/zbl");
-  return nullptr;
 }

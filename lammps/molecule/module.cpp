@@ -114,7 +114,7 @@ struct ImproperCvff : PlainBonded<ImproperCvff, LAMMPS_NS::ImproperCvff> {
 
 }  // namespace
 
-extern "C" const char* mdaccel_register_MOLECULE(void* handle) {
+extern "C" void mdaccel_register_MOLECULE(void* handle) {
   auto* lmp = static_cast<LAMMPS*>(handle);
   add_pair<LjCharmmCoulCharmm>(lmp, "lj/charmm/coul/charmm");
   add_pair<LjCharmmfswCoulCharmmfsh>(lmp, "lj/charmmfsw/coul/charmmfsh");
@@ -138,7 +138,6 @@ extern "C" const char* mdaccel_register_MOLECULE(void* handle) {
   declare_plain_host_force(lmp, "angle", "table");
   declare_plain_host_force(lmp, "dihedral", "table");
   declare_plain_host_force(lmp, "improper", "umbrella");
-  return nullptr;
 }
 
 }  // namespace mdaccel::lammps

@@ -71,11 +71,10 @@ class BondReact : public FixWithArguments<LAMMPS_NS::FixBondReact>, public Sched
 
 }  // namespace
 
-extern "C" const char* mdaccel_register_REACTION(void* handle) {
+extern "C" void mdaccel_register_REACTION(void* handle) {
   auto* lmp = static_cast<LAMMPS*>(handle);
   add_fix<BondReact>(lmp, "bond/react", unlimited_uses);
   declare_fix_trait(lmp, "bond/react", FixTrait::picks_atoms_by_order);
-  return nullptr;
 }
 
 }  // namespace mdaccel::lammps

@@ -5,12 +5,11 @@
 
 namespace mdaccel::lammps {
 
-extern "C" const char* mdaccel_register_RIGID(void* handle) {
+extern "C" void mdaccel_register_RIGID(void* handle) {
   auto* lmp = static_cast<LAMMPS*>(handle);
   add_fix<Shake>(lmp, "shake");
   add_fix<Rattle>(lmp, "rattle");
   add_fix<Ehex>(lmp, "ehex");
-  return nullptr;
 }
 
 }  // namespace mdaccel::lammps

@@ -86,12 +86,11 @@ struct Heat : PlainPair<Heat, LAMMPS_NS::PairSPHHeatConduction> {
 
 }  // namespace
 
-extern "C" const char* mdaccel_register_SPH(void* handle) {
+extern "C" void mdaccel_register_SPH(void* handle) {
   auto* lmp = static_cast<LAMMPS*>(handle);
   add_pair<TaitWater>(lmp, "sph/taitwater");
   add_pair<LennardJonesFluid>(lmp, "sph/lj");
   add_pair<Heat>(lmp, "sph/heatconduction");
-  return nullptr;
 }
 
 }  // namespace mdaccel::lammps

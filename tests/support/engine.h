@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lammps/core/host/host.h"
+#include "lammps/core/host/factories.h"
 #include "tests/support/lammps_instance.h"
 
 namespace mdaccel::test {

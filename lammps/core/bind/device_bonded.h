@@ -131,7 +131,7 @@ struct PlainBonded : BondedOnDevice<CpuStyle> {
 template <typename Style>
 void add_bonded(LAMMPS* lmp, const std::string& name) {
   using Base = std::remove_reference_t<decltype(*(lmp->force->*KindOf<Style>::style))>;
-  (*(lmp->force->*KindOf<Style>::factories))[name + "/gpu"] = create_force_style<Style, Base>;
+  KindOf<Style>::factories(lmp).set(name + "/gpu", create_force_style<Style, Base>);
 }
 
 }  // namespace mdaccel::lammps

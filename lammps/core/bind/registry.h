@@ -1,5 +1,4 @@
-// These functions add styles to LAMMPS's factories. Writing to those directly serves every kind of style and every
-// instance.
+// These functions add styles to LAMMPS's factories.
 #pragma once
 
 #include <type_traits>
@@ -20,7 +19,7 @@ Base* create_force_style(LAMMPS* lmp) {
 /// Registers a pair style as `name`/gpu.
 template <typename Style>
 void add_pair(LAMMPS* lmp, const std::string& name) {
-  (*lmp->force->pair_map)[name + "/gpu"] = create_force_style<Style, Pair>;
+  pair_factories(lmp).set(name + "/gpu", create_force_style<Style, Pair>);
 }
 
 /// Creates a style whose constructor takes the command's words as they are.
@@ -44,7 +43,7 @@ Base* create_under_plain_name(LAMMPS* lmp, int count, char** words) {
 /// Registers a fix as `name`/gpu. `on_host` declares what the CPU style needs, for when the fix runs on the host.
 template <typename Style>
 void add_fix(LAMMPS* lmp, const std::string& name, const std::optional<HostUses>& on_host = std::nullopt) {
-  (*lmp->modify->fix_map)[name + "/gpu"] = create_under_plain_name<Style, Fix>;
+  fix_factories(lmp).set(name + "/gpu", create_under_plain_name<Style, Fix>);
   if (on_host) declare_host_fix(lmp, name, *on_host);
   if constexpr (std::is_base_of_v<Observer, Style>) declare_fix_trait(lmp, name, FixTrait::observes);
 }
@@ -52,7 +51,7 @@ void add_fix(LAMMPS* lmp, const std::string& name, const std::optional<HostUses>
 /// Registers a compute as `name`/gpu. `on_host` declares what the CPU style reads, for when it runs on the host.
 template <typename Style>
 void add_compute(LAMMPS* lmp, const std::string& name, Reach on_host = Reach::ghosts_and_lists) {
-  (*lmp->modify->compute_map)[name + "/gpu"] = create_under_plain_name<Style, Compute>;
+  compute_factories(lmp).set(name + "/gpu", create_under_plain_name<Style, Compute>);
   if (on_host != Reach::ghosts_and_lists) declare_host_compute(lmp, name, on_host);
 }
 

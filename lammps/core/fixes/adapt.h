@@ -56,11 +56,11 @@ class Adapt : public FixOnDevice<CpuStyle>, public ScheduledFix {
 template <typename CpuStyle>
 void add_adapt(LAMMPS* lmp, const std::string& name) {
   add_fix<Adapt<CpuStyle>>(lmp, name, HostUses{0, attributes});
-  (*lmp->modify->fix_map)[name + "/gpu"] = [](LAMMPS* instance, int count, char** words) {
+  fix_factories(lmp).set(name + "/gpu", [](LAMMPS* instance, int count, char** words) {
     CommandWords command(count, words);
     drop_suffixes_of_force_styles(instance, command);
     return create_under_plain_name<Adapt<CpuStyle>, Fix>(instance, count, command.pointers());
-  };
+  });
   declare_fix_trait(lmp, name, FixTrait::adds_no_early_forces);
   declare_fix_trait(lmp, name, FixTrait::adapts_coefficients);
 }

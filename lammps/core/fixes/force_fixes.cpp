@@ -220,10 +220,12 @@ class SelfSpring : public WithFormulas<ForceFix<LAMMPS_NS::FixSpringSelf>> {
  private:
   void apply(int /*vflag*/) override {
     Value stiffness = values_at(0, 1, Clock::on_host)[0];
-    if (kstyle == EQUAL) {
+    const std::string variable = words().at(0).rfind("v_", 0) == 0 ? words().at(0).substr(2) : "";
+    if (!variable.empty() && input->variable->equalstyle(input->variable->find(variable.c_str())) != 0) {
       const std::string number = stiffness.is_known() ? fmt::format(" {}", stiffness.number()) : "";
-      stiffness = compiler().unless(calculate("<", stiffness, 0), stiffness,
-                                    fmt::format("Evaluation of {} gave bad value{} for fix spring/self", kstr, number));
+      stiffness =
+          compiler().unless(calculate("<", stiffness, 0), stiffness,
+                            fmt::format("Evaluation of {} gave bad value{} for fix spring/self", variable, number));
     }
     add_forces([&](Task& task) {
       ops::spring_self(task, *xoriginal_, stiffness, axis_bits(xflag != 0, yflag != 0, zflag != 0));

@@ -12,7 +12,7 @@ namespace {
 using DeclaredNumbers = std::array<unsigned, 3>;
 
 Fix* refuse_declaration_as_style(LAMMPS* lmp, int /*count*/, char** words) {
-  lmp->error->all(FLERR, "Unrecognized fix style '{}'", words[2]);
+  lmp->error->all(FLERR, fmt::format("Unrecognized fix style '{}'", words[2]));
 }
 
 std::string start_of_entry(Topic topic, std::string_view style) { return heading_of(topic) + plain_name(style) + " "; }
@@ -26,9 +26,9 @@ std::string entry_of(Topic topic, std::string_view style, Enum value) {
   return entry_of(topic, style, DeclaredNumbers{static_cast<unsigned>(value), 0, 0});
 }
 
-void add_entry(LAMMPS* lmp, const std::string& entry) { (*lmp->modify->fix_map)[entry] = refuse_declaration_as_style; }
+void add_entry(LAMMPS* lmp, const std::string& entry) { fix_factories(lmp).set(entry, refuse_declaration_as_style); }
 
-bool has_entry(LAMMPS* lmp, const std::string& entry) { return lmp->modify->fix_map->count(entry) > 0; }
+bool has_entry(LAMMPS* lmp, const std::string& entry) { return fix_factories(lmp).find(entry) != nullptr; }
 
 Reach declared_reach(LAMMPS* lmp, Topic topic, std::string_view style) {
   return has_entry(lmp, entry_of(topic, style, Reach::owned_atoms)) ? Reach::owned_atoms : Reach::ghosts_and_lists;
@@ -64,9 +64,9 @@ bool is_plain_host_force(LAMMPS* lmp, std::string kind_and_name) {
 
 std::optional<HostUses> declared_uses(LAMMPS* lmp, const Fix& fix) {
   const std::string start = start_of_entry(Topic::fix_uses, fix.style);
-  const auto found = lmp->modify->fix_map->lower_bound(start);
-  if (found == lmp->modify->fix_map->end() || found->first.rfind(start, 0) != 0) return std::nullopt;
-  const std::string& entry = found->first;
+  const std::optional<std::string> found = fix_factories(lmp).name_that_starts(start);
+  if (!found) return std::nullopt;
+  const std::string& entry = *found;
   DeclaredNumbers numbers{};
   const char* next = entry.data() + start.size();
   for (unsigned& number : numbers) next = std::from_chars(next, entry.data() + entry.size(), number).ptr + 1;

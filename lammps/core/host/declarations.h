@@ -7,7 +7,7 @@
 #include <string>
 
 #include "lammps/core/host/data_mask.h"
-#include "lammps/core/host/host.h"
+#include "lammps/core/host/factories.h"
 
 namespace mdaccel::lammps {
 
@@ -85,7 +85,7 @@ inline std::string heading_of(Topic topic) { return "DECLARED " + std::to_string
 inline std::set<std::string> declared_styles(LAMMPS* lmp, Topic topic) {
   const std::string heading = heading_of(topic);
   std::set<std::string> styles;
-  for (const auto& [entry, factory] : *lmp->modify->fix_map) {
+  for (const std::string& entry : fix_factories(lmp).names()) {
     if (entry.rfind(heading, 0) != 0) continue;
     styles.insert(entry.substr(heading.size(), entry.find(' ', heading.size()) - heading.size()));
   }

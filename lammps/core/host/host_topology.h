@@ -5,6 +5,7 @@
 #include "bond_hybrid.h"
 #include "dihedral_hybrid.h"
 #include "improper_hybrid.h"
+#include "lammps/core/host/factories.h"
 #include "lammps/core/host/host.h"
 #include "lib/forces/bonded/bonded_force.h"
 #include "ntopo.h"
@@ -35,7 +36,7 @@ struct HybridMap : Hybrid {
     static constexpr int num_atoms = atom_count;                          \
     static constexpr auto style = &LAMMPS_NS::Force::word;                \
     static constexpr auto style_name = &LAMMPS_NS::Force::word##_style;   \
-    static constexpr auto factories = &LAMMPS_NS::Force::word##_map;      \
+    static auto factories(LAMMPS* lmp) { return word##_factories(lmp); }  \
     static constexpr auto type_count = &LAMMPS_NS::Atom::n##word##types;  \
     static constexpr auto builder = TopologyLists::word##s;               \
     static constexpr auto list = &LAMMPS_NS::NTopo::word##list;           \

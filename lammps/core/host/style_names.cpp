@@ -1,7 +1,9 @@
 #include "lammps/core/host/style_names.h"
+#include "lammps/core/host/factories.h"
 
 #include <array>
 #include <memory>
+#include <mutex>
 
 #include "command.h"
 #include "input.h"
@@ -120,25 +122,28 @@ class CommandWithPlainNames : public Command {
 };
 
 Command* create_command(LAMMPS* lmp, std::size_t number) {
-  return new CommandWithPlainNames(lmp, lmp->input->command_map->at(hidden(std::to_string(number)))(lmp));
+  return new CommandWithPlainNames(lmp, command_factories(lmp).find(hidden(std::to_string(number)))(lmp));
 }
 
 // A command's factory is a bare function that is not told the command's name, so each needs a function of its own.
 template <std::size_t... numbers>
-constexpr auto command_factories(std::index_sequence<numbers...> /*all*/) {
+constexpr auto command_wrappers(std::index_sequence<numbers...> /*all*/) {
   return std::array<Command* (*)(LAMMPS*), sizeof...(numbers)>{
       [](LAMMPS* lmp) { return create_command(lmp, numbers); }...};
 }
 
 void wrap_commands(LAMMPS* lmp) {
   // With all of its packages, LAMMPS has about 50.
-  static constexpr auto factories = command_factories(std::make_index_sequence<256>());
-  auto& commands = *lmp->input->command_map;
+  static constexpr auto wrappers = command_wrappers(std::make_index_sequence<256>());
+  const auto commands = command_factories(lmp);
   std::size_t number = 0;
-  for (auto& [name, factory] : commands) {
-    if (name.rfind(hidden(""), 0) == 0 || std::count(factories.begin(), factories.end(), factory) > 0) continue;
-    while (number < factories.size() && !commands.emplace(hidden(std::to_string(number)), factory).second) ++number;
-    if (number < factories.size()) factory = factories[number];
+  for (const std::string& name : commands.names()) {
+    const auto factory = commands.find(name);
+    if (name.rfind(hidden(""), 0) == 0 || std::count(wrappers.begin(), wrappers.end(), factory) > 0) continue;
+    while (commands.find(hidden(std::to_string(number))) != nullptr) ++number;
+    if (number >= wrappers.size()) return;
+    commands.set(hidden(std::to_string(number)), factory);
+    commands.set(name, wrappers[number]);
   }
 }
 
@@ -161,17 +166,18 @@ auto* create_with_plain_names(LAMMPS* lmp, int count, char** words) {
   CommandWords command(count, words);
   drop_suffixes_of_force_styles(lmp, command);
   const std::string name = plain_name(words[2]) + (variant == Variant::device ? "/gpu" : "");
-  return (lmp->modify->*factories)->at(hidden(name))(lmp, count, command.pointers());
+  return factories(lmp).find(hidden(name))(lmp, count, command.pointers());
 }
 
 // Wraps the factories of the styles whose commands name a force style or a compute, which they know by its name.
 template <auto factories, Variant variant = Variant::cpu>
 void wrap_styles(LAMMPS* lmp, std::initializer_list<const char*> names) {
-  auto& map = *(lmp->modify->*factories);
+  const auto styles = factories(lmp);
   for (const char* name : names) {
-    const auto found = map.find(name);
-    if (found != map.end() && map.emplace(hidden(name), found->second).second)
-      found->second = create_with_plain_names<factories, variant>;
+    const auto original = styles.find(name);
+    if (original == nullptr || styles.find(hidden(name)) != nullptr) continue;
+    styles.set(hidden(name), original);
+    styles.set(name, create_with_plain_names<factories, variant>);
   }
 }
 
@@ -183,11 +189,14 @@ void restore_suffix(SuffixedStyle& style, char*& name) {
 }
 
 void use_plain_names_in_commands(LAMMPS* lmp) {
+  // Instances in several threads may share the factories.
+  static std::mutex wrapping;
+  const std::scoped_lock lock(wrapping);
   wrap_commands(lmp);
-  wrap_styles<&LAMMPS_NS::Modify::fix_map>(lmp, {"adapt", "adapt/fep", "pair"});
-  wrap_styles<&LAMMPS_NS::Modify::compute_map>(
-      lmp, {"chunk/spread/atom", "fep", "gyration/shape/chunk", "pair", "pressure", "ti"});
-  wrap_styles<&LAMMPS_NS::Modify::compute_map, Variant::device>(lmp, {"pair/gpu"});
+  wrap_styles<&fix_factories<>>(lmp, {"adapt", "adapt/fep", "pair"});
+  wrap_styles<&compute_factories<>>(lmp,
+                                    {"chunk/spread/atom", "fep", "gyration/shape/chunk", "pair", "pressure", "ti"});
+  wrap_styles<&compute_factories<>, Variant::device>(lmp, {"pair/gpu"});
   // The style that is being made may check the names of the computes that it reads.
   drop_suffixes_of_computes(lmp);
 }

@@ -298,10 +298,10 @@ Min* create_minimizer(LAMMPS* lmp) {
 }  // namespace
 
 void add_minimizers(LAMMPS* lmp) {
-  (*lmp->update->minimize_map)["cg/gpu"] = create_minimizer<LineSearchStyle<LAMMPS_NS::MinCG>>;
-  (*lmp->update->minimize_map)["sd/gpu"] = create_minimizer<LineSearchStyle<LAMMPS_NS::MinSD>>;
-  (*lmp->update->minimize_map)["fire/gpu"] = create_minimizer<FireStyle>;
-  (*lmp->update->minimize_map)["quickmin/gpu"] = create_minimizer<QuickMinStyle>;
+  minimize_factories(lmp).set("cg/gpu", create_minimizer<LineSearchStyle<LAMMPS_NS::MinCG>>);
+  minimize_factories(lmp).set("sd/gpu", create_minimizer<LineSearchStyle<LAMMPS_NS::MinSD>>);
+  minimize_factories(lmp).set("fire/gpu", create_minimizer<FireStyle>);
+  minimize_factories(lmp).set("quickmin/gpu", create_minimizer<QuickMinStyle>);
 }
 
 }  // namespace mdaccel::lammps

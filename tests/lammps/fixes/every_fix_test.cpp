@@ -3,6 +3,7 @@
 
 #include "lammps/core/host/host.h"
 #include "tests/support/conformance_styles.h"
+#include "tests/support/engine.h"
 #include "tests/support/fixes_ahead.h"
 #include "tests/support/references.h"
 
@@ -49,7 +50,7 @@ TEST_P(EveryFix, OnTheDeviceIsRunByATest) {
     tested.insert(style);
   }
   int registered = 0;
-  for (const auto& [name, factory] : *static_cast<LAMMPS_NS::LAMMPS*>(device_.handle())->modify->fix_map) {
+  for (const std::string& name : lammps::fix_factories(&engine_of(device_)).names()) {
     const std::string style = lammps::plain_name(name);
     if (style == name || always_on_host.count(style) > 0) continue;
     ++registered;

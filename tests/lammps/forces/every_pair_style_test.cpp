@@ -10,7 +10,7 @@
 namespace mdaccel::test {
 namespace {
 
-using PairFactory = LAMMPS_NS::Force::PairCreatorMap;
+using PairFactory = decltype(lammps::pair_factories(std::declval<LAMMPS_NS::LAMMPS*>()));
 
 // Empty if there is none.
 std::string input_for(const std::string& style, const PairFactory& factory) {
@@ -23,7 +23,7 @@ std::string input_for(const std::string& style, const PairFactory& factory) {
       std::smatch named;
       if (!std::regex_search(text, named, std::regex(R"(\npair_style: (\S+))"))) continue;
       // A style may have two names.
-      if (factory.count(named[1]) == 0 || factory.at(named[1]) != factory.at(style)) continue;
+      if (factory.find(named[1]) != factory.find(style)) continue;
       YAML::Node reference = YAML::Load(text);
       reference["pair_style"] = style + reference["pair_style"].as<std::string>().substr(named[1].length());
       return reference_input(reference, "pair") + "pair_modify table 0\n";
@@ -111,11 +111,10 @@ class EveryPairStyle : public OnTarget {
 TEST_P(EveryPairStyle, AgreesWithTheCpuAndWithItsOwnEnergy) {
   const InScratchFolder scratch;
   Lammps probe;
-  const PairFactory& factory = *engine_of(probe).force->pair_map;
+  const PairFactory factory = lammps::pair_factories(&engine_of(probe));
   int conservative = 0;
-  for (const auto& entry : factory) {
-    const std::string style = entry.first;
-    if (factory.count(style + "/gpu") == 0) continue;
+  for (const std::string& style : factory.names()) {
+    if (factory.find(style + "/gpu") == nullptr) continue;
     SCOPED_TRACE(style);
     const std::string input = input_for(style, factory);
     EXPECT_NE(input, "") << "write an input for it in tests/conformance/pairs";
@@ -134,10 +133,10 @@ TEST(PlainSingles, GiveTheStylesOwnEnergyAndForces) {
   Lammps probe;
   for (const std::string& style : lammps::styles_with_plain_single()) {
     // Its forces have friction and noise beside what single() gives.
-    if (style == "dpd" || engine_of(probe).force->pair_map->count(style) == 0) continue;
+    if (style == "dpd" || lammps::pair_factories(&engine_of(probe)).find(style) == nullptr) continue;
     SCOPED_TRACE(style);
     Lammps cpu;
-    cpu.run(input_for(style, *engine_of(probe).force->pair_map) + R"(
+    cpu.run(input_for(style, lammps::pair_factories(&engine_of(probe))) + R"(
       variable is_odd atom id%2
       group odd variable is_odd
       pair_modify tail no

@@ -260,7 +260,7 @@ TEST_P(HostClaims, DeclarationsAreNoStylesAndOutlastClear) {
   EXPECT_EQ(lammps::declared_styles(lmp, Topic::fix_uses), declared(Topic::fix_uses));
   EXPECT_THAT(device.log(), testing::HasSubstr("viscous/gpu"));
   EXPECT_THAT(device.log(), testing::Not(testing::HasSubstr("DECLARED")));
-  const std::string entry = lmp->modify->fix_map->lower_bound(lammps::heading_of(Topic::fix_uses))->first;
+  const std::string entry = lammps::fix_factories(lmp).name_that_starts(lammps::heading_of(Topic::fix_uses)).value();
   EXPECT_THAT([&] { device.run("fix odd all '" + entry + "'"); }, fails_saying("Unrecognized fix style"));
 }
 

@@ -1,6 +1,7 @@
 // Walks the registry, so that no compute is on the device without a test that runs it.
 #include "lammps/core/host/host.h"
 #include "tests/support/conformance_styles.h"
+#include "tests/support/engine.h"
 #include "tests/support/fixes_ahead.h"
 
 namespace mdaccel::test {
@@ -106,7 +107,7 @@ TEST_P(EveryCompute, OnTheDeviceIsRunByATest) {
     for (const std::string& style : try_computes(set)) tested.insert(style);
   }
   int registered = 0;
-  for (const auto& [name, factory] : *static_cast<LAMMPS_NS::LAMMPS*>(device_.handle())->modify->compute_map) {
+  for (const std::string& name : lammps::compute_factories(&engine_of(device_)).names()) {
     const std::string style = lammps::plain_name(name);
     // A factory that has been wrapped is kept under a name with a space.
     if (style == name || name.find(' ') != std::string::npos) continue;

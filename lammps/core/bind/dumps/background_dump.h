@@ -8,6 +8,7 @@
 #include "input.h"
 #include "lammps/core/bind/dumps/dump_snapshot.h"
 #include "lammps/core/bind/dumps/frame_queue.h"
+#include "lammps/core/host/factories.h"
 #include "memory.h"
 #include "variable.h"
 
@@ -223,9 +224,8 @@ class InBackground : public CpuStyle, public BackgroundDump {
 /// Puts a style in the place of LAMMPS's dump style `name`. Dump styles take no suffix.
 template <typename Style>
 void replace_dump(LAMMPS* lmp, const std::string& name) {
-  (*lmp->output->dump_map)[name] = [](LAMMPS* owner, int count, char** words) -> LAMMPS_NS::Dump* {
-    return new Style(owner, count, words);
-  };
+  dump_factories(lmp).set(
+      name, [](LAMMPS* owner, int count, char** words) -> LAMMPS_NS::Dump* { return new Style(owner, count, words); });
 }
 
 }  // namespace mdaccel::lammps

@@ -4,6 +4,7 @@
 #include "lammps/core/bind/device_fix.h"
 #include "lammps/core/bind/placement.h"
 #include "lammps/core/bind/report/script_lines.h"
+#include "lammps/core/host/factories.h"
 #include "thermo.h"
 
 namespace mdaccel::lammps {
@@ -40,7 +41,7 @@ std::string remedy_for_fix(LAMMPS* lmp, const Fix& fix, const std::vector<HostWo
       return "let it act less often";
   }
   const bool lacks_suffix = dynamic_cast<const Arguments*>(&fix) == nullptr &&
-                            lmp->modify->fix_map->count(plain_name(fix.style) + "/gpu") > 0;
+                            fix_factories(lmp).find(plain_name(fix.style) + "/gpu") != nullptr;
   return lacks_suffix ? "define it while the suffix gpu is on" : "use a fix that has a device version";
 }
 
