@@ -11,6 +11,7 @@ function(add_style_module package)
   set(module mdaccel-lammps-${package})
   add_library(${module} SHARED ${sources})
   target_link_libraries(${module} PUBLIC lammps-headers mdaccel geryon)
+  target_include_directories(${module} SYSTEM BEFORE PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/opened-headers)
   # LAMMPS unloads plugins while their styles still live.
   target_link_options(${module} PRIVATE LINKER:-z,nodelete)
   if(NOT package STREQUAL "CORE")
@@ -43,16 +44,15 @@ foreach(package CORE ${packages})
   add_style_module(${package})
   add_dependencies(lammps-plugin mdaccel-lammps-${package})
 endforeach()
-# Earlier releases make the virtual functions of dump dcd and xtc private, so that no override could call them. Until
-# 2025, the same goes for the settings of fix nve/limit, recenter, wall/region and cmap.
-set(modules_of_closed_styles EXTRA-DUMP)
-file(STRINGS ${host_source}/src/fix_nve_limit.h has_closed_fixes REGEX "^ *private:")
-if(has_closed_fixes)
-  list(APPEND modules_of_closed_styles CORE MOLECULE)
-endif()
-foreach(module IN LISTS modules_of_closed_styles)
-  if(TARGET mdaccel-lammps-${module})
-    target_compile_options(mdaccel-lammps-${module} PRIVATE -fno-access-control)
+# Earlier releases make members of these styles private that a device version must read or override. The modules get
+# copies of the headers in which those are protected, which leaves the layout as it is.
+foreach(header fix_nve_limit.h fix_recenter.h fix_wall_region.h MOLECULE/fix_cmap.h EXTRA-DUMP/dump_dcd.h EXTRA-DUMP/dump_xtc.h)
+  if(EXISTS ${host_source}/src/${header})
+    file(READ ${host_source}/src/${header} text)
+    string(REPLACE "private:" "protected:" text "${text}")
+    cmake_path(GET header FILENAME name)
+    file(CONFIGURE OUTPUT opened-headers/${name} CONTENT "@text@" @ONLY)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${host_source}/src/${header})
   endif()
 endforeach()
 

@@ -40,10 +40,12 @@ inline std::string plain_name(std::string_view style) {
   return std::string(has_suffix ? style.substr(0, style.size() - suffix.size()) : style);
 }
 
+// Until 2025, only the errors that take a finished text are declared not to return.
+
 /// Raises a LAMMPS error that the other ranks may not share.
 [[noreturn]] inline void fail_on_this_rank(LAMMPS* lmp, const char* cause) {
-  if (lmp->comm->nprocs == 1) lmp->error->all(FLERR, "mdaccel: {}", cause);
-  lmp->error->one(FLERR, "mdaccel: {}", cause);
+  if (lmp->comm->nprocs == 1) lmp->error->all(FLERR, fmt::format("mdaccel: {}", cause));
+  lmp->error->one(FLERR, fmt::format("mdaccel: {}", cause));
 }
 
 /// Runs `work`, and turns a failure of the library, which may be on this rank alone, into a LAMMPS error.
@@ -52,7 +54,7 @@ auto guarded(LAMMPS* lmp, const Work& work) {
   try {
     return work();
   } catch (const SharedError& failure) {
-    lmp->error->all(FLERR, "mdaccel: {}", failure.what());
+    lmp->error->all(FLERR, fmt::format("mdaccel: {}", failure.what()));
   } catch (const std::runtime_error& failure) {
     fail_on_this_rank(lmp, failure.what());
   } catch (const std::bad_alloc&) {

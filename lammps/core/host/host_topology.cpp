@@ -33,8 +33,8 @@ BondedTerms view_terms(LAMMPS* lmp, int** rows, int count, int num_atoms, const 
 void stop_for_missing_atoms(LAMMPS* lmp, const std::string& kind, const std::vector<int>& ids) {
   std::string named;
   for (const int id : ids) named += id >= 0 ? " " + std::to_string(id) : "";
-  lmp->error->one(FLERR, "{} atoms{} missing on proc {} at step {}", kind, named, lmp->comm->me,
-                  lmp->update->ntimestep);
+  lmp->error->one(FLERR, fmt::format("{} atoms{} missing on proc {} at step {}", kind, named, lmp->comm->me,
+                                     lmp->update->ntimestep));
 }
 
 void report_missing_atoms(LAMMPS* lmp, std::string kind, const std::vector<int>& ids) {
