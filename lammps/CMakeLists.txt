@@ -46,7 +46,8 @@ foreach(package CORE ${packages})
 endforeach()
 # Earlier releases make members of these styles private that a device version must read or override. The modules get
 # copies of the headers in which those are protected, which leaves the layout as it is.
-foreach(header fix_nve_limit.h fix_recenter.h fix_wall_region.h MOLECULE/fix_cmap.h EXTRA-DUMP/dump_dcd.h EXTRA-DUMP/dump_xtc.h)
+foreach(header compute_rdf.h fix_nve_limit.h fix_recenter.h fix_wall_region.h MOLECULE/fix_cmap.h
+               EXTRA-DUMP/dump_dcd.h EXTRA-DUMP/dump_xtc.h)
   if(EXISTS ${host_source}/src/${header})
     file(READ ${host_source}/src/${header} text)
     string(REPLACE "private:" "protected:" text "${text}")

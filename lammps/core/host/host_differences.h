@@ -1,5 +1,5 @@
-// This file covers the differences between LAMMPS's releases. Each is found by what compiles, and not by a version
-// number.
+// This file covers the differences between LAMMPS's releases. Each is found by what compiles, and by a version number
+// only where the headers do not show it.
 #pragma once
 
 #include <type_traits>
@@ -90,5 +90,8 @@ struct RdfProbe : Style {
   }
   static bool centers_on_second_type(const Style& /*compute*/, long /*pair*/) { return false; }
 };
+
+/// Returns whether a list that asks for the longest cutoff gets that of each pair of types, as it does until 2025.
+inline bool drops_longest_requested_cutoff(LAMMPS* lmp) { return lmp->num_ver < 20250204; }
 
 }  // namespace mdaccel::lammps::differences

@@ -8,6 +8,7 @@
 #include "lammps/core/bind/fix_gpu.h"
 #include "lammps/core/bind/force_placement.h"
 #include "lammps/core/host/arguments.h"
+#include "lammps/core/host/host_differences.h"
 #include "lammps/core/host/host_view.h"
 #include "lib/forces/pair/three_body_pair_force.h"
 #include "neigh_list.h"
@@ -41,6 +42,7 @@ Neighborhood with_pair_cutoffs(LAMMPS* lmp, const ListUse& use) {
 // A sub-style of a hybrid that takes all types has a list with one cutoff for them all, unless that is the shortest.
 // LAMMPS derives a half list from the first one that either is the longest or has the cutoffs of the whole hybrid.
 bool hybrid_lends_a_uniform_list(LAMMPS* lmp) {
+  if (differences::drops_longest_requested_cutoff(lmp)) return false;
   const LAMMPS_NS::Neighbor& neighbor = *lmp->neighbor;
   const int types = lmp->atom->ntypes;
   for (const PairSlot& slot : LAMMPS_NS::FixGPU::pair_slots(lmp)) {
