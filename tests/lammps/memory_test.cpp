@@ -65,6 +65,12 @@ TEST_P(ListInPieces, GivesTheSameBitsWithSeveralThreadsForEachAtom) {
   expect_same_bits(melt + "neighbor 2.0 bin\n", 300'000, "tpa 4");
 }
 
+// The pair loop then sums the kinetic energy too.
+TEST_P(ListInPieces, GivesTheSameBitsUnderAThermostat) {
+  const std::string crystal = hot_crystal("fcc 3.615", 7, "pair_style eam\npair_coeff * * Cu_u3.eam");
+  expect_same_bits(crystal + "unfix 1\nfix 1 all nvt temp 1000 1000 0.01\n", 200'000, "tpa 2");
+}
+
 // On NVIDIA's GPUs, warps build these.
 TEST_P(ListInPieces, GivesTheSameBitsWithLongLists) { expect_same_bits(melt + "neighbor 2.0 bin\n", 300'000); }
 
