@@ -1,4 +1,4 @@
-add_library(geryon SHARED device.cpp disk_cache.cpp programs.cpp shared_library.cpp source.cpp survey.cpp
+add_library(geryon SHARED device.cpp device_transfers.cpp disk_cache.cpp programs.cpp shared_library.cpp source.cpp survey.cpp
                           vendor_profile.cpp)
 target_include_directories(geryon PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 find_package(Threads REQUIRED)
