@@ -6,6 +6,7 @@
 #include "compute_cna_atom.h"
 #include "compute_coord_atom.h"
 #include "compute_orientorder_atom.h"
+#include "group.h"
 #include "lammps/core/computes/structure/structure_compute.h"
 #include "lammps/core/private_members.h"
 #include "lammps/core/styles.h"
