@@ -5,6 +5,7 @@ set(GPU_API all CACHE STRING "Back ends to build: all, cuda or opencl")
 set(GPU_PREC mixed CACHE STRING "The default precision: mixed, single or double")
 set(LAMMPS_SOURCE_DIR "" CACHE PATH "The host's source tree; without it the plugin is not built")
 set(LAMMPS_BINARY_DIR "" CACHE PATH "The host's CMake build folder; the default is build/ in its source tree")
+set(VKFFT_HEADERS "" CACHE PATH "The folder of vkFFT.h, if the compiler does not find it")
 # A user's first build should not fail for a library that only the tests need.
 set(can_test OFF)
 if(PROJECT_IS_TOP_LEVEL)

@@ -21,7 +21,7 @@ set(host_LAMMPS_SIZES smallbig)
 set(host_FFT_SINGLE OFF)
 if(EXISTS ${host_binary}/CMakeCache.txt)
   load_cache(${host_binary} READ_WITH_PREFIX host_ BUILD_MPI LAMMPS_SIZES FFT_SINGLE CMAKE_CXX_STANDARD PKG_PLUGIN PKG_KOKKOS
-             PKG_GPU)
+             PKG_GPU CMAKE_PROJECT_lammps_INCLUDE)
   if(NOT host_PKG_PLUGIN)
     message(FATAL_ERROR "The LAMMPS in ${host_binary} cannot load plugins. Rebuild it with\n"
                         "  cmake -DPKG_PLUGIN=on ${host_binary} && cmake --build ${host_binary}")

@@ -28,7 +28,11 @@ if(NOT GPU_API STREQUAL "cuda")
     # VkFFT is one huge header that writes kernels, and gains nothing from minutes of optimization.
     set_source_files_properties(opencl/fft.cpp PROPERTIES COMPILE_OPTIONS -O0)
     target_include_directories(geryon-opencl PRIVATE ${PROJECT_SOURCE_DIR})
-    target_include_directories(geryon-opencl SYSTEM PRIVATE ${OPENCL_CPP_HEADERS})
+    target_include_directories(geryon-opencl SYSTEM PRIVATE ${OPENCL_CPP_HEADERS} ${VKFFT_HEADERS})
+    # The compiler cannot name a header that is missing, so its arrival must rebuild the file that asks for it.
+    if(EXISTS ${VKFFT_HEADERS}/vkFFT.h)
+      set_source_files_properties(opencl/fft.cpp PROPERTIES COMPILE_DEFINITIONS GERYON_HAS_VKFFT_FOLDER)
+    endif()
     target_link_libraries(geryon-opencl PRIVATE OpenCL::OpenCL)
     target_compile_definitions(geryon PRIVATE GERYON_WITH_OPENCL)
     add_dependencies(geryon geryon-opencl)

@@ -4,20 +4,14 @@ The argument is the build folder.
 """
 
 import re
-import subprocess
 import sys
 import tempfile
 import unittest
 from pathlib import Path
 
+from support.programs import call
+
 BUILD = Path(sys.argv.pop(1)).absolute()
-
-
-def call(*command, **options):
-    done = subprocess.run(command, capture_output=True, text=True, check=False, **options)
-    if done.returncode:
-        raise AssertionError(f"{command} failed:\n{done.stdout}{done.stderr}")
-    return done.stdout
 
 
 class Installation(unittest.TestCase):

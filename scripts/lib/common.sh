@@ -6,6 +6,11 @@ MDACCEL_CACHE=${MDACCEL_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/mdaccel}
 MDACCEL_BUILD=${MDACCEL_BUILD:-$MDACCEL_ROOT/build}
 MDACCEL_JOBS=${MDACCEL_JOBS:-$(getconf _NPROCESSORS_ONLN)}
 
+# shellcheck disable=SC2034
+OS_RELEASE=/etc/os-release
+
+has() { command -v "$1" >/dev/null; }
+
 progress() { printf '==> %s\n' "$*" >&2; }
 
 fail() {

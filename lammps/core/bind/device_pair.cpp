@@ -52,6 +52,8 @@ void DevicePair::choose_placement(LAMMPS* lmp, bool device_can) {
 
 void DevicePair::withdraw_list_request(LAMMPS* lmp, Pair& pair) {
   LAMMPS_NS::Neighbor& neighbor = *lmp->neighbor;
+  if (session_->options().builds_lists && session_->python_pair_lists.are_wanted())
+    return neighbor.requests[neighbor.nrequest - 1]->apply_flags(LAMMPS_NS::NeighConst::REQ_OCCASIONAL);
   delete neighbor.requests[--neighbor.nrequest];
   neighbor.requests[neighbor.nrequest] = nullptr;
   if (session_->options().builds_lists) {

@@ -53,7 +53,7 @@ class DevicePair : public PairHost, public SuffixedStyle {
  protected:
   /// Finds the session, and decides whether this run computes the style on the device.
   void choose_placement(LAMMPS* lmp, bool device_can);
-  /// Takes back the CPU style's request for a list, unless the host has to build one.
+  /// Takes back the CPU style's request for a list, unless the host has to build one or Python may ask for it.
   void withdraw_list_request(LAMMPS* lmp, Pair& pair);
   /// Runs the term on the device, unless a resident step already has, and gives `pair` its tallies.
   PairForce& compute_on_device(Pair& pair, Tallies tallies);

@@ -159,6 +159,7 @@ void FixGPU::init() {
   // Fix manifoldforce asks for min_style quickmin by its exact name.
   drop_suffix(update->minimize_style);
   session_->styles_changed();
+  session_->python_pair_lists.forget_bins();
   if (update->whichflag != 0) session_->force_styles_at_setup = ForcePlacement(lmp);
   refuse_oversized_lists(lmp, session_->context().device());
 }
@@ -167,6 +168,9 @@ void FixGPU::setup(int /*vflag*/) { session_->report().begin(); }
 
 void FixGPU::min_setup(int /*vflag*/) { session_->report().begin(); }
 
-void FixGPU::post_run() { session_->report().end(); }
+void FixGPU::post_run() {
+  session_->python_pair_lists.run_has_ended(lmp);
+  session_->report().end();
+}
 
 }  // namespace LAMMPS_NS

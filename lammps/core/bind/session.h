@@ -7,6 +7,7 @@
 #include "lammps/core/bind/device_pair.h"
 #include "lammps/core/bind/force_placement.h"
 #include "lammps/core/bind/package_options.h"
+#include "lammps/core/bind/python/pair_lists.h"
 #include "lammps/core/bind/report/report.h"
 #include "lammps/core/host/host_view.h"
 #include "lib/system/system.h"
@@ -90,6 +91,7 @@ class Session {
 
   /// This says where the force styles were at the set-up of the last run or minimization.
   ForcePlacement force_styles_at_setup;
+  PythonPairLists python_pair_lists;
   /// This is set while a resident run takes steps, or rehearses them.
   Sampler* sampler = nullptr;
   /// This is true while the present step has per-atom energy or virial that no host code has needed yet.
