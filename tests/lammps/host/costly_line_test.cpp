@@ -49,6 +49,18 @@ fix say all print 3 "later" screen no
       R"line(`fix say all print 1 "{} {0} %s %n # $(step)" screen no` at line 3 of in.script: let it act less often)line");
 }
 
+TEST_P(CostlyLine, ReadsPastQuotesOfEveryShape) {
+  const std::string script = R"input(fix say all print 1 "a b" screen no title 'c'
+if "$(step % 2) == 0" then "variable a equal 1" "variable b equal 2" else """variable a equal 3"""
+run 5
+jump last
+fix unread all print 1 "never closed
+if 'x' a b c d e "
+)input";
+  std::ofstream("last") << "# nothing more";
+  EXPECT_THAT(line_after_script(script), testing::HasSubstr("title 'c'` at line 1 of in.script: "));
+}
+
 TEST_P(CostlyLine, FollowsIncludedFiles) {
   std::ofstream("fixes") << "suffix off\nfix slow all viscous 0.1\nsuffix on";
   std::ofstream("steps") << "run 5";

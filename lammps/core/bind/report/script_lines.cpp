@@ -61,6 +61,21 @@ std::string bare_command(const std::string& text) {
   return bare.erase(bare.find_last_not_of(' ') + 1);
 }
 
+// Splits a bare command, and takes the quotes off its words. LAMMPS's utils::split_words loses its place after a quoted
+// word, and then throws or reads past the end.
+std::vector<std::string> words_of(const std::string& command) {
+  std::vector<std::string> words;
+  for (std::size_t start = 0; (start = command.find_first_not_of(' ', start)) != std::string::npos;) {
+    const bool is_quoted = command[start] == '"' || command[start] == '\'';
+    const std::string quote = command.substr(start, !is_quoted ? 0 : command.compare(start, 3, R"(""")") == 0 ? 3 : 1);
+    start += quote.size();
+    const std::size_t end = std::min(command.find(is_quoted ? quote : " ", start), command.size());
+    words.push_back(command.substr(start, end - start));
+    start = end + quote.size();
+  }
+  return words;
+}
+
 // Goes through the input in LAMMPS's order, and collects the commands that may be the wanted one.
 class ScriptSearch {
  public:
@@ -127,7 +142,7 @@ class ScriptSearch {
     has_jumps_ = has_jumps_ || first == "jump" || first == "label";
     const bool holds_commands = first == "if" || first == "run" || first == "partition";
     if (!holds_commands && first != "include" && first != wanted_[0]) return;
-    const std::vector<std::string> words = LAMMPS_NS::utils::split_words(command);
+    const std::vector<std::string> words = words_of(command);
     if (first == "include") {
       if (words.size() != 2 || !read_file(words[1], depth + 1))
         finds_.push_back({std::nullopt, false, !has_passed_present_});
