@@ -35,7 +35,7 @@ def main() -> None:
 
     print("workload\tranks\tatoms\tspeed\tbytes_per_step")
     for ranks in args.ranks:
-        command = command_for(args.lmp, ["-sf", "gpu"], ranks)
+        command = command_for(args.lmp, ["-sf", "gpu", "-pk", "gpu", "0", "pool", "off"], ranks)
         cases = [(name, shape) for name in args.workloads for shape in args.shapes or SHAPES[name]]
         scripts = [resized((args.inputs / f"in.{name}.1m").read_text(), shape) for name, shape in cases]
         jobs = [Job(command, args.inputs, *split_last_run(script)) for script in scripts]

@@ -49,7 +49,9 @@ std::size_t chosen_buffer_limit() {
 }  // namespace
 
 Buffer::~Buffer() {
-  if (device_ != nullptr) device_->counters_.bytes_allocated -= bytes_;
+  if (device_ == nullptr) return;
+  device_->counters_.bytes_allocated -= bytes_;
+  device_->deferred_.forget(memory_.get());
 }
 
 void Buffer::swap(Buffer& other) noexcept {
@@ -70,10 +72,10 @@ void Kernel::check(const Argument* arguments, std::size_t count) const {
 }
 
 void Kernel::enqueue(Launch launch, const Argument* arguments, std::size_t count) {
-  if (!function_ && !device_->is_rehearsing()) function_ = device_->function_of(*program_, name_);
+  if (!function_ && !device_->drops_work()) function_ = device_->function_of(*program_, name_);
   try {
     check(arguments, count);
-    if (launch.threads == 0 || device_->is_rehearsing()) return;
+    if (launch.threads == 0 || device_->drops_work()) return;
     if (device_->profiling_) device_->backend_->start_clock();
     function_->launch((launch.threads + block_size_ - 1) / block_size_, block_size_, arguments, count);
     if (device_->profiling_) device_->profile_[name_].add(device_->backend_->stop_clock(), launch.bytes);
@@ -144,7 +146,7 @@ Buffer Device::try_to_allocate(std::size_t bytes) {
   ++counters_.allocations;
   counters_.bytes_allocated += bytes;
   counters_.peak_bytes_allocated = std::max(counters_.peak_bytes_allocated, counters_.bytes_allocated);
-  if (poison_) poison(*buffer.memory_, bytes);
+  if (poison_ && !standby_) poison(*buffer.memory_, bytes);
   return buffer;
 }
 
@@ -156,7 +158,7 @@ Buffer Device::allocate(std::size_t bytes) {
   throw Error("an array of " + std::to_string(bytes) + " bytes exceeds the limit of " + std::to_string(buffer_limit_) +
               " for one buffer on " + label() + " (" +
               (buffer_limit_ == chosen_buffer_limit_ ? "MDACCEL_BUFFER_LIMIT" : "CL_DEVICE_MAX_MEM_ALLOC_SIZE") +
-              "). Use a smaller system or more MPI ranks, which may share the device");
+              "). Use a smaller system or more MPI ranks, which may share the device under package gpu pool off");
 }
 
 void Device::reserve(Buffer& buffer, std::size_t bytes) {
@@ -181,14 +183,15 @@ void Device::grow(Buffer& buffer, std::size_t bytes) {
   Buffer larger;
   reserve(larger, bytes);
   if (buffer.bytes() > 0) backend_->enqueue_copy(*larger.memory_, *buffer.memory_, buffer.bytes());
+  if (buffer.bytes() > 0 && standby_) deferred_.copy(*larger.memory_, *buffer.memory_);
   buffer.swap(larger);
 }
 
 void Device::side_by_side(const std::function<void()>& first, const std::function<void()>& second) {
-  backend_->fork();
+  if (!standby_) backend_->fork();
   first();
   // A profile times each launch alone.
-  if (profiling_) return second();
+  if (profiling_ || standby_) return second();
   backend_->enter_branch();
   try {
     second();
@@ -200,7 +203,7 @@ void Device::side_by_side(const std::function<void()>& first, const std::functio
 }
 
 void Device::as_graph(const std::function<void()>& work) {
-  if (rehearsal_) return work();
+  if (drops_work()) return work();
   backend_->start_sequence();
   try {
     work();
@@ -233,6 +236,7 @@ void Device::plan_fft(const FftShape& shape, FftCount count) {
 void Device::fft(const FftShape& shape, Buffer& data, FftCount count) {
   const std::size_t bytes = static_cast<std::size_t>(count) * shape.bytes();
   check_range(data, bytes);
+  if (standby_) return;
   if (rehearsal_) {
     rehearsal_->fft = shape;
     rehearsal_->fft_count = std::max(rehearsal_->fft_count, count);
@@ -272,11 +276,11 @@ Kernel Device::kernel(const std::string& source, const std::string& name, int bl
     program.source = &entry->first;
     program.name = name;
     ++counters_.programs_requested;
-    if (rehearsal_) rehearsal_->programs.push_back(&program);
+    if (rehearsal_ && !standby_) rehearsal_->programs.push_back(&program);
   }
   kernel.device_ = this;
   kernel.program_ = &program;
-  if (!rehearsal_) kernel.function_ = function_of(program, name);
+  if (!drops_work()) kernel.function_ = function_of(program, name);
   kernel.name_ = name;
   kernel.block_size_ = block_size;
   return kernel;

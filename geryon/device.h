@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "geryon/backend.h"
+#include "geryon/deferred_writes.h"
 #include "geryon/programs.h"
 #include "geryon/source.h"
 
@@ -189,7 +190,9 @@ class Device {
   /// for.
   void start_download(HostBuffer& to, const Buffer& from, std::size_t bytes);
   /// Marks the present end of the queue.
-  void mark() { backend_->enqueue_mark(); }
+  void mark() {
+    if (!standby_) backend_->enqueue_mark();
+  }
   /// Waits for what was queued before the last mark, and for nothing after it.
   void wait_for_mark();
 
@@ -228,6 +231,10 @@ class Device {
   /// place, but are not counted. `when_slow` is called with the number of programs if they take over two seconds.
   void rehearse(const std::function<void()>& work, const std::function<void(int programs)>& when_slow = {});
   bool is_rehearsing() const { return rehearsal_.has_value(); }
+  /// On standby, the device is left to another process. Launches, transforms and downloads are dropped as in a
+  /// rehearsal, nothing is compiled, and uploads and fills are held back until the standby ends.
+  void set_standby(bool on);
+  bool is_on_standby() const { return standby_; }
   /// Runs `work`, and leaves its transfers and waits out of the counters.
   void without_counting(const std::function<void()>& work);
 
@@ -260,6 +267,7 @@ class Device {
     FftCount fft_count = FftCount::one;
   };
 
+  bool drops_work() const { return rehearsal_ || standby_; }
   /// Returns a kernel's function, and first builds its program if need be.
   std::unique_ptr<Function> function_of(Program& program, const std::string& name);
   void count_built(const Program& program);
@@ -292,6 +300,8 @@ class Device {
   std::size_t lined_up_bytes_ = 0;
   std::map<std::string, Program> programs_;
   std::optional<Wanted> rehearsal_;
+  bool standby_ = false;
+  DeferredWrites deferred_;
   std::unique_ptr<FftPlan> fft_plan_;
   FftShape fft_shape_;
   Counters counters_;

@@ -30,12 +30,26 @@ void Device::check_range(const Buffer& buffer, std::size_t end) const {
 void Device::fill(Buffer& buffer, unsigned char value, std::size_t bytes, std::size_t start) {
   if (bytes == 0) return;
   check_range(buffer, start + bytes);
+  if (standby_) return deferred_.add(*buffer.memory_, {start, bytes, {std::byte{value}}});
   backend_->enqueue_fill(*buffer.memory_, start, value, bytes);
+}
+
+void Device::set_standby(bool on) {
+  standby_ = on;
+  deferred_.take([&](Memory& memory, const DeferredWrites::Write& write) {
+    write.data.size() == 1
+        ? backend_->enqueue_fill(memory, write.start, std::to_integer<unsigned char>(write.data[0]), write.bytes)
+        : backend_->enqueue_write(memory, write.start, write.data.data(), write.bytes);
+    backend_->finish();
+  });
+  // What is under way must not outlast the memory that it reads.
+  if (on) backend_->finish();
 }
 
 void Device::start_upload(Buffer& to, const HostBuffer& from, std::size_t bytes, std::size_t start) {
   if (bytes == 0) return;
   check_range(to, start + bytes);
+  if (standby_) return upload(to, from.data(), bytes, start);
   backend_->enqueue_write(*to.memory_, start, from.data(), bytes);
   counters_.bytes_uploaded += bytes;
 }
@@ -44,7 +58,7 @@ void Device::start_download(HostBuffer& to, const Buffer& from, std::size_t byte
   if (bytes == 0) return;
   check_range(from, bytes);
   reserve(to, bytes);
-  if (rehearsal_) return;
+  if (drops_work()) return;
   backend_->enqueue_read(to.data(), *from.memory_, 0, bytes);
   counters_.bytes_downloaded += bytes;
 }
@@ -66,6 +80,11 @@ void Device::handle(const PieceHandler& handler, std::byte* piece, std::size_t o
 
 void Device::upload(Buffer& to, std::size_t bytes, const PieceHandler& produce, std::size_t start) {
   check_range(to, start + bytes);
+  if (standby_ && bytes > 0) {
+    std::vector<std::byte> data(bytes);
+    produce(data.data(), 0, bytes);
+    return deferred_.add(*to.memory_, {start, bytes, std::move(data)});
+  }
   counters_.bytes_uploaded += bytes;
   // Small uploads line up in a third piece, and so need not wait for each other.
   if (bytes > 0 && bytes <= piece_bytes - lined_up_bytes_) {
@@ -88,7 +107,7 @@ void Device::upload(Buffer& to, std::size_t bytes, const PieceHandler& produce, 
 
 void Device::download(const Buffer& from, std::size_t bytes, const PieceHandler& consume, std::size_t start) {
   check_range(from, start + bytes);
-  if (rehearsal_) return;
+  if (drops_work()) return;
   const auto size_at = [&](std::size_t offset) { return std::min(piece_bytes, bytes - offset); };
   const auto request = [&](std::size_t offset) -> std::byte* {
     if (offset >= bytes) return nullptr;
@@ -119,10 +138,12 @@ void Device::download(void* to, const Buffer& from, std::size_t bytes, std::size
 }
 
 void Device::wait_for_mark() {
+  if (standby_) return;
   count_wait(counters_, [this] { backend_->wait_for_mark(); });
 }
 
 void Device::finish() {
+  if (standby_) return;
   try {
     count_wait(counters_, [this] { backend_->finish(); });
   } catch (const Error& error) {

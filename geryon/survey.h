@@ -28,6 +28,7 @@ struct DeviceInfo {
   int max_block_size = 0;
   std::size_t memory_bytes = 0;
   std::string unsupported_reason{};  ///< why no kernel can be compiled for it, if so
+  std::string uuid{};                ///< bytes that are the same in every process, or none if the driver has none
 };
 
 /// Keeps a device open, so that no other process takes it if it serves only one at a time.

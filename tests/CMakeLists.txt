@@ -6,6 +6,8 @@ set(environment MDACCEL_POISON=1 MDACCEL_KERNEL_CACHE=${PROJECT_BINARY_DIR}/kern
                 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1)
 # Else mpirun may hide the GPU's OpenCL driver from its ranks; see docs/ranks.md.
 list(APPEND environment HWLOC_COMPONENTS=-opencl)
+# The tests have more ranks than CI has cores.
+list(APPEND environment OMPI_MCA_mpi_yield_when_idle=1)
 # PoCL would compile every kernel twice: for the cache, and for its block size.
 list(APPEND environment POCL_WORK_GROUP_SPECIALIZATION=0)
 # Compiling takes longer than running, and a quarter less without vectors.
@@ -133,12 +135,17 @@ add_conformance(nofp64-basic single basic ${without_fp64})
 set_tests_properties(conformance.nofp64-basic.single PROPERTIES LABELS repeat)
 
 if(host_BUILD_MPI)
-  add_conformance(ranks double ranks)
+  # Ranks on one device pool their atoms unless they are told not to, which is how they behave on several devices.
+  set(apart --accelerate "-sf gpu -pk gpu 0 pool off")
+  add_conformance(ranks double ranks ${apart})
   add_conformance(two-ranks mixed "basic/copper.lmp;materials/npt-triclinic.lmp;molecular/ewald.lmp;particles/dpd-sheared.lmp"
-                  --ranks 2)
+                  --ranks 2 ${apart})
   add_conformance(two-ranks double "fixes/indenters.lmp;fixes/host-bond-style.lmp;molecular/no-pair-style.lmp"
-                  --ranks 2)
-  add_conformance(four-ranks single basic/triclinic.lmp --ranks 4 ${without_fp64})
+                  --ranks 2 ${apart})
+  add_conformance(four-ranks single basic/triclinic.lmp --ranks 4 --accelerate "-sf gpu -pk gpu 0 device_type nofp64 pool off")
+  add_conformance(pooled double "ranks;materials;sampling" --ranks 2)
+  add_conformance(pooled-rest double "basic;empty;fixes;host;molecular;particles" --ranks 2)
+  set_tests_properties(conformance.pooled-rest.double PROPERTIES LABELS repeat)
   add_conformance(host-fft double "molecular/pppm-analytic.lmp;molecular/tip4p-npt.lmp" --ranks 2 --accelerate
                   "-sf gpu -pk gpu 0 fft host")
 endif()

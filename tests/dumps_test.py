@@ -56,29 +56,31 @@ class Dumps(unittest.TestCase):
         self.addCleanup(folder.cleanup)
         return Path(folder.name)
 
-    def start(self, folder, script, threads="2"):
+    def start(self, folder, script, threads="2", pool="off"):
         (folder / "in").write_text(script)
         command = ["mpirun", "--oversubscribe", "-np", "2", BUILD / "bin/mdaccel-lmp", "-in", "in", "-sf", "gpu"]
+        command += ["-pk", "gpu", "1", "pool", pool]
         with (folder / "screen").open("w") as screen:
             environment = {**os.environ, "MDACCEL_DUMP_THREADS": threads}
             process = subprocess.Popen(command, cwd=folder, env=environment, stdout=screen, stderr=screen)
         self.addCleanup(process.terminate)
         return process
 
-    def files_of(self, script, threads):
+    def files_of(self, script, threads, pool):
         folder = self.new_folder()
-        self.assertEqual(self.start(folder, script, threads).wait(300), 0, (folder / "screen").read_text())
+        self.assertEqual(self.start(folder, script, threads, pool).wait(300), 0, (folder / "screen").read_text())
         # The title of a dcd file has the time of day.
         return {file.name: re.sub(rb"REMARKS Created.{65}", b"", file.read_bytes()) for file in folder.glob("out.*")}
 
     def test_files_have_the_bytes_of_lammps(self):
-        expected = self.files_of(MELT + EVERY_KIND, "0")
-        self.assertGreaterEqual(len(expected), 18)
         # With one thread, each rank formats its own rows.
-        for threads in ("1", "2"):
-            found = self.files_of(MELT + EVERY_KIND, threads)
-            self.assertEqual(found.keys(), expected.keys())
-            self.assertEqual([name for name in expected if found[name] != expected[name]], [], threads)
+        for pool in ("off", "on"):
+            expected = self.files_of(MELT + EVERY_KIND, "0", pool)
+            self.assertGreaterEqual(len(expected), 18)
+            for count in ("1", "2"):
+                found = self.files_of(MELT + EVERY_KIND, count, pool)
+                self.assertEqual(found.keys(), expected.keys())
+                self.assertEqual([name for name in expected if found[name] != expected[name]], [], (pool, count))
 
     def test_a_rank_that_fails_waits_for_the_frames_of_the_others(self):
         folder = self.new_folder()

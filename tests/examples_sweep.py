@@ -28,6 +28,8 @@ PRESSURE = re.compile("P[xyz]{2}")
 SEEDED_BY_ROUNDING = {"examples/ELASTIC/in.elastic"}
 # Its cores start on top of their shells. The CPU puts them 1e-10 apart, and takes two terms of 1e11 from each other.
 ROUNDED_BY_THE_CPU = {"examples/coreshell/in.coreshell.wolf"}
+# PairTlsph::ComputeForces takes the minimum image of a vector that it has not set, and stops if that is large.
+STOPPED_BY_CHANCE = re.compile(r"on host: pair smd/tlsph.*too far apart \(\S+\) for minimum image", re.S)
 WITHOUT_FORCES = {"Step", "Temp", "KinEng", "PotEng", "TotEng", "E_pair", "E_vdwl", "E_coul", "E_long", "E_mol"}
 CLOCKS = {"CPU", "T/CPU", "S/CPU", "CPULeft", "TimeoutLeft"}
 
@@ -101,13 +103,15 @@ def disagreement(expected, found, precision):
 def judge(path, args):
     reference, runs = simulate(path, [], args.seconds, args)
     if not runs:
-        return "not run by the host", ""
+        return "not run by the host", "".join(re.findall(r"^ERROR.*", reference, re.M)[:1])[:100]
     flags = ["-sf", "gpu", "-pk", "gpu", "1", "precision", args.precision]
     screen, runs = simulate(path, flags, 120 + 20 * args.seconds, args)
+    if not runs and STOPPED_BY_CHANCE.search(screen):
+        return "stopped by LAMMPS's unset value", ""
     if not runs:
         return "FAILED", "".join(re.findall(r"^ERROR.*", screen, re.M)[:1])
     expected, found = thermo_tables(reference), thermo_tables(screen)
-    if re.search(r"^mdaccel: on device: .*fix (langevin|temp/csld|brownian)", screen, re.M):
+    if re.search(r"^mdaccel: on device: .*fix (langevin|temp/csld|brownian|wall/reflect/stochastic)", screen, re.M):
         # The device draws its own random numbers, so the last run agrees only at its start.
         for tables in (expected, found):
             tables[-1] = {name: values[:1] for name, values in tables[-1].items()}

@@ -35,7 +35,11 @@ fix move all nve
 """
 
 
-def simulate(script, flags="-sf gpu", **variables):
+POOLED = "-sf gpu -pk gpu 1"
+APART = "-sf gpu -pk gpu 1 pool off"
+
+
+def simulate(script, flags=APART, **variables):
     """The exit status, and what was printed."""
     with tempfile.TemporaryDirectory() as folder:
         (Path(folder) / "in").write_text(script)
@@ -46,12 +50,62 @@ def simulate(script, flags="-sf gpu", **variables):
     return done.returncode, done.stdout
 
 
-class TwoRanks(unittest.TestCase):
+class OnTwoRanks(unittest.TestCase):
     def screen_of(self, script, **variables):
         status, screen = simulate(script, **variables)
         self.assertEqual(status, 0, screen)
         return screen
 
+
+class Pool(OnTwoRanks):
+    def test_ranks_on_one_device_wait_as_seldom_as_one_rank(self):
+        script = MELT.replace("nve", "npt temp 2 2 0.5 iso 5 5 2") + "run 60\n"
+        screen = self.screen_of(script, flags=POOLED)
+        self.assertIn("mdaccel: the ranks are pooled, and rank 0 drives the device\n", screen)
+        self.assertIn("60 steps, 1 with atom data copied", screen)
+        self.assertLess(int(re.findall(r"the host waited (\d+) times", screen)[0]), 45)
+        all_ranks, busiest = re.findall(r"(\d+) bytes per step .* at most (\d+) on one", screen)[0]
+        self.assertEqual(all_ranks, busiest)
+
+    def test_atoms_return_to_the_ranks_that_have_them_in_plain_lammps(self):
+        script = MELT + "run 40\nrun 25 pre no\nminimize 0 0 5 20\n"
+        counts = r"^(?:Nlocal|Nghost):.*"
+        expected, found = (
+            re.findall(counts, self.screen_of(script, flags=flags), re.M)
+            for flags in ("", POOLED + " precision double")
+        )
+        self.assertEqual(len(expected), 6)
+        self.assertEqual(found, expected)
+
+    def test_the_report_says_what_keeps_the_ranks_apart(self):
+        reasons = {
+            "fix a all balance 10 1.1 shift z 5 1.1": "fix balance needs their subdomains (ID a)",
+            "fix a all evaporate 10 1 box 5": "fix evaporate needs their subdomains (ID a)",
+            "fix a all store/force": "fix store/force needs their subdomains (ID a)",
+            "fix a all ave/grid 1 1 5 2 2 2 vx": "fix ave/grid needs their subdomains (ID a)",
+            "fix a all print 1 step\ncomm_style tiled": "comm_style tiled needs their subdomains",
+        }
+        script = MELT + "".join(f"{command}\nrun 2\nunfix a\n" for command in reasons)
+        screen = self.screen_of(script, flags=POOLED)
+        self.assertEqual(re.findall(r"take turns on their device because (.*)", screen), list(reasons.values()))
+
+    def test_a_restart_file_of_a_pooled_run_continues_in_plain_lammps(self):
+        with tempfile.TemporaryDirectory() as folder:
+            end = 'print "end $(atoms) $(pe:%.9f) $(ke:%.9f)"\n'
+            first = MELT + f"restart 20 {folder}/state.*\nrun 30\n" + end
+            second = f"read_restart {folder}/state.20\nneigh_modify delay 0\nfix move all nve\nrun 10\n" + end
+            expected = re.findall(r"^end \d.*", self.screen_of(first, flags=POOLED + " precision double"), re.M)
+            self.assertEqual(len(expected), 1)
+            self.assertEqual(re.findall(r"^end \d.*", self.screen_of(second, flags=""), re.M), expected)
+
+    def test_a_fault_stops_all_ranks(self):
+        script = SHOT + "bond_coeff * 30 1.5 1.0 1.0\ncomm_modify cutoff 4.5\nrun 30\n"
+        status, screen = simulate(script, POOLED, bond="fene", speed=300)
+        self.assertNotEqual(status, 0)
+        self.assertRegex(screen, "ERROR: mdaccel: Bad FENE bond")
+
+
+class Subdomains(OnTwoRanks):
     def test_report_shows_the_mapping_and_rebuilds_through_the_host(self):
         screen = self.screen_of(MELT + "run 5\nprint second\nfix even all balance 0 1.1 shift z 5 1.1\nrun 5\n")
         first, second = screen.split("\nsecond\n")
@@ -78,7 +132,7 @@ class TwoRanks(unittest.TestCase):
         self.assertEqual(first, second)
 
     def assert_same_error(self, script, words, **variables):
-        for flags in ("", "-sf gpu"):
+        for flags in ("", APART):
             status, screen = simulate(script, flags, **variables)
             self.assertNotEqual(status, 0)
             self.assertRegex(screen, "ERROR.*" + words)

@@ -285,6 +285,8 @@ std::vector<DeviceInfo> list_devices() {
     info.index = index;
     info.name = name.data();
     info.vendor = "NVIDIA";
+    if (CUuuid uuid{}; cuda().get_uuid != nullptr && cuda().get_uuid(&uuid, device) == CUDA_SUCCESS)
+      info.uuid.assign(uuid.bytes, sizeof(uuid.bytes));
     info.driver = "CUDA " + std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
     // Without a compiler that suits it a device is of no use, and the others or OpenCL should get their turn.
     info.unsupported_reason = nvrtc::unsupported_reason(version, capability_of(device));

@@ -60,6 +60,9 @@ struct CudaLibrary {
   using LaunchWithAttributes = decltype(&::cuLaunchKernelEx);
   LaunchWithAttributes launch_with_attributes = file.optional_function<LaunchWithAttributes>("cuLaunchKernelEx");
 #endif
+  // Only the second version tells the parts of a divided card apart.
+  using GetUuid = CUresult (*)(CUuuid*, CUdevice);
+  GetUuid get_uuid = file.optional_function<GetUuid>("cuDeviceGetUuid_v2");
   ParameterInfo parameter_info = file.optional_function<ParameterInfo>("cuFuncGetParamInfo");
 };
 

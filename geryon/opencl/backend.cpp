@@ -329,6 +329,10 @@ std::vector<DeviceInfo> list_devices() {
       info.compute_units = static_cast<int>(device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>());
       info.max_block_size = static_cast<int>(device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>());
       info.memory_bytes = device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>();
+      info.uuid.resize(CL_UUID_SIZE_KHR);
+      if (clGetDeviceInfo(device(), CL_DEVICE_UUID_KHR, info.uuid.size(), info.uuid.data(), nullptr) != CL_SUCCESS ||
+          info.uuid.find_first_not_of('\0') == std::string::npos)
+        info.uuid.clear();
     }
     ++platform_index;
   }

@@ -121,6 +121,12 @@ class PppmStyle : public SolverOnDevice<WithHostMesh<CpuStyle>, Pppm> {
  public:
   using SolverOnDevice<WithHostMesh<CpuStyle>, Pppm>::SolverOnDevice;
 
+  void init() override {
+    SolverOnDevice<WithHostMesh<CpuStyle>, Pppm>::init();
+    MPI_Allreduce(lowest_point().data(), lowest_of_all_.data(), 3, MPI_INT, MPI_MIN, this->world);
+    MPI_Allreduce(highest_point().data(), highest_of_all_.data(), 3, MPI_INT, MPI_MAX, this->world);
+  }
+
   /// Skips the CPU's set-up where it can: a barostat calls this on every step, and the device has its own influence
   /// function.
   void setup() override {
@@ -131,6 +137,10 @@ class PppmStyle : public SolverOnDevice<WithHostMesh<CpuStyle>, Pppm> {
   // Beyond this, a copy of the whole mesh for each device takes too much memory and traffic.
   static constexpr double most_points_for_each_device = 1 << 26;
 
+  // These are the corners of the part of the mesh that this rank's charges may reach.
+  std::array<int, 3> lowest_point() const { return {this->nxlo_out, this->nylo_out, this->nzlo_out}; }
+  std::array<int, 3> highest_point() const { return {this->nxhi_out, this->nyhi_out, this->nzhi_out}; }
+
   // Returns whether the host's parallel FFT solves the mesh, in place of a whole copy on each rank's device.
   bool distributes_fft() {
     const double points = static_cast<double>(this->nx_pppm) * this->ny_pppm * this->nz_pppm;
@@ -139,6 +149,7 @@ class PppmStyle : public SolverOnDevice<WithHostMesh<CpuStyle>, Pppm> {
   }
 
   bool can_rehearse() override { return !distributes_fft(); }
+  bool needs_subdomains() override { return distributes_fft(); }
 
   void check_device() override {
     const std::string missing = this->session().context().device().fft_unsupported_reason();
@@ -152,8 +163,9 @@ class PppmStyle : public SolverOnDevice<WithHostMesh<CpuStyle>, Pppm> {
     mesh.is_analytic = this->differentiation_flag == 1;
     // As in the CPU style, aliases count until a Gaussian's tail is below 1e-7 by its estimate.
     mesh.alias_reach = mesh.is_analytic ? 0 : this->g_ewald / M_PI * std::pow(-std::log(1e-7), 0.25);
-    mesh.lowest = {this->nxlo_out, this->nylo_out, this->nzlo_out};
-    mesh.highest = {this->nxhi_out, this->nyhi_out, this->nzhi_out};
+    const bool is_pooled = this->session().context().ranks().is_pooled();
+    mesh.lowest = is_pooled ? lowest_of_all_ : lowest_point();
+    mesh.highest = is_pooled ? highest_of_all_ : highest_point();
     // As in the CPU style, 4 pi has nine digits in ik, and ad measures a slab's mesh steps by the box.
     mesh.strength = mesh.is_analytic ? 1 : 12.5663706 / (4 * M_PI);
     mesh.z_slope_factor = this->slab_volfactor;
@@ -163,6 +175,9 @@ class PppmStyle : public SolverOnDevice<WithHostMesh<CpuStyle>, Pppm> {
                           this->typeH, this->alpha);
     }
   }
+
+  std::array<int, 3> lowest_of_all_{};
+  std::array<int, 3> highest_of_all_{};
 };
 
 }  // namespace mdaccel::lammps

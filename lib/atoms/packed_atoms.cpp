@@ -35,6 +35,7 @@ const Box& PackedAtoms::fetch_box() {
   check_order(context_.format().precision != Precision::single, "only the host moves the box in single precision");
   BoxBounds<double, double, double> bounds{};
   std::memcpy(&bounds, context_.status().on_host().scalars, sizeof(bounds));
+  bounds = context_.ranks().as_driver_has(bounds);
   Box& box = domain_.box;
   std::copy_n(bounds.low, 3, box.low.begin());
   std::copy_n(bounds.high, 3, box.high.begin());
@@ -56,7 +57,8 @@ bool PackedAtoms::sort(Wrap wrap, Haste haste) {
     bins_.lay_out(domain_);
     halo_.share(atoms_.positions.on_device(Access::read), NumberFormat::coord3_bytes, Halo::Order::device);
   }
-  if (!bins_.sort(domain_, wrap, haste, {postypes_, next_postypes_, new_index_})) return false;
+  const bool is_sorted = bins_.sort(domain_, wrap, haste, {postypes_, next_postypes_, new_index_});
+  if (!(wrap == Wrap::into_box ? context_.ranks().as_driver_has(is_sorted) : is_sorted)) return false;
   version_at_sort_ = atoms_.positions.version();
   ++sorts_;
   atoms_packed_ = remote_current_ = ghosts_current_ = true;

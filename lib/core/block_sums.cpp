@@ -89,6 +89,7 @@ void BlockSums::combine(Buffer& results, std::size_t start) {
 }
 
 void BlockSums::finish_on_host(const double* values, std::size_t rows) {
+  if (context_.device().is_on_standby()) rows = 0;
   results_.clear();
   for (int column = 0; column < columns_; ++column) {
     const bool is_maximum = (maxima_ >> column & 1) != 0;

@@ -8,6 +8,9 @@ namespace mdaccel {
 
 /// Connects the MPI ranks that share a system. Every rank must make the same calls in the same order. This base class
 /// serves a lone rank.
+///
+/// While the ranks are *pooled*, the first has all atoms and drives the device. The others go through the same code
+/// without atoms, on a device on standby, so sums and maxima are simply the first rank's values.
 class Communicator {
  public:
   /// Describes what goes to one rank, and what comes from it.
@@ -23,15 +26,30 @@ class Communicator {
 
   virtual int rank() const { return 0; }
   virtual int size() const { return 1; }
+  bool is_pooled() const { return is_pooled_; }
+  /// Returns how many ranks work on a device.
+  int drivers() const { return is_pooled_ ? 1 : size(); }
   /// Returns whether `exchange` is to be given addresses on the device, as GPU-aware MPI allows.
   virtual bool takes_device_memory() const { return false; }
 
   /// Replaces each value by its sum over all ranks.
-  virtual void sum(double* /*values*/, std::size_t /*count*/) {}
+  void sum(double* values, std::size_t count) {
+    is_pooled_ ? broadcast(values, count * sizeof(double)) : reduce(values, count, Reduction::sum);
+  }
   /// Replaces each integer by its sum over all ranks.
-  virtual void sum_exactly(std::int64_t* /*values*/, std::size_t /*count*/) {}
+  void sum_exactly(std::int64_t* values, std::size_t count) {
+    is_pooled_ ? broadcast(values, count * sizeof(std::int64_t)) : reduce(values, count, Reduction::exact_sum);
+  }
   /// Replaces each value by its maximum over all ranks.
-  virtual void maximize(double* /*values*/, std::size_t /*count*/) {}
+  void maximize(double* values, std::size_t count) {
+    is_pooled_ ? broadcast(values, count * sizeof(double)) : reduce(values, count, Reduction::maximum);
+  }
+  /// Returns what the rank that drives the device has found there. That is `own` unless the ranks are pooled.
+  template <typename Plain>
+  Plain as_driver_has(Plain own) {
+    if (is_pooled_) broadcast(&own, sizeof(own));
+    return own;
+  }
   /// Carries out the swaps, and returns when all is sent and received.
   virtual void exchange(const std::vector<Swap>& /*swaps*/) {}
 
@@ -46,7 +64,11 @@ class Communicator {
     return value;
   }
   /// Returns whether the condition holds on any rank.
-  bool any(bool holds) { return largest_of(holds ? 1 : 0) != 0; }
+  bool any(bool holds) {
+    double value = holds ? 1 : 0;
+    reduce(&value, 1, Reduction::maximum);
+    return value != 0;
+  }
 
   /// Sends each neighbor rank its count, and returns theirs in the same order.
   std::vector<int> swap_counts(const std::vector<int>& neighbor_ranks, const std::vector<int>& counts) {
@@ -57,6 +79,20 @@ class Communicator {
     exchange(swaps);
     return theirs;
   }
+
+ protected:
+  /// The exact sum is of 64-bit integers, and the others are of doubles.
+  enum class Reduction { sum, exact_sum, maximum };
+
+  /// Replaces each value by the result over all ranks.
+  virtual void reduce(void* /*values*/, std::size_t /*count*/, Reduction /*reduction*/) {}
+  /// Gives every rank the first rank's bytes.
+  virtual void broadcast(void* /*bytes*/, std::size_t /*count*/) {}
+
+ private:
+  friend class Context;
+
+  bool is_pooled_ = false;
 };
 
 }  // namespace mdaccel

@@ -78,6 +78,17 @@ Context::Context(const ChosenDevice& chosen, const Tuning& tuning)
   }
 }
 
+void Context::set_pooled(bool is_pooled) {
+  if (std::exchange(ranks_->is_pooled_, is_pooled) == is_pooled || ranks_->rank() == 0) return;
+  if (is_pooled) {
+    status_.on_host();
+    turn_of_standby_ = status_.launched_turn;
+  } else {
+    status_.turn = status_.launched_turn = turn_of_standby_;
+  }
+  device_.set_standby(is_pooled);
+}
+
 int Context::threads_per_atom(int atoms, double neighbors, bool has_long_list) const {
   if (threads_per_atom_ > 0) return threads_per_atom_;
   int threads = has_long_list ? usual_threads_per_atom : 1;

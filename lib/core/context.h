@@ -43,6 +43,8 @@ class Context {
   Communicator& ranks() { return *ranks_; }
   /// Makes this context one of several ranks.
   void join(std::unique_ptr<Communicator> ranks) { ranks_ = std::move(ranks); }
+  /// Begins or ends a time in which the ranks are pooled. No work may be recorded, and the atoms must be loaded anew.
+  void set_pooled(bool is_pooled);
   StatusMirror& status() { return status_; }
   Faults& faults() { return faults_; }
   ConstantTables& constant_tables() { return constant_tables_; }
@@ -98,7 +100,9 @@ class Context {
 
   geryon::Device device_;
   std::unique_ptr<Communicator> ranks_ = std::make_unique<Communicator>();
-  StatusMirror status_{device_};
+  StatusMirror status_{device_, ranks_};
+  /// A device on standby stays at this turn.
+  std::uint32_t turn_of_standby_ = 0;
   Faults faults_{status_};
   ConstantTables constant_tables_{device_};
   geryon::VendorProfile profile_;

@@ -3,6 +3,7 @@
 #include <cstring>
 #include <map>
 
+#include "lib/core/communicator.h"
 #include "lib/core/number_format.h"
 
 namespace mdaccel {
@@ -11,7 +12,7 @@ namespace mdaccel {
 /// is fetched when it is read after a launch that may have changed the original.
 class StatusMirror {
  public:
-  explicit StatusMirror(geryon::Device& device) : device_(device) {}
+  StatusMirror(geryon::Device& device, const std::unique_ptr<Communicator>& ranks) : device_(device), ranks_(ranks) {}
 
   /// Returns the Status for a launch that only reads it.
   const Buffer& for_reading() { return buffer(); }
@@ -48,6 +49,7 @@ class StatusMirror {
   std::byte* scalars() { return reinterpret_cast<std::byte*>(copy_->scalars); }
 
   geryon::Device& device_;
+  const std::unique_ptr<Communicator>& ranks_;
   Buffer buffer_;
   std::unique_ptr<Status> copy_ = std::make_unique<Status>();
   bool is_current_ = true;
@@ -71,9 +73,14 @@ class Scalars {
   /// Replaces the bytes, with a copy to the device only if they differ.
   void write(const void* from, std::size_t count);
 
-  /// Returns the present bytes as a struct.
+  /// Returns the present bytes as a struct. Pooled ranks must call it together, and all get the same.
   template <typename Record>
   Record read() {
+    return status_.ranks_->as_driver_has(read_own<Record>());
+  }
+  /// Returns this rank's bytes as a struct.
+  template <typename Record>
+  Record read_own() {
     Record record;
     std::memcpy(&record, bytes(), sizeof(record));
     return record;

@@ -188,6 +188,9 @@ void SampleLog::fetch_logged() {
                       : entry->is_float              ? decode<float>
                                                      : decode<double>;
     read(words.data() + entry->start, entry->stride, entry->values);
+    for (std::size_t k = 0; context_.device().is_on_standby() && k < entry->values.size(); ++k) {
+      if (entry->is_maximum(k)) entry->values[k] = -std::numeric_limits<double>::infinity();
+    }
     entry->has_come = true;
   }
 }

@@ -19,7 +19,7 @@ ScalarPlace KeptSums::keep(const ReductionResult& sums) {
   Context& context = program_.context();
   const ScalarPlace place{scalars_.offset()};
   const SumInput input = sums.as_input(0);
-  if (context.ranks().size() == 1) {
+  if (context.ranks().drivers() == 1) {
     const KernelParams parameters = context.format().params<KeepSums>([&](auto& p) { p.count = input.count; });
     program_.add({kept_sums_file, "keep_sums", "KeptValues", &scalars_, parameters, {place}, {input}});
     return place;
@@ -49,10 +49,12 @@ RunningTotal::Reading RunningTotal::take() {
   const auto reading_of = [](const auto& values) {
     return Reading{values[0], values[2] != 0 ? std::optional<double>(values[1]) : std::nullopt};
   };
-  const Reading reading = program_.context().format().precision == Precision::single
-                              ? reading_of(scalars_.read<std::array<float, 3>>())
-                              : reading_of(scalars_.read<std::array<double, 3>>());
+  Reading reading = program_.context().format().precision == Precision::single
+                        ? reading_of(scalars_.read_own<std::array<float, 3>>())
+                        : reading_of(scalars_.read_own<std::array<double, 3>>());
   clear();
+  // A rank on standby has added zeros.
+  if (program_.context().ranks().as_driver_has(reading.last.has_value())) reading.last = reading.last.value_or(0);
   return reading;
 }
 

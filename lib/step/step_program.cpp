@@ -1,6 +1,7 @@
 #include "lib/step/step_program.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "lib/core/error.h"
@@ -175,7 +176,7 @@ bool StepProgram::launch_next() {
     for (const auto& stage : turn.trailing) stage->enqueue(Ending());
   };
   // The exchanges of several ranks would cut a graph short.
-  context_.ranks().size() == 1 ? context_.device().as_graph(launch_stages) : launch_stages();
+  context_.ranks().drivers() == 1 ? context_.device().as_graph(launch_stages) : launch_stages();
   if (!turn.ends) return false;
   ++context_.status().launched_turn;
   const bool may_halt = may_pause || ending.checks != 0 || ending.always_halts != 0;
@@ -189,12 +190,20 @@ std::uint32_t StepProgram::present_turn() {
   return status.turns[static_cast<std::int32_t>(status.turns[1] - status.turns[0]) > 0 ? 1 : 0];
 }
 
-void StepProgram::look() {
+// Ranks may differ in how they number their turns.
+std::pair<std::uint32_t, int> StepProgram::progress() {
   StatusMirror& status = context_.status();
   const std::uint32_t present = present_turn();
-  const int halt = status.on_host().halted[present % 2];
+  const auto [lag, halt] = context_.ranks().as_driver_has(
+      std::array{static_cast<int>(status.launched_turn - present), status.on_host().halted[present % 2]});
+  return {status.launched_turn - lag, halt};
+}
+
+void StepProgram::look() {
+  const auto [present, halt] = progress();
+  Communicator& ranks = context_.ranks();
   is_paused_ = (halt & HALT_FOR_PAUSE) != 0;
-  const bool is_halted = context_.ranks().any(halt != 0) && !is_paused_;
+  const bool is_halted = (ranks.drivers() == 1 ? halt != 0 : ranks.any(halt != 0)) && !is_paused_;
   for (; launched_ > 0 && !(is_halted && turns_.front().number == present); --launched_) {
     spent_.push_back(std::move(turns_.front()));
     turns_.pop_front();
@@ -218,8 +227,8 @@ void StepProgram::resume() {
   flush();
   if (!std::exchange(is_paused_, false)) return;
   StatusMirror& status = context_.status();
-  const std::uint32_t present = present_turn();
-  const bool lists_have_expired = status.on_host().halted[present % 2] != HALT_FOR_PAUSE;
+  const auto [present, halt] = progress();
+  const bool lists_have_expired = halt != HALT_FOR_PAUSE;
   status.step = status.step_of(present);
   status.turn = present;
   rewind_to(present);
@@ -253,7 +262,7 @@ void StepProgram::abandon() noexcept {
   turn_of_rebuild_.reset();
   try {
     StatusMirror& status = context_.status();
-    const std::uint32_t present = present_turn();
+    const std::uint32_t present = context_.device().is_on_standby() ? status.launched_turn : present_turn();
     status.step = status.step_of(present);
     status.turn = status.launched_turn = present;
     status.resume();

@@ -71,8 +71,8 @@ class StepProgram {
 
   RebuildSchedule schedule;
   UpdateLists update_lists;
-  /// If this is set, no work is recorded behind a turn that may halt. Several ranks always run so, since they must all
-  /// halt together.
+  /// If this is set, no work is recorded behind a turn that may halt. Ranks with subdomains always run so, since they
+  /// must all halt together.
   bool in_lockstep = false;
   /// This must be set while turns are recorded that may pause the program.
   bool may_pause = false;
@@ -91,7 +91,7 @@ class StepProgram {
   };
   enum class Until { launched, carried_out };
 
-  bool must_keep_step() const { return in_lockstep || context_.ranks().size() > 1; }
+  bool must_keep_step() const { return in_lockstep || context_.ranks().drivers() > 1; }
   std::shared_ptr<BlockSums> unused_sums();
   void close_turn(bool ends);
   void advance(Until goal);
@@ -104,6 +104,8 @@ class StepProgram {
   void carry_out(ListUpdate update);
   /// Returns the number of the last turn that the device has reached.
   std::uint32_t present_turn();
+  /// Returns that turn and its reasons to halt, as the rank that drives the device sees them.
+  std::pair<std::uint32_t, int> progress();
   void abandon() noexcept;
 
   Context& context_;

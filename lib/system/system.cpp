@@ -48,7 +48,7 @@ class System::ForceStage : public Stage {
          ++rest)
       bonded.push_back(static_cast<BondedForce*>(*rest));
     // On several ranks the terms wait for exchanges, and the pair loop overlaps those instead.
-    const bool overlaps = rest != others_.end() && system_.context_.ranks().size() == 1;
+    const bool overlaps = rest != others_.end() && system_.context_.ranks().drivers() == 1;
     const auto launch_first_terms = [&] {
       system_.launch_pair_terms(tallies_, update_, verlet_);
       if (!bonded.empty()) BondedForce::add_together(bonded, system_.atoms_.forces.on_device(Access::modify), tallies_);

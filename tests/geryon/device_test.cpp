@@ -40,6 +40,31 @@ class Device : public OnTarget {
   TemporaryFolder folder_;
 };
 
+TEST_P(Device, OnStandbyHoldsWritesBackAndDropsTheRest) {
+  geryon::Device device = open();
+  Buffer values;
+  device.assign(values, std::vector<float>{1, 2, 3, 4});
+  const geryon::Counters before = device.counters();
+
+  device.set_standby(true);
+  const std::array<float, 2> news{7, 8};
+  device.upload(values, news.data(), sizeof(news), sizeof(float));
+  device.fill(values, 0, 2 * sizeof(float), 2 * sizeof(float));
+  device.grow(values, 4096);
+  Buffer freed = device.allocate(8);
+  device.fill(freed, 1, 8);
+  freed = Buffer();
+  geryon::Kernel scale = compile(device);
+  scale({4}, 4, 10.0F, values);
+  EXPECT_THAT(device.read<float>(values, 2), testing::ElementsAre(0, 0));
+  EXPECT_EQ(device.counters().programs_compiled, 0);
+  EXPECT_EQ(device.counters().waits, before.waits);
+
+  device.set_standby(false);
+  scale({4}, 4, 2.0F, values);
+  EXPECT_THAT(device.read<float>(values, 4), testing::ElementsAre(2, 14, 0, 0));
+}
+
 TEST_P(Device, TransformsEachOfSeveralMeshes) {
   geryon::Device device = open();
   ASSERT_EQ(device.fft_unsupported_reason(), "");

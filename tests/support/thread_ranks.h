@@ -51,11 +51,6 @@ class ThreadRank : public Communicator {
 
   int rank() const override { return rank_; }
   int size() const override { return static_cast<int>(post_.has_ended.size()); }
-  void sum(double* values, std::size_t count) override { reduce(values, count, std::plus()); }
-  void sum_exactly(std::int64_t* values, std::size_t count) override { reduce(values, count, std::plus()); }
-  void maximize(double* values, std::size_t count) override {
-    reduce(values, count, [](double a, double b) { return std::max(a, b); });
-  }
 
   void exchange(const std::vector<Swap>& swaps) override {
     for (const Swap& swap : swaps) {
@@ -74,8 +69,18 @@ class ThreadRank : public Communicator {
   }
 
  private:
+  void reduce(void* values, std::size_t count, Reduction reduction) override {
+    if (reduction == Reduction::exact_sum) return combine_all(static_cast<std::int64_t*>(values), count, std::plus());
+    combine_all(static_cast<double*>(values), count,
+                [=](double a, double b) { return reduction == Reduction::sum ? a + b : std::max(a, b); });
+  }
+
+  void broadcast(void* bytes, std::size_t count) override {
+    combine_all(static_cast<char*>(bytes), count, [](char first, char /*other*/) { return first; });
+  }
+
   template <typename Value, typename Combine>
-  void reduce(Value* values, std::size_t count, const Combine& combine) {
+  void combine_all(Value* values, std::size_t count, const Combine& combine) {
     std::vector<std::vector<Value>> parts(size(), std::vector<Value>(count));
     std::vector<Swap> swaps(size());
     for (int neighbor_rank = 0; neighbor_rank < size(); ++neighbor_rank)

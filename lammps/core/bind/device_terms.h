@@ -36,6 +36,9 @@ class DeviceTerms : public SuffixedStyle {
   /// These are what current_terms last gave the session, which the recorded forces use.
   std::vector<ForceTerm*> latest_terms;
 
+  /// Returns whether the style leaves part of its work to LAMMPS's code for several ranks.
+  virtual bool needs_subdomains() { return false; }
+
  protected:
   /// Finds the session, and calls `forget_terms` first if that is another than before.
   void attach(LAMMPS* lmp, const std::function<void()>& forget_terms);

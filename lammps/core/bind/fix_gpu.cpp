@@ -6,7 +6,7 @@
 #include "lammps/core/bind/device_compute.h"
 #include "lammps/core/bind/session.h"
 #include "lammps/core/bind/size_check.h"
-#include "lammps/core/host/mpi_ranks.h"
+#include "lammps/core/host/ranks/mpi_ranks.h"
 #include "pair_hybrid.h"
 #include "universe.h"
 
@@ -52,6 +52,7 @@ std::shared_ptr<Session> open_session(LAMMPS* lmp, const std::vector<std::string
   }
   if (const std::optional<std::string> first = first_among_ranks(lmp, failure))
     lmp->error->all(FLERR, "mdaccel: {}", *first);
+  session->find_device_users();
   return session;
 }
 

@@ -104,6 +104,7 @@ const std::map<std::string, Setter>& keywords() {
       {"neigh", [](auto& o, const auto& text) { o.builds_lists = text == "hybrid" || logical(text); }},
       {"newton", [](auto& o, const auto& text) { o.newton = logical(text); }},
       {"pair/only", [](auto& o, const auto& text) { o.pair_only = logical(text); }},
+      {"pool", [](auto& o, const auto& text) { o.may_pool = logical(text); }},
       {"gpu/aware",
        [](auto& o, const auto& text) { o.gpu_aware = text == "auto" ? std::nullopt : std::optional(logical(text)); }},
       {"fft",

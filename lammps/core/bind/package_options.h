@@ -19,6 +19,7 @@ struct PackageOptions {
   bool builds_lists = true;
   std::optional<bool> newton;
   bool pair_only = false;
+  bool may_pool = true;
   std::optional<bool> gpu_aware;
   /// This says whether PPPM on several ranks goes through LAMMPS's parallel FFT.
   std::optional<bool> distributes_fft;

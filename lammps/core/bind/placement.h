@@ -54,6 +54,10 @@ class Placement {
   bool is_resident() const { return offload_reason_.empty(); }
   /// Says why the atoms stay on the host, in the words of the report.
   const std::string& offload_reason() const { return offload_reason_; }
+  /// Returns whether the ranks pool their atoms on the first for this run.
+  bool is_pooled() const { return is_pooled_; }
+  /// Says why ranks that share a device do not, in the words of the report. It is empty if that goes without saying.
+  const std::string& reason_against_pool() const { return reason_against_pool_; }
   const ForcePlacement& force_styles() const { return force_styles_; }
   /// Returns whether a resident step has a stage for force styles on the host. Every rebuild is then the host's too,
   /// since they need its ghosts and lists at once.
@@ -82,6 +86,8 @@ class Placement {
 
   ForcePlacement force_styles_;
   std::string offload_reason_;
+  std::string reason_against_pool_;
+  bool is_pooled_ = false;
   bool has_early_forces_ = false;
 };
 

@@ -10,7 +10,7 @@
 #include "lammps/core/bind/placement.h"
 #include "lammps/core/host/host_box.h"
 #include "lammps/core/host/host_topology.h"
-#include "lammps/core/host/mpi_ranks.h"
+#include "lammps/core/host/ranks/mpi_ranks.h"
 #include "lib/core/error.h"
 
 namespace mdaccel::lammps {
@@ -46,7 +46,7 @@ System* system_if_host_is_stale(LAMMPS* lmp) {
 }
 
 bool can_advance_scalars(Session& session) {
-  return session.context().ranks().size() == 1 && session.context().format().precision != Precision::single;
+  return session.context().ranks().drivers() == 1 && session.context().format().precision != Precision::single;
 }
 
 Session::Session(LAMMPS* lmp, PackageOptions options, const ChosenDevice& device)
@@ -59,6 +59,20 @@ Session::Session(LAMMPS* lmp, PackageOptions options, const ChosenDevice& device
   context_.faults().on_warning = [this](const KernelWarning& warning, bigint step) { warn(warning, step); };
   const bool is_gpu_aware = uses_gpu_aware_mpi(options_.gpu_aware, context_.device().info().api);
   if (lmp->comm->nprocs > 1) context_.join(std::make_unique<MpiRanks>(lmp, is_gpu_aware));
+}
+
+void Session::find_device_users() { device_users_ = lammps::find_device_users(lmp_, context_.device().info()); }
+
+void Session::set_pooled(bool is_pooled) {
+  system_.program().flush();
+  // On standby, the terms have not made what they keep on the device.
+  for (const TermSlot& slot : term_slots(lmp_)) {
+    if (slot.is_on_device()) slot.style->start_over();
+  }
+  system_.forget_sums();
+  system_.atoms().forget();
+  context_.set_pooled(is_pooled);
+  loaded_.reset();
 }
 
 // The warnings are in the CPU styles' words.
@@ -103,7 +117,7 @@ void Session::load(GhostSource ghosts) {
   loaded_styles_ = styles;
   if (!same_styles) find_styles(ghosts);
   ghosts_ = ghosts;
-  system_.load(view_domain(lmp_, ghosts), earlier ? KernelChoice::kept : KernelChoice::anew);
+  system_.load(view_domain(lmp_, ghosts, context_.ranks()), earlier ? KernelChoice::kept : KernelChoice::anew);
   computed_since_load_.clear();
   if (!same_styles || context_.format().length_unit != old_length_unit) {
     for (const Term& term : terms_) term.style->parameters_changed = true;
@@ -171,7 +185,7 @@ void Session::adapt(const std::function<void()>& change) {
 bool Session::needs_rehearsal(const std::string& signature) {
   const char* setting = std::getenv("MDACCEL_REHEARSE");
   if (setting != nullptr && std::string_view(setting) == "0") return false;
-  std::string text = signature;
+  std::string text = signature + (context_.ranks().is_pooled() ? ", pooled" : "");
   for (const ForcePlacement::Style& style : force_styles_at_setup.styles())
     text += ", " + style.name + std::to_string(static_cast<int>(style.side));
   return rehearsed_.insert(text).second;

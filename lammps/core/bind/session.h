@@ -8,6 +8,7 @@
 #include "lammps/core/bind/force_placement.h"
 #include "lammps/core/bind/package_options.h"
 #include "lammps/core/bind/python/pair_lists.h"
+#include "lammps/core/bind/ranks/pooling.h"
 #include "lammps/core/bind/report/report.h"
 #include "lammps/core/host/host_view.h"
 #include "lib/system/system.h"
@@ -31,6 +32,9 @@ class Session {
   Precision precision() const { return precision_; }
   System& system() { return system_; }
   Report& report() { return report_; }
+  /// Finds out which ranks share their devices. All ranks must call it together.
+  void find_device_users();
+  DeviceUsers device_users() const { return device_users_; }
 
   /// Throws if an edit since the last set-up needs another. It serves a run without set-up.
   void check_edits_since_setup() const;
@@ -39,6 +43,9 @@ class Session {
   /// Marks everything on the device as stale and returns to the chosen precision, as when LAMMPS has been initialised
   /// anew.
   void styles_changed();
+
+  /// Begins or ends the pool of the ranks, whose atoms the host has moved. They must then be loaded again.
+  void set_pooled(bool is_pooled);
 
   /// Puts the host's atoms on the device, sorts them and builds the lists.
   void load(GhostSource ghosts);
@@ -133,6 +140,7 @@ class Session {
   Precision precision_;
   System system_;
   Report report_;
+  DeviceUsers device_users_ = DeviceUsers::one_rank;
   ForcePlacement loaded_styles_;
   std::vector<Term> terms_;
   std::vector<DeviceTerms*> other_styles_;
@@ -152,7 +160,7 @@ class Session {
 /// Returns the System on which a compute must work, or null if it finds everything current on the host.
 System* system_if_host_is_stale(LAMMPS* lmp);
 
-/// Returns whether the device can advance scalars at all: that takes one rank, and doubles for sums and positions.
+/// Returns whether the device can advance scalars at all: that takes one driver, and doubles for sums and positions.
 bool can_advance_scalars(Session& session);
 
 /// Returns the slot's style if it runs on the device, and null if it runs on the host.

@@ -3,6 +3,7 @@
 #include "compute_temp_ramp.h"
 #include "lammps/core/computes/renewed_bias.h"
 #include "lammps/core/computes/temperature.h"
+#include "lammps/core/host/ranks/carried_rows.h"
 #include "lammps/core/private_members.h"
 #include "lammps/core/styles.h"
 #include "lib/methods/transport/velocity_profile.h"
@@ -44,7 +45,9 @@ MDACCEL_OPEN_MEMBER(ComputeTempProfile, binave, double**);
 
 /// This is compute temp/profile, which inherits its grid and its degrees of freedom. Its bias is the velocity of each
 /// atom's bin as of the last invocation, which may have been on either side. The other side gets it when it asks.
-class ProfileTemperature : public Temperature<LAMMPS_NS::ComputeTempProfile>, public RenewedBias {
+class ProfileTemperature : public Temperature<LAMMPS_NS::ComputeTempProfile>,
+                           public RenewedBias,
+                           public KeepsAtomResults {
  public:
   using Temperature::Temperature;
 
@@ -105,6 +108,26 @@ class ProfileTemperature : public Temperature<LAMMPS_NS::ComputeTempProfile>, pu
     step_of_bias = -1;
   }
 
+  void add_rows_to(CarriedRows& rows) override {
+    hand_to_host();
+    latest_ = Latest::on_host;
+    // A device on standby has no sums to hand over.
+    const int numbers = nbins_of(*this) * (static_cast<int>(streaming_axes().size()) + 2);
+    MPI_Bcast(flat(binave_of(*this)), numbers, MPI_DOUBLE, 0, world);
+    carried_bins_.assign(bin_of(*this), bin_of(*this) + std::min(atom->nlocal, maxatom_of(*this)));
+    carried_bins_.resize(atom->nlocal);
+    rows.add(1, carried_bins_.data(), [this] {
+      carried_bins_.resize(atom->nlocal);
+      return carried_bins_.data();
+    });
+  }
+
+  void atoms_have_changed_ranks() override {
+    make_room_for_bins();
+    std::copy(carried_bins_.begin(), carried_bins_.end(), bin_of(*this));
+    carried_bins_ = {};
+  }
+
  private:
   enum class Latest { on_host, on_device, on_both };
   using Bin = VelocityProfile::Bin;
@@ -145,10 +168,14 @@ class ProfileTemperature : public Temperature<LAMMPS_NS::ComputeTempProfile>, pu
     profile().adopt(sums, bin_of(*this), maxatom_of(*this));
   }
 
+  void make_room_for_bins() {
+    if (atom->nmax > maxatom_of(*this)) memory->grow(bin_of(*this), maxatom_of(*this) = atom->nmax, "temp/profile:bin");
+  }
+
   void hand_to_host() {
     if (latest_ != Latest::on_device) return;
     latest_ = Latest::on_both;
-    if (atom->nmax > maxatom_of(*this)) memory->grow(bin_of(*this), maxatom_of(*this) = atom->nmax, "temp/profile:bin");
+    make_room_for_bins();
     const std::vector<Bin> sums = guarded(lmp, [&] {
       profile_.value().get_bins(bin_of(*this), maxatom_of(*this));
       return profile_.value().sums();
@@ -177,6 +204,7 @@ class ProfileTemperature : public Temperature<LAMMPS_NS::ComputeTempProfile>, pu
 
   std::shared_ptr<Session> session_;
   std::optional<VelocityProfile> profile_;
+  std::vector<double> carried_bins_;
   Latest latest_ = Latest::on_host;
 };
 

@@ -22,14 +22,16 @@ struct PressureParts : LAMMPS_NS::ComputePressure {
     return pressure.*(&PressureParts::pairhybridflag) == 0 && pressure.*(&PressureParts::temperature) == &of;
   }
 
-  static SymTensor sum(const ComputePressure& pressure) {
-    double** first = pressure.*(&PressureParts::vptr);
-    std::vector<const double*> parts(first, first + pressure.*(&PressureParts::nvirial));
-    if (const double* kspace = pressure.*(&PressureParts::kspace_virial)) parts.push_back(kspace);
-    SymTensor total{};
-    for (const double* part : parts) {
-      for (int k = 0; k < 6; ++k) total[k] += part[k];
+  static SymTensor sum(const ComputePressure& pressure, MPI_Comm ranks) {
+    SymTensor own{};
+    for (int part = 0; part < pressure.*(&PressureParts::nvirial); ++part) {
+      for (int k = 0; k < 6; ++k) own[k] += (pressure.*(&PressureParts::vptr))[part][k];
     }
+    SymTensor total{};
+    MPI_Allreduce(own.data(), total.data(), 6, MPI_DOUBLE, MPI_SUM, ranks);
+    // Every rank has the whole of this part.
+    for (int k = 0; k < 6 && pressure.*(&PressureParts::kspace_virial) != nullptr; ++k)
+      total[k] += (pressure.*(&PressureParts::kspace_virial))[k];
     return total;
   }
 };
@@ -97,8 +99,8 @@ Progress progress_of(LAMMPS* lmp) {
   return {run.ntimestep - run.beginstep, run.endstep - run.beginstep};
 }
 
-SymTensor virial_on_host(const Compute& pressure) {
-  return PressureParts::sum(dynamic_cast<const LAMMPS_NS::ComputePressure&>(pressure));
+SymTensor virial_on_host(LAMMPS* lmp, const Compute& pressure) {
+  return PressureParts::sum(dynamic_cast<const LAMMPS_NS::ComputePressure&>(pressure), lmp->world);
 }
 
 void use_virial(LAMMPS* lmp, Compute& pressure) {

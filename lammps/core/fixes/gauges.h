@@ -28,7 +28,7 @@ enum BarostatStyle { isotropic, anisotropic, triclinic };
 /// Returns how far the present step lies into the run.
 Progress progress_of(LAMMPS* lmp);
 /// Returns the virial that the styles hold on the host, without the tail correction.
-SymTensor virial_on_host(const Compute& pressure);
+SymTensor virial_on_host(LAMMPS* lmp, const Compute& pressure);
 /// Stops with the CPU's error unless this step's forces have tallied the virial, and asks for it on the next step.
 void use_virial(LAMMPS* lmp, Compute& pressure);
 

@@ -53,7 +53,7 @@ class PointNoseHoover : public NoseHoover<CpuStyle> {
     }
     if (!integrator_) integrator_.emplace(this->system());
     state_ = {};
-    if (has_barostat) store(virial_on_host(*this->pressure), state_.virial);
+    if (has_barostat) store(virial_on_host(this->lmp, *this->pressure), state_.virial);
     return true;
   }
 

@@ -152,8 +152,8 @@ Domain view_domain(LAMMPS* lmp, std::vector<Bounds> subdomains) {
   return domain;
 }
 
-Domain view_domain(LAMMPS* lmp, GhostSource ghosts) {
-  const bool is_split = ghosts == GhostSource::on_device && lmp->comm->nprocs > 1;
+Domain view_domain(LAMMPS* lmp, GhostSource ghosts, const Communicator& ranks) {
+  const bool is_split = ghosts == GhostSource::on_device && ranks.drivers() > 1;
   Domain domain = view_domain(lmp, is_split ? view_subdomains(lmp) : std::vector<Bounds>());
   if (ghosts == GhostSource::from_host) domain.host_bounds = bounds_of_atoms(lmp);
   return domain;

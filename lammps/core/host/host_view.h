@@ -12,7 +12,7 @@ enum class GhostSource { from_host, on_device };
 /// Returns pointers to LAMMPS's per-atom arrays, which hold until it reallocates them.
 HostAtoms view_atoms(LAMMPS* lmp, GhostSource ghosts);
 /// Returns the box, the subdomains and the cutoffs. With ghosts on the device, all ranks must call it together.
-Domain view_domain(LAMMPS* lmp, GhostSource ghosts);
+Domain view_domain(LAMMPS* lmp, GhostSource ghosts, const Communicator& ranks);
 /// Returns the domain for ghosts on the device, without communication. It takes the known subdomains, which change only
 /// with a load.
 Domain view_domain(LAMMPS* lmp, std::vector<Bounds> subdomains);

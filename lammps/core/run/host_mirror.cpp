@@ -6,8 +6,10 @@
 #include "lammps/core/bind/dynamic_groups.h"
 #include "lammps/core/bind/session.h"
 #include "lammps/core/host/host_box.h"
-#include "lammps/core/host/host_migration.h"
+#include "lammps/core/host/ranks/carried_rows.h"
+#include "lammps/core/host/ranks/host_migration.h"
 #include "lammps/core/run/run_plan.h"
+#include "lib/domain/box_geometry.h"
 
 namespace mdaccel::lammps {
 namespace {
@@ -38,23 +40,73 @@ unsigned data_bit_of(const Field& field) {
 
 }  // namespace
 
-void HostMirror::adopt_host_build() {
+bool HostMirror::note_host_build() {
   const double* x = flat(lmp_->atom->x);
   // A fix may have moved the atoms since, as SHAKE does in set-up. LAMMPS knows where they were if it checks distances.
   const double* at_build = lmp_->neighbor->dist_check != 0 ? flat(lmp_->neighbor->get_xhold()) : x;
   xhold_.assign(at_build, at_build + 3 * static_cast<std::size_t>(lmp_->atom->nlocal));
   box_at_rebuild_ = view_box(lmp_);
-  const bool have_moved = session_.context().ranks().any(!std::equal(xhold_.begin(), xhold_.end(), x));
-  have_moved ? load_as_at_rebuild() : session_.load(GhostSource::on_device);
   map_is_empty_ = false;
   stamp_ = BuildStamp(lmp_);
   host_build_current_ = true;
+  return session_.context().ranks().any(!std::equal(xhold_.begin(), xhold_.end(), x));
+}
+
+void HostMirror::adopt_host_build() {
+  note_host_build() ? load_as_at_rebuild() : session_.load(GhostSource::on_device);
+}
+
+ExchangePlan HostMirror::change_owners(bool is_pooled) {
+  drop_ghosts();
+  is_pooled ? void(pool_.emplace(lmp_)) : pool_.reset();
+  ExchangePlan plan = is_pooled ? plan_to_pool(lmp_) : plan_to_part(lmp_);
+  exchange_atoms(lmp_, session_.context().ranks(), plan);
+  return plan;
+}
+
+void HostMirror::set_pooled(bool is_pooled) {
+  if (pool_.has_value() == is_pooled) return;
+  if (session_.context().ranks().any(BuildStamp(lmp_) != stamp_)) note_host_build();
+  CarriedRows rows(lmp_, session_.context().ranks());
+  session_.set_pooled(is_pooled);
+  const Box box = view_box(lmp_);
+  std::copy(xhold_.begin(), xhold_.end(), flat(lmp_->atom->x));
+  set_host_box(lmp_, box_at_rebuild_);
+  rows.exchange(change_owners(is_pooled));
+  xhold_.assign(flat(lmp_->atom->x), flat(lmp_->atom->x) + 3 * static_cast<std::size_t>(lmp_->atom->nlocal));
+  fit_host_to_box();
+  // A fix on the device may keep a list for the host, as fix shake does.
+  build_again([&] { lmp_->update->whichflag == 2 ? lmp_->modify->min_pre_neighbor() : lmp_->modify->pre_neighbor(); });
+  set_host_box(lmp_, box);
+  rows.put_back();
+  lmp_->comm->forward_comm();
+  ghosts_current_ = true;
+}
+
+void HostMirror::abandon_pool(bool is_shared) noexcept {
+  if (!pool_) return;
+  try {
+    session_.set_pooled(false);
+    if (is_shared) {
+      CarriedRows rows(lmp_, session_.context().ranks());
+      rows.exchange(change_owners(false));
+      rows.put_back();
+      if (lmp_->atom->map_style != LAMMPS_NS::Atom::MAP_NONE) lmp_->atom->map_set();
+    }
+  } catch (const std::exception&) {
+    // The error on its way says what has failed.
+  }
+  pool_.reset();
+}
+
+bool HostMirror::box_may_have_changed() const {
+  return lmp_->domain->box_change != 0 || !(view_box(lmp_) == box_at_rebuild_);
 }
 
 template <typename Work>
 void HostMirror::as_at_rebuild(const Work& work) {
   const Box box = view_box(lmp_);
-  const bool box_changes = lmp_->domain->box_change != 0;
+  const bool box_changes = box_may_have_changed();
   std::vector<double> present = xhold_;
   std::swap_ranges(present.begin(), present.end(), flat(lmp_->atom->x));
   if (box_changes) set_host_box(lmp_, box_at_rebuild_);
@@ -117,30 +169,34 @@ void HostMirror::drop_ghosts() {
   atom.avec->clear_bonus();
 }
 
-void HostMirror::repeat_last_rebuild() {
+void HostMirror::build_again(const std::function<void()>& before_lists) {
+  in_fractional_coordinates(lmp_, [&] {
+    drop_ghosts();
+    lmp_->comm->borders();
+    map_is_empty_ = false;
+  });
+  before_lists();
   LAMMPS_NS::Neighbor& neighbor = *lmp_->neighbor;
+  const auto counters = std::make_tuple(neighbor.ago, neighbor.ncalls, neighbor.lastcall);
+  neighbor.build(1);
+  std::tie(neighbor.ago, neighbor.ncalls, neighbor.lastcall) = counters;
+  stamp_ = BuildStamp(lmp_);
+  host_build_current_ = true;
+}
+
+void HostMirror::repeat_last_rebuild() {
   xhold_ = session_.system().atoms().xhold_on_host();
   as_at_rebuild([&] {
     if (lmp_->domain->box_change != 0) fit_host_to_box();
-    in_fractional_coordinates(lmp_, [&] {
-      drop_ghosts();
-      lmp_->comm->borders();
-      map_is_empty_ = false;
-    });
-    // The device has already counted this build.
-    const auto counters = std::make_tuple(neighbor.ago, neighbor.ncalls, neighbor.lastcall);
-    neighbor.build(1);
-    std::tie(neighbor.ago, neighbor.ncalls, neighbor.lastcall) = counters;
+    build_again([] {});
   });
-  stamp_ = BuildStamp(lmp_);
-  host_build_current_ = true;
   ghosts_current_ = false;
 }
 
 bool HostMirror::rebuild_on_device(Haste haste) {
   System& system = session_.system();
   if (lmp_->domain->nonperiodic == 2) shrink_wrap(lmp_, system);
-  if (lmp_->domain->box_change != 0) system.packed().set_domain(view_domain(lmp_, system.packed().domain().subdomains));
+  if (box_may_have_changed()) system.packed().set_domain(view_domain(lmp_, system.packed().domain().subdomains));
   const Temporarily<std::function<void(const ExchangePlan&)>> exchange(
       system.packed().migration().carry, [&](const auto& plan) {
         drop_ghosts();

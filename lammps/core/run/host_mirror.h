@@ -1,9 +1,11 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "lammps/core/bind/data_mask_survey.h"
 #include "lammps/core/host/host_view.h"
+#include "lammps/core/host/ranks/pool_layout.h"
 
 namespace mdaccel::lammps {
 
@@ -19,10 +21,19 @@ enum class HostLists { at_once, on_demand };
 class HostMirror {
  public:
   HostMirror(LAMMPS* lmp, Session& session) : lmp_(lmp), session_(session) {}
+  HostMirror(const HostMirror&) = delete;
+  HostMirror& operator=(const HostMirror&) = delete;
+  ~HostMirror() { abandon_pool(/*is_shared=*/false); }
 
   /// Loads the atoms onto the device after the host has built its ghosts and lists. The host must hold all current
   /// data.
   void adopt_host_build();
+  /// Moves all atoms to the first rank, or back to their subdomains, and repeats the last rebuild there. The host must
+  /// hold all current data, and its ghosts and lists. `resume` then loads the atoms.
+  void set_pooled(bool is_pooled);
+  /// Ends a pool after an error, and leaves the host without ghosts. Unless all ranks share the error, the atoms stay
+  /// where they are.
+  void abandon_pool(bool is_shared) noexcept;
   /// Makes the host's arrays current for host code with this mask, and marks the device's copies of what it writes as
   /// stale.
   void sync_to_host(const DataMask& data_mask);
@@ -44,6 +55,12 @@ class HostMirror {
   void atoms_moved() { ghosts_current_ = false; }
 
  private:
+  /// Takes the host's last build for the present one, and returns whether any atom has moved since.
+  bool note_host_build();
+  /// Sends the atoms to their ranks for the present positions, and changes the layout.
+  ExchangePlan change_owners(bool is_pooled);
+  /// Makes the ghosts and lists for the present positions, without counting a build.
+  void build_again(const std::function<void()>& before_lists);
   void load_as_at_rebuild();
   /// Counts a rebuild that has left the host without ghosts and lists.
   void count_rebuild_without_host();
@@ -52,6 +69,7 @@ class HostMirror {
   /// Runs `work` with the positions and the box of the last rebuild.
   template <typename Work>
   void as_at_rebuild(const Work& work);
+  bool box_may_have_changed() const;
   void fit_host_to_box();
   void drop_ghosts();
 
@@ -61,6 +79,7 @@ class HostMirror {
   std::vector<double> xhold_;
   Box box_at_rebuild_;
   BuildStamp stamp_;
+  std::optional<PoolLayout> pool_;
   bool host_build_current_ = true;
   bool ghosts_current_ = true;
   /// Migration leaves the map from IDs to atoms empty.

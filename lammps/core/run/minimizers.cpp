@@ -67,10 +67,11 @@ class ResidentMinimizer : public CpuStyle, public PlannedRun {
     if (!std::exchange(follows_setup_, false) || !is_resident()) return CpuStyle::iterate(max_iterations);
     int reason = Min::MAXITER;
     guarded(this->lmp, [&] {
-      ResidentRun run(this->lmp, *session_);
+      ResidentRun run(this->lmp, *session_, *plan_);
       const Temporarily present(run_, &run);
       run.carry_out(*plan_, [&] { reason = descend(max_iterations); });
       run.sync_neighbors_to_host();
+      run.set_pooled(false);
     });
     this->reset_vectors();
     return reason;

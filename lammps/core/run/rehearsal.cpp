@@ -261,7 +261,7 @@ void Rehearsal::rebuild() {
   System& system = session_.system();
   if (lmp_->domain->nonperiodic == 2) find_extents(lmp_, system).on_this_rank(0);
   // Atoms that change ranks pass through LAMMPS's arrays, and the load has asked for the programs that move them.
-  if (lmp_->comm->nprocs > 1) return;
+  if (session_.context().ranks().drivers() > 1) return;
   for (const Haste haste : {Haste::without_waiting, Haste::none}) system.rebuild(Wrap::into_box, haste);
 }
 

@@ -1,5 +1,6 @@
 #include "lammps/core/run/resident_run.h"
 
+#include "exceptions.h"
 #include "kspace.h"
 #include "lammps/core/bind/device_fix.h"
 #include "lammps/core/bind/formulas/probe_server.h"
@@ -17,6 +18,25 @@ namespace mdaccel::lammps {
 using namespace LAMMPS_NS::FixConst;
 using LAMMPS_NS::Timer;
 using Charge = HostCosts::Charge;
+
+namespace {
+
+// It is called while an exception is being handled.
+bool is_error_of_all_ranks() {
+  try {
+    throw;
+  } catch (const LAMMPS_NS::LAMMPSAbortException&) {
+    return false;
+  } catch (const LAMMPS_NS::LAMMPSException&) {
+    return true;
+  } catch (const SharedError&) {
+    return true;
+  } catch (...) {
+    return false;
+  }
+}
+
+}  // namespace
 
 void call_hook(Fix& fix, int hook, int vflag) {
   switch (hook) {
@@ -46,9 +66,17 @@ Tallies TallyFlags::tallies() const {
   return energy != 0 || virial != 0 ? Tallies::totals : Tallies::none;
 }
 
-ResidentRun::ResidentRun(LAMMPS* lmp, Session& session) : lmp_(lmp), session_(session), mirror_(lmp, session) {
+ResidentRun::ResidentRun(LAMMPS* lmp, Session& session, const Placement& placement)
+    : lmp_(lmp), session_(session), mirror_(lmp, session) {
   check_order(lmp->neighbor->ago == 0, "a resident run starts on lists that the host has just built");
+  mirror_.set_pooled(placement.is_pooled());
   load();
+}
+
+void ResidentRun::set_pooled(bool is_pooled) {
+  if (session_.context().ranks().is_pooled() == is_pooled) return;
+  sync_neighbors_to_host();
+  mirror_.set_pooled(is_pooled);
 }
 
 void ResidentRun::load() {
@@ -128,6 +156,7 @@ void ResidentRun::carry_out(const RunPlan& plan, const std::function<void()>& wo
   } catch (...) {
     dumps.queue().close_after_error();
     salvage();
+    mirror_.abandon_pool(is_error_of_all_ranks());
     throw;
   }
 }
@@ -263,9 +292,10 @@ void ResidentRun::run_hooks(int hook, int vflag) {
 
 void ResidentRun::follow_box() {
   PackedAtoms& packed = session_.system().packed();
-  if (lmp_->domain->box_change == 0 || packed.box_is_on_device) return;
+  if (packed.box_is_on_device) return;
+  // Some fixes change the box without saying so, as fix pimd/langevin does.
   packed.move_box(view_box(lmp_));
-  packed.set_edge_rates(view_edge_rates(lmp_));
+  if (lmp_->domain->box_change != 0) packed.set_edge_rates(view_edge_rates(lmp_));
 }
 
 void ResidentRun::promote_to_double(const std::string& reason) {

@@ -33,8 +33,12 @@ void call_hook(Fix& fix, int hook, int vflag);
 /// runs.
 class ResidentRun {
  public:
-  /// Loads the atoms onto the device. The host must have just built its lists.
-  ResidentRun(LAMMPS* lmp, Session& session);
+  /// Loads the atoms onto the device, and first pools them if `placement` says so. The host must have just built its
+  /// lists.
+  ResidentRun(LAMMPS* lmp, Session& session, const Placement& placement);
+
+  /// Pools the atoms, or returns them to their subdomains. It is called between steps, and before the run ends.
+  void set_pooled(bool is_pooled);
 
   /// Has the kernels of so many steps of dynamics compiled together, unless an earlier run had the same kinds of step.
   void rehearse(const RunPlan& plan, int steps);

@@ -18,14 +18,19 @@ constexpr int longest_lead_under_time_limit = 10;
 
 }  // namespace
 
+void VerletGpu::end_residence() {
+  if (resident_) guarded(lmp, [&] { resident_->set_pooled(false); });
+  resident_.reset();
+}
+
 void VerletGpu::init() {
   Verlet::init();
-  resident_.reset();
+  end_residence();
   start_over(lmp);
 }
 
 void VerletGpu::make_plan(Start start) {
-  if (LAMMPS_NS::FixGPU::find_session(lmp) != session_) resident_.reset();
+  if (LAMMPS_NS::FixGPU::find_session(lmp) != session_) end_residence();
   // Without set-up, a resident run can only continue an earlier one: the host's lists are of unknown age.
   const bool has_old_lists = start == Start::without_setup && !resident_ && neighbor->ago != 0;
   PlannedRun::make_plan(lmp, extraflag == 0,
@@ -33,9 +38,9 @@ void VerletGpu::make_plan(Start start) {
 }
 
 void VerletGpu::setup(int print_output) {
+  end_residence();
   make_plan(Start::with_setup);
   Verlet::setup(print_output);
-  resident_.reset();
   follows_setup_ = is_resident();
   // `run 0` has its forces by now. A run without set-up can still load the atoms, if LAMMPS keeps them as at the build.
   if (update->nsteps == 0 && neighbor->dist_check != 0) return;
@@ -43,7 +48,9 @@ void VerletGpu::setup(int print_output) {
 }
 
 void VerletGpu::start_resident(int steps) {
-  ResidentRun& run = resident_.emplace(lmp, *session_);
+  ResidentRun& run = resident_.emplace(lmp, *session_, *plan_);
+  // With one driver, more can be left to the device.
+  if (plan_->is_pooled()) make_plan(Start::with_setup);
   run.rehearse(*plan_, steps);
   run.prepare(*plan_);
 }
@@ -54,12 +61,16 @@ void VerletGpu::run(int steps) {
   if (!is_started) make_plan(Start::without_setup);
   if (session_) session_->report().begin();
   if (!is_resident() || (steps == 0 && !resident_)) {
-    resident_.reset();
+    end_residence();
     return Verlet::run(steps);
   }
   try {
     guarded(lmp, [&] {
       if (!resident_) start_resident(steps);
+      if (plan_->is_pooled() != session_->context().ranks().is_pooled()) {
+        resident_->set_pooled(plan_->is_pooled());
+        make_plan(Start::without_setup);
+      }
       resident_->carry_out(*plan_, [&] {
         if (!is_started) resident_->take_edits();
         take_steps(steps);
@@ -72,7 +83,10 @@ void VerletGpu::run(int steps) {
 }
 
 void VerletGpu::cleanup() {
-  if (resident_) guarded(lmp, [&] { resident_->sync_neighbors_to_host(); });
+  guarded(lmp, [&] {
+    if (resident_) resident_->sync_neighbors_to_host();
+    if (resident_) resident_->set_pooled(false);
+  });
   Verlet::cleanup();
 }
 

@@ -23,6 +23,7 @@ class VerletGpu : public LAMMPS_NS::Verlet, public PlannedRun {
   enum class Start { with_setup, without_setup };
 
   void make_plan(Start start);
+  void end_residence();
   /// Loads the atoms, and gets everything ready for so many steps.
   void start_resident(int steps);
   void take_steps(int steps);

@@ -11,6 +11,7 @@ std::vector<int> Restraints::find_atoms(const std::vector<HostRestraint>& restra
   const AtomMap::View map = packed_.atom_map().view();
   std::vector<int> ids;
   for (const HostRestraint& restraint : restraints) ids.insert(ids.end(), restraint.atom, restraint.atom + 4);
+  if (context_.device().is_on_standby()) return std::vector<int>(ids.size(), -1);
   context_.device().assign(found_, ids);
   kernel("find_restrained")({ids.size()}, static_cast<int>(ids.size()), map.bits, map.table, map.ids, found_);
   return context_.device().read<int>(found_, ids.size());

@@ -30,7 +30,7 @@ void EwaldSum::sum_factors(const KernelParams& launch, const Buffer& positions, 
   context_.device().reserve(factors, 2 * context_.format().accum_bytes() * kvectors_.size());
   kernel("sum_structure_factors")({kvectors_.size() * context_.block_size()}, launch, status, kvector_list_, located_,
                                   factors);
-  if (context_.ranks().size() == 1) return;
+  if (context_.ranks().drivers() == 1) return;
   std::vector<double> sums =
       context_.read_numbers(factors, 2 * kvectors_.size(), context_.format().precision == Precision::single);
   context_.ranks().sum(sums.data(), sums.size());

@@ -121,7 +121,7 @@ void KSpaceForce::correct(const Buffer& forces, const Buffer& atom_tallies) {
 }
 
 TermTotals KSpaceForce::totals() {
-  TermTotals sums = ForceTerm::totals();
+  TermTotals sums = context_.ranks().as_driver_has(ForceTerm::totals());
   const auto [with_itself, with_background] = self_energy();
   sums.energy +=
       with_itself * settings.sum_of_squared_charges + with_background / settings.volume() * settings.net_charge;

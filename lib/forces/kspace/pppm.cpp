@@ -229,7 +229,7 @@ void Pppm::transform_density(const KernelParams& grid, Buffer& spectrum) {
   geryon::Device& device = context_.device();
   const std::size_t points = shape().points();
   const auto mesh_bytes = static_cast<double>(shape().bytes());
-  if (context_.ranks().size() > 1) {
+  if (context_.ranks().drivers() > 1) {
     device.start_download(host_density_, density_, points * sizeof(std::int64_t));
     device.finish();
     context_.ranks().sum_exactly(reinterpret_cast<std::int64_t*>(host_density_.data()), points);

@@ -12,7 +12,7 @@ constexpr const char* swaps_file = "kernels/methods/transport/velocity_swaps.cl"
 void VelocitySwaps::swap(const Settings& settings) {
   const GroupArrays claimed(system_.atoms());
   system_.program().add(std::make_unique<PlainStage>([=] { launch_choice(settings); }));
-  if (system_.context().ranks().size() > 1) merge_partners(settings.swaps);
+  if (system_.context().ranks().drivers() > 1) merge_partners(settings.swaps);
   system_.atoms().velocities.claim(Access::modify);
   system_.program().add(std::make_unique<PlainStage>([=] { launch_swaps(settings); }));
 }

@@ -36,7 +36,7 @@ class VelocitySwaps {
   void swap(const Settings& settings);
   /// Returns what has been swapped on all ranks since the last call: the energy that the lowest slab has lost, in units
   /// of mass times velocity squared, or the momentum that it has gained. All recorded work must have run.
-  double take_total() { return total_.take().total; }
+  double take_total() { return system_.context().ranks().as_driver_has(total_.take().total); }
 
  private:
   std::size_t blocks() const;

@@ -89,7 +89,7 @@ void CommonNeighbors::launch(const Buffer& results) {
 void CommonNeighbors::warn_of_crowding() {
   Communicator& ranks = context_.ranks();
   // The first rank warns for all.
-  if (ranks.size() > 1) {
+  if (ranks.drivers() > 1) {
     std::vector<int> counts = context_.device().read<int>(shells_, CNA_COUNTS);
     std::array<std::int64_t, CNA_COUNTS> totals{counts[0], counts[1]};
     ranks.sum_exactly(totals.data(), totals.size());

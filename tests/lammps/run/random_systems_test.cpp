@@ -20,6 +20,11 @@ class RandomSystems : public BesideCpu {
   static const LAMMPS_NS::LAMMPS& engine(Lammps& lammps) { return *static_cast<LAMMPS_NS::LAMMPS*>(lammps.handle()); }
   int ranks() { return engine(cpu_).comm->nprocs; }
 
+  static std::string package_command(const std::string& keywords) {
+    return std::string("package gpu 0 api ") + name_of(GetParam().api) + " precision " + name_of(GetParam().precision) +
+           " " + keywords + "\n";
+  }
+
   std::vector<double> summed_over_ranks(std::vector<double> own) {
     std::vector<double> sums(own.size());
     MPI_Allreduce(own.data(), sums.data(), static_cast<int>(own.size()), MPI_DOUBLE, MPI_SUM, engine(cpu_).world);
@@ -73,6 +78,7 @@ TEST_P(RandomSystems, FollowTheCpuWhateverTheOutputInterval) {
   for (unsigned seed = first; seed <= last; ++seed) {
     RandomInput input(seed);
     std::string so_far = input.output_settings();
+    if (ranks() > 1 && seed % 2 == 0) so_far = package_command("pool off") + so_far;
     device_.run("clear\n" + so_far);
     cpu_.run("clear\n" + input.output_settings());
     for (const std::string& stage : input.stages()) {

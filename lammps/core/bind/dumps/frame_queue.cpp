@@ -9,7 +9,7 @@
 #include <limits>
 
 #include "lammps/core/bind/session.h"
-#include "lammps/core/host/mpi_ranks.h"
+#include "lammps/core/host/ranks/mpi_ranks.h"
 #include "universe.h"
 
 namespace mdaccel::lammps {

@@ -152,6 +152,11 @@ void Report::print_mapping() const {
     for (const auto& [device, users] : devices) list.add("device " + std::to_string(device) + " has ranks" + users);
     print("on " + machine + ": " + list.text());
   }
+  const Placement* placement = RunDriver::present_placement(lmp_);
+  if (placement != nullptr && placement->is_pooled())
+    return print("the ranks are pooled, and rank 0 drives the device");
+  if (placement != nullptr && !placement->reason_against_pool().empty())
+    print("ranks take turns on their device because " + placement->reason_against_pool());
   print(session_.context().ranks().takes_device_memory() ? "halos go through GPU-aware MPI"
                                                          : "halos go through page-locked host memory");
 }

@@ -11,6 +11,7 @@
 #include "lammps/core/styles.h"
 #include "lib/ops/values/sources.h"
 #include "lib/output/chunks/chunk_ids.h"
+#include "memory.h"
 
 namespace mdaccel::lammps {
 namespace {
@@ -135,6 +136,14 @@ void ChunkAtom::setup() {
   const Temporarily keeps_assignment(this->*invoked_ichunk_in(this), this->*invoked_ichunk_in(this));
   setup_chunks();
   compute_ichunk();
+}
+
+void ChunkAtom::atoms_have_changed_ranks() {
+  // IDs that are set once follow their atoms, and a negative step would have them set again.
+  bigint& step = this->*invoked_ichunk_in(this);
+  if (step == update->ntimestep) step = value_of("ids") == "once" ? MAXBIGINT : -1;
+  // The CPU style restores stored IDs without making room for them.
+  memory->grow(ichunk, atom->nmax, "chunk/atom:ichunk");
 }
 
 double ChunkAtom::compute_scalar() {

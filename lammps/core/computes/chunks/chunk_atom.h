@@ -2,6 +2,7 @@
 
 #include "compute_chunk_atom.h"
 #include "lammps/core/bind/sampling/sampled_compute.h"
+#include "lammps/core/host/ranks/carried_rows.h"
 #include "lib/output/chunks/chunk_table.h"
 #include "lib/output/chunks/spatial_bins.h"
 
@@ -9,7 +10,7 @@ namespace mdaccel::lammps {
 
 /// This is compute chunk/atom. The CPU style keeps the number of chunks, their bins, their volumes and their locks, for
 /// the styles on both sides. Only the assignment of atoms is made on the device.
-class ChunkAtom : public PerAtomOnDevice<LAMMPS_NS::ComputeChunkAtom> {
+class ChunkAtom : public PerAtomOnDevice<LAMMPS_NS::ComputeChunkAtom>, public KeepsAtomResults {
  public:
   using PerAtomOnDevice::PerAtomOnDevice;
 
@@ -17,6 +18,7 @@ class ChunkAtom : public PerAtomOnDevice<LAMMPS_NS::ComputeChunkAtom> {
   static ChunkAtom* on_device(LAMMPS* lmp, const DataMaskSurvey& survey, const char* id);
 
   void setup() override;
+  void atoms_have_changed_ranks() override;
   double compute_scalar() override;
   bool can_run_with(const DataMaskSurvey& survey) const override;
   DataMask data_mask(const DataMaskSurvey& survey) const override;

@@ -37,9 +37,10 @@ std::vector<Reading> read_all(Sampler& sampler, const std::vector<SumInput>& inp
   return parts;
 }
 
+// LAMMPS sums over the ranks by itself.
 double total_of(const std::vector<Reading>& parts, int column) {
   double sum = 0;
-  for (const Reading& part : parts) sum += part[column];
+  for (const Reading& part : parts) sum += part.on_this_rank().at(column);
   return sum;
 }
 
@@ -63,7 +64,7 @@ Replay record_pair_energy(LAMMPS* lmp, Sampler& sampler) {
 
 // A host that keeps step with the device gains nothing, and only doubles hold the box and the time step exactly.
 bool can_sample_ahead(LAMMPS* lmp, const Placement& placement) {
-  return lmp->comm->nprocs == 1 && !placement.keeps_step() &&
+  return LAMMPS_NS::FixGPU::of(lmp).session().context().ranks().drivers() == 1 && !placement.keeps_step() &&
          (lmp->domain->box_change == 0 || placement.survey().has_doubles()) &&
          lmp->modify->get_fix_by_style("^dt/reset").empty();
 }

@@ -5,6 +5,7 @@
 #include "lammps/core/fixes/baths/atom_noise.h"
 #include "lammps/core/fixes/coupled_fix.h"
 #include "lammps/core/fixes/gauges.h"
+#include "lammps/core/host/ranks/carried_rows.h"
 #include "lammps/core/styles.h"
 #include "lib/ops/baths/gjf.h"
 #include "lib/ops/sums.h"
@@ -21,7 +22,7 @@ namespace {
 /// `omega` and `angmom` add the same to the torques, and `gjf` chooses ops::GjfScheme.
 /// Schneider and Stoll, Phys Rev B, 17, 1302 (1978).
 /// The uniform noise follows Dunweg and Paul, Int J of Modern Physics C, 2, 817-27 (1991).
-class Langevin : public WithFormulas<CoupledFix<LAMMPS_NS::FixLangevin>> {
+class Langevin : public WithFormulas<CoupledFix<LAMMPS_NS::FixLangevin>>, public KeepsAtomResults {
  public:
   Langevin(LAMMPS* lammps, int count, char** words) : WithFormulas(lammps, count, words) {
     if (value_of("gjf").value_or("no") == "no") return;
@@ -77,6 +78,12 @@ class Langevin : public WithFormulas<CoupledFix<LAMMPS_NS::FixLangevin>> {
       if (osflag != 0) gjf(bath_with({})).show_on_site(task, *bath_forces_);
     });
     if (tallyflag != 0) powers_.value().add(power);
+  }
+
+  // A run without set-up starts its tally from the last forces.
+  void add_rows_to(CarriedRows& rows) override {
+    if (tallyflag == 0) return;
+    rows.add(3, maxatom1 >= atom->nlocal ? flat(flangevin) : nullptr, [this] { return bath_forces_on_host(); });
   }
 
   void take_results() override {

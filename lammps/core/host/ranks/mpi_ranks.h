@@ -19,14 +19,16 @@ class MpiRanks : public Communicator {
   int size() const override { return size_; }
   bool takes_device_memory() const override { return takes_device_memory_; }
 
-  void sum(double* values, std::size_t count) override { reduce(values, count, MPI_DOUBLE, MPI_SUM); }
-  void sum_exactly(std::int64_t* values, std::size_t count) override { reduce(values, count, MPI_LONG_LONG, MPI_SUM); }
-  void maximize(double* values, std::size_t count) override { reduce(values, count, MPI_DOUBLE, MPI_MAX); }
   void exchange(const std::vector<Swap>& swaps) override;
 
  private:
-  void reduce(void* values, std::size_t count, MPI_Datatype type, MPI_Op operation) {
-    MPI_Allreduce(MPI_IN_PLACE, values, static_cast<int>(count), type, operation, world_);
+  void reduce(void* values, std::size_t count, Reduction reduction) override {
+    MPI_Allreduce(MPI_IN_PLACE, values, static_cast<int>(count),
+                  reduction == Reduction::exact_sum ? MPI_LONG_LONG : MPI_DOUBLE,
+                  reduction == Reduction::maximum ? MPI_MAX : MPI_SUM, world_);
+  }
+  void broadcast(void* bytes, std::size_t count) override {
+    MPI_Bcast(bytes, static_cast<int>(count), MPI_BYTE, 0, world_);
   }
 
   MPI_Comm world_;

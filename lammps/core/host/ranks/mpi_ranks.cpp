@@ -1,4 +1,4 @@
-#include "lammps/core/host/mpi_ranks.h"
+#include "lammps/core/host/ranks/mpi_ranks.h"
 
 #include <dlfcn.h>
 
