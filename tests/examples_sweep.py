@@ -39,7 +39,9 @@ def shortened(script):
     lines = []
     for line in re.sub(r"&[ \t]*\n", " ", script).splitlines():
         words = line.split("#")[0].split()
-        if words[:1] in (["run"], ["minimize"]) and re.search(r"^\s*(kspace_style|pair_style.*coul/long)", script, re.M):
+        if words[:1] in (["run"], ["minimize"]) and re.search(
+            r"^\s*(kspace_style|pair_style.*coul/long)", script, re.M
+        ):
             # The CPU's Coulomb tables are off by more than the tolerance, and the device has none.
             lines.append("pair_modify table 0")
         if words[:1] == ["minimize"]:

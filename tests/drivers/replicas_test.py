@@ -38,12 +38,15 @@ def numbers(text):
 
 
 class Replicas(unittest.TestCase):
+    ranks_of_each = 1
+
     def run_partitions(self, script, flags):
         """Returns the universe's log, and then each partition's."""
         with tempfile.TemporaryDirectory() as folder:
             (Path(folder) / "in").write_text(CRYSTAL + script)
             (Path(folder) / "final").write_text("1\n2 0 0 0\n")
-            command = ["mpirun", "--oversubscribe", "-np", "3", BUILD / "bin/mdaccel-lmp", "-partition", "3x1"]
+            command = ["mpirun", "--oversubscribe", "-np", str(3 * self.ranks_of_each), BUILD / "bin/mdaccel-lmp"]
+            command += ["-partition", f"3x{self.ranks_of_each}"]
             done = subprocess.run([*command, "-in", "in", *flags], cwd=folder, capture_output=True, timeout=200)
             logs = [path.read_text() for path in sorted(Path(folder).glob("log.lammps*"))]
             self.assertEqual(done.returncode, 0, "\n".join(logs))
@@ -75,9 +78,12 @@ class Replicas(unittest.TestCase):
         script = BATH + "fix move all nve\nfix bath all temp/berendsen $t $t 0.2\ntemper 200 20 $t bath 0 8\n"
         self.assert_resident_swaps(self.compare(script, "pair lj/cut, fix nve, fix temp/berendsen"))
 
-    def test_temper_npt(self):
+    def test_temper_npt_with_pooled_ranks(self):
+        self.ranks_of_each = 2
         script = BATH + "fix bath all npt temp $t $t 0.2 iso 2 2 1\ntemper/npt 200 20 $t bath 3 8 2\n"
-        self.assert_resident_swaps(self.compare(script, "pair lj/cut, fix npt"))
+        logs = self.compare(script, "pair lj/cut, fix npt")
+        self.assert_resident_swaps(logs)
+        self.assertIn("the ranks are pooled", logs[1])
 
     def test_neb_finds_the_barrier_of_a_hop(self):
         for minimizer in ("quickmin", "fire"):

@@ -71,6 +71,8 @@ void Session::set_pooled(bool is_pooled) {
   }
   system_.forget_sums();
   system_.atoms().forget();
+  // The first rank needs the memory of the others' lists.
+  if (is_pooled && context_.ranks().rank() != 0) system_.set_term_count(0);
   context_.set_pooled(is_pooled);
   loaded_.reset();
 }
