@@ -9,6 +9,7 @@ from __future__ import annotations
 import argparse
 import collections
 import math
+import os
 import re
 import shutil
 import subprocess
@@ -146,6 +147,7 @@ def main():
     parser.add_argument("--seconds", type=int, default=30, help="for a CPU run")
     parser.add_argument("--jobs", type=int, default=2)
     args = parser.parse_args()
+    os.environ["LAMMPS_POTENTIALS"] = str(args.source / "potentials")
 
     inputs = sorted(
         p for p in (args.source / "examples").rglob("in.*") if p.is_file() and re.search(args.pattern, str(p))
