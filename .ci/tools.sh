@@ -20,3 +20,19 @@ provide_nvrtc() {
   fi
   export CUDA_HOME=$wheels/nvidia/cu13
 }
+
+# Without ROCm, conda-forge gives hipRTC, which compiles for AMD's cards without one. That package has no headers, so
+# those come from Debian's. It is only unpacked, since its own hipRTC is too old for gfx942 and gfx1100.
+provide_hiprtc() {
+  [ ! -f "${ROCM_PATH:-/opt/rocm}/include/hip/hiprtc.h" ] || return 0
+  local rocm=$MDACCEL_CACHE/hip scratch
+  create_conda_environment "$rocm" hip-runtime-amd=6.3
+  if [ ! -d "$rocm/include/hip" ]; then
+    scratch=$(mktemp -d)
+    apt-cache show libamdhip64-dev &>/dev/null || as_root apt-get update -qq
+    (cd "$scratch" && apt-get download -qq libamdhip64-dev && dpkg -x ./*.deb .)
+    mv "$scratch/usr/include/hip" "$rocm/include"
+    rm -rf "$scratch"
+  fi
+  export ROCM_PATH=$rocm
+}

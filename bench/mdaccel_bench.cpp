@@ -100,7 +100,7 @@ int main(int argc, char** argv) try {
   app.add_option("-n,--atoms", options.atoms, "Rounded to whole fcc cells")->check(CLI::Range(4L, 1'000'000'000L));
   app.add_option("-s,--steps", options.steps, "Timed steps")->check(CLI::Range(1, 1'000'000'000));
   app.add_option("--warm-up", options.warm_up, "Steps before the timed ones")->check(CLI::Range(0, 1'000'000'000));
-  app.add_option("--api", options.api)->check(CLI::IsMember({"cuda", "opencl"}));
+  app.add_option("--api", options.api)->check(CLI::IsMember({"cuda", "hip", "opencl"}));
   app.add_option("--precision", options.precision)->check(CLI::IsMember({"single", "mixed", "double"}));
   app.add_option("--device", options.request.id, "An id from mdaccel-devices");
   app.add_option("--platform", options.request.platform, "An OpenCL platform from mdaccel-devices");

@@ -78,7 +78,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("inputs", nargs="*", type=Path, help="such as inputs/in.lj.1m")
     parser.add_argument("--lmp", type=Path, default="build/bin/mdaccel-lmp")
     parser.add_argument(
-        "--api", type=lambda text: choices_of(["cuda", "opencl"], text), default="cuda", help="or cuda,opencl"
+        "--api", type=lambda text: choices_of(["cuda", "hip", "opencl"], text), default="cuda", help="or cuda,opencl"
     )
     parser.add_argument(
         "--precision", type=lambda text: choices_of(list(TOLERANCES), text), default="mixed", help="or several"

@@ -61,9 +61,9 @@ void run_self_test(const DeviceInfo& device, Precision precision) {
   }
   const double tolerance = precision == Precision::full ? 1e-11 : 2e-5;
   if (!(error <= tolerance * size))
-    throw std::runtime_error("the forces are wrong; try the other API, or update the driver");
+    throw std::runtime_error("the forces are wrong; try another API, or update the driver");
   if (!(std::abs(simulation.observe().potential_energy / energy - 1) <= tolerance)) {
-    throw std::runtime_error("the energy is wrong; try the other API, or update the driver");
+    throw std::runtime_error("the energy is wrong; try another API, or update the driver");
   }
 }
 

@@ -1,4 +1,4 @@
-// The interface that the CUDA and OpenCL back ends implement. All work runs in order on one queue, except between a
+// The interface that every back end implements. All work runs in order on one queue, except between a
 // fork and its join.
 #pragma once
 
@@ -154,5 +154,7 @@ const Driver& driver_for(Api api);
 
 /// Returns CUDA's entry points. Only builds with CUDA define it.
 const Driver& cuda_driver();
+/// Returns HIP's entry points. Only builds with HIP define it.
+const Driver& hip_driver();
 
 }  // namespace geryon

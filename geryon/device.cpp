@@ -68,6 +68,10 @@ void Kernel::check(const Argument* arguments, std::size_t count) const {
     if (arguments[index].kind != parameters_[index].kind) {
       throw Error("argument " + parameters_[index].name + " has the wrong type");
     }
+    // HIP cannot be asked for a parameter's size.
+    if (parameters_[index].bytes != 0 && arguments[index].bytes != parameters_[index].bytes) {
+      throw Error("argument " + std::to_string(index + 1) + " has the wrong size");
+    }
   }
 }
 

@@ -13,6 +13,18 @@ std::string digest(const std::string& text) { return std::to_string(std::hash<st
 // since drivers crash on a damaged binary.
 std::string entry_for(const std::string& key, const std::string& value) { return key + digest(value) + '\n' + value; }
 
+// Readers see a whole file or none, however many ranks write it at once.
+void write_whole(const std::filesystem::path& path, const std::string& text) {
+  std::error_code ignored;
+  std::filesystem::create_directories(path.parent_path(), ignored);
+  const std::filesystem::path draft = path.string() + "." + std::to_string(std::random_device{}());
+  std::ofstream file(draft, std::ios::binary);
+  file << text;
+  file.close();
+  if (file) std::filesystem::rename(draft, path, ignored);
+  std::filesystem::remove(draft, ignored);
+}
+
 }  // namespace
 
 std::filesystem::path DiskCache::path_of(const std::string& key) const { return folder_ / (digest(key) + ".bin"); }
@@ -31,15 +43,13 @@ std::optional<std::string> DiskCache::find(const std::string& key) const {
 
 void DiskCache::store(const std::string& key, const std::string& value) const {
   if (folder_.empty() || value.empty()) return;
+  write_whole(path_of(key), entry_for(key, value));
+}
+
+void keep_text(const std::filesystem::path& folder, const std::string& text) {
+  const std::filesystem::path path = folder / (digest(text) + ".txt");
   std::error_code ignored;
-  std::filesystem::create_directories(folder_, ignored);
-  // Readers see a whole entry or none, however many ranks write it at once.
-  const std::filesystem::path draft = path_of(key).concat("." + std::to_string(std::random_device{}()));
-  std::ofstream file(draft, std::ios::binary);
-  file << entry_for(key, value);
-  file.close();
-  if (file) std::filesystem::rename(draft, path_of(key), ignored);
-  std::filesystem::remove(draft, ignored);
+  if (!std::filesystem::exists(path, ignored)) write_whole(path, text);
 }
 
 }  // namespace geryon

@@ -24,4 +24,7 @@ class DiskCache {
   std::filesystem::path folder_;
 };
 
+/// Writes `text` to a file in `folder` that is named after its digest and ends in .txt. A failure is ignored.
+void keep_text(const std::filesystem::path& folder, const std::string& text);
+
 }  // namespace geryon

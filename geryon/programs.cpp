@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <atomic>
 #include <chrono>
+#include <cstdlib>
 #include <exception>
 #include <future>
 #include <system_error>
@@ -30,6 +31,12 @@ ProgramBuilder::ProgramBuilder(Backend& backend, DiskCache cache, std::string de
     : backend_(backend), cache_(std::move(cache)), device_(std::move(device)) {}
 
 void ProgramBuilder::build(Program& program) const {
+  load_or_compile(program);
+  const char* folder = std::getenv("MDACCEL_KEEP_PROGRAMS");
+  if (folder != nullptr && *folder != '\0') keep_text(folder, *program.source);
+}
+
+void ProgramBuilder::load_or_compile(Program& program) const {
   const std::string key = backend_.compiler_identity() + '\n' + *program.source;
   if (const auto binary = cache_.find(key)) {
     try {
@@ -46,7 +53,7 @@ void ProgramBuilder::build(Program& program) const {
     program.module = std::move(module);
   } catch (const Error& error) {
     throw Error("kernel " + program.name + " does not compile for " + device_ +
-                ". Remove any extra compiler options, try the other API, or update the driver. The compiler said, " +
+                ". Remove any extra compiler options, try another API, or update the driver. The compiler said, " +
                 error.what());
   }
 }

@@ -26,7 +26,7 @@ class ProgramBuilder {
   /// `device` names the device in error messages.
   ProgramBuilder(Backend& backend, DiskCache cache, std::string device);
 
-  /// Builds one program, or throws with the compiler's log.
+  /// Builds one program, or throws with the compiler's log. Its source is kept if MDACCEL_KEEP_PROGRAMS names a folder.
   void build(Program& program) const;
   /// Builds the programs on at most `threads` threads, while the calling one does `meanwhile`. It calls `when_slow`
   /// once if that takes long. An error stops them, and is thrown on the calling thread.
@@ -34,6 +34,8 @@ class ProgramBuilder {
                  const std::function<void()>& when_slow) const;
 
  private:
+  void load_or_compile(Program& program) const;
+
   Backend& backend_;
   DiskCache cache_;
   std::string device_;

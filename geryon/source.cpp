@@ -30,8 +30,9 @@ Parameter parse_parameter(const std::string& declaration) {
   std::string name;
   for (std::string word; words >> word;) type = std::exchange(name, word);
   if (declaration.find('*') != std::string::npos) return {name, Argument::Kind::memory};
-  if (type == "int" || type == "uint" || type == "int64") return {name, Argument::Kind::integer};
-  if (type == "float" || type == "double") return {name, Argument::Kind::floating};
+  if (type == "int" || type == "uint" || type == "int64")
+    return {name, Argument::Kind::integer, type == "int64" ? 8U : 4U};
+  if (type == "float" || type == "double") return {name, Argument::Kind::floating, type == "double" ? 8U : 4U};
   return {name, Argument::Kind::record};
 }
 

@@ -27,6 +27,7 @@ std::string with_prologue(std::string source, std::string_view statement);
 struct Parameter {
   std::string name;
   Argument::Kind kind;
+  std::size_t bytes = 0;  ///< 0 where only the compiler knows
 };
 
 /// Returns the parameters of a kernel in `source`, or throws if it is not there. The parameter list may hold no

@@ -11,25 +11,35 @@
 namespace geryon {
 namespace {
 
-// The OpenCL back end links the ICD loader, so it is a module of its own: machines without the loader still start.
-[[maybe_unused]] const Driver& load_opencl_driver() {
+// A back end that links its vendor's libraries is a module of its own, so that machines without them still start.
+[[maybe_unused]] const Driver& load_driver(Api api, const std::string& advice) {
   Dl_info self{};
   dladdr(reinterpret_cast<void*>(&survey), &self);
-  const auto path = std::filesystem::path(self.dli_fname).replace_filename("libgeryon-opencl.so");
-  const SharedLibrary module({path.string()}, "install the OpenCL ICD loader (ocl-icd-libopencl1)");
-  return *module.function<const Driver* (*)()>("geryon_opencl_driver")();
+  const std::string name = name_of(api);
+  const auto path = std::filesystem::path(self.dli_fname).replace_filename("libgeryon-" + name + ".so");
+  const SharedLibrary module({path.string()}, advice);
+  return *module.function<const Driver* (*)()>(("geryon_" + name + "_driver").c_str())();
 }
 
 }  // namespace
 
-const char* name_of(Api api) { return api == Api::cuda ? "cuda" : "opencl"; }
+const char* name_of(Api api) {
+  if (api == Api::cuda) return "cuda";
+  return api == Api::hip ? "hip" : "opencl";
+}
 
 const Driver& driver_for(Api api) {
 #ifdef GERYON_WITH_CUDA
   if (api == Api::cuda) return cuda_driver();
 #endif
 #ifdef GERYON_WITH_OPENCL
-  if (api == Api::opencl) return load_opencl_driver();
+  if (api == Api::opencl) return load_driver(api, "install the OpenCL ICD loader (ocl-icd-libopencl1)");
+#endif
+#ifdef GERYON_WITH_HIP_FOR_AMD
+  if (api == Api::hip) return hip_driver();
+#endif
+#ifdef GERYON_WITH_HIP_FOR_NVIDIA
+  if (api == Api::hip) return load_driver(api, "HIP was built for NVIDIA's cards, and needs their driver and NVRTC");
 #endif
   throw Error(std::string("this build has no ") + name_of(api) +
               " back end; install its headers and rebuild with -DGPU_API=all");

@@ -9,15 +9,15 @@
 
 namespace geryon {
 
-enum class Api { cuda, opencl };
+enum class Api { cuda, opencl, hip };
 
-/// Returns "cuda" or "opencl".
+/// Returns "cuda", "opencl" or "hip".
 const char* name_of(Api api);
 
 /// Describes one device as its API reports it.
 struct DeviceInfo {
   Api api = Api::opencl;
-  int platform = 0;  ///< always 0 under CUDA
+  int platform = 0;  ///< always 0 under CUDA and HIP
   int index = 0;     ///< within the platform
   std::string name;
   std::string vendor;
@@ -29,6 +29,7 @@ struct DeviceInfo {
   std::size_t memory_bytes = 0;
   std::string unsupported_reason{};  ///< why no kernel can be compiled for it, if so
   std::string uuid{};                ///< bytes that are the same in every process, or none if the driver has none
+  int simd_lanes = 0;                ///< of a warp or wavefront; only HIP reports it
 };
 
 /// Keeps a device open, so that no other process takes it if it serves only one at a time.

@@ -17,11 +17,20 @@ constexpr std::array<VendorProfile, 7> profiles{{
     {"nofp64", "", 1, LaneExchange::local_memory, Dialect::portable, 64, 1, Widths::no_64_bits},
 }};
 
+// HIP has shuffles of its own. AMD's Instinct cards have 64 lanes, and its newer Radeons 32.
+VendorProfile under_hip(VendorProfile profile, int simd_lanes) {
+  profile.simd_lanes = simd_lanes;
+  profile.lane_exchange = LaneExchange::shuffles;
+  profile.dialect = Dialect::portable;
+  return profile;
+}
+
 }  // namespace
 
 VendorProfile profile_for(const DeviceInfo& device) {
   for (const VendorProfile& profile : profiles) {
-    if (device.is_gpu && device.vendor.find(profile.vendor_word) != std::string::npos) return profile;
+    if (device.is_gpu && device.vendor.find(profile.vendor_word) != std::string::npos)
+      return device.api == Api::hip ? under_hip(profile, device.simd_lanes) : profile;
   }
   return generic;
 }

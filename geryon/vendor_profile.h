@@ -33,7 +33,7 @@ struct VendorProfile {
   bool allows_64_bits() const { return widths == Widths::all; }
 };
 
-/// Returns the profile of a device's vendor. CPUs and unknown vendors get the generic one.
+/// Returns the profile of a device's vendor under its API. CPUs and unknown vendors get the generic one.
 VendorProfile profile_for(const DeviceInfo& device);
 /// Returns the profile of this name, if there is one.
 std::optional<VendorProfile> profile_named(const std::string& name);

@@ -16,5 +16,8 @@ target_include_directories(mdaccel PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR
                                           $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_compile_features(mdaccel PUBLIC cxx_std_17)
 target_link_libraries(mdaccel PRIVATE geryon)
+if(TARGET geryon-hip)
+  add_dependencies(mdaccel geryon-hip)
+endif()
 set_source_files_properties(${embedded} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(core/device_choice.cpp PROPERTIES COMPILE_DEFINITIONS MDACCEL_DEFAULT_PRECISION="${GPU_PREC}")

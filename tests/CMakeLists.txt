@@ -20,9 +20,18 @@ if(MDACCEL_SANITIZE)
   list(APPEND environment ASAN_OPTIONS=detect_leaks=0:protect_shadow_gap=0)
 endif()
 
+# The tests leave the programs that they generate here, and compile-tests then compiles them for GPUs.
+set(programs ${PROJECT_BINARY_DIR}/generated-programs)
+list(APPEND environment MDACCEL_KEEP_PROGRAMS=${programs})
+add_test(NAME forget-programs COMMAND ${CMAKE_COMMAND} -E rm -rf ${programs})
+set_tests_properties(forget-programs PROPERTIES FIXTURES_SETUP no-old-programs)
+
 function(add_check name)
   add_test(NAME ${name} COMMAND ${ARGN})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 1500)
+  if(NOT name MATCHES "^compile-tests")
+    set_tests_properties(${name} PROPERTIES FIXTURES_REQUIRED no-old-programs)
+  endif()
 endfunction()
 
 # The devices are found when a program starts, so CTest runs it whole, split into shards.
@@ -38,7 +47,7 @@ function(add_test_program name shards)
 endfunction()
 
 file(GLOB_RECURSE library_tests CONFIGURE_DEPENDS geryon/*.cpp lib/*.cpp)
-if(NOT CUDA_HEADERS OR GPU_API STREQUAL "opencl")
+if(NOT "cuda" IN_LIST back_ends)
   list(FILTER library_tests EXCLUDE REGEX nvrtc_test)
 endif()
 find_program(CLANG clang)
@@ -55,6 +64,27 @@ if(TARGET geryon-opencl)
   target_link_libraries(flaky-compiler-tests PRIVATE ${CMAKE_DL_LIBS})
   set_target_properties(flaky-compiler-tests PROPERTIES ENABLE_EXPORTS on)
 endif()
+
+if("hip" IN_LIST back_ends AND HIP_PLATFORM STREQUAL "amd")
+  find_library(HIPRTC hiprtc HINTS ${HIP_HEADERS}/.. PATH_SUFFIXES lib lib64)
+  set(has_hiprtc ${HIPRTC})
+endif()
+if(CLANG OR has_hiprtc OR "cuda" IN_LIST back_ends)
+  add_test_program(compile-tests 5 compile/generated_programs_test.cpp compile/hiprtc_test.cpp)
+  target_compile_definitions(compile-tests PRIVATE $<$<BOOL:${CLANG}>:MDACCEL_CLANG="${CLANG}">
+                                                   $<$<BOOL:${has_hiprtc}>:MDACCEL_WITH_HIPRTC>)
+  # A bundle has no use for it.
+  set_target_properties(compile-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  function(run_compile_tests_last)
+    get_directory_property(others TESTS)
+    set(last ${others})
+    list(FILTER last INCLUDE REGEX "^compile-tests")
+    list(REMOVE_ITEM others ${last})
+    set_tests_properties(${last} PROPERTIES DEPENDS "${others}" TIMEOUT 14400)
+  endfunction()
+  cmake_language(DEFER CALL run_compile_tests_last)
+endif()
+
 add_check(tools ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/tools_test.py ${PROJECT_BINARY_DIR})
 add_check(set-up ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/set_up_test.py)
 # Here it meets the warnings and the linters. The test builds it again, on an installation.

@@ -22,7 +22,7 @@ TOLERANCE = 5e-5
 def report(screen):
     """Returns the report's lines, without what depends on the machine or on the kernel cache."""
     lines = re.findall(r"^mdaccel: (.*)$", screen, re.M)
-    lines = [re.sub(r"^.*, (cuda|opencl), ", "DEVICE, API, ", line) for line in lines]
+    lines = [re.sub(r"^.*, (cuda|hip|opencl), ", "DEVICE, API, ", line) for line in lines]
     return [re.sub(r"\d+", "N", line) if line.startswith(("so far", "the host waited")) else line for line in lines]
 
 

@@ -63,6 +63,7 @@ class StartUpErrors(unittest.TestCase):
                 "found no device.* cuda: .* opencl: .*install",
                 "-sf gpu",
                 CUDA_VISIBLE_DEVICES="",
+                HIP_VISIBLE_DEVICES="-1",
                 OCL_ICD_VENDORS=empty,
                 OCL_ICD_FILENAMES="",
             )

@@ -1,4 +1,4 @@
-# Stand-ins for NVIDIA's libraries and for other LAMMPS installations, which the tests of whole processes meet.
+# Stand-ins for NVIDIA's and AMD's libraries and for other LAMMPS installations, which the tests of whole processes meet.
 
 # Each lies in a folder of its own, under the name that the real one has.
 function(add_stand_in target file source)
@@ -8,7 +8,7 @@ function(add_stand_in target file source)
                                                                                      ${CMAKE_CURRENT_BINARY_DIR}/${target})
 endfunction()
 
-if(CUDA_HEADERS AND NOT GPU_API STREQUAL "opencl")
+if("cuda" IN_LIST back_ends)
   add_stand_in(stand-in-driver libcuda.so.1 cuda_driver.cpp)
   add_stand_in(stand-in-nvrtc libnvrtc.so.13 nvrtc.cpp)
   # Only its name matters.
@@ -16,6 +16,13 @@ if(CUDA_HEADERS AND NOT GPU_API STREQUAL "opencl")
   if(TARGET geryon-opencl)
     add_check(cuda-stand-ins ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/cuda_stand_ins_test.py ${PROJECT_BINARY_DIR})
   endif()
+endif()
+
+if(has_hiprtc AND TARGET geryon-opencl)
+  add_stand_in(stand-in-hip libamdhip64.so hip_runtime.cpp)
+  target_include_directories(stand-in-hip SYSTEM PRIVATE ${HIP_HEADERS})
+  target_compile_definitions(stand-in-hip PRIVATE __HIP_PLATFORM_AMD__)
+  add_check(hip-stand-in ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/hip_stand_in_test.py ${PROJECT_BINARY_DIR} ${HIP_HEADERS})
 endif()
 
 add_stand_in(stand-in-gpu-package libgpu-package.so gpu_package.cpp)

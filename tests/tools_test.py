@@ -18,7 +18,7 @@ def call(program, *arguments, **environment):
 
 class Tools(unittest.TestCase):
     def test_devices_lists_a_device(self):
-        self.assertRegex(call("mdaccel-devices").stdout, r"\n(cuda|opencl) +\d+ +\d+ [CG]PU")
+        self.assertRegex(call("mdaccel-devices").stdout, r"\n(cuda|hip|opencl) +\d+ +\d+ [CG]PU")
 
     def test_devices_explains_its_arguments(self):
         self.assertIn("--check", call("mdaccel-devices", "--help").stdout)
@@ -34,7 +34,12 @@ class Tools(unittest.TestCase):
 
     def test_check_says_why_there_is_no_device(self):
         with tempfile.TemporaryDirectory() as folder:
-            hidden = {"CUDA_VISIBLE_DEVICES": "", "OCL_ICD_VENDORS": folder, "OCL_ICD_FILENAMES": ""}
+            hidden = {
+                "CUDA_VISIBLE_DEVICES": "",
+                "HIP_VISIBLE_DEVICES": "-1",
+                "OCL_ICD_VENDORS": folder,
+                "OCL_ICD_FILENAMES": "",
+            }
             done = call("mdaccel-devices", "--check", **hidden)
             self.assertEqual(done.returncode, 1)
             self.assertRegex(done.stdout, "under cuda: .+\n.*under opencl: there is no ICD file in " + folder)

@@ -9,7 +9,7 @@
 namespace mdaccel {
 
 /// Names the interface through which a device is driven.
-enum class Api { cuda, opencl };
+enum class Api { cuda, opencl, hip };
 
 /// Selects the number types that the kernels compute in.
 enum class Precision {
@@ -18,7 +18,7 @@ enum class Precision {
   full,    ///< doubles throughout; its name in text is "double"
 };
 
-/// Returns "cuda" or "opencl".
+/// Returns "cuda", "opencl" or "hip".
 const char* name_of(Api api);
 /// Returns "single", "mixed" or "double".
 const char* name_of(Precision precision);
@@ -30,7 +30,7 @@ Precision parse_precision(const std::string& name);
 /// Describes one device as one API reports it.
 struct DeviceInfo {
   Api api = Api::opencl;
-  int platform = 0;  ///< always 0 under CUDA
+  int platform = 0;  ///< always 0 under CUDA and HIP
   int id = 0;        ///< within the platform
   std::string name;
   std::string driver;
@@ -46,11 +46,11 @@ struct DeviceList {
   std::vector<std::string> problems;  ///< for each API that has no devices or leaves some out, why
 };
 
-/// Lists the devices of every API. A GPU that both APIs reach is listed twice.
+/// Lists the devices of every API. A GPU that several APIs reach is listed for each.
 DeviceList list_devices();
 
 /// Asks for a device and a precision. What is left open is decided by MDACCEL_API and MDACCEL_PRECISION, then by the
-/// build's defaults. The best GPU wins, CUDA before OpenCL, and a CPU device is the last resort.
+/// build's defaults. The best GPU wins, CUDA before HIP before OpenCL, and a CPU device is the last resort.
 struct DeviceRequest {
   std::optional<Api> api;
   std::optional<Precision> precision;

@@ -3,7 +3,7 @@
 
 #include "kernels/core/precision.h"
 
-#if HAS_SHUFFLES
+#if HAS_SHUFFLES && INLINE_PTX
 // Returns the value of the lane whose index is this lane's XOR `lane_mask`.
 DEVICE accum shuffle_xor(const accum value, const int lane_mask) {
   accum result;
@@ -19,6 +19,11 @@ DEVICE accum shuffle_xor(const accum value, const int lane_mask) {
 #endif
   return result;
 }
+#elif HAS_SHUFFLES
+#define shuffle_xor(value, lane_mask) lane_xor((accum)(value), lane_mask)
+#endif
+
+#if HAS_SHUFFLES
 #define SHUFFLE_LANES SIMD_LANES
 #else
 #define SHUFFLE_LANES 1

@@ -1,15 +1,23 @@
-// The one dialect of all kernels, mapped to CUDA or OpenCL C 1.2. The vendor profile defines SIMD_LANES, HAS_SHUFFLES,
-// INLINE_PTX, ALLOWS_64_BITS and BLOCK_SIZE.
+// The one dialect of all kernels, mapped to CUDA, HIP or OpenCL C 1.2. The vendor profile defines SIMD_LANES,
+// HAS_SHUFFLES, INLINE_PTX, ALLOWS_64_BITS and BLOCK_SIZE.
 #pragma once
 
-#ifdef __CUDACC_RTC__
+// HIP's language is CUDA's. On NVIDIA's cards its compiler is NVRTC too.
+#if defined(__CUDACC_RTC__) || defined(__HIPCC_RTC__)
+#define CUDA_LANGUAGE 1
+#else
+#define CUDA_LANGUAGE 0
+#endif
+
+#if CUDA_LANGUAGE
 
 typedef unsigned int uint;
 typedef long long int64;
 typedef unsigned long long uint64;
 
 // With RESIDENT_THREADS, a kernel keeps to so few registers that a multiprocessor holds that many of its threads.
-#if RESIDENT_THREADS
+// AMD's compiler gives the second bound another meaning.
+#if RESIDENT_THREADS && defined(__CUDACC_RTC__)
 #define KERNEL \
   extern "C" __global__ void __launch_bounds__(BLOCK_SIZE, (RESIDENT_THREADS + BLOCK_SIZE - 1) / BLOCK_SIZE)
 #else
@@ -22,6 +30,7 @@ typedef unsigned long long uint64;
 // Declares a parameter of a function that only puts its parameters into a struct. Given them by value, CUDA 13.0 for
 // sm_90 and older can drop a member that was taken unchanged from another such struct.
 #define MEMBER_VALUE(type) const type&
+#undef INFINITY
 #define INFINITY __int_as_float(0x7f800000)
 
 DEVICE int local_index() { return threadIdx.x; }
@@ -35,6 +44,43 @@ DEVICE int popcount(const uint bits) { return __popc(bits); }
 DEVICE int atomic_add(int* target, const int value) { return atomicAdd(target, value); }
 DEVICE int atomic_cmpxchg(int* target, const int old, const int value) { return atomicCAS(target, old, value); }
 DEVICE int atomic_max(int* target, const int value) { return atomicMax(target, value); }
+
+// lane_xor returns the value of the lane whose index is this lane's XOR `lane_mask`. multiply_unfused gives a
+// product that is never fused into a sum.
+#ifdef __CUDACC_RTC__
+
+#define lane_xor(value, lane_mask) __shfl_xor_sync(0xffffffffu, value, lane_mask)
+DEVICE float multiply_unfused(const float a, const float b) { return __fmul_rn(a, b); }
+DEVICE double multiply_unfused(const double a, const double b) { return __dmul_rn(a, b); }
+
+#else
+
+// A shuffle from beyond the wavefront would give a wrong sum and no error. Newer compilers only name the family.
+#if defined(__AMDGCN_WAVEFRONT_SIZE)
+#define WAVEFRONT_LANES __AMDGCN_WAVEFRONT_SIZE
+#elif defined(__GFX9__)
+#define WAVEFRONT_LANES 64
+#else
+#define WAVEFRONT_LANES 32
+#endif
+static_assert(!HAS_SHUFFLES || SIMD_LANES == WAVEFRONT_LANES, "the profile's lanes are not those of the wavefront");
+
+#define lane_xor(value, lane_mask) __shfl_xor(value, lane_mask, SIMD_LANES)
+template <typename Number>
+DEVICE Number multiply_unfused(const Number a, const Number b) {
+#pragma clang fp contract(off)
+  return a * b;
+}
+// hipRTC has these only for doubles, to which it would widen a float. As templates they yield to any that it gains.
+#define FOR_FLOATS(name)             \
+  template <typename = void>         \
+  DEVICE float name(const float x) { \
+    return name##f(x);               \
+  }
+FOR_FLOATS(rsqrt)
+FOR_FLOATS(sinpi)
+FOR_FLOATS(cospi)
+#endif
 
 #else
 
@@ -69,7 +115,7 @@ DEVICE uint high_word_with_carry(const int64 value, const uint before) {
 }
 
 // atomic_add_wide adds to a 64-bit integer atomically, also on devices that have only 32-bit atomics.
-#ifdef __CUDACC_RTC__
+#if CUDA_LANGUAGE
 DEVICE void atomic_add_wide(int64* target, const int64 value) { atomicAdd((uint64*)target, (uint64)value); }
 #elif ALLOWS_64_BITS && defined(cl_khr_int64_base_atomics)
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable

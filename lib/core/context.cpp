@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <string_view>
 
 #include "lib/core/error.h"
 #include "lib/core/kernel_files.h"
@@ -34,6 +35,8 @@ std::filesystem::path cache_folder() {
 geryon::VendorProfile tuned_profile(const geryon::DeviceInfo& device, const Tuning& tuning) {
   const geryon::VendorProfile native = geryon::profile_for(device);
   geryon::VendorProfile profile = tuning.profile.value_or(native);
+  // AMD's lanes depend on the card and the API, which the name of its profile does not tell.
+  if (std::string_view(profile.name) == "amd" && std::string_view(native.name) == "amd") profile = native;
   // Another vendor's profile cannot bring instructions that this device lacks.
   if (!native.has_inline_ptx()) profile.dialect = geryon::Dialect::portable;
   if (!native.has_shuffles() || profile.simd_lanes != native.simd_lanes)

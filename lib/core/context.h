@@ -61,9 +61,10 @@ class Context {
   }
   /// Returns whether kernels may use doubles on this device and under this profile.
   bool has_double() const { return device_.info().has_double && profile_.allows_64_bits(); }
-  /// Returns whether blocks consist of groups of WARP_SIZE lanes, with votes and shuffles.
+  /// Returns whether blocks consist of groups of WARP_SIZE lanes, with the votes and shuffles of PTX.
   bool has_warps() const {
-    return profile_.has_shuffles() && profile_.simd_lanes == WARP_SIZE && block_size() % WARP_SIZE == 0;
+    return profile_.has_shuffles() && profile_.has_inline_ptx() && profile_.simd_lanes == WARP_SIZE &&
+           block_size() % WARP_SIZE == 0;
   }
   /// Returns whether stale copies of per-atom arrays are filled with NaN, as MDACCEL_POISON=1 asks.
   bool poisons() const { return poisons_ && !is_rehearsing(); }

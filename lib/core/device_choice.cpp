@@ -1,6 +1,7 @@
 #include "lib/core/device_choice.h"
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <iterator>
 #include <map>
@@ -14,7 +15,12 @@ namespace {
 
 using Devices = std::vector<geryon::DeviceInfo>;
 
-geryon::Api to_geryon(Api api) { return api == Api::cuda ? geryon::Api::cuda : geryon::Api::opencl; }
+constexpr std::array<Api, 3> every_api{Api::cuda, Api::opencl, Api::hip};
+
+geryon::Api to_geryon(Api api) {
+  if (api == Api::cuda) return geryon::Api::cuda;
+  return api == Api::hip ? geryon::Api::hip : geryon::Api::opencl;
+}
 
 template <typename Value>
 std::optional<Value> or_environment(std::optional<Value> requested, const char* variable,
@@ -51,16 +57,17 @@ bool share_a_platform(const geryon::DeviceInfo& a, const geryon::DeviceInfo& b) 
 }
 
 /// Makes one process's choice. As in LAMMPS's manual, each part of the request narrows the platforms, and the best
-/// device of those that remain wins. CUDA counts as a platform that comes before the others.
+/// device of those that remain wins. CUDA and then HIP count as platforms that come before the others.
 class Choice {
  public:
   Choice(const DeviceRequest& request, const DeviceSharing& sharing, Precision precision)
       : request_(request), sharing_(sharing), precision_(precision) {}
 
   ChosenDevice make(std::optional<Api> only, const Surveyor& survey) {
-    // A platform is OpenCL's, so with one CUDA is the last resort.
+    // A platform is OpenCL's, so with one the other APIs are the last resort.
     const bool prefers_opencl = request_.platform.has_value();
-    for (const Api api : {prefers_opencl ? Api::opencl : Api::cuda, prefers_opencl ? Api::cuda : Api::opencl}) {
+    for (const Api api :
+         prefers_opencl ? std::array{Api::opencl, Api::cuda, Api::hip} : std::array{Api::cuda, Api::hip, Api::opencl}) {
       if (only && api != *only) continue;
       add(api, survey(to_geryon(api)));
       // Starting another API takes time.
@@ -72,8 +79,10 @@ class Choice {
     if (!has_wanted_vendor(lineup)) {
       notes_.push_back("device_type finds no " + sharing_.vendor + " GPU to choose, and only sets the profile");
     }
-    if (prefers_opencl && lineup.front().api == geryon::Api::cuda)
-      notes_.emplace_back("platform has no effect under CUDA");
+    if (prefers_opencl && lineup.front().api != geryon::Api::opencl) {
+      notes_.push_back(std::string("platform has no effect under ") +
+                       (lineup.front().api == geryon::Api::cuda ? "CUDA" : "HIP"));
+    }
     return first_that_opens(lineup);
   }
 
@@ -100,7 +109,7 @@ class Choice {
   // Returns the devices that the requested platform and vendor allow.
   Devices eligible() const {
     Devices devices = those(all_, [&](const auto& device) {
-      return device.api == geryon::Api::cuda || device.platform == request_.platform.value_or(device.platform);
+      return device.api != geryon::Api::opencl || device.platform == request_.platform.value_or(device.platform);
     });
     if (has_wanted_vendor(devices)) {
       devices = those(devices, [&](const auto& device) { return is_of_wanted_vendor(device); });
@@ -131,7 +140,8 @@ class Choice {
   // Returns the best platform's lineup, which is empty if no platform meets the request.
   Devices best_lineup() const {
     const auto rank = [](const Devices& lineup) {
-      return std::make_tuple(lineup.front().api == geryon::Api::cuda, merit(lineup.front()));
+      const geryon::Api api = lineup.front().api;
+      return std::make_tuple(api == geryon::Api::cuda, api == geryon::Api::hip, merit(lineup.front()));
     };
     const Devices devices = eligible();
     Devices best;
@@ -198,10 +208,10 @@ const char* name_of(Precision precision) {
 }
 
 Api parse_api(const std::string& name) {
-  for (const Api api : {Api::cuda, Api::opencl}) {
+  for (const Api api : every_api) {
     if (name == name_of(api)) return api;
   }
-  throw Error("unknown API '" + name + "'; use cuda or opencl");
+  throw Error("unknown API '" + name + "'; use cuda, hip or opencl");
 }
 
 Precision parse_precision(const std::string& name) {
@@ -212,7 +222,7 @@ Precision parse_precision(const std::string& name) {
 }
 
 DeviceInfo describe(const geryon::DeviceInfo& device) {
-  return {device.api == geryon::Api::cuda ? Api::cuda : Api::opencl,
+  return {parse_api(geryon::name_of(device.api)),
           device.platform,
           device.index,
           device.name,
@@ -225,7 +235,7 @@ DeviceInfo describe(const geryon::DeviceInfo& device) {
 
 DeviceList list_devices() {
   DeviceList list;
-  for (const Api api : {Api::cuda, Api::opencl}) {
+  for (const Api api : every_api) {
     const geryon::Survey found = geryon::survey(to_geryon(api));
     std::transform(found.devices.begin(), found.devices.end(), std::back_inserter(list.devices), describe);
     if (!found.problem.empty()) list.problems.push_back(std::string(name_of(api)) + ": " + found.problem);

@@ -76,6 +76,7 @@ install_from_conda() {
 
 has_back_end_headers() {
   has nvcc || [ -n "${CUDA_HOME:-}${CUDA_PATH:-}${CUDA_ROOT:-}${CUDAToolkit_ROOT:-}" ] || [ -d /usr/local/cuda ] ||
+    [ -f "${ROCM_PATH:-${HIP_PATH:-/opt/rocm}}/include/hip/hiprtc.h" ] ||
     "${CXX:-c++}" -E -x c++ - <<<'#include <CL/opencl.hpp>' &>/dev/null
 }
 

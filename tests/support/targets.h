@@ -34,7 +34,7 @@ inline std::vector<Target> targets_in(std::initializer_list<Precision> precision
   const bool wants_every_precision = std::getenv("MDACCEL_TEST_EVERY_PRECISION") != nullptr;
   static const std::vector<DeviceInfo> devices = list_devices().devices;
   std::vector<Target> targets;
-  for (const Api api : {Api::cuda, Api::opencl}) {
+  for (const Api api : {Api::cuda, Api::hip, Api::opencl}) {
     for (const Precision precision : precisions) {
       const auto serves = [&](const DeviceInfo& device) {
         const bool is_wanted = device.is_gpu || wants_every_precision || targets.empty() || targets.back().api != api;

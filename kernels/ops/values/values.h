@@ -9,10 +9,10 @@ DEVICE accum rounded_product(const accum a, const accum b) {
   accum result;
   asm("mul.rn.f64 %0, %1, %2;" : "=d"(result) : "d"(a), "d"(b));
   return result;
+#elif CUDA_LANGUAGE
+  return multiply_unfused(a, b);
 #else
-#ifndef __CUDACC_RTC__
 #pragma OPENCL FP_CONTRACT OFF
-#endif
   return a * b;
 #endif
 }

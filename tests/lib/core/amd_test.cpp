@@ -1,6 +1,5 @@
 // Compiles every kernel for an AMD GPU with clang's OpenCL front end, which needs neither ROCm nor the GPU.
-#include <fstream>
-
+#include "tests/support/amd_front_end.h"
 #include "tests/support/kernel_programs.h"
 #include "tests/support/targets.h"
 
@@ -10,18 +9,8 @@ namespace {
 class AmdFrontEnd : public testing::TestWithParam<Precision> {};
 
 TEST_P(AmdFrontEnd, CompilesEveryKernel) {
-  const TemporaryFolder folder;
-  const std::string path = folder.path() / "kernel";
-  // Single precision must also do without the extension for doubles, and without literals that would need it.
-  const std::string command = std::string(MDACCEL_CLANG " -x cl -cl-std=CL1.2 -target amdgcn-amd-amdhsa -mcpu=gfx90a") +
-                              (GetParam() == Precision::single ? " -Xclang -cl-ext=-cl_khr_fp64" : "") +
-                              " -nogpulib -Werror -O0 -S -emit-llvm " + path + " -o " + path + ".ll";
   for_each_program(geryon::profile_named("amd").value(), GetParam(), [&](const auto& files, const std::string& source) {
-    std::ofstream(path) << source;
-    ASSERT_EQ(std::system(command.c_str()), 0) << testing::PrintToString(files);  // NOLINT(cert-env33-c): a compiler
-    std::ifstream output(path + ".ll");
-    const std::string code(std::istreambuf_iterator<char>(output), {});
-    EXPECT_TRUE(mentions(code, "amdgpu_kernel")) << testing::PrintToString(files);
+    ASSERT_TRUE(mentions(through_amd_front_end(source), "amdgpu_kernel")) << testing::PrintToString(files);
   });
 }
 

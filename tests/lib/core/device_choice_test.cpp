@@ -21,7 +21,7 @@ class DeviceChoice : public testing::Test {
 
   ChosenDevice choose(const DeviceSharing& sharing = {}) const {
     return choose_device(request_, sharing, [this](geryon::Api api) {
-      geryon::Survey found{api == geryon::Api::cuda ? cuda_ : opencl_, "no driver"};
+      geryon::Survey found{api == geryon::Api::cuda ? cuda_ : api == geryon::Api::hip ? hip_ : opencl_, "no driver"};
       found.claim = [this](const geryon::DeviceInfo& device) {
         if (taken_.count(device.name) > 0) throw std::runtime_error("it is busy");
         return geryon::Claim();
@@ -38,6 +38,13 @@ class DeviceChoice : public testing::Test {
     }
   }
 
+  void add_hip_card(const char* name, int lanes) {
+    hip_.push_back(device(geryon::Api::hip, 0, static_cast<int>(hip_.size()), name, true, 50));
+    hip_.back().vendor = "Advanced Micro Devices";
+    hip_.back().simd_lanes = lanes;
+  }
+
+  std::vector<geryon::DeviceInfo> hip_;
   std::set<std::string> taken_;
   DeviceRequest request_;
   std::vector<geryon::DeviceInfo> cuda_{device(geryon::Api::cuda, 0, 0, "small", true, 20),
@@ -53,6 +60,32 @@ TEST_F(DeviceChoice, CudaComesBeforeOpenClAndAGpuBeforeACpu) {
   EXPECT_EQ(choose().info.name, "card");
   request_.platform = 0;
   EXPECT_EQ(choose().info.name, "cpu");
+}
+
+TEST_F(DeviceChoice, HipComesBetweenCudaAndOpenCl) {
+  add_hip_card("instinct", 64);
+  EXPECT_EQ(choose().info.name, "big 1");
+  request_.api = parse_api("hip");
+  EXPECT_EQ(describe(choose().info).api, Api::hip);
+  request_.platform = 1;
+  EXPECT_THAT(choose().notes, testing::Contains("platform has no effect under HIP"));
+  request_.api.reset();
+  EXPECT_EQ(choose().info.name, "card");
+  request_.platform.reset();
+  cuda_.clear();
+  EXPECT_EQ(choose().info.name, "instinct");
+}
+
+TEST_F(DeviceChoice, UnderHipAProfileHasTheCardsLanesAndNoPtx) {
+  add_hip_card("instinct", 64);
+  add_hip_card("radeon", 32);
+  for (const geryon::DeviceInfo& card : hip_) {
+    const geryon::VendorProfile profile = geryon::profile_for(card);
+    EXPECT_STREQ(profile.name, "amd");
+    EXPECT_EQ(profile.simd_lanes, card.simd_lanes);
+    EXPECT_TRUE(profile.has_shuffles());
+    EXPECT_FALSE(profile.has_inline_ptx());
+  }
 }
 
 TEST_F(DeviceChoice, ProcessesTakeTurnsOnTheBestDevices) {
@@ -158,7 +191,7 @@ TEST_F(DeviceChoice, FailuresNameTheirCause) {
   EXPECT_THAT([&] { choose(); }, fails_saying("choose single precision"));
   cuda_.clear();
   opencl_.clear();
-  EXPECT_THAT([&] { choose(); }, fails_saying("found no device. cuda: no driver. opencl: no driver."));
+  EXPECT_THAT([&] { choose(); }, fails_saying("found no device. cuda: no driver. hip: no driver. opencl: no driver."));
   setenv("MDACCEL_API", "metal", 1);
   EXPECT_THAT([&] { choose(); }, fails_saying("MDACCEL_API: unknown API 'metal'"));
 }

@@ -72,8 +72,10 @@ void Report::print_notes() const {
   const PackageOptions& options = session_.options();
   const geryon::DeviceInfo& device = session_.context().device().info();
   for (const std::string& note : options.notes) print("note: " + note);
-  if (device.api == geryon::Api::cuda && !options.tuning.opencl_flags.empty())
-    print("note: ocl_args has no effect under CUDA; add api opencl");
+  if (device.api != geryon::Api::opencl && !options.tuning.opencl_flags.empty()) {
+    print(std::string("note: ocl_args has no effect under ") + (device.api == geryon::Api::cuda ? "CUDA" : "HIP") +
+          "; add api opencl");
+  }
   if (!device.is_gpu && !options.request.id && !options.request.platform && lmp_->comm->me == 0) {
     lmp_->error->warning(
         FLERR, "mdaccel found no GPU and uses the CPU device {}, which is slow; mdaccel-devices says why", device.name);

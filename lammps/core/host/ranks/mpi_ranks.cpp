@@ -59,7 +59,7 @@ std::optional<std::string> first_among_ranks(LAMMPS* lmp, const std::optional<st
 bool uses_gpu_aware_mpi(std::optional<bool> wanted, geryon::Api api) {
   if (api != geryon::Api::cuda) {
     if (wanted.value_or(false))
-      throw Error("package gpu gpu/aware on needs api cuda: OpenCL has no addresses to give to MPI");
+      throw Error("package gpu gpu/aware on needs api cuda: the other back ends give MPI no device memory");
     return false;
   }
   if (wanted) return *wanted;
