@@ -78,7 +78,7 @@ TEST_P(RandomSystems, FollowTheCpuWhateverTheOutputInterval) {
   for (unsigned seed = first; seed <= last; ++seed) {
     RandomInput input(seed);
     std::string so_far = input.output_settings();
-    if (ranks() > 1 && seed % 2 == 0) so_far = package_command("pool off") + so_far;
+    if (ranks() > 1 && seed % 2 == 0) so_far.insert(0, package_command("pool off"));
     device_.run("clear\n" + so_far);
     cpu_.run("clear\n" + input.output_settings());
     for (const std::string& stage : input.stages()) {
