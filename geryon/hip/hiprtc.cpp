@@ -58,7 +58,8 @@ std::string identity() {
 std::string compile(const std::string& source, const std::string& architecture) {
   const Library& api = library();
   const std::string target = "--gpu-architecture=" + architecture;
-  std::array<const char*, 2> options{target.c_str(), "-std=c++17"};
+  // OpenCL C and NVRTC let braces narrow a number, and all three compile the same source.
+  std::array<const char*, 3> options{target.c_str(), "-std=c++17", "-Wno-c++11-narrowing"};
 
   hiprtcProgram program = nullptr;
   check(api.hiprtcCreateProgram(&program, source.c_str(), "kernel.cu", 0, nullptr, nullptr));
