@@ -1,5 +1,5 @@
 add_library(geryon SHARED device.cpp device_transfers.cpp disk_cache.cpp programs.cpp shared_library.cpp source.cpp survey.cpp
-                          vendor_profile.cpp streams/backend.cpp streams/queue.cpp)
+                          vendor_profile.cpp nccl.cpp streams/backend.cpp streams/queue.cpp)
 target_include_directories(geryon PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 find_package(Threads REQUIRED)
 target_link_libraries(geryon PRIVATE ${CMAKE_DL_LIBS} Threads::Threads)

@@ -119,6 +119,8 @@ class Backend : public Resource {
   virtual void end_sequence() {}
   /// Returns the device address, for libraries that reach device memory themselves. It is null if the API hides it.
   virtual std::byte* address(const Memory& memory) = 0;
+  /// Returns the stream in use, for libraries that queue work themselves. It is null if the API has none.
+  virtual void* stream() { return nullptr; }
 
   /// Returns a text that holds everything, besides the source, that decides what compile() gives. Several threads may
   /// call this, compile and load at once, while another calls plan_fft.

@@ -173,6 +173,9 @@ class Device {
   /// Returns the device address, for libraries that reach device memory themselves. It is null under OpenCL, and for an
   /// empty buffer.
   std::byte* address(const Buffer& buffer) { return buffer.memory_ ? backend_->address(*buffer.memory_) : nullptr; }
+  /// Makes the device current and returns the stream in use, for libraries that queue work themselves. It is null under
+  /// OpenCL.
+  void* stream() { return backend_->stream(); }
 
   /// Uploads what `produce` writes. The data passes through page-locked memory in pieces, so that the handler's work
   /// overlaps the copy.
@@ -188,7 +191,7 @@ class Device {
   void start_upload(Buffer& to, const HostBuffer& from, std::size_t bytes, std::size_t start = 0);
   /// Makes room in `to`, and queues a download without waiting. The data is there once a later mark has been waited
   /// for.
-  void start_download(HostBuffer& to, const Buffer& from, std::size_t bytes);
+  void start_download(HostBuffer& to, const Buffer& from, std::size_t bytes, std::size_t start = 0);
   /// Marks the present end of the queue.
   void mark() {
     if (!standby_) backend_->enqueue_mark();
@@ -197,7 +200,7 @@ class Device {
   void wait_for_mark();
 
   /// Queues the work of both, in this order, and lets the device overlap them. Neither may write what the other uses,
-  /// and the second may only launch kernels and transforms. What is queued later waits for both.
+  /// and the second may only launch kernels and transforms, or use `stream`. What is queued later waits for both.
   void side_by_side(const std::function<void()>& first, const std::function<void()>& second);
 
   /// Queues `work`. If its launches, fills and transforms have come before with the very same arguments, CUDA replays

@@ -54,12 +54,12 @@ void Device::start_upload(Buffer& to, const HostBuffer& from, std::size_t bytes,
   counters_.bytes_uploaded += bytes;
 }
 
-void Device::start_download(HostBuffer& to, const Buffer& from, std::size_t bytes) {
+void Device::start_download(HostBuffer& to, const Buffer& from, std::size_t bytes, std::size_t start) {
   if (bytes == 0) return;
-  check_range(from, bytes);
+  check_range(from, start + bytes);
   reserve(to, bytes);
   if (drops_work()) return;
-  backend_->enqueue_read(to.data(), *from.memory_, 0, bytes);
+  backend_->enqueue_read(to.data(), *from.memory_, start, bytes);
   counters_.bytes_downloaded += bytes;
 }
 

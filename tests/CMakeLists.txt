@@ -176,6 +176,11 @@ if(host_BUILD_MPI)
   add_conformance(pooled double "ranks;materials;sampling" --ranks 2)
   add_conformance(pooled-rest double "basic;empty;fixes;host;molecular;particles" --ranks 2)
   set_tests_properties(conformance.pooled-rest.double PROPERTIES LABELS repeat)
+  # Under NCCL the hosts run ahead of the devices, which then tell each other of halts.
+  add_conformance(ranks-ahead double "ranks;sampling" --ranks 2 ${apart})
+  set_property(TEST conformance.ranks-ahead.double APPEND PROPERTY ENVIRONMENT MDACCEL_RUN_AHEAD=1)
+  add_conformance(mesh-apart double "molecular/pppm-analytic.lmp;molecular/tip4p-npt.lmp;molecular/slab.lmp" --ranks 3
+                  --accelerate "-sf gpu -pk gpu 0 fft apart")
   add_conformance(host-fft double "molecular/pppm-analytic.lmp;molecular/tip4p-npt.lmp" --ranks 2 --accelerate
                   "-sf gpu -pk gpu 0 fft host")
 endif()

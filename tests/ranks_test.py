@@ -3,6 +3,7 @@
 The argument is the build folder.
 """
 
+import os
 import re
 import subprocess
 import sys
@@ -33,20 +34,32 @@ group bullet id 289
 velocity bullet set 0 0 -${speed} units box
 fix move all nve
 """
-
+WATER = """
+include ${parts}/water.lmp
+pair_style lj/cut/coul/long 6.0
+include ${parts}/water-coefficients.lmp
+kspace_style pppm 1e-4
+kspace_modify mesh 40 40 40
+velocity all set 0.1 0.1 0.1 sum yes units box
+fix rigid all shake 1e-10 200 0 b 1 a 1
+fix move all npt temp 300 300 100 iso 1 1 1000
+"""
+END = 'print "end $(pe:%.17g) $(press:%.17g) $(fnorm:%.17g)"\n'
 
 POOLED = "-sf gpu -pk gpu 1"
-APART = "-sf gpu -pk gpu 1 pool off"
+SPLIT = "-sf gpu -pk gpu 1 pool off"
 
 
-def simulate(script, flags=APART, **variables):
+def simulate(script, flags=SPLIT, ranks=2, environment=None, **variables):
     """The exit status, and what was printed."""
     with tempfile.TemporaryDirectory() as folder:
         (Path(folder) / "in").write_text(script)
-        command = ["mpirun", "--oversubscribe", "-np", "2", BUILD / "bin/mdaccel-lmp", "-in", "in", *flags.split()]
+        command = ["mpirun", "--oversubscribe", "-np", str(ranks), BUILD / "bin/mdaccel-lmp", "-in", "in"]
+        command += flags.split()
         for name, value in {"parts": PARTS, **variables}.items():
             command += ["-var", name, str(value)]
-        done = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=300, check=False)
+        variables = os.environ | (environment or {})
+        done = subprocess.run(command, cwd=folder, env=variables, capture_output=True, text=True, timeout=300, check=False)
     return done.returncode, done.stdout
 
 
@@ -125,14 +138,13 @@ class Subdomains(OnTwoRanks):
         self.assertLess(traffic[1], 4.5 * traffic[0])
 
     def test_runs_repeat_bit_for_bit(self):
-        script = (PARTS.parent / "cases/ranks/water-in-the-wind.lmp").read_text()
-        script += 'print "end $(pe:%.17g) $(press:%.17g) $(fnorm:%.17g)"\n'
+        script = (PARTS.parent / "cases/ranks/water-in-the-wind.lmp").read_text() + END
         first, second = (re.findall(r"^end .*", self.screen_of(script), re.M) for _ in range(2))
         self.assertEqual(len(first), 1)
         self.assertEqual(first, second)
 
     def assert_same_error(self, script, words, **variables):
-        for flags in ("", APART):
+        for flags in ("", SPLIT):
             status, screen = simulate(script, flags, **variables)
             self.assertNotEqual(status, 0)
             self.assertRegex(screen, "ERROR.*" + words)
@@ -145,10 +157,51 @@ class Subdomains(OnTwoRanks):
         script = SHOT + "bond_coeff * 0 1.0\nrun 60\n"
         self.assert_same_error(script, r"on proc \d: Bond atoms 289 290 missing", bond="harmonic", speed=30)
 
-    def test_gpu_aware_mpi_needs_cuda(self):
-        status, screen = simulate(MELT, "-sf gpu -pk gpu 1 api opencl gpu/aware on")
-        self.assertNotEqual(status, 0)
-        self.assertRegex(screen, "ERROR.*gpu/aware on needs api cuda")
+    def test_opencl_has_only_staged_messages(self):
+        for keyword in ("gpu/aware", "nccl"):
+            status, screen = simulate(MELT, f"-sf gpu -pk gpu 1 api opencl {keyword} on")
+            self.assertNotEqual(status, 0)
+            self.assertRegex(screen, f"ERROR.*{keyword} on needs api cuda")
+
+
+class BetweenDevices(OnTwoRanks):
+    def traffic_of(self, screen):
+        """The bytes per step with the hosts, of atoms, of the mesh, and of one rank's charges, in the last run."""
+        patterns = (r"(\d+) bytes per step between", r"(\d+) bytes of atoms", r"(\d+) bytes of the mesh", r"(\d+) from one to")
+        return [int(re.findall(pattern, screen)[-1]) for pattern in patterns]
+
+    def test_little_but_the_messages_crosses_to_the_hosts(self):
+        screen = self.screen_of(WATER + "run 20\nrun 40 pre no\n", flags=SPLIT + " gpu/aware off")
+        with_hosts, atoms, mesh, _ = self.traffic_of(screen)
+        self.assertGreater(int(re.findall(r"Neighbor list builds = (\d+)", screen)[-1]), 2)
+        # A staged message crosses twice. The status and the sums make up the rest.
+        self.assertLess(with_hosts - 2 * (atoms + mesh), 12000)
+
+    def test_a_rank_sends_less_of_the_mesh_among_more_ranks(self):
+        charges = [self.traffic_of(self.screen_of(WATER + "run 2\n", ranks=ranks))[-1] for ranks in (2, 4)]
+        self.assertLess(charges[0], 0.8 * 8 * 40**3)
+        self.assertLess(charges[1], 0.8 * charges[0])
+
+    def test_running_ahead_changes_no_bit(self):
+        screens = [self.screen_of(WATER + "run 40\n" + END, environment={"MDACCEL_RUN_AHEAD": on}) for on in "01"]
+        in_step, ahead = (re.findall(r"^(?:end|Neighbor list builds) .*", screen, re.M) for screen in screens)
+        self.assertEqual(len(in_step), 2)
+        self.assertEqual(ahead, in_step)
+
+    def test_the_mesh_gets_a_rank_of_its_own_and_gives_it_back(self):
+        script = WATER + "dump 1 all custom 10 atoms id proc\nrun 10\nshell 'tail -n 300 atoms'\n"
+        expected, found = (
+            self.screen_of(script, flags=flags, ranks=3) for flags in ("", "-sf gpu -pk gpu 1 fft apart precision double")
+        )
+        self.assertIn("mdaccel: rank 2 solves PPPM's mesh, and has no atoms\n", found)
+        self.assertEqual(re.findall(r"^\d+ (\d)$", expected, re.M)[-1], "2")
+        self.assertEqual(re.findall(r"^\d+ (\d)$", found, re.M)[-1], "1")
+        counts = r"^(?:Nlocal|Nghost):.*"
+        self.assertEqual(re.findall(counts, found, re.M), re.findall(counts, expected, re.M))
+
+    def test_the_report_says_why_the_mesh_shares_its_rank(self):
+        screen = self.screen_of(WATER + "comm_style tiled\nrun 1\n", flags="-sf gpu -pk gpu 1 fft apart")
+        self.assertIn("the rank with PPPM's mesh has atoms too because comm_style tiled needs their subdomains", screen)
 
 
 unittest.main()

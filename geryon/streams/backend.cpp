@@ -177,6 +177,7 @@ class StreamBackend : public Backend {
   void start_sequence() override { queue_->start_sequence(); }
   void end_sequence() override { queue_->end_sequence(); }
   std::byte* address(const Memory& memory) override { return address_of(memory); }
+  void* stream() override { return queue_->lend(); }
 
   std::string compiler_identity() override { return runtime_.compiler_identity(); }
   std::unique_ptr<Module> compile(const std::string& source) override { return load(runtime_.compile(source)); }

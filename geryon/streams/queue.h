@@ -32,6 +32,12 @@ class StreamQueue : public Resource {
   /// Prepares for a direct call of the runtime, and returns the stream in use. It makes the device current, as another
   /// instance or thread may have changed that, and ends any sequence by issuing its commands one by one.
   Handle enter();
+  /// Does the same for another library, whose kernels the next launch must not overlap.
+  Handle lend() {
+    Handle lent = enter();
+    last_was_kernel_ = false;
+    return lent;
+  }
   /// Waits for all work and ignores its errors, as a destructor must.
   void drain() noexcept;
 

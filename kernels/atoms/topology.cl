@@ -27,6 +27,19 @@ KERNEL mark_local_rows(const int count, const int owned, const RowLayout layout,
   mark(1, thread_index(), count, marks, counts);
 }
 
+// Marks each row whose owner has left, in the set of the neighbor rank that it went to. The table finds an ID among
+// `ids`, where those of set k end at ends[k].
+KERNEL mark_departed_rows(const int count, const RowLayout layout, const int bits, GLOBAL const int* table,
+                          GLOBAL const int* ids, GLOBAL const int* ends, GLOBAL const int* rows, GLOBAL int* marks,
+                          GLOBAL int* counts) {
+  if (thread_index() >= count) return;
+  const int place = atom_with_id(rows[(int64)thread_index() * layout.width + layout.owner], bits, table, ids);
+  if (place < 0) return;
+  int set = 0;
+  while (place >= ends[set]) ++set;
+  mark(set, thread_index(), count, marks, counts);
+}
+
 // Copies the `count` rows that `members` lists from `first` on, with indices in the host's order in place of IDs.
 KERNEL link_rows(const int first, const int count, const RowLayout layout, const int bits, GLOBAL const int* table,
                  GLOBAL const int* ids, GLOBAL const int* members, GLOBAL const int* rows, GLOBAL int* linked) {

@@ -35,3 +35,19 @@ KERNEL move_rows(const int count, const int width, GLOBAL const int2* moves, GLO
   const int2 move = moves[thread_index()];
   for (int k = 0; k < width; ++k) rows[(int64)move.y * width + k] = rows[(int64)move.x * width + k];
 }
+
+// Copies the rows that `indices` lists into records of `record_width` words, from the word `column` on.
+KERNEL pack_rows(const int count, const int width, const int record_width, const int column, GLOBAL const int* indices,
+                 GLOBAL const uint* rows, GLOBAL uint* records) {
+  const int i = thread_index();
+  if (i >= count) return;
+  for (int k = 0; k < width; ++k) records[(int64)i * record_width + column + k] = rows[(int64)indices[i] * width + k];
+}
+
+// Copies those words of each record back, into the rows from `first` on.
+KERNEL unpack_rows(const int count, const int width, const int record_width, const int column, const int first,
+                   GLOBAL const uint* records, GLOBAL uint* rows) {
+  const int i = thread_index();
+  if (i >= count) return;
+  for (int k = 0; k < width; ++k) rows[(int64)(first + i) * width + k] = records[(int64)i * record_width + column + k];
+}

@@ -1,36 +1,16 @@
 // Finishes the sums of earlier launches, and takes the scalars through a sequence of operations, in one block. The
-// files of the operations come before this one, and the host defines
-//   SUM_COUNT, MAXIMA             how many sums they take in all, and which of those are maxima
+// files of the operations come before this one. The host defines what sum_inputs.h needs, and
 //   FOR_EACH_STATE(X)             X(type, index) for each struct of scalars that they change
 //   CHANGES_BOX                   whether one changes the box
 //   SCALAR_PARAMS                 the members that hold their parameters
-//   SCALAR_INPUTS, SCALAR_CALLS   the calls of add_rows, and those of the operations
-#include "kernels/core/lanes.h"
+//   SCALAR_CALLS                  the calls of the operations
 #include "kernels/ops/scene.h"
+#include "kernels/ops/sum_inputs.h"
 
 typedef struct {
   PARAMS_MEMBER(ScalarLaunch, launch)
   SCALAR_PARAMS
 } ScalarParams;
-
-#define ROWS_AT_ONCE 4
-
-// Adds this thread's part of `count` columns, from `first` on, to the sums from `target` on.
-DEVICE void add_rows(accum* sums, const int target, const int first, const int count, GLOBAL const accum* columns,
-                     const int rows) {
-#pragma unroll 1
-  for (int start = local_index(); start < rows; start += ROWS_AT_ONCE * BLOCK_SIZE) {
-#pragma unroll
-    for (int row = start, n = 0; n < ROWS_AT_ONCE; ++n, row += BLOCK_SIZE) {
-#pragma unroll
-      for (int k = 0; k < count; ++k) {
-        const bool is_maximum = MAXIMA >> (target + k) & 1;
-        const accum value = row < rows ? columns[(first + k) * rows + row] : neutral_value(is_maximum);
-        sums[target + k] = combined(sums[target + k], value, is_maximum);
-      }
-    }
-  }
-}
 
 // One thread would wait for each number in turn, so the block keeps the scalars in local memory for it. They pass
 // through registers, so that all loads are in flight together with those of the sums.
@@ -68,10 +48,7 @@ KERNEL update_scalars(const ScalarParams params, GLOBAL Status* status, GLOBAL c
   FETCH(BoxState, box, -1)
   FOR_EACH_STATE(FETCH_STATE)
 
-  accum sums[SUM_COUNT + 1];
-#pragma unroll
-  for (int k = 0; k < SUM_COUNT; ++k) sums[k] = neutral_value(MAXIMA >> k & 1);
-  SCALAR_INPUTS
+  TAKE_INPUTS()
   if (may_leave(status, slot)) return;
   SHARE(BoxState, box)
   FOR_EACH_STATE(SHARE_STATE)

@@ -64,6 +64,8 @@ class SolverOnDevice : public CpuStyle, public DeviceTerms {
     CpuStyle::compute_group_group(first_groups, second_groups, are_the_same);
   }
 
+  bool links_devices() const override { return true; }
+
   // The CPU styles refuse the other settings, or treat them otherwise than in their forces.
   bool can_sum_groups() override {
     return is_on_device() && can_rehearse() && !has_water && this->differentiation_flag == 0 &&
@@ -134,22 +136,41 @@ class PppmStyle : public SolverOnDevice<WithHostMesh<CpuStyle>, Pppm> {
   }
 
  private:
-  // Beyond this, a copy of the whole mesh for each device takes too much memory and traffic.
-  static constexpr double most_points_for_each_device = 1 << 26;
+  // Beyond this, the whole mesh takes too much of one device's memory and time.
+  static constexpr double most_points_for_one_device = 1 << 26;
 
   // These are the corners of the part of the mesh that this rank's charges may reach.
   std::array<int, 3> lowest_point() const { return {this->nxlo_out, this->nylo_out, this->nzlo_out}; }
   std::array<int, 3> highest_point() const { return {this->nxhi_out, this->nyhi_out, this->nzhi_out}; }
 
-  // Returns whether the host's parallel FFT solves the mesh, in place of a whole copy on each rank's device.
+  // Returns whether the host's parallel FFT solves the mesh, in place of one rank's device.
   bool distributes_fft() {
     const double points = static_cast<double>(this->nx_pppm) * this->ny_pppm * this->nz_pppm;
+    const FftPlace place = this->session().options().fft;
     return this->comm->nprocs > 1 &&
-           this->session().options().distributes_fft.value_or(points > most_points_for_each_device);
+           (place == FftPlace::host || (place == FftPlace::automatic && points > most_points_for_one_device));
   }
 
   bool can_rehearse() override { return !distributes_fft(); }
-  bool needs_subdomains() override { return distributes_fft(); }
+  MeshUse mesh_use() override { return distributes_fft() ? MeshUse::host_fft : MeshUse::device_fft; }
+
+  // The CPU style's own corners are for LAMMPS's subdomains. In another grid, the outer faces keep theirs, and the
+  // inner ones get a margin that is no less than the CPU style's.
+  void bound_mesh_for_reduced_grid(PppmSettings& mesh) const {
+    const LAMMPS_NS::Comm& grid = *this->comm;
+    const bool has_atoms = grid.me < grid.procgrid[0] * grid.procgrid[1] * grid.procgrid[2];
+    for (int axis = 0; axis < 3; ++axis) {
+      const double box_points = mesh.size[axis] / (axis == 2 ? this->slab_volfactor : 1);
+      const double cell_points = box_points / grid.procgrid[axis];
+      const int cell = grid.myloc[axis];
+      const int margin = 1 - lowest_of_all_[axis];
+      mesh.lowest[axis] = cell == 0 ? lowest_of_all_[axis] : static_cast<int>(cell * cell_points) - margin;
+      mesh.highest[axis] = cell + 1 == grid.procgrid[axis]
+                               ? highest_of_all_[axis]
+                               : static_cast<int>(std::ceil((cell + 1) * cell_points)) + margin;
+      if (!has_atoms) mesh.highest[axis] = mesh.lowest[axis] - 1;
+    }
+  }
 
   void check_device() override {
     const std::string missing = this->session().context().device().fft_unsupported_reason();
@@ -163,14 +184,14 @@ class PppmStyle : public SolverOnDevice<WithHostMesh<CpuStyle>, Pppm> {
     mesh.is_analytic = this->differentiation_flag == 1;
     // As in the CPU style, aliases count until a Gaussian's tail is below 1e-7 by its estimate.
     mesh.alias_reach = mesh.is_analytic ? 0 : this->g_ewald / M_PI * std::pow(-std::log(1e-7), 0.25);
-    const bool is_pooled = this->session().context().ranks().is_pooled();
-    mesh.lowest = is_pooled ? lowest_of_all_ : lowest_point();
-    mesh.highest = is_pooled ? highest_of_all_ : highest_point();
+    mesh.lowest = lowest_point();
+    mesh.highest = highest_point();
+    if (this->session().arrangement() != Arrangement::subdomains) bound_mesh_for_reduced_grid(mesh);
     // As in the CPU style, 4 pi has nine digits in ik, and ad measures a slab's mesh steps by the box.
     mesh.strength = mesh.is_analytic ? 1 : 12.5663706 / (4 * M_PI);
     mesh.z_slope_factor = this->slab_volfactor;
     solver.distributed = distributes_fft() ? this : nullptr;
-    if (const auto fresh = this->arrivals(); this->has_water && fresh && fresh->how == Arrival::by_load) {
+    if (this->arrivals() == Arrival::by_load && this->has_water) {
       place_water_charges(this->lmp, this->session().system().atoms(), solver.use_virtual_sites(), this->typeO,
                           this->typeH, this->alpha);
     }

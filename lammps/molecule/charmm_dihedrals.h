@@ -44,7 +44,7 @@ class CharmmDihedral : public PlainBonded<CharmmDihedral<CpuStyle>, CpuStyle> {
     Base::forget_terms();
   }
 
-  void load_terms(Arrivals fresh) override {
+  void load_terms(Arrival fresh) override {
     Base::load_terms(fresh);
     if (has_ends())
       this->load(

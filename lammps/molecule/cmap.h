@@ -50,8 +50,8 @@ class Cmap : public TermFix<LAMMPS_NS::FixCMAP> {
   void atoms_were_loaded() override {
     if (!terms_) terms_.emplace(system().context(), system().atoms(), system().packed());
     terms_->set_potential(potential());
-    std::vector<int> rows = rows_from(0);
-    if (system().packed().halo() != nullptr) return report_missing(terms_->follow_atoms(rows, Arrival::by_load));
+    std::vector<int> rows = owned_rows();
+    if (system().packed().halo() != nullptr) return report_missing(terms_->set_local_terms(rows));
     for (auto row = rows.begin(); row != rows.end(); row += row_width) {
       const std::vector<int> ids(row + 1, row + 1 + members);
       for (int k = 0; k < members; ++k) {
@@ -61,9 +61,7 @@ class Cmap : public TermFix<LAMMPS_NS::FixCMAP> {
     terms_->set_terms({std::move(rows)});
   }
 
-  void atoms_have_arrived(int first) override {
-    report_missing(terms_.value().follow_atoms(rows_from(first), Arrival::by_migration));
-  }
+  void atoms_have_migrated() override { report_missing(terms_.value().follow_migration()); }
 
   BondedPotential potential() const {
     constexpr double spacing = 360.0 / MAP_NODES;
@@ -84,10 +82,10 @@ class Cmap : public TermFix<LAMMPS_NS::FixCMAP> {
     return BondedPotential(maps, std::move(table));
   }
 
-  // Returns the rows of the terms whose middle atom is an owned one from index `first` on. They name their atoms by ID.
-  std::vector<int> rows_from(int first) const {
+  // Returns the rows of the terms whose middle atom is an owned one. They name their atoms by ID.
+  std::vector<int> owned_rows() const {
     std::vector<int> rows;
-    for (int i = first; i < atom->nlocal; ++i) {
+    for (int i = 0; i < atom->nlocal; ++i) {
       for (int k = 0; k < num_crossterm[i]; ++k) {
         if (crossterm_type[i][k] == 0 || crossterm_atom3[i][k] != atom->tag[i]) continue;
         rows.push_back(crossterm_type[i][k] - 1);

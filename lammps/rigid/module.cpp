@@ -9,6 +9,7 @@ extern "C" void mdaccel_register_RIGID(void* handle) {
   auto* lmp = static_cast<LAMMPS*>(handle);
   add_fix<Shake>(lmp, "shake");
   add_fix<Rattle>(lmp, "rattle");
+  declare_fix_trait(lmp, "rattle", FixTrait::depends_on_subdomains);
   add_fix<Ehex>(lmp, "ehex");
 }
 

@@ -132,9 +132,8 @@ class ConstraintFix : public TermFix<CpuStyle>, public ClusterOwner {
   void atoms_were_loaded() override {
     if (!constraints_) constraints_.emplace(this->system());
     constraints_->tallies_centroids = wants_centroid_stress(this->lmp);
-    std::vector<HostShakeCluster> clusters = clusters_from(0);
-    if (this->system().packed().halo() != nullptr)
-      return report_missing(constraints_->follow_atoms(clusters, Arrival::by_load));
+    std::vector<HostShakeCluster> clusters = owned_clusters();
+    if (this->system().packed().halo() != nullptr) return report_missing(constraints_->set_local_clusters(clusters));
     for (HostShakeCluster& cluster : clusters) {
       const HostShakeCluster named = cluster;
       for (int& member : cluster.atom) {
@@ -144,14 +143,12 @@ class ConstraintFix : public TermFix<CpuStyle>, public ClusterOwner {
     constraints_->set_clusters(clusters);
   }
 
-  void atoms_have_arrived(int first) override {
-    report_missing(constraints_.value().follow_atoms(clusters_from(first), Arrival::by_migration));
-  }
+  void atoms_have_migrated() override { report_missing(constraints_.value().follow_migration()); }
 
-  // Returns the clusters whose central atom is an owned one from index `first` on. They name their atoms by ID.
-  std::vector<HostShakeCluster> clusters_from(int first) const {
+  // Returns the clusters whose central atom is an owned one. They name their atoms by ID.
+  std::vector<HostShakeCluster> owned_clusters() const {
     std::vector<HostShakeCluster> clusters;
-    for (int i = first; i < this->atom->nlocal; ++i) {
+    for (int i = 0; i < this->atom->nlocal; ++i) {
       if (this->shake_flag[i] == 0 || this->shake_atom[i][0] != this->atom->tag[i]) continue;
       HostShakeCluster cluster{
           {}, {static_cast<int>(this->atom->tag[i]), -1, -1, -1}, this->shake_flag[i] == angle_cluster};

@@ -10,15 +10,12 @@ namespace {
 
 constexpr unsigned char nan_byte = 0xff;
 
-// Converts and uploads the values from `first` to before `end`, to the same places.
 template <typename Stored, typename Convert>
-void upload_converted(geryon::Device& device, Buffer& to, const double* from, std::size_t first, std::size_t end,
-                      Convert convert) {
-  const auto produce = [&](std::byte* piece, std::size_t offset, std::size_t bytes) {
-    const double* values = from + first + offset / sizeof(Stored);
+void upload_converted(geryon::Device& device, Buffer& to, const double* from, std::size_t count, Convert convert) {
+  device.upload(to, count * sizeof(Stored), [&](std::byte* piece, std::size_t offset, std::size_t bytes) {
+    const double* values = from + offset / sizeof(Stored);
     std::transform(values, values + bytes / sizeof(Stored), reinterpret_cast<Stored*>(piece), convert);
-  };
-  device.upload(to, (end - first) * sizeof(Stored), produce, first * sizeof(Stored));
+  });
 }
 
 // Downloads `count` values, and calls `take(index, value)` for each, possibly on several threads.
@@ -124,30 +121,24 @@ void AtomArray::reorder(const char* kernel, const Buffer& from, Buffer& to) {
 void AtomArray::upload() {
   if (values() == 0) return;
   Buffer& target = is_sorted_ ? shared_.staging : buffer_;
-  context_.device().reserve(target, device_bytes());
-  upload_rows(target, 0);
-  if (is_sorted_) reorder("to_device_order", target, buffer_);
-}
-
-void AtomArray::upload_rows(Buffer& target, int first) {
   geryon::Device& device = context_.device();
+  device.reserve(target, device_bytes());
   before_host_is_read();
   const void* host = host_();
-  const std::size_t start = static_cast<std::size_t>(first) * width_;
   if (element_ == Element::coord && context_.format().precision == Precision::single) {
     const auto to_fixed_point = [scale = CoordScale(context_.format().length_unit)](double length) {
       std::int64_t coord = 0;
       scale.store(length, coord);
       return coord;
     };
-    upload_converted<std::int64_t>(device, target, static_cast<const double*>(host), start, values(), to_fixed_point);
+    upload_converted<std::int64_t>(device, target, static_cast<const double*>(host), values(), to_fixed_point);
   } else if (element_ != Element::integer && element_bytes() == sizeof(float)) {
-    upload_converted<float>(device, target, static_cast<const double*>(host), start, values(),
+    upload_converted<float>(device, target, static_cast<const double*>(host), values(),
                             [](double value) { return static_cast<float>(value); });
   } else {
-    const std::size_t skipped = first * row_bytes();
-    device.upload(target, static_cast<const std::byte*>(host) + skipped, device_bytes() - skipped, skipped);
+    device.upload(target, host, device_bytes());
   }
+  if (is_sorted_) reorder("to_device_order", target, buffer_);
 }
 
 template <typename Store>
@@ -197,15 +188,13 @@ void AtomArray::hand_to_host(const Buffer& device_rows, const std::vector<int>& 
   after_host_is_written();
 }
 
-void AtomArray::follow_host(const Buffer& moves, int move_count, int kept, int atoms) {
+void AtomArray::follow_host(const Buffer& moves, int move_count, int atoms) {
   ++version_;
   atoms_ = atoms;
   if (!device_current_ || width_ == 0) return;
   context_.integer_kernel("move_rows", "kernels/core/reorder.cl")(
       {static_cast<std::size_t>(move_count)}, move_count, static_cast<int>(row_bytes() / sizeof(int)), moves, buffer_);
-  if (atoms == kept) return;
   context_.device().grow(buffer_, device_bytes());
-  upload_rows(buffer_, kept);
 }
 
 }  // namespace mdaccel

@@ -72,6 +72,8 @@ class AtomArray {
   /// Returns a number that grows as version() does, but not again when queued work is launched.
   std::uint64_t revision() const { return version_ - launches_; }
   bool is_current_on_host() const { return host_current_; }
+  bool is_current_on_device() const { return device_current_; }
+  std::size_t row_bytes() const { return width_ * element_bytes(); }
   std::size_t device_bytes() const { return values() * element_bytes(); }
 
   /// Returns the buffer with room for `atoms` rows or more, for results that are produced on the device and never
@@ -84,18 +86,16 @@ class AtomArray {
   /// Adds the device's copy to `sums`, which is in the host's order.
   void add_to(double* sums);
 
+  /// Makes some rows current on the host. `device_rows` holds their places in the device's copy, and `rows` those in
+  /// the host's.
+  void hand_to_host(const Buffer& device_rows, const std::vector<int>& rows);
+
   /// Puts the device's copy into the host's order, which is the first stage of a migration.
   void unsort();
-  /// Makes some rows current on the host, as the second stage does for the leaving atoms. `device_rows` holds their
-  /// places in the device's copy, and `rows` those in the host's.
-  void hand_to_host(const Buffer& device_rows, const std::vector<int>& rows);
-  /// Repeats the host's moves and uploads the arrivals, which is the third stage; see ExchangePlan. The host now has
-  /// `atoms` atoms.
-  void follow_host(const Buffer& moves, int move_count, int kept, int atoms);
+  /// Repeats the host's moves, and makes room for the arrivals' rows; see ExchangePlan. The host now has `atoms` atoms.
+  void follow_host(const Buffer& moves, int move_count, int atoms);
 
  private:
-  std::size_t row_bytes() const { return width_ * element_bytes(); }
-  void upload_rows(Buffer& target, int first);
   template <typename Store>
   void download_values(const Buffer& source, std::size_t count, Store store);
   std::size_t values() const { return static_cast<std::size_t>(atoms_) * width_; }

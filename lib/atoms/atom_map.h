@@ -4,6 +4,9 @@
 
 namespace mdaccel {
 
+/// Makes `table` a hash table of the first `count` IDs, and returns the base-2 logarithm of its size.
+int map_ids(Context& context, const Buffer& ids, int count, Buffer& table);
+
 /// Keeps a hash table on the device from IDs to a rank's owned atoms and remote ghosts, in the host's order.
 class AtomMap {
  public:

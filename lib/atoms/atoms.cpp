@@ -137,18 +137,17 @@ void Atoms::unsort() {
   number_in_order();
 }
 
-void Atoms::follow_host(const Buffer& moves, int move_count, int kept) {
+void Atoms::follow_host(const Buffer& moves, int move_count) {
   check_order(order.is_hosts, "the atoms are unsorted before they migrate");
   const bool knew_charges = version_of_charge_sizes_ == charges.version();
   layout_ = source_();
   order.rows_with_halo = owned();
   size_ellipsoids();
   for (Field* field : fields) {
-    if (field->migrates()) field->follow_host(moves, move_count, kept, owned());
+    if (field->migrates()) field->follow_host(moves, move_count, owned());
     if (field->traits().at_migration == starts_over) field->start_over();
   }
   if (knew_charges) version_of_charge_sizes_ = charges.version();
-  first_arrival_ = kept;
   ++migrations_;
 }
 

@@ -33,12 +33,10 @@ class Atoms {
   void add_halo(Halo& halo, int remote);
   /// Puts the sorted fields back into the host's order, which starts a migration; see AtomArray::unsort.
   void unsort();
-  /// Repeats the host's exchange in every migrating field, which ends a migration; see ExchangePlan.
-  void follow_host(const Buffer& moves, int move_count, int kept);
+  /// Repeats the host's moves in every migrating field, and takes its new number of atoms; see ExchangePlan.
+  void follow_host(const Buffer& moves, int move_count);
   /// Returns the number of migrations since the last reload.
   std::uint64_t migrations() const { return migrations_; }
-  /// Returns the index, in the host's order, from which on the atoms arrived with the last migration.
-  int first_arrival() const { return first_arrival_; }
 
   int owned() const { return layout_.owned; }
   /// Returns the number of owned atoms for which the variants of kernels are chosen. It stays as atoms come and go, so
@@ -108,7 +106,6 @@ class Atoms {
   std::vector<std::array<double, 3>> host_semiaxes_;
   std::uint64_t generation_ = 0;
   std::uint64_t migrations_ = 0;
-  int first_arrival_ = 0;
   int planned_ = 0;
   std::uint64_t version_of_charge_sizes_ = 0;
   double sum_of_charge_sizes_ = 0;

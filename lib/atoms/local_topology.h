@@ -2,27 +2,23 @@
 
 #include <vector>
 
-#include "kernels/atoms/records.h"
 #include "lib/atoms/packed_atoms.h"
 
 namespace mdaccel {
-
-/// Says how a rank has come by atoms that are new to it. A load replaces all of them, and a migration keeps those that
-/// stay.
-enum class Arrival { by_load, by_migration };
 
 /// Keeps this rank's rows of a table that names atoms by their IDs, such as the bonds, when there are several ranks.
 /// Each row belongs to one atom, its owner, and is on that atom's rank.
 class LocalTopology {
  public:
-  using Layout = RowLayout<double, double, double>;
+  using Layout = TableLayout;
 
   LocalTopology(Context& context, Atoms& atoms, PackedAtoms& packed)
       : context_(context), atoms_(atoms), packed_(packed), local_(context) {}
 
-  /// Brings the rows up to date after a load or a migration, as `arrival` says. `added` are the rows of the atoms that
-  /// are new. Rows whose owners have left are dropped. All ranks must call it together.
-  void update(const Layout& layout, const std::vector<int>& added, Arrival arrival);
+  /// Takes the owned atoms' rows after a load. All ranks must call it together.
+  void load(const Layout& layout, const std::vector<int>& rows);
+  /// Sends the rows of the atoms that have left after them. All ranks must call it together, after each migration.
+  void follow_migration();
 
   /// Returns the rows whose atoms are all on this rank, with indices in the host's order in place of IDs.
   const Buffer& linked() const { return linked_; }
@@ -31,11 +27,14 @@ class LocalTopology {
   const std::vector<int>& missing() const { return missing_; }
 
  private:
-  void find_missing(const Layout& layout);
+  /// Drops those of so many rows whose owners are elsewhere, and links the rest.
+  void link(int count);
+  void find_missing();
 
   Context& context_;
   Atoms& atoms_;
   PackedAtoms& packed_;
+  Layout layout_{};
   int count_ = 0;
   Buffer rows_;
   Buffer spare_;

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <vector>
 
 namespace mdaccel {
@@ -29,8 +30,6 @@ class Communicator {
   bool is_pooled() const { return is_pooled_; }
   /// Returns how many ranks work on a device.
   int drivers() const { return is_pooled_ ? 1 : size(); }
-  /// Returns whether `exchange` is to be given addresses on the device, as GPU-aware MPI allows.
-  virtual bool takes_device_memory() const { return false; }
 
   /// Replaces each value by its sum over all ranks.
   void sum(double* values, std::size_t count) {
@@ -50,8 +49,10 @@ class Communicator {
     if (is_pooled_) broadcast(&own, sizeof(own));
     return own;
   }
-  /// Carries out the swaps, and returns when all is sent and received.
+  /// Carries out the swaps, and returns when all is sent and received. Empty messages are left out.
   virtual void exchange(const std::vector<Swap>& /*swaps*/) {}
+  /// Puts every rank's `bytes` into `all`, in the order of the ranks.
+  virtual void gather_from_all(const void* own, std::size_t bytes, void* all) { std::memcpy(all, own, bytes); }
 
   /// Returns the sum of one value over all ranks.
   double sum_of(double value) {
@@ -68,6 +69,14 @@ class Communicator {
     double value = holds ? 1 : 0;
     reduce(&value, 1, Reduction::maximum);
     return value != 0;
+  }
+
+  /// Returns every rank's value, in the order of the ranks.
+  template <typename Plain>
+  std::vector<Plain> of_all(const Plain& own) {
+    std::vector<Plain> all(size());
+    gather_from_all(&own, sizeof(own), all.data());
+    return all;
   }
 
   /// Sends each neighbor rank its count, and returns theirs in the same order.

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <cstdlib>
 #include <string_view>
+#include <utility>
 
 #include "lib/core/error.h"
 #include "lib/core/kernel_files.h"
+#include "lib/core/transports.h"
 
 namespace mdaccel {
 namespace {
@@ -74,11 +76,17 @@ Context::Context(const ChosenDevice& chosen, const Tuning& tuning)
       format_{chosen.precision, 1},
       threads_per_atom_(std::min({tuning.threads_per_atom, int{LIST_TILE}, profile_.block_size})),
       bin_size_(tuning.bin_size),
-      poisons_(environment("MDACCEL_POISON") == "1") {
+      poisons_(environment("MDACCEL_POISON") == "1"),
+      always_runs_ahead_(environment("MDACCEL_RUN_AHEAD") == "1") {
   if (chosen.precision != Precision::single && !has_double()) {
     throw Error(std::string("the profile ") + profile_.name +
                 " has no double-precision arithmetic; choose single precision");
   }
+}
+
+void Context::join(std::unique_ptr<Communicator> ranks) {
+  transport_ = staged_transport(device_, *ranks);
+  ranks_ = std::move(ranks);
 }
 
 void Context::set_pooled(bool is_pooled) {

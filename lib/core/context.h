@@ -16,6 +16,7 @@
 #include "lib/core/device_choice.h"
 #include "lib/core/faults.h"
 #include "lib/core/number_format.h"
+#include "lib/core/transport.h"
 
 namespace mdaccel {
 
@@ -41,8 +42,16 @@ class Context {
   geryon::Device& device() { return device_; }
   const geryon::Device& device() const { return device_; }
   Communicator& ranks() { return *ranks_; }
-  /// Makes this context one of several ranks.
-  void join(std::unique_ptr<Communicator> ranks) { ranks_ = std::move(ranks); }
+  /// Makes this context one of several ranks, whose devices' messages are staged on the hosts.
+  void join(std::unique_ptr<Communicator> ranks);
+  /// Returns what carries messages between the ranks' devices. The context must have joined others.
+  Transport& transport() { return *transport_; }
+  void use_transport(std::unique_ptr<Transport> transport) { transport_ = std::move(transport); }
+  /// Returns whether the host must look after each turn that may halt, since other ranks must learn of a halt from it.
+  /// A host that waits for each message loses nothing by that. MDACCEL_RUN_AHEAD=1 treats it like one that does not.
+  bool shares_halts_on_host() const {
+    return ranks_->drivers() > 1 && transport_->makes_host_wait() && !always_runs_ahead_;
+  }
   /// Begins or ends a time in which the ranks are pooled. No work may be recorded, and the atoms must be loaded anew.
   void set_pooled(bool is_pooled);
   StatusMirror& status() { return status_; }
@@ -101,6 +110,7 @@ class Context {
 
   geryon::Device device_;
   std::unique_ptr<Communicator> ranks_ = std::make_unique<Communicator>();
+  std::unique_ptr<Transport> transport_;
   StatusMirror status_{device_, ranks_};
   /// A device on standby stays at this turn.
   std::uint32_t turn_of_standby_ = 0;
@@ -111,6 +121,7 @@ class Context {
   int threads_per_atom_;
   double bin_size_;
   bool poisons_;
+  bool always_runs_ahead_;
   std::unordered_map<std::string, geryon::Kernel> kernels_;
   std::string key_;
 };

@@ -17,6 +17,12 @@ void Subsets::clear(int sets, int range) {
   }
 }
 
+std::vector<int> Subsets::sizes() const {
+  std::vector<int> all(sets_);
+  for (int set = 0; set < sets_; ++set) all[set] = size(set);
+  return all;
+}
+
 void Subsets::list() {
   is_listed_ = true;
   firsts_.assign(sets_ + 1, 0);

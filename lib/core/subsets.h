@@ -31,6 +31,7 @@ class Subsets {
     return firsts_.at(set);
   }
   int size(int set) const { return first(set + 1) - first(set); }
+  std::vector<int> sizes() const;
   int total() const { return firsts_.back(); }
 
  private:

@@ -7,13 +7,6 @@
 #include "lib/domain/neighbor_ranks.h"
 
 namespace mdaccel {
-namespace {
-
-std::size_t sum_of(const std::vector<int>& counts) {
-  return std::accumulate(counts.begin(), counts.end(), std::size_t{0});
-}
-
-}  // namespace
 
 int Halo::plan(const Domain& domain, const Buffer& positions, int owned) {
   const NumberFormat& format = context_.format();
@@ -27,10 +20,9 @@ int Halo::plan(const Domain& domain, const Buffer& positions, int owned) {
       {static_cast<std::size_t>(owned), 24.0 * owned}, owned, around.count(), domain.geometry(format),
       domain.lattice(format), reaches_, positions, sent_.bits(), sent_.counts());
   sent_.list();
-  sent_counts_.resize(neighbor_ranks_.size());
-  for (int k = 0; k < around.count(); ++k) sent_counts_[k] = sent_.size(k);
+  sent_counts_ = sent_.sizes();
   received_counts_ = context_.ranks().swap_counts(neighbor_ranks_, sent_counts_);
-  return remote_ = static_cast<int>(sum_of(received_counts_));
+  return remote_ = std::accumulate(received_counts_.begin(), received_counts_.end(), 0);
 }
 
 void Halo::follow_sort(const Domain& domain, const Buffer& positions, const Buffer& device_index) {
@@ -46,35 +38,12 @@ void Halo::follow_sort(const Domain& domain, const Buffer& positions, const Buff
       NeighborRanks(domain).interior(format), positions, borders_);
 }
 
-void Halo::transfer(const std::vector<int>& sent, const std::vector<int>& received, std::size_t row_bytes,
-                    Buffer& target, std::size_t start, const Work& meanwhile) {
-  geryon::Device& device = context_.device();
-  const bool is_direct = context_.ranks().takes_device_memory();
-  const std::size_t incoming_bytes = sum_of(received) * row_bytes;
-  if (!is_direct) {
-    device.reserve(incoming_, incoming_bytes);
-    device.start_download(outgoing_, packed_, sum_of(sent) * row_bytes);
-  }
-  device.mark();
-  if (meanwhile) meanwhile();
-  device.wait_for_mark();
-
-  const std::byte* out = is_direct ? device.address(packed_) : outgoing_.data();
-  std::byte* in = is_direct ? device.address(target) + start : incoming_.data();
-  std::vector<Communicator::Swap> swaps(neighbor_ranks_.size());
-  for (std::size_t k = 0; k < neighbor_ranks_.size(); ++k) {
-    swaps[k] = {neighbor_ranks_[k], out, sent[k] * row_bytes, in, received[k] * row_bytes};
-    out += swaps[k].out_bytes;
-    in += swaps[k].in_bytes;
-  }
-  context_.ranks().exchange(swaps);
-  if (!is_direct) device.start_upload(target, incoming_, incoming_bytes, start);
-}
-
 void Halo::share(Buffer& rows, std::size_t row_bytes, Order order, const Work& meanwhile) {
   const bool is_sorted = order == Order::device && device_index_ != nullptr;
   context_.gather_rows(sent_.total(), row_bytes, is_sorted ? sent_sorted_ : sent_.members(), rows, packed_);
-  transfer(sent_counts_, received_counts_, row_bytes, rows, owned_ * row_bytes, meanwhile);
+  context_.transport().exchange(Cargo::atoms,
+                                Transport::routes_for(neighbor_ranks_, sent_counts_, received_counts_, row_bytes),
+                                packed_, rows, owned_ * row_bytes, meanwhile);
 }
 
 void Halo::return_sums(const Buffer& remote, int first, const Buffer& rows, Sums sums, const Work& meanwhile) {
@@ -89,7 +58,9 @@ void Halo::return_sums(const Buffer& remote, int first, const Buffer& rows, Sums
   context_.unitless_kernel("take_sums", "kernels/domain/halo_sums.cl")(
       {static_cast<std::size_t>(remote_), 3.0 * static_cast<double>(remote_ * row_bytes)}, first, remote_, layout,
       remote, packed_);
-  transfer(received_counts_, sent_counts_, row_bytes, returned_, 0, meanwhile);
+  context_.transport().exchange(Cargo::atoms,
+                                Transport::routes_for(neighbor_ranks_, received_counts_, sent_counts_, row_bytes),
+                                packed_, returned_, 0, meanwhile);
   check_order(sums.order == Order::host || device_index_ != nullptr,
               "a halo follows the sort before it returns sums in the device's order");
   const Buffer none;

@@ -49,10 +49,6 @@ class Halo {
   void return_sums(const Buffer& remote, int first, const Buffer& rows, Sums sums, const Work& meanwhile = {});
 
  private:
-  /// Sends `packed_`, and puts what arrives into `target` from `start` on.
-  void transfer(const std::vector<int>& sent, const std::vector<int>& received, std::size_t row_bytes, Buffer& target,
-                std::size_t start, const Work& meanwhile);
-
   Context& context_;
   int owned_ = 0;
   int remote_ = 0;
@@ -67,8 +63,6 @@ class Halo {
   Buffer borders_;
   Buffer packed_;
   Buffer returned_;
-  geryon::HostBuffer outgoing_;
-  geryon::HostBuffer incoming_;
 };
 
 }  // namespace mdaccel

@@ -47,7 +47,7 @@ void sum_twice_kinetic_energy(Task& task) {
 template <template <typename, typename, typename> class State>
 void SolvedMethod<State>::solve(const std::vector<ReductionResult>& sums, OnDevice on_device, const OnHost& on_host) {
   Context& context = system().context();
-  is_on_device_ = context.ranks().drivers() == 1 && context.format().precision != Precision::single;
+  is_on_device_ = context.format().precision != Precision::single;
   if (is_on_device_) {
     ScalarOperation operation{
         "kernels/methods/center_of_mass.cl", on_device.function, on_device.state_type, &this->scalars_,

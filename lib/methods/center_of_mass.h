@@ -1,5 +1,5 @@
-// These methods act on the centers of mass of groups; see kernels/methods/center_of_mass.h. On one rank and outside
-// single precision the device turns their sums into changes of the atoms. Otherwise the host waits for the sums.
+// These methods act on the centers of mass of groups; see kernels/methods/center_of_mass.h. Outside single
+// precision the device turns their sums into changes of the atoms. Otherwise the host waits for the sums.
 #pragma once
 
 #include <optional>

@@ -1,4 +1,4 @@
-// What the thermostats and barostats that advance on the device share. They need one rank, and doubles for their sums.
+// What the thermostats and barostats that advance on the device share. They need doubles for their sums.
 #pragma once
 
 #include <functional>

@@ -12,7 +12,7 @@ namespace mdaccel {
 class HeatSource {
  public:
   using Settings = FindHeating<double, double, double>;
-  /// Says who turns the sums into the factor. The device can on one rank with doubles for its sums, and the host must
+  /// Says who turns the sums into the factor. The device can with doubles for its sums, and the host must
   /// wait for them.
   enum class SolvedBy { device, host };
 

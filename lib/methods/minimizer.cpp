@@ -10,7 +10,7 @@ double Minimizer::summed_energy() const {
   double energy = 0;
   for (const SumInput& input : system_.energy_inputs(0))
     energy += input.launch != nullptr ? input.launch->result(input.first) : 0;
-  return system_.context().ranks().as_driver_has(energy);
+  return system_.context().ranks().sum_of(energy);
 }
 
 void Minimizer::decide(const char* function, const ReductionResult& sums, std::vector<SumInput> more) {

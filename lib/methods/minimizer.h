@@ -13,7 +13,7 @@ using HostDescent = Descent<double, double, double>;
 /// A minimizer is a machine that is given the energy and some sums after each evaluation of the forces, and answers
 /// with the next move of the atoms. Its decisions are written once, in kernels/methods/, and either side can take them.
 /// On the host an evaluation is `move`, the forces, `measure` and `take_evaluation`. On the device it is the forces and
-/// `record_decisions`, which needs one rank and doubles for the sums.
+/// `record_decisions`, which needs doubles for the sums.
 class Minimizer {
  public:
   Minimizer(const Minimizer&) = delete;

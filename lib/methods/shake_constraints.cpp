@@ -37,8 +37,17 @@ void ShakeConstraints::set_clusters(const std::vector<HostShakeCluster>& cluster
   context_.device().assign(clusters_, rows_of(clusters));
 }
 
-std::vector<int> ShakeConstraints::follow_atoms(const std::vector<HostShakeCluster>& added, Arrival arrival) {
-  local_.update(layout(), rows_of(added), arrival);
+std::vector<int> ShakeConstraints::set_local_clusters(const std::vector<HostShakeCluster>& clusters) {
+  local_.load(layout(), rows_of(clusters));
+  return take_local_clusters();
+}
+
+std::vector<int> ShakeConstraints::follow_migration() {
+  local_.follow_migration();
+  return take_local_clusters();
+}
+
+std::vector<int> ShakeConstraints::take_local_clusters() {
   count_ = local_.linked_count();
   knows_owners_ = false;
   generation_of_clusters_ = atoms_.generation();

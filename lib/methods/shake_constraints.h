@@ -39,10 +39,11 @@ class ShakeConstraints : public ForceTerm {
 
   /// Sets the clusters, whose atoms are indices in the host's order. They hold until the atoms are loaded again.
   void set_clusters(const std::vector<HostShakeCluster>& clusters);
-  /// Takes the place of set_clusters on several ranks, after a load and after each migration. Atoms are given by ID,
-  /// and the first owns the cluster; see LocalTopology. Returns the IDs of a cluster that lacks an atom, if there is
-  /// one.
-  std::vector<int> follow_atoms(const std::vector<HostShakeCluster>& added, Arrival arrival);
+  /// Takes the place of set_clusters on several ranks. Atoms are given by ID, and the first owns the cluster; see
+  /// LocalTopology. Returns the IDs of a cluster that lacks an atom, if there is one.
+  std::vector<int> set_local_clusters(const std::vector<HostShakeCluster>& clusters);
+  /// Sends those clusters after their owners, which is due after each migration. It returns the same.
+  std::vector<int> follow_migration();
 
   /// Records that the forces which are recorded from now on are those of this method.
   void use(const Method& method);
@@ -82,6 +83,7 @@ class ShakeConstraints : public ForceTerm {
   void launch_rattle(double half_kick);
   void launch_centers(int group_bits);
 
+  std::vector<int> take_local_clusters();
   LocalTopology::Layout layout() const;
   std::vector<int> rows_of(const std::vector<HostShakeCluster>& clusters) const;
   const Buffer& clusters() { return packed_.halo() != nullptr ? local_.linked() : clusters_; }

@@ -11,8 +11,7 @@
 namespace mdaccel {
 
 /// Names `count` columns of an earlier launch's sums, from `first` on, which an operation finds from `target` on among
-/// its own. Inputs with the same target are added up. The sums are those of this rank alone, and zeros without a
-/// launch.
+/// its own. Inputs with the same target are added up. Without a launch they are zeros.
 struct SumInput {
   BlockSums* launch;
   int first;
@@ -21,6 +20,9 @@ struct SumInput {
   /// This has a bit for each of the columns that is a maximum.
   unsigned maxima = 0;
 };
+
+/// Says whose atoms a sum takes.
+enum class SumsOver { all_ranks, this_rank };
 
 /// Describes one call of a device function on scalars.
 struct ScalarOperation {
@@ -36,15 +38,24 @@ struct ScalarOperation {
   std::vector<SumInput> inputs = {};
   /// So many threads call it side by side, and tell each other apart by local_index.
   int threads = 1;
+  /// This says whose sums it gets. With those of all ranks, the scalars have the same bits on every rank.
+  SumsOver scope = SumsOver::all_ranks;
 
   bool changes_box() const { return std::find(outputs.begin(), outputs.end(), ScalarPlace::of_box()) != outputs.end(); }
   int sum_count() const;
 };
 
+/// Holds the memory through which the ranks' sums pass. All batches can share it.
+struct SumsOfRanks {
+  Buffer own;
+  Buffer all;
+};
+
 /// Collects operations on scalars that run as one kernel; see kernels/ops/update_scalars.cl.
 class ScalarBatch {
  public:
-  ScalarBatch(Context& context, PackedAtoms& packed) : context_(context), packed_(packed) {}
+  ScalarBatch(Context& context, PackedAtoms& packed, SumsOfRanks& of_ranks)
+      : context_(context), packed_(packed), of_ranks_(of_ranks) {}
 
   /// Returns whether the kernel has room for this operation too.
   bool has_room_for(const ScalarOperation& operation) const;
@@ -53,10 +64,16 @@ class ScalarBatch {
   void launch();
 
  private:
-  std::vector<std::string> write_kernel(geryon::Defines& defines) const;
+  /// Returns whether the operations take sums from other ranks' devices.
+  bool needs_other_ranks() const;
+  /// Returns the number of sums that the operations take in all.
+  int sum_count() const;
+  void define_inputs(geryon::Defines& defines) const;
+  std::vector<std::string> define_calls(geryon::Defines& defines) const;
 
   Context& context_;
   PackedAtoms& packed_;
+  SumsOfRanks& of_ranks_;
   std::vector<ScalarOperation> operations_;
 };
 

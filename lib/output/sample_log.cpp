@@ -37,6 +37,8 @@ struct Reading::Entry {
   std::size_t stride = 2;
   bool is_float = false;
   bool has_come = false;
+  /// This is set for scalars, which each rank that drives a device has in full.
+  bool is_whole = false;
   std::optional<std::vector<double>> over_ranks;
 
   bool is_maximum(std::size_t index) const { return index < 32 && (maxima >> index & 1) != 0; }
@@ -50,6 +52,7 @@ const std::vector<double>& Reading::on_this_rank() const {
 const std::vector<double>& Reading::over_ranks() const {
   Communicator& ranks = log_->ranks();
   if (entry_->over_ranks) return *entry_->over_ranks;
+  if (entry_->is_whole && !ranks.is_pooled()) return on_this_rank();
   std::vector<double> values = on_this_rank();
   for (std::size_t first = 0, end = 0; first < values.size(); first = end) {
     while (end < values.size() && entry_->is_maximum(end) == entry_->is_maximum(first)) ++end;
@@ -81,7 +84,9 @@ Reading SampleLog::read(const SumInput& sums) { return add_input(sums, {}); }
 // Scalars pass as columns of one row each.
 Reading SampleLog::read(ScalarPlace place, int count) {
   const auto first = (offsetof(Status, scalars) + place.offset) / context_.format().accum_bytes();
-  return add_input({nullptr, static_cast<int>(first), count, 0}, {});
+  Reading reading = add_input({nullptr, static_cast<int>(first), count, 0}, {});
+  reading.entry_->is_whole = true;
+  return reading;
 }
 
 Reading SampleLog::read(const Buffer& buffer, std::size_t count, Number type) {

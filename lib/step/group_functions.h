@@ -10,7 +10,7 @@ namespace mdaccel {
 /// Finds LAMMPS's group functions, such as xcm, as values for tasks. It needs doubles for sums and positions.
 class GroupFunctions {
  public:
-  /// Says where sums are kept. For the host they are waited for, and on several ranks they must be.
+  /// Says where sums are kept. For the host they are waited for.
   enum class Kept { on_host, on_device };
 
   /// Names the atoms that a function takes.

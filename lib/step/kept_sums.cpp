@@ -19,15 +19,8 @@ ScalarPlace KeptSums::keep(const ReductionResult& sums) {
   Context& context = program_.context();
   const ScalarPlace place{scalars_.offset()};
   const SumInput input = sums.as_input(0);
-  if (context.ranks().drivers() == 1) {
-    const KernelParams parameters = context.format().params<KeepSums>([&](auto& p) { p.count = input.count; });
-    program_.add({kept_sums_file, "keep_sums", "KeptValues", &scalars_, parameters, {place}, {input}});
-    return place;
-  }
-  const KernelParams values = context.format().params<KeptValues>([&](auto& kept) {
-    for (int k = 0; k < input.count; ++k) kept.values[k] = sums[k];
-  });
-  scalars_.write(values.data(), values.size());
+  const KernelParams parameters = context.format().params<KeepSums>([&](auto& p) { p.count = input.count; });
+  program_.add({kept_sums_file, "keep_sums", "KeptValues", &scalars_, parameters, {place}, {input}});
   return place;
 }
 
@@ -42,7 +35,8 @@ void RunningTotal::clear() {
 }
 
 void RunningTotal::add(const ReductionResult& sum) {
-  program_.add({kept_sums_file, "add_to_total", "KeptValues", &scalars_, {}, {}, {sum.as_input(0)}});
+  program_.add(
+      {kept_sums_file, "add_to_total", "KeptValues", &scalars_, {}, {}, {sum.as_input(0)}, 1, SumsOver::this_rank});
 }
 
 RunningTotal::Reading RunningTotal::take() {

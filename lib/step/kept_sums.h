@@ -12,8 +12,7 @@ class KeptSums {
  public:
   explicit KeptSums(StepProgram& program);
 
-  /// Records the storing of the last task's sums over all ranks, and returns where they will lie, as accums. The host
-  /// waits only if there are several ranks.
+  /// Records the storing of the last task's sums over all ranks, and returns where they will lie, as accums.
   ScalarPlace keep(const ReductionResult& sums);
 
  private:

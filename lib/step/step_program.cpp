@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstddef>
 #include <utility>
 
 #include "lib/core/error.h"
@@ -89,7 +90,7 @@ void StepProgram::add(ScalarOperation operation) {
   }
   auto* batch = place != stages.begin() ? dynamic_cast<ScalarStage*>(std::prev(place)->get()) : nullptr;
   if (batch == nullptr || !batch->has_room_for(operation)) {
-    auto fresh = std::make_unique<ScalarStage>(context_, packed_);
+    auto fresh = std::make_unique<ScalarStage>(context_, packed_, sums_of_ranks_);
     if (!fresh->has_room_for(operation)) throw Error("an operation on scalars has too many inputs for one kernel");
     batch = fresh.get();
     stages.insert(place, std::move(fresh));
@@ -181,8 +182,17 @@ bool StepProgram::launch_next() {
   ++context_.status().launched_turn;
   const bool may_halt = may_pause || ending.checks != 0 || ending.always_halts != 0;
   may_be_halted_ = may_be_halted_ || may_halt;
+  if (may_halt && context_.ranks().drivers() > 1 && !context_.shares_halts_on_host()) merge_halts();
   if (must_keep_step()) return may_halt;
   return schedule.is_time_to_look(++unseen_steps_, format);
+}
+
+void StepProgram::merge_halts() {
+  StatusMirror& status = context_.status();
+  context_.transport().gather_from_all(status.for_reading(), sizeof(int), halts_of_ranks_,
+                                       offsetof(Status, halted) + status.slot() * sizeof(int));
+  context_.integer_kernel("merge_halts", "kernels/step/merge_halts.cl")({1}, context_.ranks().size(), status.slot(),
+                                                                        halts_of_ranks_, status.for_writing());
 }
 
 std::uint32_t StepProgram::present_turn() {
@@ -196,14 +206,16 @@ std::pair<std::uint32_t, int> StepProgram::progress() {
   const std::uint32_t present = present_turn();
   const auto [lag, halt] = context_.ranks().as_driver_has(
       std::array{static_cast<int>(status.launched_turn - present), status.on_host().halted[present % 2]});
-  return {status.launched_turn - lag, halt};
+  // A pause comes from scalars, which all ranks have alike.
+  const bool has_expired_elsewhere =
+      context_.shares_halts_on_host() && context_.ranks().any((halt & ~HALT_FOR_PAUSE) != 0);
+  return {status.launched_turn - lag, halt | (has_expired_elsewhere ? 1 : 0)};
 }
 
 void StepProgram::look() {
   const auto [present, halt] = progress();
-  Communicator& ranks = context_.ranks();
   is_paused_ = (halt & HALT_FOR_PAUSE) != 0;
-  const bool is_halted = (ranks.drivers() == 1 ? halt != 0 : ranks.any(halt != 0)) && !is_paused_;
+  const bool is_halted = halt != 0 && !is_paused_;
   for (; launched_ > 0 && !(is_halted && turns_.front().number == present); --launched_) {
     spent_.push_back(std::move(turns_.front()));
     turns_.pop_front();
@@ -237,7 +249,9 @@ void StepProgram::resume() {
 
 void StepProgram::carry_out(ListUpdate update) {
   StatusMirror& status = context_.status();
-  const Haste haste = update == ListUpdate::rebuild && !must_keep_step() ? Haste::without_waiting : Haste::none;
+  // Several ranks need each other's counts for a rebuild.
+  const bool is_alone = !in_lockstep && context_.ranks().drivers() == 1;
+  const Haste haste = update == ListUpdate::rebuild && is_alone ? Haste::without_waiting : Haste::none;
   if (update == ListUpdate::rebuild) schedule.note_rebuild();
   std::deque<Turn> halted = std::exchange(turns_, {});
   std::deque<Turn> spent = std::exchange(spent_, {});

@@ -71,8 +71,7 @@ class StepProgram {
 
   RebuildSchedule schedule;
   UpdateLists update_lists;
-  /// If this is set, no work is recorded behind a turn that may halt. Ranks with subdomains always run so, since they
-  /// must all halt together.
+  /// If this is set, no work is recorded behind a turn that may halt.
   bool in_lockstep = false;
   /// This must be set while turns are recorded that may pause the program.
   bool may_pause = false;
@@ -91,12 +90,14 @@ class StepProgram {
   };
   enum class Until { launched, carried_out };
 
-  bool must_keep_step() const { return in_lockstep || context_.ranks().drivers() > 1; }
+  bool must_keep_step() const { return in_lockstep || context_.shares_halts_on_host(); }
   std::shared_ptr<BlockSums> unused_sums();
   void close_turn(bool ends);
   void advance(Until goal);
   /// Launches the next turn, and returns whether the host should now look for a halt.
   bool launch_next();
+  /// Halts the next turn on all ranks' devices if one of them has halted it.
+  void merge_halts();
   /// Waits for the launched turns, drops those that have run, and deals with a halt.
   void look();
   /// Lets the device go on from the halted turn `present`, as if no later one had been launched.
@@ -104,7 +105,7 @@ class StepProgram {
   void carry_out(ListUpdate update);
   /// Returns the number of the last turn that the device has reached.
   std::uint32_t present_turn();
-  /// Returns that turn and its reasons to halt, as the rank that drives the device sees them.
+  /// Returns that turn and its reasons to halt, on which all ranks agree.
   std::pair<std::uint32_t, int> progress();
   void abandon() noexcept;
 
@@ -123,6 +124,8 @@ class StepProgram {
   std::optional<std::uint32_t> turn_of_rebuild_;
   int unseen_steps_ = 0;
   std::vector<std::shared_ptr<BlockSums>> pool_;
+  SumsOfRanks sums_of_ranks_;
+  Buffer halts_of_ranks_;
 };
 
 }  // namespace mdaccel

@@ -47,8 +47,7 @@ class System::ForceStage : public Stage {
     for (; tallies_ != Tallies::per_atom && rest != others_.end() && dynamic_cast<BondedForce*>(*rest) != nullptr;
          ++rest)
       bonded.push_back(static_cast<BondedForce*>(*rest));
-    // On several ranks the terms wait for exchanges, and the pair loop overlaps those instead.
-    const bool overlaps = rest != others_.end() && system_.context_.ranks().drivers() == 1;
+    const bool overlaps = rest != others_.end();
     const auto launch_first_terms = [&] {
       system_.launch_pair_terms(tallies_, update_, verlet_);
       if (!bonded.empty()) BondedForce::add_together(bonded, system_.atoms_.forces.on_device(Access::modify), tallies_);
@@ -58,6 +57,7 @@ class System::ForceStage : public Stage {
     overlaps
         ? others_.back()->add_after(launch_first_terms, system_.atoms_.forces.on_device(access_for(update_)), tallies_)
         : launch_first_terms();
+    if (overlaps && tallies_ == Tallies::per_atom) others_.back()->return_atom_tallies();
     return ends;
   }
 

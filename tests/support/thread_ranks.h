@@ -54,11 +54,13 @@ class ThreadRank : public Communicator {
 
   void exchange(const std::vector<Swap>& swaps) override {
     for (const Swap& swap : swaps) {
+      if (swap.out_bytes == 0) continue;
       const auto* first = static_cast<const std::byte*>(swap.out);
       post_.letters[{rank_, swap.neighbor_rank}].emplace_back(first, first + swap.out_bytes);
     }
     post_.news.notify_all();
     for (const Swap& swap : swaps) {
+      if (swap.in_bytes == 0) continue;
       auto& inbox = post_.letters[{swap.neighbor_rank, rank_}];
       post_.news.wait(post_.turn, [&] { return !inbox.empty() || post_.has_ended[swap.neighbor_rank]; });
       if (inbox.empty()) throw std::runtime_error("a peer has ended without sending");
@@ -66,6 +68,13 @@ class ThreadRank : public Communicator {
       std::copy(inbox.front().begin(), inbox.front().end(), static_cast<std::byte*>(swap.in));
       inbox.pop_front();
     }
+  }
+
+  void gather_from_all(const void* own, std::size_t bytes, void* all) override {
+    std::vector<Swap> swaps(size());
+    for (int other = 0; other < size(); ++other)
+      swaps[other] = {other, own, bytes, static_cast<std::byte*>(all) + other * bytes, bytes};
+    exchange(swaps);
   }
 
  private:
@@ -81,15 +90,11 @@ class ThreadRank : public Communicator {
 
   template <typename Value, typename Combine>
   void combine_all(Value* values, std::size_t count, const Combine& combine) {
-    std::vector<std::vector<Value>> parts(size(), std::vector<Value>(count));
-    std::vector<Swap> swaps(size());
-    for (int neighbor_rank = 0; neighbor_rank < size(); ++neighbor_rank)
-      swaps[neighbor_rank] = {neighbor_rank, values, count * sizeof(Value), parts[neighbor_rank].data(),
-                              count * sizeof(Value)};
-    exchange(swaps);
-    std::copy(parts[0].begin(), parts[0].end(), values);
-    for (int neighbor_rank = 1; neighbor_rank < size(); ++neighbor_rank)
-      std::transform(values, values + count, parts[neighbor_rank].begin(), values, combine);
+    std::vector<Value> parts(size() * count);
+    gather_from_all(values, count * sizeof(Value), parts.data());
+    std::copy_n(parts.begin(), count, values);
+    for (int other = 1; other < size(); ++other)
+      std::transform(values, values + count, parts.begin() + other * count, values, combine);
   }
 
   Post& post_;

@@ -110,3 +110,11 @@ KERNEL interact_by_kvectors(const KSpaceLaunch launch, GLOBAL Status* status, co
   }
   store_block_results(sums, INTERACTION_COUNT, 0, block_sums, scratch);
 }
+
+// Adds up the `count` parts of structure factors that each rank has, in the order of the ranks.
+KERNEL add_factors_of_ranks(const int count, const int ranks, GLOBAL const accum* of_ranks, GLOBAL accum* factors) {
+  if (thread_index() >= count) return;
+  accum sum = 0;
+  for (int rank = 0; rank < ranks; ++rank) sum += of_ranks[(int64)rank * count + thread_index()];
+  factors[thread_index()] = sum;
+}

@@ -177,15 +177,15 @@ KERNEL solve_tallies(const KSpaceLaunch launch, GLOBAL Status* status, const Mes
   fields[point] = weighted_conjugate(spectrum[point], re, im);
 }
 
-// Sums the interaction between two groups over the first `count` points, from the spectra of the CHARGE_SETS.
-KERNEL interact_on_mesh(const KSpaceLaunch launch, GLOBAL Status* status, const Mesh mesh, const int count,
-                        GLOBAL const real* influence, GLOBAL const Complex* first, GLOBAL const Complex* second,
-                        GLOBAL const Complex* both, GLOBAL accum* block_sums) {
+// Sums the interaction between two groups, from the spectra of the CHARGE_SETS.
+KERNEL interact_on_mesh(const KSpaceLaunch launch, GLOBAL Status* status, const Mesh mesh, GLOBAL const real* influence,
+                        GLOBAL const Complex* first, GLOBAL const Complex* second, GLOBAL const Complex* both,
+                        GLOBAL accum* block_sums) {
   LOCAL_ARRAY accum scratch[BLOCK_SIZE];
   const KSpaceBox box = kspace_box(launch, status);
   accum sums[INTERACTION_COUNT] = {0, 0, 0, 0};
   const int point = thread_index();
-  if (point < count) {
+  if (point < point_count(mesh)) {
     const MeshMode mode = mesh_mode(point, THIS_MODE, mesh);
     const Complex a = first[point], b = second[point], c = both[point];
     const accum factors[2 * CHARGE_SETS] = {a.re, a.im, b.re, b.im, c.re, c.im};

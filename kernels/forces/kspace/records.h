@@ -34,6 +34,11 @@ SHARED_STRUCT(Mesh) {
   int second_start;
 };
 
+// A brick is a box of mesh points, which may wrap around the mesh. These are its first point and its size.
+typedef struct {
+  int first[3], size[3];
+} MeshBrick;
+
 // These coefficients give what each charge q at height z gets beside the sum over k-vectors. The energy is q (a q + b +
 // c z + d z^2), and the force along z is q (e + f z).
 SHARED_STRUCT(ChargeCorrection) {

@@ -3,27 +3,24 @@
 #include <optional>
 #include <utility>
 
-#include "lib/atoms/local_topology.h"
+#include "lib/atoms/atoms.h"
 
 namespace mdaccel::lammps {
 
-/// Describes the owned atoms that a style has not seen yet, which are those from `first` on.
-struct Arrivals {
-  int first;
-  /// After a migration the other atoms are as before, less those that have left. After a load all atoms are new.
-  Arrival how;
-};
+/// Says how a rank has come by atoms that are new to it. A load replaces all of them, and a migration keeps those that
+/// stay.
+enum class Arrival { by_load, by_migration };
 
 /// Tells one style when the owned atoms have changed.
 class ArrivalWatch {
  public:
-  /// Returns the arrivals since the last call, or nothing if the atoms are the same. Two migrations or more count as a
-  /// load.
-  std::optional<Arrivals> look(const Atoms& atoms) {
+  /// Returns how atoms have arrived since the last call, or nothing if they are the same. Two migrations or more count
+  /// as a load.
+  std::optional<Arrival> look(const Atoms& atoms) {
     const auto [generation, migrations] = std::exchange(seen_, {atoms.generation(), atoms.migrations()});
-    if (generation != atoms.generation() || migrations + 1 < atoms.migrations()) return Arrivals{0, Arrival::by_load};
+    if (generation != atoms.generation() || migrations + 1 < atoms.migrations()) return Arrival::by_load;
     if (migrations == atoms.migrations()) return std::nullopt;
-    return Arrivals{atoms.first_arrival(), Arrival::by_migration};
+    return Arrival::by_migration;
   }
 
  private:

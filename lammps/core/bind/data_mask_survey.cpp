@@ -45,8 +45,7 @@ bool has_output(const Fix& fix) {
 FormulaCatalog::Reach reach_of_formulas(LAMMPS* lmp) {
   using Reach = FormulaCatalog::Reach;
   const auto session = LAMMPS_NS::FixGPU::find_session(lmp);
-  if (!session || session->precision() == Precision::single) return Reach::none;
-  return can_advance_scalars(*session) ? Reach::scalars : Reach::sums_for_host;
+  return !session || session->precision() == Precision::single ? Reach::none : Reach::scalars;
 }
 
 }  // namespace

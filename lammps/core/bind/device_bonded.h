@@ -44,7 +44,7 @@ class BondedOnDevice : public CpuStyle, public DeviceTerms {
     if (const auto fresh = arrivals()) load_terms(*fresh);
     if (std::exchange(was_adapted_, false)) {
       const Temporarily keeps_terms(sends_only_coefficients_, true);
-      load_terms({0, Arrival::by_load});
+      load_terms(Arrival::by_load);
     }
     return {&force_.value()};
   }
@@ -56,8 +56,8 @@ class BondedOnDevice : public CpuStyle, public DeviceTerms {
   virtual BondedPotential potential() = 0;
   /// Frees what the style holds on the device.
   virtual void forget_terms() { force_.reset(); }
-  /// Sends the terms that came with these atoms to the device.
-  virtual void load_terms(Arrivals fresh) {
+  /// Brings the device's terms up to date with atoms that have arrived in this way.
+  virtual void load_terms(Arrival fresh) {
     load(
         force_, fresh, [&] { return potential(); }, [](int) { return true; });
     force_.value().tallies_centroids = Kind::num_atoms > 2 && wants_centroid_stress(this->lmp);
@@ -70,13 +70,15 @@ class BondedOnDevice : public CpuStyle, public DeviceTerms {
     if (double* virials = centroid_virials()) force_.value().add_centroid_virials(virials);
   }
 
-  /// Gives `target` this style's terms of the types that `selects` accepts. After a load of the atoms it also gets the
-  /// potential that `formula` returns.
+  /// Gives `target` this style's terms of the types that `selects` accepts, and the potential that `formula` returns.
+  /// After a migration, it has the terms follow their atoms instead.
   template <typename Formula, typename Selects>
-  void load(std::optional<BondedForce>& target, Arrivals fresh, const Formula& formula, const Selects& selects) {
+  void load(std::optional<BondedForce>& target, Arrival fresh, const Formula& formula, const Selects& selects) {
+    if (fresh == Arrival::by_migration)
+      return report_missing_atoms(this->lmp, Kind::name, target.value().follow_migration());
     System& system = session().system();
     if (!target) target.emplace(system.context(), system.atoms(), system.packed());
-    if (fresh.how == Arrival::by_load) target->set_potential(formula());
+    target->set_potential(formula());
     if (sends_only_coefficients_) return;
     const auto& fixes = this->modify->get_fix_list();
     target->may_gain_terms =
@@ -85,8 +87,7 @@ class BondedOnDevice : public CpuStyle, public DeviceTerms {
     if (system.packed().halo() == nullptr) {
       return target->set_terms(view_terms<Kind>(this->lmp, wanted, system.atoms().total() > system.atoms().owned()));
     }
-    const std::vector<int> rows = view_local_terms<Kind>(this->lmp, fresh.first, wanted);
-    report_missing_atoms(this->lmp, Kind::name, target->follow_atoms(rows, fresh.how));
+    report_missing_atoms(this->lmp, Kind::name, target->set_local_terms(view_local_terms<Kind>(this->lmp, wanted)));
   }
 
   /// Returns `parameters(type)` for each type that has coefficients. The function takes types from 1, and the result is

@@ -82,7 +82,7 @@ class DeviceFix : public SelfContainedFix {
   template <typename Hook>
   void run_on_device(const Hook& hook) {
     if (const auto arrivals = watch_.look(system().atoms())) {
-      arrivals->how == Arrival::by_migration ? atoms_have_arrived(arrivals->first) : atoms_were_loaded();
+      arrivals == Arrival::by_migration ? atoms_have_migrated() : atoms_were_loaded();
     }
     const Temporarily mode(on_device_, true);
     hook();
@@ -99,9 +99,8 @@ class DeviceFix : public SelfContainedFix {
   virtual bool reads_time_alone() const = 0;
   /// This is called before the first hook on the device after each load of the atoms.
   virtual void atoms_were_loaded() {}
-  /// This is called before the first hook on the device after atoms have changed ranks. Those from `first` on are new
-  /// here.
-  virtual void atoms_have_arrived(int /*first*/) {}
+  /// This is called before the first hook on the device after atoms have changed ranks.
+  virtual void atoms_have_migrated() {}
   bool on_device() const { return on_device_; }
   bool is_rehearsing() const { return on_device_ && session_->context().is_rehearsing(); }
   Session& session() { return *session_; }

@@ -32,7 +32,7 @@ void DeviceTerms::keep_on_host_if(bool condition, const std::string& reason) {
   if (condition) unsupported_reason_ = reason;
 }
 
-std::optional<Arrivals> DeviceTerms::arrivals() {
+std::optional<Arrival> DeviceTerms::arrivals() {
   check_order(session_->system().atoms().generation() > 0, "the atoms are loaded before a style's terms");
   return watch_.look(session_->system().atoms());
 }

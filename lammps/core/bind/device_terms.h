@@ -14,6 +14,9 @@ namespace mdaccel::lammps {
 
 class Session;
 
+/// Says whether a style has a mesh, and whether LAMMPS's parallel FFT solves that.
+enum class MeshUse { none, device_fft, host_fft };
+
 /// The session sees a bonded or k-space style with a device version through this interface.
 class DeviceTerms : public SuffixedStyle {
  public:
@@ -36,8 +39,9 @@ class DeviceTerms : public SuffixedStyle {
   /// These are what current_terms last gave the session, which the recorded forces use.
   std::vector<ForceTerm*> latest_terms;
 
-  /// Returns whether the style leaves part of its work to LAMMPS's code for several ranks.
-  virtual bool needs_subdomains() { return false; }
+  virtual MeshUse mesh_use() { return MeshUse::none; }
+  /// Returns whether the ranks' devices send each other numbers for the style, even where the host supplies the ghosts.
+  virtual bool links_devices() const { return false; }
 
  protected:
   /// Finds the session, and calls `forget_terms` first if that is another than before.
@@ -45,8 +49,8 @@ class DeviceTerms : public SuffixedStyle {
   /// Keeps the style on the host for this run if `condition` holds. The report prints `reason`.
   void keep_on_host_if(bool condition, const std::string& reason);
   Session& session() { return *session_; }
-  /// Returns the atoms that are new since the last call, if the atoms have changed.
-  std::optional<Arrivals> arrivals();
+  /// Returns how atoms have arrived since the last call, if any have.
+  std::optional<Arrival> arrivals();
 
  private:
   std::shared_ptr<Session> session_;

@@ -52,7 +52,7 @@ std::shared_ptr<Session> open_session(LAMMPS* lmp, const std::vector<std::string
   }
   if (const std::optional<std::string> first = first_among_ranks(lmp, failure))
     lmp->error->all(FLERR, "mdaccel: {}", *first);
-  session->find_device_users();
+  guarded(lmp, [&] { session->meet_other_ranks(); });
   return session;
 }
 

@@ -61,6 +61,18 @@ bool logical(const std::string& text) {
   throw Error("'" + text + "' is neither yes/on nor no/off");
 }
 
+std::optional<bool> logical_or_auto(const std::string& text) {
+  return text == "auto" ? std::nullopt : std::optional(logical(text));
+}
+
+FftPlace fft_place(const std::string& text) {
+  if (text == "auto") return FftPlace::automatic;
+  if (text == "device") return FftPlace::device;
+  if (text == "apart") return FftPlace::apart;
+  if (text == "host") return FftPlace::host;
+  throw Error("'" + text + "' is not auto, device, apart or host");
+}
+
 // The manual's list has 19 values, of which four mean something here.
 void set_custom_profile(PackageOptions& options, const std::vector<std::string>& values) {
   enum { simd_size = 2, shuffle_avail = 4, threads_per_atom = 6, block_pair = 9, count = 20 };
@@ -105,14 +117,9 @@ const std::map<std::string, Setter>& keywords() {
       {"newton", [](auto& o, const auto& text) { o.newton = logical(text); }},
       {"pair/only", [](auto& o, const auto& text) { o.pair_only = logical(text); }},
       {"pool", [](auto& o, const auto& text) { o.may_pool = logical(text); }},
-      {"gpu/aware",
-       [](auto& o, const auto& text) { o.gpu_aware = text == "auto" ? std::nullopt : std::optional(logical(text)); }},
-      {"fft",
-       [](auto& o, const auto& text) {
-         if (text != "auto" && text != "device" && text != "host")
-           throw Error("'" + text + "' is not auto, device or host");
-         o.distributes_fft = text == "auto" ? std::nullopt : std::optional(text == "host");
-       }},
+      {"gpu/aware", [](auto& o, const auto& text) { o.gpu_aware = logical_or_auto(text); }},
+      {"nccl", [](auto& o, const auto& text) { o.nccl = logical_or_auto(text); }},
+      {"fft", [](auto& o, const auto& text) { o.fft = fft_place(text); }},
       {"omp", [](auto& o, const auto& text) { o.tuning.copy_threads = number<int>(text, 0); }},
       {"split",
        [](auto& o, const auto& text) {

@@ -9,6 +9,10 @@
 
 namespace mdaccel::lammps {
 
+/// Says where PPPM's mesh is solved on several ranks: on the last rank's device, on that device with no atoms beside
+/// it, or by LAMMPS's parallel FFT.
+enum class FftPlace { automatic, device, apart, host };
+
 /// Holds the settings of one `package gpu` command. An empty optional leaves the choice open.
 struct PackageOptions {
   DeviceRequest request;
@@ -21,8 +25,8 @@ struct PackageOptions {
   bool pair_only = false;
   bool may_pool = true;
   std::optional<bool> gpu_aware;
-  /// This says whether PPPM on several ranks goes through LAMMPS's parallel FFT.
-  std::optional<bool> distributes_fft;
+  std::optional<bool> nccl;
+  FftPlace fft = FftPlace::automatic;
   /// There is one line for each setting that has no effect or is adjusted, and for each device that is passed over.
   std::vector<std::string> notes;
 };

@@ -53,12 +53,7 @@ Placement::Placement(LAMMPS* lmp, const std::shared_ptr<Session>& session, std::
   if (offload_reason_.empty() && force_styles_ != session->force_styles_at_setup)
     offload_reason_ = "a force style was replaced or switched after the last set-up";
   if (offload_reason_.empty()) offload_reason_ = fix_offload_reason();
-  if (!is_resident() || !session->options().may_pool || session->device_users() == DeviceUsers::one_rank) return;
-  if (lmp->update->nsteps == 0) return;
-  reason_against_pool_ = session->device_users() == DeviceUsers::all_ranks
-                             ? lammps::reason_against_pool(lmp, *this)
-                             : "they have several devices; start one rank for each";
-  is_pooled_ = reason_against_pool_.empty();
+  if (is_resident()) ranks_ = choose_arrangement(lmp, *session, *this);
 }
 
 Placement::PlacedFix Placement::place(Fix& fix, int mask, const std::shared_ptr<Session>& session) const {

@@ -6,6 +6,7 @@
 
 #include "lammps/core/bind/data_mask_survey.h"
 #include "lammps/core/bind/force_placement.h"
+#include "lammps/core/bind/ranks/arrangement.h"
 #include "lammps/core/bind/scheduled_fix.h"
 
 namespace mdaccel::lammps {
@@ -54,10 +55,7 @@ class Placement {
   bool is_resident() const { return offload_reason_.empty(); }
   /// Says why the atoms stay on the host, in the words of the report.
   const std::string& offload_reason() const { return offload_reason_; }
-  /// Returns whether the ranks pool their atoms on the first for this run.
-  bool is_pooled() const { return is_pooled_; }
-  /// Says why ranks that share a device do not, in the words of the report. It is empty if that goes without saying.
-  const std::string& reason_against_pool() const { return reason_against_pool_; }
+  const ChosenArrangement& ranks() const { return ranks_; }
   const ForcePlacement& force_styles() const { return force_styles_; }
   /// Returns whether a resident step has a stage for force styles on the host. Every rebuild is then the host's too,
   /// since they need its ghosts and lists at once.
@@ -86,8 +84,7 @@ class Placement {
 
   ForcePlacement force_styles_;
   std::string offload_reason_;
-  std::string reason_against_pool_;
-  bool is_pooled_ = false;
+  ChosenArrangement ranks_;
   bool has_early_forces_ = false;
 };
 

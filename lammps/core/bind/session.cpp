@@ -8,6 +8,7 @@
 #include "kernels/output/structure/records.h"
 #include "kspace.h"
 #include "lammps/core/bind/placement.h"
+#include "lammps/core/bind/ranks/transport_choice.h"
 #include "lammps/core/host/host_box.h"
 #include "lammps/core/host/host_topology.h"
 #include "lammps/core/host/ranks/mpi_ranks.h"
@@ -18,6 +19,8 @@ namespace mdaccel::lammps {
 using LAMMPS_NS::Timer;
 
 namespace {
+
+constexpr const char* overflows_elsewhere = "a pair force on another rank is too large for a float";
 
 std::vector<double> special_weights(LAMMPS* lmp) {
   std::vector<double> weights;
@@ -45,9 +48,7 @@ System* system_if_host_is_stale(LAMMPS* lmp) {
   return is_current && !session->host_lacks_atom_tallies ? nullptr : &session->system();
 }
 
-bool can_advance_scalars(Session& session) {
-  return session.context().ranks().drivers() == 1 && session.context().format().precision != Precision::single;
-}
+bool can_advance_scalars(Session& session) { return session.context().format().precision != Precision::single; }
 
 Session::Session(LAMMPS* lmp, PackageOptions options, const ChosenDevice& device)
     : lmp_(lmp),
@@ -57,13 +58,17 @@ Session::Session(LAMMPS* lmp, PackageOptions options, const ChosenDevice& device
       system_(context_, [this] { return view_atoms(lmp_, ghosts_); }),
       report_(lmp, *this) {
   context_.faults().on_warning = [this](const KernelWarning& warning, bigint step) { warn(warning, step); };
-  const bool is_gpu_aware = uses_gpu_aware_mpi(options_.gpu_aware, context_.device().info().api);
-  if (lmp->comm->nprocs > 1) context_.join(std::make_unique<MpiRanks>(lmp, is_gpu_aware));
+  check_transport_options(options_, context_.device().info().api);
+  if (lmp->comm->nprocs > 1) context_.join(std::make_unique<MpiRanks>(lmp));
 }
 
-void Session::find_device_users() { device_users_ = lammps::find_device_users(lmp_, context_.device().info()); }
+void Session::meet_other_ranks() {
+  device_users_ = find_device_users(lmp_, context_.device().info());
+  if (lmp_->comm->nprocs > 1) choose_transport(options_, device_users_, context_);
+}
 
-void Session::set_pooled(bool is_pooled) {
+void Session::arrange(Arrangement arrangement) {
+  const bool is_pooled = arrangement == Arrangement::pooled;
   system_.program().flush();
   // On standby, the terms have not made what they keep on the device.
   for (const TermSlot& slot : term_slots(lmp_)) {
@@ -74,6 +79,7 @@ void Session::set_pooled(bool is_pooled) {
   // The first rank needs the memory of the others' lists.
   if (is_pooled && context_.ranks().rank() != 0) system_.set_term_count(0);
   context_.set_pooled(is_pooled);
+  arrangement_ = arrangement;
   loaded_.reset();
 }
 
@@ -101,13 +107,16 @@ void Session::find_styles(GhostSource ghosts) {
   }
 }
 
+// Ranks whose devices send each other numbers need one format for them.
+bool Session::lags_in_precision() {
+  const bool is_promoted = context_.format().precision != precision_;
+  return context_.ranks().any(is_promoted) && !is_promoted;
+}
+
 void Session::load(GhostSource ghosts) {
   // A rank that never had an atom has no arrays, and must not take that for an atom style without them.
   if (lmp_->atom->nmax == 0) lmp_->atom->avec->grow(0);
-  // Ranks that exchange halos need one number format.
-  const bool is_promoted = context_.format().precision != precision_;
-  if (ghosts == GhostSource::on_device && context_.ranks().any(is_promoted) && !is_promoted)
-    promote_to_double("a pair force on another rank is too large for a float");
+  if (ghosts == GhostSource::on_device && lags_in_precision()) promote_to_double(overflows_elsewhere);
   const std::optional<GhostSource> earlier = std::exchange(loaded_, std::nullopt);
   const ForcePlacement styles(lmp_);
   if (ghosts == GhostSource::on_device && styles != force_styles_at_setup)
@@ -328,6 +337,7 @@ std::vector<PairForce*> Session::compute(DevicePair& style, Tallies tallies) {
 void Session::compute(DeviceTerms& style, Tallies tallies) {
   if (collecting_) return;
   prepare_offload(&style, tallies);
+  if (style.links_devices() && lags_in_precision()) promote_offloaded_to_double(overflows_elsewhere);
   for (ForceTerm* term : style.current_terms()) system_.add_term_to(flat(lmp_->atom->f), *term, tallies);
 }
 

@@ -8,7 +8,7 @@
 #include "lammps/core/bind/force_placement.h"
 #include "lammps/core/bind/package_options.h"
 #include "lammps/core/bind/python/pair_lists.h"
-#include "lammps/core/bind/ranks/pooling.h"
+#include "lammps/core/bind/ranks/arrangement.h"
 #include "lammps/core/bind/report/report.h"
 #include "lammps/core/host/host_view.h"
 #include "lib/system/system.h"
@@ -32,8 +32,8 @@ class Session {
   Precision precision() const { return precision_; }
   System& system() { return system_; }
   Report& report() { return report_; }
-  /// Finds out which ranks share their devices. All ranks must call it together.
-  void find_device_users();
+  /// Finds out which ranks share their devices, and links the devices. All ranks must call it together.
+  void meet_other_ranks();
   DeviceUsers device_users() const { return device_users_; }
 
   /// Throws if an edit since the last set-up needs another. It serves a run without set-up.
@@ -44,8 +44,9 @@ class Session {
   /// anew.
   void styles_changed();
 
-  /// Begins or ends the pool of the ranks, whose atoms the host has moved. They must then be loaded again.
-  void set_pooled(bool is_pooled);
+  /// Changes the arrangement of the ranks, for which the host moves the atoms. They must then be loaded again.
+  void arrange(Arrangement arrangement);
+  Arrangement arrangement() const { return arrangement_; }
 
   /// Puts the host's atoms on the device, sorts them and builds the lists.
   void load(GhostSource ghosts);
@@ -124,6 +125,9 @@ class Session {
   void collect_pair_results(Pair& pair, int eflag, int vflag);
   void send_parameters(std::size_t index);
   void warn(const KernelWarning& warning, bigint step) const;
+  /// Returns whether another rank has gone over to double precision, and this one has not. All ranks must call it
+  /// together.
+  bool lags_in_precision();
   /// Throws for a position that is not finite, and promotes an offloaded run whose atoms have moved too far from xhold.
   void check_offloaded_positions();
   /// Promotes an offloaded run to double precision, and keeps the lists as they were built.
@@ -141,6 +145,7 @@ class Session {
   System system_;
   Report report_;
   DeviceUsers device_users_ = DeviceUsers::one_rank;
+  Arrangement arrangement_ = Arrangement::subdomains;
   ForcePlacement loaded_styles_;
   std::vector<Term> terms_;
   std::vector<DeviceTerms*> other_styles_;
@@ -160,7 +165,7 @@ class Session {
 /// Returns the System on which a compute must work, or null if it finds everything current on the host.
 System* system_if_host_is_stale(LAMMPS* lmp);
 
-/// Returns whether the device can advance scalars at all: that takes one driver, and doubles for sums and positions.
+/// Returns whether the device can advance scalars at all: that takes doubles for sums and positions.
 bool can_advance_scalars(Session& session);
 
 /// Returns the slot's style if it runs on the device, and null if it runs on the host.

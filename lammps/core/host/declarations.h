@@ -49,6 +49,8 @@ enum class FixTrait {
   adapts_coefficients,
   /// Which atoms it picks depends on the order in which the host stores them.
   picks_atoms_by_order,
+  /// What it does to an atom depends on which rank has the atom's partners.
+  depends_on_subdomains,
 };
 
 /// Declares what the hooks of the fix style `name` need, under each of its keywords.

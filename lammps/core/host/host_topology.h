@@ -91,13 +91,13 @@ void for_each_stored_term(ImproperKind /*kind*/, const LAMMPS_NS::Atom& a, int i
   }
 }
 
-/// Returns the rows for BondedForce::follow_atoms: a term's type from 0, its atoms' IDs and its owner's ID. They cover
-/// the owned atoms from `first` on, and the types from 0 that are `wanted`.
+/// Returns the rows for BondedForce::set_local_terms: a term's type from 0, its atoms' IDs and its owner's ID. They
+/// cover the owned atoms, and the types from 0 that are `wanted`.
 template <typename Kind>
-std::vector<int> view_local_terms(LAMMPS* lmp, int first, const std::vector<bool>& wanted) {
+std::vector<int> view_local_terms(LAMMPS* lmp, const std::vector<bool>& wanted) {
   const LAMMPS_NS::Atom& atom = *lmp->atom;
   std::vector<int> rows;
-  for (int i = first; i < atom.nlocal; ++i) {
+  for (int i = 0; i < atom.nlocal; ++i) {
     for_each_stored_term(Kind{}, atom, i, [&](int type, auto... ids) {
       // With newton off, each of a term's atoms stores it.
       if (type <= 0 || !wanted[type - 1] || (lmp->force->newton_bond == 0 && atom.tag[i] != std::min({ids...}))) return;

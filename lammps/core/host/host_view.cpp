@@ -57,7 +57,10 @@ std::vector<Bounds> view_subdomains(LAMMPS* lmp) {
   }
   std::vector<Bounds> all(comm.nprocs);
   MPI_Allgather(&own, sizeof(own), MPI_BYTE, all.data(), sizeof(own), MPI_BYTE, lmp->world);
-  return all;
+  // A rank outside a ReducedGrid and the ranks within it do not see each other.
+  const int cells = comm.procgrid[0] * comm.procgrid[1] * comm.procgrid[2];
+  all.resize(cells);
+  return comm.me < cells ? all : std::vector{own};
 }
 
 // Returns the depth of ghosts that bonded terms may rely on, whatever the lists' cutoff. Without a pair style, LAMMPS
@@ -147,7 +150,7 @@ Domain view_domain(LAMMPS* lmp, std::vector<Bounds> subdomains) {
   domain.cutoff = lmp->neighbor->cutneighmax;
   if (domain.cutoff == 0) domain.cutoff = bond_reach > 0 ? bond_reach : small_part_of_box(domain);
   domain.subdomains = std::move(subdomains);
-  if (domain.is_split()) domain.rank = lmp->comm->me;
+  if (domain.subdomains.size() > 1) domain.rank = lmp->comm->me;
   domain.halo_cutoff = std::max(domain.cutoff, bond_reach);
   return domain;
 }

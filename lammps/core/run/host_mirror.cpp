@@ -56,23 +56,25 @@ void HostMirror::adopt_host_build() {
   note_host_build() ? load_as_at_rebuild() : session_.load(GhostSource::on_device);
 }
 
-ExchangePlan HostMirror::change_owners(bool is_pooled) {
+ExchangePlan HostMirror::change_owners(Arrangement arrangement) {
   drop_ghosts();
-  is_pooled ? void(pool_.emplace(lmp_)) : pool_.reset();
-  ExchangePlan plan = is_pooled ? plan_to_pool(lmp_) : plan_to_part(lmp_);
+  reduced_grid_.reset();
+  if (arrangement != Arrangement::subdomains)
+    reduced_grid_.emplace(lmp_, arrangement == Arrangement::pooled ? 1 : lmp_->comm->nprocs - 1);
+  ExchangePlan plan = plan_for_grid(lmp_);
   exchange_atoms(lmp_, session_.context().ranks(), plan);
   return plan;
 }
 
-void HostMirror::set_pooled(bool is_pooled) {
-  if (pool_.has_value() == is_pooled) return;
+void HostMirror::arrange(Arrangement arrangement) {
+  if (session_.arrangement() == arrangement) return;
   if (session_.context().ranks().any(BuildStamp(lmp_) != stamp_)) note_host_build();
   CarriedRows rows(lmp_, session_.context().ranks());
-  session_.set_pooled(is_pooled);
+  session_.arrange(arrangement);
   const Box box = view_box(lmp_);
   std::copy(xhold_.begin(), xhold_.end(), flat(lmp_->atom->x));
   set_host_box(lmp_, box_at_rebuild_);
-  rows.exchange(change_owners(is_pooled));
+  rows.exchange(change_owners(arrangement));
   xhold_.assign(flat(lmp_->atom->x), flat(lmp_->atom->x) + 3 * static_cast<std::size_t>(lmp_->atom->nlocal));
   fit_host_to_box();
   // A fix on the device may keep a list for the host, as fix shake does.
@@ -83,20 +85,20 @@ void HostMirror::set_pooled(bool is_pooled) {
   ghosts_current_ = true;
 }
 
-void HostMirror::abandon_pool(bool is_shared) noexcept {
-  if (!pool_) return;
+void HostMirror::abandon_arrangement(bool is_shared) noexcept {
+  if (!reduced_grid_) return;
   try {
-    session_.set_pooled(false);
+    session_.arrange(Arrangement::subdomains);
     if (is_shared) {
       CarriedRows rows(lmp_, session_.context().ranks());
-      rows.exchange(change_owners(false));
+      rows.exchange(change_owners(Arrangement::subdomains));
       rows.put_back();
       if (lmp_->atom->map_style != LAMMPS_NS::Atom::MAP_NONE) lmp_->atom->map_set();
     }
   } catch (const std::exception&) {
     // The error on its way says what has failed.
   }
-  pool_.reset();
+  reduced_grid_.reset();
 }
 
 bool HostMirror::box_may_have_changed() const {

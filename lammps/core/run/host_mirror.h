@@ -4,8 +4,9 @@
 #include <vector>
 
 #include "lammps/core/bind/data_mask_survey.h"
+#include "lammps/core/bind/ranks/arrangement.h"
 #include "lammps/core/host/host_view.h"
-#include "lammps/core/host/ranks/pool_layout.h"
+#include "lammps/core/host/ranks/reduced_grid.h"
 
 namespace mdaccel::lammps {
 
@@ -23,17 +24,17 @@ class HostMirror {
   HostMirror(LAMMPS* lmp, Session& session) : lmp_(lmp), session_(session) {}
   HostMirror(const HostMirror&) = delete;
   HostMirror& operator=(const HostMirror&) = delete;
-  ~HostMirror() { abandon_pool(/*is_shared=*/false); }
+  ~HostMirror() { abandon_arrangement(/*is_shared=*/false); }
 
   /// Loads the atoms onto the device after the host has built its ghosts and lists. The host must hold all current
   /// data.
   void adopt_host_build();
-  /// Moves all atoms to the first rank, or back to their subdomains, and repeats the last rebuild there. The host must
+  /// Moves the atoms to the ranks that have them in this arrangement, and repeats the last rebuild there. The host must
   /// hold all current data, and its ghosts and lists. `resume` then loads the atoms.
-  void set_pooled(bool is_pooled);
-  /// Ends a pool after an error, and leaves the host without ghosts. Unless all ranks share the error, the atoms stay
-  /// where they are.
-  void abandon_pool(bool is_shared) noexcept;
+  void arrange(Arrangement arrangement);
+  /// Returns to LAMMPS's subdomains after an error, and leaves the host without ghosts. Unless all ranks share the
+  /// error, the atoms stay where they are.
+  void abandon_arrangement(bool is_shared) noexcept;
   /// Makes the host's arrays current for host code with this mask, and marks the device's copies of what it writes as
   /// stale.
   void sync_to_host(const DataMask& data_mask);
@@ -58,7 +59,7 @@ class HostMirror {
   /// Takes the host's last build for the present one, and returns whether any atom has moved since.
   bool note_host_build();
   /// Sends the atoms to their ranks for the present positions, and changes the layout.
-  ExchangePlan change_owners(bool is_pooled);
+  ExchangePlan change_owners(Arrangement arrangement);
   /// Makes the ghosts and lists for the present positions, without counting a build.
   void build_again(const std::function<void()>& before_lists);
   void load_as_at_rebuild();
@@ -79,7 +80,7 @@ class HostMirror {
   std::vector<double> xhold_;
   Box box_at_rebuild_;
   BuildStamp stamp_;
-  std::optional<PoolLayout> pool_;
+  std::optional<ReducedGrid> reduced_grid_;
   bool host_build_current_ = true;
   bool ghosts_current_ = true;
   /// Migration leaves the map from IDs to atoms empty.

@@ -71,7 +71,7 @@ class ResidentMinimizer : public CpuStyle, public PlannedRun {
       const Temporarily present(run_, &run);
       run.carry_out(*plan_, [&] { reason = descend(max_iterations); });
       run.sync_neighbors_to_host();
-      run.set_pooled(false);
+      run.arrange(Arrangement::subdomains);
     });
     this->reset_vectors();
     return reason;

@@ -69,14 +69,14 @@ Tallies TallyFlags::tallies() const {
 ResidentRun::ResidentRun(LAMMPS* lmp, Session& session, const Placement& placement)
     : lmp_(lmp), session_(session), mirror_(lmp, session) {
   check_order(lmp->neighbor->ago == 0, "a resident run starts on lists that the host has just built");
-  mirror_.set_pooled(placement.is_pooled());
+  mirror_.arrange(placement.ranks().arrangement);
   load();
 }
 
-void ResidentRun::set_pooled(bool is_pooled) {
-  if (session_.context().ranks().is_pooled() == is_pooled) return;
+void ResidentRun::arrange(Arrangement arrangement) {
+  if (session_.arrangement() == arrangement) return;
   sync_neighbors_to_host();
-  mirror_.set_pooled(is_pooled);
+  mirror_.arrange(arrangement);
 }
 
 void ResidentRun::load() {
@@ -156,7 +156,7 @@ void ResidentRun::carry_out(const RunPlan& plan, const std::function<void()>& wo
   } catch (...) {
     dumps.queue().close_after_error();
     salvage();
-    mirror_.abandon_pool(is_error_of_all_ranks());
+    mirror_.abandon_arrangement(is_error_of_all_ranks());
     throw;
   }
 }
@@ -330,7 +330,8 @@ void ResidentRun::serve_halt(ListUpdate update, bigint step, Haste haste) {
   // A host fix's hooks may read what the other fixes hold on the device.
   plan_->fix_that_needs_host_rebuilds() != nullptr ? catch_up() : take_box();
   mirror_.atoms_moved();
-  const std::uint64_t generation = session_.system().atoms().generation();
+  ArrivalWatch watch;
+  watch.look(session_.system().atoms());
   if (update == ListUpdate::finish_rebuild) --lmp_->neighbor->ncalls;
   if (update == ListUpdate::promote_to_double) {
     promote_to_double(Session::lists_are_outrun);
@@ -340,7 +341,8 @@ void ResidentRun::serve_halt(ListUpdate update, bigint step, Haste haste) {
   } else if (plan_->rebuilds_on_host() || !mirror_.rebuild_on_device(haste)) {
     rebuild_on_host(HostLists::at_once);
   }
-  if (session_.system().atoms().generation() != generation) follow_atoms(*plan_);
+  // The halted turns have been recorded already, so the styles would learn of new atoms too late.
+  if (watch.look(session_.system().atoms())) follow_atoms(*plan_);
   if (recorded_step != step) mirror_.atoms_moved();
   lmp_->update->ntimestep = recorded_step;
   session_.stamp(Timer::NEIGH);

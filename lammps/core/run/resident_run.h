@@ -33,12 +33,13 @@ void call_hook(Fix& fix, int hook, int vflag);
 /// runs.
 class ResidentRun {
  public:
-  /// Loads the atoms onto the device, and first pools them if `placement` says so. The host must have just built its
-  /// lists.
+  /// Loads the atoms onto the device, and first moves them to the ranks that `placement` gives them. The host must have
+  /// just built its lists.
   ResidentRun(LAMMPS* lmp, Session& session, const Placement& placement);
 
-  /// Pools the atoms, or returns them to their subdomains. It is called between steps, and before the run ends.
-  void set_pooled(bool is_pooled);
+  /// Moves the atoms to the ranks that have them in this arrangement. It is called between steps, and before the run
+  /// ends.
+  void arrange(Arrangement arrangement);
 
   /// Has the kernels of so many steps of dynamics compiled together, unless an earlier run had the same kinds of step.
   void rehearse(const RunPlan& plan, int steps);

@@ -19,7 +19,7 @@ constexpr int longest_lead_under_time_limit = 10;
 }  // namespace
 
 void VerletGpu::end_residence() {
-  if (resident_) guarded(lmp, [&] { resident_->set_pooled(false); });
+  if (resident_) guarded(lmp, [&] { resident_->arrange(Arrangement::subdomains); });
   resident_.reset();
 }
 
@@ -49,8 +49,6 @@ void VerletGpu::setup(int print_output) {
 
 void VerletGpu::start_resident(int steps) {
   ResidentRun& run = resident_.emplace(lmp, *session_, *plan_);
-  // With one driver, more can be left to the device.
-  if (plan_->is_pooled()) make_plan(Start::with_setup);
   run.rehearse(*plan_, steps);
   run.prepare(*plan_);
 }
@@ -67,10 +65,7 @@ void VerletGpu::run(int steps) {
   try {
     guarded(lmp, [&] {
       if (!resident_) start_resident(steps);
-      if (plan_->is_pooled() != session_->context().ranks().is_pooled()) {
-        resident_->set_pooled(plan_->is_pooled());
-        make_plan(Start::without_setup);
-      }
+      resident_->arrange(plan_->ranks().arrangement);
       resident_->carry_out(*plan_, [&] {
         if (!is_started) resident_->take_edits();
         take_steps(steps);
@@ -85,7 +80,7 @@ void VerletGpu::run(int steps) {
 void VerletGpu::cleanup() {
   guarded(lmp, [&] {
     if (resident_) resident_->sync_neighbors_to_host();
-    if (resident_) resident_->set_pooled(false);
+    if (resident_) resident_->arrange(Arrangement::subdomains);
   });
   Verlet::cleanup();
 }

@@ -32,11 +32,21 @@ void BondedForce::set_terms(const BondedTerms& terms) {
   assign_slots(rows, count);
 }
 
-std::vector<int> BondedForce::follow_atoms(const std::vector<int>& added, Arrival arrival) {
+std::vector<int> BondedForce::set_local_terms(const std::vector<int>& rows) {
   check_order(formula_ != nullptr, "a bonded potential is set before its terms");
   reaches_ghosts_ = true;
-  check_size((arrival == Arrival::by_migration ? count_ : 0) + added.size() / (num_atoms_ + 2));
-  local_.update({num_atoms_ + 2, num_atoms_ + 1, 1, num_atoms_}, added, arrival);
+  check_size(rows.size() / (num_atoms_ + 2));
+  local_.load({num_atoms_ + 2, num_atoms_ + 1, 1, num_atoms_}, rows);
+  return take_local_terms();
+}
+
+std::vector<int> BondedForce::follow_migration() {
+  local_.follow_migration();
+  return take_local_terms();
+}
+
+std::vector<int> BondedForce::take_local_terms() {
+  check_size(local_.linked_count());
   assign_slots(local_.linked(), local_.linked_count());
   return local_.missing();
 }

@@ -26,10 +26,11 @@ class BondedForce : public ForceTerm {
   /// Sets the terms of the potential, which must be set already. They hold until the atoms are loaded again.
   void set_terms(const BondedTerms& terms);
 
-  /// Takes the place of set_terms on several ranks, after a load and after each migration. The rows name atoms by ID,
-  /// and end in the ID of the term's owner; see LocalTopology. Returns the IDs of a term that lacks an atom and is left
-  /// out, if there is one.
-  std::vector<int> follow_atoms(const std::vector<int>& added, Arrival arrival);
+  /// Takes the place of set_terms on several ranks. The rows name atoms by ID, and end in the ID of the term's owner;
+  /// see LocalTopology. Returns the IDs of a term that lacks an atom and is left out, if there is one.
+  std::vector<int> set_local_terms(const std::vector<int>& rows);
+  /// Sends those terms after their owners, which is due after each migration. It returns the same.
+  std::vector<int> follow_migration();
 
   bool reaches_remote() const override { return reaches_ghosts_; }
   void compute(Buffer& forces, ForceUpdate update, Tallies tallies) override;
@@ -45,6 +46,7 @@ class BondedForce : public ForceTerm {
 
   void check_size(std::size_t terms) const;
   /// Gives each atom of each term a slot for its partial force; see kernels/forces/bonded/slots.cl.
+  std::vector<int> take_local_terms();
   void assign_slots(const Buffer& rows, std::size_t terms);
   /// Chooses the periodic image of each atom of each term, once after each sort.
   void choose_images();

@@ -31,10 +31,10 @@ void EwaldSum::sum_factors(const KernelParams& launch, const Buffer& positions, 
   kernel("sum_structure_factors")({kvectors_.size() * context_.block_size()}, launch, status, kvector_list_, located_,
                                   factors);
   if (context_.ranks().drivers() == 1) return;
-  std::vector<double> sums =
-      context_.read_numbers(factors, 2 * kvectors_.size(), context_.format().precision == Precision::single);
-  context_.ranks().sum(sums.data(), sums.size());
-  context_.device().assign(factors, context_.format().accums(sums));
+  const std::size_t values = 2 * kvectors_.size();
+  context_.transport().gather_from_all(factors, values * context_.format().accum_bytes(), factors_of_ranks_);
+  kernel("add_factors_of_ranks")({values}, static_cast<int>(values), context_.ranks().size(), factors_of_ranks_,
+                                 factors);
 }
 
 void EwaldSum::sum_kspace(const Work& earlier, const Buffer& positions, Buffer& forces, ForceUpdate update,
@@ -47,6 +47,8 @@ void EwaldSum::sum_kspace(const Work& earlier, const Buffer& positions, Buffer& 
   sum_factors(launch, positions, packed_.charges(), factors_);
   kernel("solve_kvectors")({kvectors_.size()}, launch, status, static_cast<int>(kvectors_.size()), kvector_list_,
                            factors_, potentials_, block_tallies_.prepare(kvectors_.size(), TALLY_COUNT));
+  // Every rank has found the whole, which must count once.
+  if (context_.ranks().rank() != 0) block_tallies_.prepare(0, TALLY_COUNT);
   kernel("gather_ewald_forces")({threads}, launch, status, static_cast<int>(kvectors_.size()), kvector_list_, located_,
                                 potentials_, atoms_.order.host_index, forces, room_for_atom_tallies(tallies));
 }

@@ -36,6 +36,7 @@ class EwaldSum : public KSpaceForce {
   Buffer kvector_list_;
   Buffer located_;
   Buffer factors_;
+  Buffer factors_of_ranks_;
   std::array<Buffer, CHARGE_SETS> factors_of_sets_;
   Buffer potentials_;
 };

@@ -121,7 +121,9 @@ void KSpaceForce::correct(const Buffer& forces, const Buffer& atom_tallies) {
 }
 
 TermTotals KSpaceForce::totals() {
-  TermTotals sums = context_.ranks().as_driver_has(ForceTerm::totals());
+  TermTotals sums = ForceTerm::totals();
+  sums.energy = context_.ranks().sum_of(sums.energy);
+  context_.ranks().sum(sums.virial.data(), sums.virial.size());
   const auto [with_itself, with_background] = self_energy();
   sums.energy +=
       with_itself * settings.sum_of_squared_charges + with_background / settings.volume() * settings.net_charge;

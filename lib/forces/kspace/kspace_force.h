@@ -37,7 +37,8 @@ struct Electrostatics {
 /// Computes the long-range part of Coulomb's law, C q_i q_j erf(g r) / r, which the pair terms leave out:
 ///   E = E_k - C (g / sqrt(pi)) sum_i q_i^2 - C pi Q^2 / (2 g^2 V)
 /// A subclass supplies the sum over k-vectors, E_k. This class adds the self energy, the background that neutralizes
-/// the net charge Q, and the slab correction. Its totals are those of all ranks.
+/// the net charge Q, and the slab correction. Its totals are those of all ranks, while on
+/// the device only one rank's sums are more than zeros.
 class KSpaceForce : public ForceTerm {
  public:
   using ForceTerm::ForceTerm;
@@ -77,7 +78,7 @@ class KSpaceForce : public ForceTerm {
   virtual void sum_kspace(const Work& earlier, const Buffer& positions, Buffer& forces, ForceUpdate update,
                           Tallies tallies) = 0;
   using ChargeSets = std::array<Buffer, CHARGE_SETS>;
-  /// Does the work of sum_between, for the charges of A, B and C. Only the first rank gets more than zeros.
+  /// Does the work of sum_between, for the charges of A, B and C. Only one rank gets more than zeros.
   virtual void sum_sets(const Buffer& positions, const ChargeSets& charges, BlockSums& interaction) = 0;
   /// Returns the KSpaceLaunch for the kernels. `strength` is a factor on the potential.
   KernelParams launch_params(ForceUpdate update, double strength = 1) const;

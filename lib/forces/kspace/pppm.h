@@ -2,28 +2,10 @@
 
 #include "lib/forces/kspace/distributed_mesh.h"
 #include "lib/forces/kspace/kspace_force.h"
+#include "lib/forces/kspace/mesh_bricks.h"
+#include "lib/forces/kspace/mesh_solver.h"
 
 namespace mdaccel {
-
-/// Describes PPPM's mesh. Arrays are for x, y and z.
-struct PppmSettings {
-  std::array<int, 3> size{};
-  /// This is the order of the B-splines, from 2: the number of points that a charge touches along each axis.
-  int order = 0;
-  /// If this is set, forces are the slope of the interpolated potential (kspace_modify diff ad), and not a field of
-  /// their own. It needs a box without tilts.
-  bool is_analytic = false;
-  /// Along each edge, the influence function sums over this inverse length times the mesh's spacing of aliases each
-  /// way, rounded down.
-  double alias_reach = 0;
-  /// These bound the points that a stencil may touch before it is wrapped into the mesh.
-  std::array<int, 3> lowest{};
-  std::array<int, 3> highest{};
-  /// This is a factor on the influence function.
-  double strength = 1;
-  /// With analytic differentiation, this is a factor on the slope along z, and on the self force's wave number there.
-  double z_slope_factor = 1;
-};
 
 /// Computes the k-space sum by the particle-particle particle-mesh method. B-splines spread the charges onto a mesh, an
 /// FFT gives their spectrum rho(k), and the same splines gather the field at each charge:
@@ -42,62 +24,61 @@ class Pppm : public KSpaceForce {
     return mesh.is_analytic || distributed != nullptr || KSpaceForce::reads_host_box();
   }
 
+  /// On several ranks, it may change only with a load of the atoms.
   PppmSettings mesh;
-  /// If this is null, the ranks add up their charges and each solves the whole mesh.
+  /// If this is null, the last rank's device solves the mesh for all.
   DistributedMesh* distributed = nullptr;
 
  private:
+  /// Says where the atoms' kernels find the complex meshes of fields.
+  struct FieldMeshes {
+    const Buffer& first;
+    const Buffer& second;
+    int second_start;
+  };
+
   void sum_kspace(const Work& earlier, const Buffer& positions, Buffer& forces, ForceUpdate update,
                   Tallies tallies) override;
   void sum_sets(const Buffer& positions, const ChargeSets& charges, BlockSums& interaction) override;
-  geryon::FftShape shape() const { return {mesh.size, context_.format().precision == Precision::full}; }
+  /// Returns whether the atoms' kernels work on this rank's brick, and not on the whole mesh.
+  bool has_brick() const { return distributed != nullptr || context_.ranks().drivers() > 1; }
+  bool solves_mesh() const { return distributed == nullptr && (!has_brick() || bricks_.has_mesh()); }
+  /// Returns the points that the atoms' kernels work on.
+  MeshBrick stored() const;
   /// Returns how many threads share an atom's stencil when they read the mesh.
   int threads_per_atom() const;
   geryon::Kernel& atom_kernel(const char* name);
-  geryon::Kernel& kspace_kernel(const char* name) {
-    return context_.unitless_kernel(name, "kernels/forces/kspace/pppm_solve.cl");
-  }
-  KernelParams mesh_params();
+  KernelParams mesh_params(int second_start = 0);
+  MeshSolver::Params solver_params();
   /// Returns whether the atoms are too few to keep the device busy with a thread for each.
   bool is_small() const;
-  /// Returns whether both meshes of fields lie in one buffer, and are transformed together.
-  bool pairs_fields() const;
-  Buffer& second_field() { return fields_[pairs_fields() ? 0 : 1]; }
-  /// Makes room for the mesh, and brings the self force up to date.
+  /// Makes room for the mesh, and brings the influence function and the self force up to date.
   void prepare();
-  void make_room();
-  void spread(const KernelParams& launch, const KernelParams& grid, const Buffer& positions, const Buffer& charges);
-  /// Returns whether the influence function must be found again, and takes it that it will be.
-  bool renew_influence_source();
-  /// Finds the influence function, and from it the self force of analytic differentiation.
+  void prepare_brick();
   void find_self_force();
-  /// Returns the size of the mesh on this device: the whole, or this rank's brick of a distributed one.
-  std::array<int, 3> stored_size() const;
-  /// Adds up the ranks' spread charges, transforms them into `spectrum`, and clears them.
-  void transform_density(const KernelParams& grid, Buffer& spectrum);
-  void solve_whole(const KernelParams& launch, const KernelParams& grid, Tallies tallies);
+  /// Spreads the charges, and brings them to the device that solves the mesh, if one does.
+  void spread(const Buffer& positions, const Buffer& charges);
+  void solve_on_device(Tallies tallies);
   void solve_distributed(Tallies tallies);
-  /// Sends two bricks of potentials as one complex field. Either may be empty.
-  void send_bricks(Buffer& field, const std::vector<double>& first, const std::vector<double>& second, double factor);
+  /// Brings the solution to where the atoms' kernels read it.
+  FieldMeshes fetch_fields();
+  /// Solves for this column of the per-atom tallies and the next, and returns their complex mesh.
+  const Buffer& fetch_tally_fields(int column);
+  /// Uploads bricks of the host's, of which each two make one complex mesh. Any may be empty.
+  void send_bricks(const std::vector<std::vector<double>>& bricks, double factor);
   /// Returns the number of fixed-point steps in a unit of the packed atoms' charge, which is a power of two.
   double steps_per_charge();
-  void tally_atoms(const KernelParams& launch, const KernelParams& grid, const Buffer& positions);
 
-  geryon::FftShape allocated_;
-  std::size_t points_cleared_ = 0;
+  MeshSolver solver_{context_, mesh};
+  MeshBricks bricks_{context_};
+  std::optional<std::uint64_t> generation_of_bricks_;
+  MeshBrick planned_brick_{};
   TermTotals distributed_totals_;
-  geryon::HostBuffer host_density_;
-  int order_of_splines_ = 0;
   /// These are the parameters from which the influence function was last computed.
-  std::array<double, 8> influence_source_{};
+  std::array<double, 13> influence_source_{};
   std::array<double, 6> self_force_{};
-  BlockSums self_force_sums_{context_};
-  Buffer splines_;
-  Buffer influence_;
-  Buffer density_;
-  Buffer spectrum_;
-  std::array<Buffer, CHARGE_SETS> spectra_of_sets_;
-  std::array<Buffer, 2> fields_;
+  Buffer brick_density_;
+  Buffer brick_fields_;
 };
 
 }  // namespace mdaccel

@@ -41,7 +41,8 @@ void VelocityProfile::measure(int group_bits, int periodic_axes) {
   sums_are_floats_ = system_.context().format().precision == Precision::single;
   system_.program().add(std::make_unique<PlainStage>([=] { launch(group_bits, periodic_axes); }));
   Communicator& ranks = system_.context().ranks();
-  if (ranks.size() == 1) return;
+  // Ranks on standby need the bias too, once the pool has ended.
+  if (!ranks.is_pooled()) return;
   std::vector<Bin> over_ranks = sums();
   ranks.sum(over_ranks.front().data(), values());
   send(over_ranks);
@@ -63,9 +64,20 @@ void VelocityProfile::launch(int group_bits, int periodic_axes) {
                                                atoms.order.host_index, arrays.groups, arrays.masses,
                                                bin_of_atom_.claim(Access::overwrite), shares_, status);
   const std::size_t threads = static_cast<std::size_t>(bins()) * PROFILE_LANES;
-  context.kernel("add_bin_shares", {profile_file})({threads}, bins(), static_cast<int>(blocks), streaming_axes_,
-                                                   context.status().slot(), shares_, sums_,
-                                                   thermal_motion_.prepare(threads, 1), status);
+  const auto add_shares = [&](std::size_t count, const Buffer& sums) {
+    context.kernel("add_bin_shares", {profile_file})({threads}, bins(), static_cast<int>(count), streaming_axes_,
+                                                     context.status().slot(), shares_, sums,
+                                                     thermal_motion_.prepare(threads, 1), status);
+  };
+  if (context.ranks().drivers() == 1) return add_shares(blocks, sums_);
+
+  const std::size_t bytes = values() * context.format().accum_bytes();
+  context.device().reserve(own_sums_, bytes);
+  add_shares(blocks, own_sums_);
+  context.transport().gather_from_all(own_sums_, bytes, shares_);
+  add_shares(context.ranks().size(), sums_);
+  // Every rank has found the whole, which must count once.
+  if (context.ranks().rank() != 0) thermal_motion_.prepare(0, 1);
 }
 
 void VelocityProfile::add_bias(Task& task) {

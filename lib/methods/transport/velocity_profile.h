@@ -15,11 +15,11 @@ class VelocityProfile {
   /// `counts` is the number of bins along each edge, and the bias acts along `streaming_axes`, with x lowest.
   VelocityProfile(System& system, const std::array<int, 3>& counts, int streaming_axes);
 
-  /// Records a measurement on a group, or on all atoms for 0. The host waits only if there are several ranks.
+  /// Records a measurement on a group, or on all atoms for 0. The host waits only if the ranks are pooled.
   void measure(int group_bits, int periodic_axes);
   /// Marks the streaming velocity of each atom's bin as its bias.
   void add_bias(Task& task);
-  /// Returns where each measurement on one rank leaves the group's sum of m v^2 over the thermal velocities.
+  /// Returns where each measurement leaves the group's sum of m v^2 over the thermal velocities.
   BlockSums& thermal_motion() { return thermal_motion_; }
 
   /// Holds the sums over the group's atoms in a bin; see kernels/ops/baths/profile_bins.h.
@@ -46,6 +46,7 @@ class VelocityProfile {
   std::vector<int> host_bins_;
   Field bin_of_atom_;
   Buffer shares_;
+  Buffer own_sums_;
   Buffer sums_;
   BlockSums thermal_motion_{system_.context()};
   /// A run may go on in double precision between a measurement and its use.

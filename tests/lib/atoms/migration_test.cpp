@@ -33,6 +33,7 @@ TEST_P(MigrationOfThreads, EveryAtomReachesItsOwnerWithAllThatItHas) {
         ops::scale_velocity(task, 0.5);
       });
       ASSERT_TRUE(host.system.rebuild(Wrap::into_box));
+      EXPECT_FALSE(host.system.atoms().velocities.is_current_on_host());
       expected.clear();
       for (ToyAtom& atom : all) {
         drift_and_wrap(atom, domain.box, 1.2);

@@ -70,6 +70,12 @@ class MeshAgainstWaves : public OnTarget {
       solver.settings.g_ewald = ewald_splitting;
       for (const ToyAtom& atom : all) solver.settings.sum_of_squared_charges += atom.charge * atom.charge;
       solver.mesh = {{24, 25, 27}, 6, differentiation == Differentiation::analytic, {}, {-4, -4, -4}, {31, 31, 31}};
+      // A charge at the origin of the mesh touches the points from -2 to 3.
+      for (int axis = 0; axis < 3 && domain.is_split(); ++axis) {
+        const Bounds& own = domain.subdomains[host.context.ranks().rank()];
+        solver.mesh.lowest[axis] = static_cast<int>(own.low[axis] * solver.mesh.size[axis]) - 2;
+        solver.mesh.highest[axis] = static_cast<int>(own.high[axis] * solver.mesh.size[axis]) + 3;
+      }
       // The second time it must start from an empty mesh, and add to the forces.
       solver.compute(host.system.atoms().forces.on_device(Access::overwrite), ForceUpdate::overwrite, Tallies::none);
       host.system.add_forces(solver, Tallies::per_atom);
@@ -97,6 +103,11 @@ TEST_P(MeshAgainstWaves, InATiltedBox) {
 
 TEST_P(MeshAgainstWaves, WithAnalyticSlopesOnTwoRanks) {
   expect_agreement(split_domain({{-3, 1, 2}, {3, 7.5, 9}}, 2.1, {0, 0.4, 1}), Differentiation::analytic);
+}
+
+TEST_P(MeshAgainstWaves, InBricksOfFourRanks) {
+  expect_agreement(split_domain({{-3, 1, 2}, {3, 7.5, 9}, 1, -0.7, 0.5}, 2.1, {0, 0.4, 1}, {0, 0.55, 1}),
+                   Differentiation::ik);
 }
 
 MDACCEL_INSTANTIATE(MeshAgainstWaves, Precision::mixed, Precision::full);

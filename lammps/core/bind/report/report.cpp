@@ -155,22 +155,17 @@ void Report::print_mapping() const {
     print("on " + machine + ": " + list.text());
   }
   const Placement* placement = RunDriver::present_placement(lmp_);
-  if (placement != nullptr && placement->is_pooled())
-    return print("the ranks are pooled, and rank 0 drives the device");
-  if (placement != nullptr && !placement->reason_against_pool().empty())
-    print("ranks take turns on their device because " + placement->reason_against_pool());
-  print(session_.context().ranks().takes_device_memory() ? "halos go through GPU-aware MPI"
-                                                         : "halos go through page-locked host memory");
-}
-
-double Report::bytes_so_far() const {
-  const geryon::Counters& counters = session_.context().device().counters();
-  return static_cast<double>(counters.bytes_uploaded + counters.bytes_downloaded);
+  const ChosenArrangement chosen = placement != nullptr ? placement->ranks() : ChosenArrangement();
+  if (chosen.arrangement == Arrangement::pooled) return print("the ranks are pooled, and rank 0 drives the device");
+  if (chosen.arrangement == Arrangement::mesh_apart)
+    print(fmt::format("rank {} solves PPPM's mesh, and has no atoms", lmp_->comm->nprocs - 1));
+  if (!chosen.remark.empty()) print(chosen.remark);
+  print("halos go through " + session_.context().transport().name());
 }
 
 void Report::start_steps() {
   costs_.start();
-  bytes_before_steps_ = bytes_so_far();
+  traffic_.start(session_.context());
   programs_before_steps_ = session_.context().device().counters().programs_requested;
   if (profiles_by("nsight")) session_.context().device().cue_profiler(geryon::ProfilerCue::start);
 }
@@ -185,13 +180,7 @@ void Report::find_costly_line() {
 void Report::finish_steps() {
   find_costly_line();
   if (profiles_by("nsight")) session_.context().device().cue_profiler(geryon::ProfilerCue::stop);
-  Communicator& ranks = session_.context().ranks();
-  if (ranks.size() == 1) return;
-  const bigint steps = std::max<bigint>(lmp_->update->ntimestep - lmp_->update->firststep, 1);
-  const double own = (bytes_so_far() - bytes_before_steps_) / static_cast<double>(steps);
-  const double all = ranks.sum_of(own);
-  traffic_line_ = fmt::format("{:.0f} bytes per step between hosts and devices, at most {:.0f} on one rank", all,
-                              ranks.largest_of(own));
+  traffic_lines_ = traffic_.lines(session_.context(), lmp_->update->ntimestep - lmp_->update->firststep);
 }
 
 void Report::begin() {
@@ -204,7 +193,7 @@ void Report::begin() {
   print(context.device().info().name + ", " + name_of(context.device().info().api) + ", " +
         name_of(session_.precision()) + " precision");
   if (lmp_->comm->nprocs > 1) print_mapping();
-  traffic_line_.clear();
+  traffic_lines_.clear();
   costly_line_.clear();
   host_rebuilds_.clear();
   print_placement();
@@ -250,7 +239,7 @@ void Report::print_closing_line() {
   print(fmt::format("so far {} bytes to the device, {} to the host, at most {} held, {} programs compiled",
                     counters.bytes_uploaded, counters.bytes_downloaded, counters.peak_bytes_allocated,
                     counters.programs_compiled));
-  if (!traffic_line_.empty()) print(traffic_line_);
+  for (const std::string& line : traffic_lines_) print(line);
   if (!costly_line_.empty()) print(costly_line_);
   if (!profiles_by("1")) return;
   for (const auto& [name, totals] : session_.context().device().profile()) {

@@ -5,6 +5,7 @@
 
 #include "lammps/core/bind/report/host_costs.h"
 #include "lammps/core/bind/report/host_work.h"
+#include "lammps/core/bind/report/traffic.h"
 #include "lammps/core/host/host.h"
 
 namespace mdaccel::lammps {
@@ -49,7 +50,6 @@ class Report {
   void print_placement();
   void print_reasons(const Placement* placement) const;
   void print_mapping() const;
-  double bytes_so_far() const;
   void find_costly_line();
 
   LAMMPS* lmp_;
@@ -63,12 +63,12 @@ class Report {
   enum class Course { nothing_on_device, offloaded, resident };
   Course course_ = Course::offloaded;
   std::map<std::string, bigint> host_rebuilds_;
-  double bytes_before_steps_ = 0;
+  Traffic traffic_;
   std::size_t waits_before_run_ = 0;
   int programs_before_steps_ = 0;
   bool has_noted_compilation_ = false;
   /// This is empty unless the run is resident on several ranks.
-  std::string traffic_line_;
+  std::vector<std::string> traffic_lines_;
   bigint steps_with_copies_ = 0;
   bigint last_step_with_copy_ = -1;
 };

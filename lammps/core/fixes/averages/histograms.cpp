@@ -133,7 +133,7 @@ class HistogramFix : public AtomSamplingFix<CpuStyle>, public AveragingSchedule,
       LAMMPS_NS::FixAveHisto::end_of_step();  // NOLINT(bugprone-parent-virtual-call): the weights are in the counts
       std::swap_ranges(this->stats, this->stats + 4, of_host.begin());
     };
-    const bool is_deferred = this->system().context().ranks().drivers() == 1 && this->nbins <= most_bins_in_batches;
+    const bool is_deferred = this->nbins <= most_bins_in_batches;
     if (is_deferred) sampler.batch().add(*this, {finish});
     if (!is_deferred || sampler.batch().is_full()) sampler.catch_up();
     if (!is_deferred && !this->is_rehearsing()) finish({});

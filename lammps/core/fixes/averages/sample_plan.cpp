@@ -64,8 +64,7 @@ Replay record_pair_energy(LAMMPS* lmp, Sampler& sampler) {
 
 // A host that keeps step with the device gains nothing, and only doubles hold the box and the time step exactly.
 bool can_sample_ahead(LAMMPS* lmp, const Placement& placement) {
-  return LAMMPS_NS::FixGPU::of(lmp).session().context().ranks().drivers() == 1 && !placement.keeps_step() &&
-         (lmp->domain->box_change == 0 || placement.survey().has_doubles()) &&
+  return !placement.keeps_step() && (lmp->domain->box_change == 0 || placement.survey().has_doubles()) &&
          lmp->modify->get_fix_by_style("^dt/reset").empty();
 }
 

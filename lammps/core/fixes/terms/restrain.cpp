@@ -83,7 +83,7 @@ class Restrain : public TermFix<LAMMPS_NS::FixRestrain> {
     if (!missing.empty()) stop_for_missing_atoms(lmp, "Restrain", missing);
   }
 
-  void atoms_have_arrived(int /*first*/) override { atoms_were_loaded(); }
+  void atoms_have_migrated() override { atoms_were_loaded(); }
 
   const std::vector<HostRestraint> restraints_ = restraints_in(lmp, words());
   const bool has_ramps_ = std::any_of(restraints_.begin(), restraints_.end(), [](const HostRestraint& restraint) {
@@ -96,6 +96,9 @@ class Restrain : public TermFix<LAMMPS_NS::FixRestrain> {
 
 }  // namespace
 
-void add_restrain(LAMMPS* lmp) { add_fix<Restrain>(lmp, "restrain"); }
+void add_restrain(LAMMPS* lmp) {
+  add_fix<Restrain>(lmp, "restrain");
+  declare_fix_trait(lmp, "restrain", FixTrait::depends_on_subdomains);
+}
 
 }  // namespace mdaccel::lammps

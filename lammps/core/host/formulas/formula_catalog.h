@@ -81,8 +81,8 @@ struct Probe {
 /// Reads the input's variables as they are when a run is planned, and works out which of their parts the device takes.
 class FormulaCatalog {
  public:
-  /// Says how much the device can do: nothing, sums that the host waits for, or also sums that stay on the device.
-  enum class Reach { none, sums_for_host, scalars };
+  /// Says how much the device can do: nothing, or all that takes doubles.
+  enum class Reach { none, scalars };
 
   /// Says whether a word such as `c_ID[2]` names per-atom output that the device has.
   using SourceTest = std::function<bool(const std::string&)>;

@@ -14,6 +14,7 @@ namespace {
 constexpr int message_tag = 7423;
 
 int words_in(std::size_t bytes) {
+  check_order(bytes % sizeof(int) == 0, "messages between ranks consist of whole words");
   if (bytes / sizeof(int) > std::numeric_limits<int>::max())
     throw Error("a message between ranks must stay below 8 GB");
   return static_cast<int>(bytes / sizeof(int));
@@ -43,6 +44,10 @@ void MpiRanks::exchange(const std::vector<Swap>& swaps) {
   MPI_Waitall(static_cast<int>(requests.size()), requests.data(), statuses.data());
 }
 
+void MpiRanks::gather_from_all(const void* own, std::size_t bytes, void* all) {
+  MPI_Allgather(own, words_in(bytes), MPI_INT, all, words_in(bytes), MPI_INT, world_);
+}
+
 std::optional<std::string> first_among_ranks(LAMMPS* lmp, const std::optional<std::string>& message) {
   int own = message ? lmp->comm->me : lmp->comm->nprocs;
   int first = 0;
@@ -56,17 +61,15 @@ std::optional<std::string> first_among_ranks(LAMMPS* lmp, const std::optional<st
   return text;
 }
 
-bool uses_gpu_aware_mpi(std::optional<bool> wanted, geryon::Api api) {
-  if (api != geryon::Api::cuda) {
-    if (wanted.value_or(false))
-      throw Error("package gpu gpu/aware on needs api cuda: the other back ends give MPI no device memory");
-    return false;
+bool mpi_is_gpu_aware(geryon::Api api) {
+  if (api == geryon::Api::opencl) return false;
+  const bool is_cuda = api == geryon::Api::cuda;
+  // Open MPI and MPICH answer one of these calls. Cray's MPICH and MVAPICH2 are switched by the environment.
+  for (const char* call : is_cuda ? std::vector{"MPIX_Query_cuda_support"}
+                                  : std::vector{"MPIX_Query_rocm_support", "MPIX_Query_hip_support"}) {
+    if (const auto query = reinterpret_cast<int (*)()>(dlsym(RTLD_DEFAULT, call))) return query() == 1;
   }
-  if (wanted) return *wanted;
-  // Open MPI and MPICH answer this call. Cray's MPICH and MVAPICH2 are switched by the environment.
-  const auto query = reinterpret_cast<int (*)()>(dlsym(RTLD_DEFAULT, "MPIX_Query_cuda_support"));
-  return query != nullptr ? query() == 1
-                          : is_switched_on("MPICH_GPU_SUPPORT_ENABLED") || is_switched_on("MV2_USE_CUDA");
+  return is_switched_on("MPICH_GPU_SUPPORT_ENABLED") || is_switched_on(is_cuda ? "MV2_USE_CUDA" : "MV2_USE_ROCM");
 }
 
 }  // namespace mdaccel::lammps

@@ -12,14 +12,13 @@ namespace mdaccel::lammps {
 /// Implements Communicator over the MPI ranks of one LAMMPS instance or partition, when there are several.
 class MpiRanks : public Communicator {
  public:
-  MpiRanks(LAMMPS* lmp, bool takes_device_memory)
-      : world_(lmp->world), rank_(lmp->comm->me), size_(lmp->comm->nprocs), takes_device_memory_(takes_device_memory) {}
+  explicit MpiRanks(LAMMPS* lmp) : world_(lmp->world), rank_(lmp->comm->me), size_(lmp->comm->nprocs) {}
 
   int rank() const override { return rank_; }
   int size() const override { return size_; }
-  bool takes_device_memory() const override { return takes_device_memory_; }
 
   void exchange(const std::vector<Swap>& swaps) override;
+  void gather_from_all(const void* own, std::size_t bytes, void* all) override;
 
  private:
   void reduce(void* values, std::size_t count, Reduction reduction) override {
@@ -34,14 +33,12 @@ class MpiRanks : public Communicator {
   MPI_Comm world_;
   int rank_;
   int size_;
-  bool takes_device_memory_;
 };
 
 /// Returns the message of the lowest rank that has one. All ranks must call it together.
 std::optional<std::string> first_among_ranks(LAMMPS* lmp, const std::optional<std::string>& message);
 
-/// Returns whether MPI is given device memory: as `wanted`, or else if the MPI library says that it can take it. Throws
-/// if the API rules out what is wanted.
-bool uses_gpu_aware_mpi(std::optional<bool> wanted, geryon::Api api);
+/// Returns whether the MPI library says that it can take the device memory of this API.
+bool mpi_is_gpu_aware(geryon::Api api);
 
 }  // namespace mdaccel::lammps
