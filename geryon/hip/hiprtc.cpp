@@ -3,8 +3,8 @@
 #include <hip/hip_version.h>
 #include <hip/hiprtc.h>
 
-#include <array>
 #include <memory>
+#include <vector>
 
 #include "geryon/error.h"
 #include "geryon/hip/rocm.h"
@@ -58,8 +58,11 @@ std::string identity() {
 std::string compile(const std::string& source, const std::string& architecture) {
   const Library& api = library();
   const std::string target = "--gpu-architecture=" + architecture;
+  std::vector<const char*> options{target.c_str(), "-std=c++17"};
+#ifndef __HIP_PLATFORM_NVIDIA__
   // OpenCL C and NVRTC let braces narrow a number, and all three compile the same source.
-  std::array<const char*, 3> options{target.c_str(), "-std=c++17", "-Wno-c++11-narrowing"};
+  options.push_back("-Wno-c++11-narrowing");
+#endif
 
   hiprtcProgram program = nullptr;
   check(api.hiprtcCreateProgram(&program, source.c_str(), "kernel.cu", 0, nullptr, nullptr));
