@@ -17,7 +17,7 @@ CRYSTAL = {1: "80,80,40", 2: "80,40,40", 4: "40,40,40", 8: "40,40,20"}
 SHARES = {"lj": CRYSTAL, "eam": CRYSTAL, "rhodo": {1: "4,4,2", 2: "4,2,2", 4: "2,2,2", 8: "2,2,1"}}
 SOLVER_KERNELS = ("take_density", "solve_fields", "solve_and_tally", "fft")
 # From so many ranks on, mdaccel gives the mesh a device of its own.
-RANKS_FOR_MESH_APART = 5
+RANKS_FOR_MESH_APART = 8
 STEPS = 100
 
 

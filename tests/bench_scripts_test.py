@@ -1,6 +1,7 @@
 """The runners of the everyday scripts and of the start-up benchmark. The argument is the build folder."""
 
 import csv
+import importlib
 import json
 import re
 import subprocess
@@ -68,6 +69,15 @@ class BenchScripts(unittest.TestCase):
         done = self.call(*arguments)
         self.assertEqual(done.returncode, 1)
         self.assertIn("mean of thermo Temp is", done.stdout)
+
+    def test_the_scaling_model_hides_a_mesh_only_on_a_device_of_its_own(self):
+        sys.path.insert(0, str(BENCH))
+        scaling = importlib.import_module("scaling")
+        screen = "Loop time\nkernel fft 3 launches 40.0 us per step\nkernel pair_forces 1 launches 99.5 us per step"
+        step = scaling.Step(*scaling.kernel_times(screen), waits=3, atom_bytes=1e6, mesh_bytes=3e6)
+        self.assertEqual(step.time(latency=10, bandwidth=200), 99.5 + 40 + 30 + 20)
+        step.has_mesh_apart = True
+        self.assertEqual(step.time(latency=10, bandwidth=200), 99.5 + 30 + 20)
 
     def test_startup_gives_each_figure(self):
         done = self.call("run_startup.py", "--repeats", "1", "--first-step", "small-alloy", "--steps", "1")

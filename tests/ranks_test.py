@@ -59,7 +59,9 @@ def simulate(script, flags=SPLIT, ranks=2, environment=None, **variables):
         for name, value in {"parts": PARTS, **variables}.items():
             command += ["-var", name, str(value)]
         variables = os.environ | (environment or {})
-        done = subprocess.run(command, cwd=folder, env=variables, capture_output=True, text=True, timeout=300, check=False)
+        done = subprocess.run(
+            command, cwd=folder, env=variables, capture_output=True, text=True, timeout=300, check=False
+        )
     return done.returncode, done.stdout
 
 
@@ -167,7 +169,12 @@ class Subdomains(OnTwoRanks):
 class BetweenDevices(OnTwoRanks):
     def traffic_of(self, screen):
         """The bytes per step with the hosts, of atoms, of the mesh, and of one rank's charges, in the last run."""
-        patterns = (r"(\d+) bytes per step between", r"(\d+) bytes of atoms", r"(\d+) bytes of the mesh", r"(\d+) from one to")
+        patterns = (
+            r"(\d+) bytes per step between",
+            r"(\d+) bytes of atoms",
+            r"(\d+) bytes of the mesh",
+            r"(\d+) from one to",
+        )
         return [int(re.findall(pattern, screen)[-1]) for pattern in patterns]
 
     def test_little_but_the_messages_crosses_to_the_hosts(self):
@@ -191,7 +198,8 @@ class BetweenDevices(OnTwoRanks):
     def test_the_mesh_gets_a_rank_of_its_own_and_gives_it_back(self):
         script = WATER + "dump 1 all custom 10 atoms id proc\nrun 10\nshell 'tail -n 300 atoms'\n"
         expected, found = (
-            self.screen_of(script, flags=flags, ranks=3) for flags in ("", "-sf gpu -pk gpu 1 fft apart precision double")
+            self.screen_of(script, flags=flags, ranks=3)
+            for flags in ("", "-sf gpu -pk gpu 1 fft apart precision double")
         )
         self.assertIn("mdaccel: rank 2 solves PPPM's mesh, and has no atoms\n", found)
         self.assertEqual(re.findall(r"^\d+ (\d)$", expected, re.M)[-1], "2")

@@ -90,11 +90,12 @@ class RescalingBath : public KineticThermostat<OpenThermostat<LAMMPS_NS::FixTemp
   void act_ahead(StochasticRescaling& method, double start, double stop) override {
     if (!is_rehearsing()) {
       if (std::exchange(freedom_of_draws_, temperature->dof) != temperature->dof || draws_left_ == 0) {
-        method.set_draws(foresee(), progress_of(lmp));
+        // As on the CPU, only the first rank's generator counts.
+        method.set_draws(system().context().ranks().of_all(foresee()).front(), progress_of(lmp));
         draws_left_ = RESAMPLINGS_AHEAD;
       }
       // The generator keeps step with the run, which may end or write a restart file at any time.
-      draw();
+      if (comm->me == 0) draw();
       --draws_left_;
     }
     method.rescale(coupled(), {start, stop, decay()}, progress_of(lmp));

@@ -14,7 +14,7 @@ namespace {
 // half a millisecond.
 constexpr double atoms_worth_a_step_of_one_rank = 1000;
 // Giving up one rank of P costs the others 1 / (P (P - 1)) of the work, which from here on is less than a mesh takes.
-constexpr int least_ranks_for_mesh_apart = 5;
+constexpr int least_ranks_for_mesh_apart = 8;
 // Moving all atoms twice costs about as much as the mesh does in so many steps.
 constexpr int least_steps_for_mesh_apart = 1000;
 
