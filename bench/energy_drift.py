@@ -39,8 +39,9 @@ thermo_modify norm yes format float %.14g
 thermo 100
 run {{steps}}
 """
+BODIES = WATER.replace("fix move all nve\n", "").replace("shake 1e-10 200 0 b 1 a 1", "rigid/nve/small molecule")
 # name: (input, steps)
-SYSTEMS = {"melt": (MELT, 100_000), "water": (WATER, 50_000)}
+SYSTEMS = {"melt": (MELT, 100_000), "water": (WATER, 50_000), "rigid-water": (BODIES, 100_000)}
 
 
 def drift(screen: str) -> float:

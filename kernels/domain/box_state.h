@@ -40,6 +40,12 @@ DEVICE void find_change(LOCAL BoxChange* change, const BoxBounds* from, const Bo
   change->matrix[5] = growth[1] * inverse[5] + growth[5] * inverse[2];
 }
 
+// Returns where a point goes if it follows a change of the box.
+DEVICE coord3 with_box(const coord3 point, const BoxChange change) {
+  const accum3 d = displacement(COORD3_OF(change.origin), point);
+  return moved_by(point, 1, add_scaled(ACCUM3_OF(change.shift), 1, BOX_MATRIX_TIMES(change.matrix, d)));
+}
+
 // Returns one of the box's corners. Bits 0, 1 and 2 of `corner` say which edges lead to it from the low one. The sums
 // go in LAMMPS's order, since their rounding settles which of two corners has moved further.
 DEVICE coord3 corner_of(const BoxBounds* box, const int corner) {

@@ -63,7 +63,8 @@ SHARED_STRUCT(NoseHooverScalars) {
   accum temperature, target;
   // These are sums of m v v: as last measured, and at present for the atoms that the fix moves and for the others.
   accum measured[6], moved[6], still[6];
-  accum virial[6];
+  // The second is the part of the first that is due to rigid bodies.
+  accum virial[6], virial_of_bodies[6];
   // These are for the atoms.
   accum initial_factor, final_factor, velocity_map[6];
   MEMBER(BoxChange) changes[2];

@@ -1,23 +1,7 @@
 // The scalar side of fix nvt, npt and nph, as operations on scalars. The equations are in
 // lib/methods/nose_hoover.h.
 #include "kernels/methods/gauge.h"
-
-// Returns exp(x) - 1. One thread takes dozens of these in a row, nearly all of tiny arguments, for which a short series
-// is exact to the last bit. Other arguments are halved until they are tiny.
-DEVICE accum gain(accum x) {
-  int halvings = 0;
-#pragma unroll 1
-  for (; fabs(x) > ACCUM(0.015625) && halvings < 64; ++halvings) x /= 2;
-  const accum square = x * x;
-  const accum low = ACCUM(0.5) + x * (ACCUM(1.0) / 6), middle = ACCUM(1.0) / 24 + x * (ACCUM(1.0) / 120);
-  const accum high = ACCUM(1.0) / 720 + x * (ACCUM(1.0) / 5040);
-  accum result = x + square * (low + square * (middle + square * high));
-#pragma unroll 1
-  for (; halvings > 0; --halvings) result *= 2 + result;
-  return result;
-}
-
-DEVICE accum growth(const accum x) { return 1 + gain(x); }
+#include "kernels/methods/growth.h"
 
 // Advances a chain by half a step. `energy` is twice the kinetic energy of what it acts on, and `wanted` is what that
 // should be. Returns the factor on those velocities. Each link is kicked twice, from the chain's end inwards and then
@@ -236,6 +220,16 @@ DEVICE void start_chains(const StartChains p, LOCAL NoseHooverScalars* state, co
   advance_chains(state, &state->initial_factor);
 }
 
+// The sums of these two are the virial of the rigid bodies: of a whole step, and of the first half of the next one,
+// which takes its place.
+DEVICE void take_virial_of_bodies(LOCAL NoseHooverScalars* state, const Scene scene) {
+  EACH(k, 6) state->virial_of_bodies[k] = scene.sums[k];
+}
+DEVICE void replace_virial_of_bodies(LOCAL NoseHooverScalars* state, const Scene scene) {
+  EACH(k, 6) state->virial[k] += scene.sums[k] - state->virial_of_bodies[k];
+  take_virial_of_bodies(state, scene);
+}
+
 // Does the rest of initial_integrate under a barostat.
 DEVICE void start_piston(const StartPiston p, LOCAL NoseHooverScalars* state, const Scene scene) {
   const BoxBounds box = *scene.box;
@@ -261,7 +255,6 @@ DEVICE void take_temperature(LOCAL NoseHooverScalars* state, const Scene scene) 
   state->temperature = temperature_of(&state->gauge, state->measured);
 }
 
-// Goes on with it under a barostat. The sums are the virial.
 // Without a barostat the sums are of m v^2, which stands in for xx. The other components stay 0.
 DEVICE void take_temperature_from_trace(LOCAL NoseHooverScalars* state, const Scene scene) {
   const accum moved = scene.sums[state->has_still_atoms ? 1 : 0];
@@ -269,6 +262,7 @@ DEVICE void take_temperature_from_trace(LOCAL NoseHooverScalars* state, const Sc
   state->temperature = temperature_of(&state->gauge, state->measured);
 }
 
+// Goes on with it under a barostat. The sums are the virial.
 DEVICE void finish_piston(LOCAL NoseHooverScalars* state, const Scene scene) {
   EACH(k, 6) state->virial[k] = scene.sums[k];
   const BoxBounds box = *scene.box;

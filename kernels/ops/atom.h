@@ -39,6 +39,8 @@ typedef struct {
   // The bias is the part of the velocity that is not thermal.
   accum3 bias;
   accum3 noise;
+  // The operation `select_members` points this at the atom's BodyMember.
+  GLOBAL const accum* member;
   accum tally[TALLY_COUNT];
 } Atom;
 

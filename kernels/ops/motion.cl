@@ -119,10 +119,7 @@ DEVICE void strain(const Strain p, Atom* atom) {
 
 // Moves the atom as a BoxChange says.
 DEVICE void follow_box_change(const FollowBoxChange p, Atom* atom) {
-  const BoxChange change = *SCALARS_AT(const BoxChange, atom->status, p.offset);
-  const accum3 d = displacement(COORD3_OF(change.origin), atom->position);
-  atom->position =
-      moved_by(atom->position, 1, add_scaled(ACCUM3_OF(change.shift), 1, BOX_MATRIX_TIMES(change.matrix, d)));
+  atom->position = with_box(atom->position, *SCALARS_AT(const BoxChange, atom->status, p.offset));
 }
 
 // Zeroes the z components of velocity and force, for a 2d simulation.

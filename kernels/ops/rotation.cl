@@ -12,7 +12,7 @@ SHARED_STRUCT(ScaleAngularMomentum) { accum factor; };
 
 #ifdef DEVICE
 
-#include "kernels/core/quaternions.h"
+#include "kernels/ops/orientation.h"
 
 // Advances a sphere's angular velocity: omega += dt torque / (c m r^2).
 DEVICE void kick_sphere(const KickSphere p, Atom* atom) {
@@ -92,21 +92,6 @@ DEVICE void turn_dipole_in_steps(const TurnDipoleInSteps p, Atom* atom) {
   point_along(&atom->dipole, z);
 }
 
-// Returns the principal moments of an ellipsoid of unit mass with semiaxes s: (b^2 + c^2) / 5 about axis a, and so on.
-DEVICE accum3 inertia_of(const accum3 s) {
-  return scaled(ACCUM(0.2), make_accum3(s.y * s.y + s.z * s.z, s.x * s.x + s.z * s.z, s.x * s.x + s.y * s.y));
-}
-
-// These two take a vector between the box's frame and that of a body with the orientation q.
-DEVICE accum3 to_body_frame(const accum4 q, const accum3 v) {
-  return make_accum3(dot_product(BODY_X(make_accum3, q), v), dot_product(BODY_Y(make_accum3, q), v),
-                     dot_product(BODY_Z(make_accum3, q), v));
-}
-DEVICE accum3 from_body_frame(const accum4 q, const accum3 v) {
-  return add_scaled(add_scaled(scaled(v.x, BODY_X(make_accum3, q)), v.y, BODY_Y(make_accum3, q)), v.z,
-                    BODY_Z(make_accum3, q));
-}
-
 // Returns the angular velocity in the body's frame, L_k / I_k, for the orientation q.
 DEVICE accum3 body_omega(const Atom* atom, const accum4 q) {
   const accum3 momentum = to_body_frame(q, scaled(1 / atom->mass, atom->angular_momentum));
@@ -114,30 +99,11 @@ DEVICE accum3 body_omega(const Atom* atom, const accum4 q) {
   return make_accum3(momentum.x / inertia.x, momentum.y / inertia.y, momentum.z / inertia.z);
 }
 
-// Returns a + factor b, scaled to unit length.
-DEVICE accum4 normalized_sum(const accum4 a, const accum factor, const accum4 b) {
-  const accum4 sum = {a.x + factor * b.x, a.y + factor * b.y, a.z + factor * b.z, a.w + factor * b.w};
-  const accum scale = 1 / sqrt(sum.x * sum.x + sum.y * sum.y + sum.z * sum.z + sum.w * sum.w);
-  const accum4 result = {scale * sum.x, scale * sum.y, scale * sum.z, scale * sum.w};
-  return result;
-}
-
-// Returns dq / dt = omega q / 2, a product of quaternions, with omega in the box's frame.
-DEVICE accum4 turning_rate(const Atom* atom, const accum4 q) {
-  const accum3 w = from_body_frame(q, scaled(ACCUM(0.5), body_omega(atom, q))), imaginary = make_accum3(q.y, q.z, q.w);
-  const accum3 rest = add_scaled(cross_product(w, imaginary), q.x, w);
-  const accum4 rate = {-dot_product(w, imaginary), rest.x, rest.y, rest.z};
-  return rate;
-}
-
-// Advances the orientation at fixed angular momentum, by Richardson's extrapolation:
-//   q = 2 q_halves - q_whole
-// q_whole is the result of one Euler step, and q_halves that of two of half the length. Every quaternion is normalized.
+// Advances the orientation at fixed angular momentum; see turn_freely.
 DEVICE void turn_ellipsoid(const TurnEllipsoid p, Atom* atom) {
-  const accum4 rate = turning_rate(atom, atom->orientation),
-               halfway = normalized_sum(atom->orientation, p.time / 2, rate);
-  atom->orientation = normalized_sum(normalized_sum(halfway, p.time / 2, turning_rate(atom, halfway)), ACCUM(-0.5),
-                                     normalized_sum(atom->orientation, p.time, rate));
+  const accum3 inertia = inertia_of(atom->semiaxes);
+  turn_freely(&atom->orientation, scaled(1 / atom->mass, atom->angular_momentum),
+              make_accum3(1 / inertia.x, 1 / inertia.y, 1 / inertia.z), p.time);
 }
 
 DEVICE void count_spheres(Atom* atom, accum* sums) { sums[0] = atom->radius != 0 ? 1 : 0; }

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <numeric>
 #include <vector>
 
 namespace mdaccel {
@@ -49,6 +51,13 @@ class Communicator {
     if (is_pooled_) broadcast(&own, sizeof(own));
     return own;
   }
+  /// Does the same for values of which every rank has equally many.
+  template <typename Plain>
+  void take_from_driver(std::vector<Plain>& values) {
+    constexpr std::size_t most_at_once = (std::size_t{1} << 30) / sizeof(Plain);
+    for (std::size_t first = 0; is_pooled_ && first < values.size(); first += most_at_once)
+      broadcast(&values[first], std::min(most_at_once, values.size() - first) * sizeof(Plain));
+  }
   /// Carries out the swaps, and returns when all is sent and received. Empty messages are left out.
   virtual void exchange(const std::vector<Swap>& /*swaps*/) {}
   /// Puts every rank's `bytes` into `all`, in the order of the ranks.
@@ -76,6 +85,19 @@ class Communicator {
   std::vector<Plain> of_all(const Plain& own) {
     std::vector<Plain> all(size());
     gather_from_all(&own, sizeof(own), all.data());
+    return all;
+  }
+
+  /// Returns every rank's values, end to end in the order of the ranks.
+  template <typename Plain>
+  std::vector<Plain> joined(const std::vector<Plain>& own) {
+    const std::vector<std::size_t> counts = of_all(own.size());
+    std::vector<Plain> all(std::accumulate(counts.begin(), counts.end(), std::size_t{0}));
+    std::vector<Swap> swaps;
+    Plain* place = all.data();
+    for (int other = 0; other < size(); place += counts[other++])
+      swaps.push_back({other, own.data(), own.size() * sizeof(Plain), place, counts[other] * sizeof(Plain)});
+    exchange(swaps);
     return all;
   }
 

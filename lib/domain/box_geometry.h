@@ -26,6 +26,14 @@ inline BoxMatrix per_length(const BoxMatrix& per_edge, const Box& box) {
           (per_edge[5] - yy * box.yz) / edges[2]};
 }
 
+/// Returns the matrix by which distances from the low corner grow when the box changes.
+inline BoxMatrix strain_between(const Box& from, const Box& to) {
+  BoxMatrix growth = edges_of(to);
+  const BoxMatrix old_edges = edges_of(from);
+  for (int k = 0; k < 6; ++k) growth[k] -= old_edges[k];
+  return per_length(growth, from);
+}
+
 /// Compares the bounds and the tilts, but not the periodicity.
 inline bool operator==(const Box& a, const Box& b) {
   return a.low == b.low && a.high == b.high && a.xy == b.xy && a.xz == b.xz && a.yz == b.yz;

@@ -37,6 +37,14 @@ SumInput NoseHooverIntegrator::sum_over_measured_and_moved(void (*sum)(Task&)) {
   return atoms.measure(system_, sum_both).as_input(0);
 }
 
+void NoseHooverIntegrator::pass_virial_of_bodies(const char* function) {
+  ScalarOperation reader = operation(function, {}, {});
+  for (const BoxPassenger* passenger : system_.box_passengers) {
+    if (passenger->virial) reader.inputs.push_back(passenger->virial->as_input(0));
+  }
+  if (!reader.inputs.empty()) system_.program().add(std::move(reader));
+}
+
 void NoseHooverIntegrator::initial_integrate(const Progress& progress) {
   const ScalarPlace factor = place(offsetof(NoseHooverState, initial_factor));
   const ScalarPlace map = place(offsetof(NoseHooverState, velocity_map));
@@ -55,10 +63,12 @@ void NoseHooverIntegrator::initial_integrate(const Progress& progress) {
   if (needs_sums) chains.inputs.push_back(sum_over_measured_and_moved(ops::sum_kinetic_tensor));
   system_.program().add(std::move(chains));
   if (has_barostat_) {
+    pass_virial_of_bodies("replace_virial_of_bodies");
     const KernelParams of_piston =
         format.params<StartPiston>([&](auto& p) { progress.store(context.status(), p.run); });
     system_.program().add(
         operation("start_piston", of_piston, {map, before_drift, after_drift, ScalarPlace::of_box()}));
+    system_.carry_passengers(std::vector{before_drift, after_drift});
   }
 
   atoms.change(system_, [&](Task& task) {
@@ -100,6 +110,7 @@ void NoseHooverIntegrator::final_integrate() {
     ScalarOperation piston = operation("finish_piston", {}, {});
     take_virial(system_, piston);
     system_.program().add(std::move(piston));
+    pass_virial_of_bodies("take_virial_of_bodies");
   }
   const ScalarPlace factor = place(offsetof(NoseHooverState, final_factor));
   ScalarOperation chains = operation("finish_chains", {}, {factor});

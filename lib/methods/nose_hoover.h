@@ -40,6 +40,7 @@ class NoseHooverIntegrator {
   ScalarPlace place(std::size_t member) const { return {scalars_.offset() + static_cast<int>(member)}; }
   ScalarOperation operation(const char* function, KernelParams parameters, std::vector<ScalarPlace> outputs) const;
   SumInput sum_over_measured_and_moved(void (*sum)(Task&));
+  void pass_virial_of_bodies(const char* function);
   SumInput kick_and_sum_kinetic_energy();
 
   System& system_;

@@ -41,6 +41,7 @@ void PressureRelaxation::relax(const CoupledAtoms& atoms, const Settings& settin
   operation.inputs.push_back(atoms.measure(system_, ops::sum_kinetic_tensor).as_input(0));
   take_virial(system_, operation);
   system_.program().add(std::move(operation));
+  system_.carry_passengers(std::vector{change});
   system_.run(atoms.groups, [&](Task& task) { ops::follow_box(task, change); });
 }
 
@@ -54,7 +55,9 @@ void BoxDeformation::deform(const Path& path, const Progress& progress, int axes
   });
   system_.program().add(
       {relaxation_file, "deform_box", "BoxChange", &scalars_, parameters, {place(0), ScalarPlace::of_box()}});
-  if (groups) system_.run(*groups, [&](Task& task) { ops::follow_box(task, place(0)); });
+  if (!groups) return;
+  system_.carry_passengers(std::vector{place(0)});
+  system_.run(*groups, [&](Task& task) { ops::follow_box(task, place(0)); });
 }
 
 }  // namespace mdaccel

@@ -97,12 +97,9 @@ inline void translate(Task& task, const Value3& shift) {
 
 /// Moves atoms with the box, so that their fractional coordinates stay the same.
 inline void follow_box(Task& task, const Box& from, const Box& to) {
-  BoxMatrix change = edges_of(to);
-  const BoxMatrix old_edges = edges_of(from);
-  for (int k = 0; k < 6; ++k) change[k] -= old_edges[k];
   task.add<Strain>({motion_file, "strain", 0, ATOM_POSITION}, [&](auto& p) {
     task.store_point(from.low, p.origin);
-    store(per_length(change, from), p.matrix);
+    store(strain_between(from, to), p.matrix);
   });
   translate(task, {to.low[0] - from.low[0], to.low[1] - from.low[1], to.low[2] - from.low[2]});
 }

@@ -31,8 +31,8 @@ inline void reflect_at_random(Task& task, const Wall& wall, const Scattering& sc
       {"kernels/ops/walls/stochastic.cl", "reflect_at_random", ATOM_MASS | ATOM_ID, ATOM_POSITION | ATOM_VELOCITY},
       [&](auto& p) {
         store_wall(task, wall, p);
-        store_key(task, source, static_cast<unsigned>(NoiseStream::first_wall) + 2 * wall.axis + wall.is_above_atoms,
-                  p.key);
+        store_key(task.context(), source,
+                  static_cast<unsigned>(NoiseStream::first_wall) + 2 * wall.axis + wall.is_above_atoms, p.key);
         p.thermal_energy = scattering.thermal_energy;
         store(scattering.velocity, p.velocity);
         store(scattering.accommodation, p.accommodation);

@@ -7,6 +7,7 @@
 
 #include "lib/forces/pair/pair_force.h"
 #include "lib/step/group_reductions.h"
+#include "lib/system/box_passenger.h"
 
 namespace mdaccel {
 
@@ -32,6 +33,14 @@ class System {
     return program_.add(std::move(task));
   }
 
+  /// Has all that travels with the box follow a change of it; see BoxPassenger.
+  template <typename... Change>
+  void carry_passengers(const Change&... change) {
+    for (BoxPassenger* passenger : box_passengers) passenger->follow_box(change...);
+  }
+  /// These enter and remove themselves.
+  std::vector<BoxPassenger*> box_passengers;
+
   /// Adds or drops pair terms at the end. Those that stay keep their memory.
   void set_term_count(std::size_t count);
   std::size_t term_count() const { return terms_.size(); }
@@ -54,8 +63,8 @@ class System {
   bool rebuild(Wrap wrap, Haste haste = Haste::none);
 
   /// Records a stage that computes all pair terms and then `others`. It overwrites the atoms' forces or adds to them,
-  /// as `update` says. Without any term, overwriting clears them. On one rank, the last of `others` may overlap the
-  /// rest on the device.
+  /// as `update` says. Without any term, overwriting clears them. The last of `others` may overlap the rest on the
+  /// device.
   void compute_forces(Tallies tallies, ForceUpdate update = ForceUpdate::overwrite,
                       const std::vector<ForceTerm*>& others = {});
   /// Records a stage that adds another term to the atoms' forces.

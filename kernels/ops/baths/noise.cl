@@ -17,10 +17,14 @@ SHARED_STRUCT(DrawGaussian) { MEMBER(NoiseKey) key; };
 
 #include "kernels/core/philox.h"
 
-DEVICE RandomWords random_words_for(const Atom* atom, const NoiseKey key) {
-  const uint low = key.count_low + atom->status->turns[atom->slot];
-  const RandomWords counter = {(uint)atom->id, low, key.count_high + (low < key.count_low), key.stream};
+DEVICE RandomWords random_words_of(const int id, const uint turn, const NoiseKey key) {
+  const uint low = key.count_low + turn;
+  const RandomWords counter = {(uint)id, low, key.count_high + (low < key.count_low), key.stream};
   return philox(counter, key.seed, 0);
+}
+
+DEVICE RandomWords random_words_for(const Atom* atom, const NoiseKey key) {
+  return random_words_of(atom->id, atom->status->turns[atom->slot], key);
 }
 
 // Turns a random word into a number that is uniform between -1/2 and 1/2, and symmetric about 0.

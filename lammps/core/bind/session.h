@@ -108,6 +108,8 @@ class Session {
   bigint step_of_atom_tallies = -1;
   /// This holds moment_of_forces for the forces that the fixes' pre_force has added on the present resident step.
   std::array<double, 6> moment_of_early_forces{};
+  /// This is true while the host repeats the last rebuild for another arrangement of the ranks.
+  bool is_arranging = false;
   /// Returns whether collect_results is calling the styles.
   bool is_collecting() const { return collecting_; }
 

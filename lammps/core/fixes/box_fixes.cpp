@@ -25,7 +25,7 @@ class BerendsenBarostat : public CoupledFix<LAMMPS_NS::FixPressBerendsen> {
   using CoupledFix::CoupledFix;
 
   std::string unsupported_reason(const DataMaskSurvey& survey) const override {
-    return rfix.empty() ? CoupledFix::unsupported_reason(survey) : rigid_bodies;
+    return has_bodies_on_host(*this, rfix, survey) ? bodies_on_host : CoupledFix::unsupported_reason(survey);
   }
 
   bool can_rehearse() const override { return true; }
@@ -102,8 +102,8 @@ class Deform : public FixOnDevice<LAMMPS_NS::FixDeform> {
  public:
   using FixOnDevice::FixOnDevice;
 
-  std::string unsupported_reason(const DataMaskSurvey& /*survey*/) const override {
-    return rfix.empty() ? "" : rigid_bodies;
+  std::string unsupported_reason(const DataMaskSurvey& survey) const override {
+    return has_bodies_on_host(*this, rfix, survey) ? bodies_on_host : "";
   }
   bool flips_box() const override { return flip != 0; }
   bool can_rehearse() const override { return true; }
@@ -170,7 +170,7 @@ class BoxRelax : public FixOnDevice<LAMMPS_NS::FixBoxRelax> {
   std::string unsupported_reason(const DataMaskSurvey& /*survey*/) const override {
     const std::vector<Fix*>& fixes = modify->get_fix_list();
     const auto has_bodies = [](const Fix* fix) { return fix->rigid_flag != 0; };
-    return std::any_of(fixes.begin(), fixes.end(), has_bodies) ? rigid_bodies : "";
+    return std::any_of(fixes.begin(), fixes.end(), has_bodies) ? bodies_on_host : "";
   }
 
   DataMask data_mask(const DataMaskSurvey& survey) const override {

@@ -61,12 +61,24 @@ class CoupledFix : public FixOnDevice<CpuStyle> {
   double ramp(double start, double stop) const { return ramp_over_run(this->lmp, start, stop); }
 };
 
+/// This is the unsupported reason of a fix that changes the box if has_bodies_on_host holds.
+constexpr const char* bodies_on_host = "carrying rigid bodies that are on the host";
+
+/// Returns whether any of these fixes of rigid bodies, other than `carrier`, stays on the host.
+inline bool has_bodies_on_host(const Fix& carrier, const std::vector<Fix*>& fixes, const DataMaskSurvey& survey) {
+  return std::any_of(fixes.begin(), fixes.end(), [&](const Fix* fix) {
+    const auto* on_device = dynamic_cast<const DeviceFix*>(fix);
+    return fix != &carrier && (on_device == nullptr || !on_device->unsupported_reason(survey).empty());
+  });
+}
+
 /// Calls `change_box`, which changes the host's box, and remaps the atoms of `group_bits` into the new box. The bits 0
 /// stand for all atoms. A rehearsal leaves the box as it is.
 template <typename Change>
 void carry_atoms(LAMMPS* lmp, System& system, int group_bits, const Change& change_box) {
   const Box before = view_box(lmp);
   if (!system.context().is_rehearsing()) change_box();
+  system.carry_passengers(before, view_box(lmp));
   system.run(group_bits, [&](Task& task) { ops::follow_box(task, before, view_box(lmp)); });
 }
 

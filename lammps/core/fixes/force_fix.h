@@ -1,23 +1,20 @@
 #pragma once
 
 #include "input.h"
-#include "lammps/core/bind/device_fix.h"
 #include "lammps/core/bind/sampling/sampler.h"
-#include "lammps/core/bind/sampling/tallying_fix.h"
-#include "lib/ops/tallies.h"
-#include "lib/output/atom_columns.h"
+#include "lammps/core/fixes/virial_fix.h"
 #include "variable.h"
 
 namespace mdaccel::lammps {
 
 /// This is the base of the fixes that act in post_force. Their outputs come from the side on which that hook last ran.
 template <typename CpuStyle>
-class ForceFix : public FixOnDevice<CpuStyle>, public Replayable, public TallyingFix {
+class ForceFix : public VirialFix<CpuStyle>, public Replayable {
  public:
-  using FixOnDevice<CpuStyle>::FixOnDevice;
+  using VirialFix<CpuStyle>::VirialFix;
 
   std::string unsupported_reason(const DataMaskSurvey& /*survey*/) const override {
-    if (this->thermo_virial != 0 && !can_tally_virial()) return "fix_modify virial";
+    if (this->thermo_virial != 0 && !this->can_tally_virial()) return "fix_modify virial";
     if (this->compiles_variables()) return "";
     for (const std::string& word : this->words()) {
       const int index = word.rfind("v_", 0) == 0 ? this->input->variable->find(word.c_str() + 2) : -1;
@@ -33,25 +30,17 @@ class ForceFix : public FixOnDevice<CpuStyle>, public Replayable, public Tallyin
     if (!acts_now()) return;
     if (this->is_rehearsing()) {
       const Temporarily<std::vector<ReductionResult>> keeps_totals(totals_, {});
-      const Temporarily<std::vector<ReductionResult>> keeps_virials(virials_, {});
-      start_virial(vflag);
+      this->start_virial(vflag);
       return apply(vflag);
     }
     outputs_are_from_device_ = this->on_device();
     totals_.clear();
-    virials_.clear();
     if (!this->on_device()) {
-      forget_atom_tallies();
+      this->forget_virial();
       return call_cpu_hook(vflag);
     }
-    start_virial(vflag);
+    this->start_virial(vflag);
     apply(vflag);
-  }
-
-  void take_results() override {
-    for (const ReductionResult& part : std::exchange(virials_, {})) {
-      for (int k = 0; k < 6; ++k) this->virial[k] += part.on_this_rank(k);
-    }
   }
 
   double compute_scalar() override {
@@ -86,21 +75,11 @@ class ForceFix : public FixOnDevice<CpuStyle>, public Replayable, public Tallyin
   virtual bool acts_now() const { return true; }
   /// Queues the work of post_force on the device. A rehearsal calls it too; see DeviceFix::can_rehearse.
   virtual void apply(int vflag) = 0;
-  /// Returns whether `apply` records its forces through add_forces, and their operations tally the virial.
-  virtual bool can_tally_virial() const { return false; }
-  /// Returns false if the CPU style leaves its virial at 0, whatever the operations tally.
-  virtual bool has_virial() const { return true; }
 
-  /// Queues a task on the group, and keeps its sums in `totals_`. Under `fix_modify virial yes`, what its operations
-  /// add to the atoms' tallies becomes the fix's virial.
+  /// Queues a task on the group, and keeps its sums in `totals_`. Its operations may tally the virial.
   template <typename Describe>
   void add_forces(const Describe& describe) {
-    totals_.push_back(this->for_each_atom([&](Task& task) {
-      describe(task);
-      if (tallies_ == Tallies::per_atom) ops::keep_virial(task, atom_tallies_.value().field());
-      if (tallies_ != Tallies::none) ops::sum_virial(task);
-    }));
-    if (tallies_ != Tallies::none) this->system().add_virial(virials_.emplace_back(totals_.back().last(6)));
+    totals_.push_back(this->run_with_virial(this->group_bits(), describe));
   }
 
   /// Returns the fix's scalar output, in energy units.
@@ -132,41 +111,6 @@ class ForceFix : public FixOnDevice<CpuStyle>, public Replayable, public Tallyin
   std::vector<ReductionResult> totals_;
 
  private:
-  void start_virial(int vflag) {
-    tallies_ = Tallies::none;
-    if (!can_tally_virial()) return;
-    if (!this->is_rehearsing()) this->v_init(vflag & ~per_atom_virials);
-    if (this->thermo_virial == 0 || vflag == 0) return;
-    const int atom_vflag = vflag & per_atom_virials;
-    if (has_virial()) tallies_ = tallies_for(/*any=*/true, atom_vflag != 0);
-    if (atom_vflag == 0) return;
-    note_atom_tallies({0, atom_vflag, nullptr, has_virial() ? &clear_atom_tallies() : nullptr, this->update->ntimestep,
-                       this->is_rehearsing()});
-  }
-
-  const Buffer& clear_atom_tallies() {
-    System& system = this->system();
-    if (!atom_tallies_) atom_tallies_.emplace(system.program(), system.atoms(), TALLY_COUNT);
-    Field& tallies = atom_tallies_.value().field();
-    system.run(0, [&](Task& task) { ops::clear_tallies(task, tallies); });
-    return tallies.claim(Access::read);
-  }
-
-  void copy_tallies_to_host(const AtomTallies& tallies) override {
-    // This waits for any rebuild, which may change the number of atoms.
-    this->system().program().flush();
-    this->v_setup(tallies.vflag);
-    if (tallies.rows == nullptr) return;
-    const std::vector<double>& rows = atom_tallies_.value().on_host();
-    for (int i = 0; i < this->atom->nlocal; ++i)
-      std::copy_n(&rows[std::size_t{TALLY_COUNT} * i + 1], 6, this->vatom[i]);
-    this->session().report().note_copy();
-  }
-
-  Tallies tallies_ = Tallies::none;
-  /// These are the parts of the virial that the CPU style's member still lacks.
-  std::vector<ReductionResult> virials_;
-  std::optional<AtomColumns> atom_tallies_;
   bool outputs_are_from_device_ = false;
 };
 

@@ -39,9 +39,6 @@ class VelocityVerlet : public FixOnDevice<CpuStyle> {
   virtual void add_drift(Task& task) { ops::drift(task, this->dtv); }
 };
 
-/// This is the unsupported reason of a fix that would have to remap rigid bodies.
-constexpr const char* rigid_bodies = "moving rigid bodies with the box";
-
 /// This is the base of fix nvt, npt, nph and their variants. The Nose-Hoover chains, the barostat and the box are
 /// inherited from FixNH and stay on the host; only its loops over atoms are replaced. The equations of motion are those
 /// of Shinoda, Shiga, and Mikami, Phys Rev B, 69, 134103 (2004). The integrator follows Tuckerman, Alejandre,
@@ -52,7 +49,7 @@ class NoseHoover : public CoupledFix<CpuStyle> {
   using CoupledFix<CpuStyle>::CoupledFix;
 
   std::string unsupported_reason(const DataMaskSurvey& survey) const override {
-    if (this->pstat_flag != 0 && !this->rfix.empty()) return rigid_bodies;
+    if (this->pstat_flag != 0 && has_bodies_on_host(*this, this->rfix, survey)) return bodies_on_host;
     const std::string common = CoupledFix<CpuStyle>::unsupported_reason(survey);
     // Its computes run in mid-hook, when the host's atoms are stale again.
     return common.empty() && this->data_mask(survey).copies_atoms() ? "a region whose variables may read atoms"

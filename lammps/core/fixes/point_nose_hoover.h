@@ -54,6 +54,10 @@ class PointNoseHoover : public NoseHoover<CpuStyle> {
     if (!integrator_) integrator_.emplace(this->system());
     state_ = {};
     if (has_barostat) store(virial_on_host(this->lmp, *this->pressure), state_.virial);
+    for (const Fix* bodies : this->rfix) {
+      for (int k = 0; k < 6 && bodies->thermo_virial != 0; ++k) state_.virial_of_bodies[k] += bodies->virial[k];
+    }
+    if (!this->rfix.empty()) MPI_Allreduce(MPI_IN_PLACE, state_.virial_of_bodies, 6, MPI_DOUBLE, MPI_SUM, this->world);
     return true;
   }
 

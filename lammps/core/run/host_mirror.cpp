@@ -69,6 +69,7 @@ ExchangePlan HostMirror::change_owners(Arrangement arrangement) {
 void HostMirror::arrange(Arrangement arrangement) {
   if (session_.arrangement() == arrangement) return;
   if (session_.context().ranks().any(BuildStamp(lmp_) != stamp_)) note_host_build();
+  const Temporarily arranges(session_.is_arranging, true);
   CarriedRows rows(lmp_, session_.context().ranks());
   session_.arrange(arrangement);
   const Box box = view_box(lmp_);

@@ -23,8 +23,8 @@ enum class NoiseStream { force, torque, velocity, displacement, rotation, first_
 
 /// Fills in a NoiseKey.
 template <typename Key>
-void store_key(const Task& task, const NoiseSource& source, unsigned stream, Key& key) {
-  const std::uint64_t at_turn_zero = static_cast<std::uint64_t>(source.count) - task.context().status().turn;
+void store_key(Context& context, const NoiseSource& source, unsigned stream, Key& key) {
+  const std::uint64_t at_turn_zero = static_cast<std::uint64_t>(source.count) - context.status().turn;
   key = {source.seed, static_cast<unsigned>(at_turn_zero), static_cast<unsigned>(at_turn_zero >> 32), stream};
 }
 
@@ -34,7 +34,7 @@ enum class Distribution { none, uniform, gaussian };
 /// Draws three numbers for each atom. The same arguments always give the same numbers. Distribution::none adds nothing,
 /// and a task's noise starts at 0.
 inline void draw(Task& task, Distribution distribution, const NoiseSource& source, NoiseStream stream) {
-  const auto fill = [&](auto& p) { store_key(task, source, static_cast<unsigned>(stream), p.key); };
+  const auto fill = [&](auto& p) { store_key(task.context(), source, static_cast<unsigned>(stream), p.key); };
   if (distribution == Distribution::uniform) task.add<DrawUniform>({noise_file, "draw_uniform", ATOM_ID}, fill);
   if (distribution == Distribution::gaussian) task.add<DrawGaussian>({noise_file, "draw_gaussian", ATOM_ID}, fill);
 }

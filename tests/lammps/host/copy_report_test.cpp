@@ -159,7 +159,7 @@ TEST_P(CopyReport, EveryOffloadedRunSaysWhy) {
   expect_offloaded_because("run_style respa runs there", 4);
   run("min_style hftn\nminimize 0 0 3 100");
   expect_offloaded_because("min_style hftn runs there", 3);
-  run("unfix 1\nfix body all rigid/nph single iso 1 1 5\nrun 4");
+  run("unfix 1\nsuffix off\nfix body all rigid/nph single iso 1 1 5\nrun 4");
   expect_offloaded_because("fix rigid/nph changes the box there (ID body)", 4);
 }
 

@@ -106,8 +106,9 @@ TEST_P(HostCode, RigidBodiesMoveAmongDeviceAtoms) {
     variable body atom ceil(id/4)
     set group stiff mol v_body
     neigh_modify exclude molecule/intra stiff
-    fix 1 stiff rigid/small molecule
     fix 2 loose nve
+    suffix off
+    fix 1 stiff rigid/small molecule
     run 30)");
   expect_same_value("press");
 }

@@ -218,7 +218,7 @@ TEST_P(HostForces, TheOnlyIntegratorMayBeOnTheHost) {
   for (const char* integrator :
        {"rigid molecule", "rigid/nvt/small molecule temp 2 2 0.5", "move wiggle 1 0.5 0 0.4", "nve/noforce"}) {
     for (const std::string& styles : {device_pairs + device_bonds, mixed_pairs + host_angles})
-      compare(fmt::format("{}comm_modify cutoff 3.5\nfix move all {}", styles, integrator));
+      compare(fmt::format("{}comm_modify cutoff 3.5\nsuffix off\nfix move all {}", styles, integrator));
   }
   compare(device_pairs + host_bonds + "suffix off\n" + nve);
 }
@@ -294,7 +294,8 @@ TEST_P(HostStage, SomeForceFieldsKeepTheAtomsOnTheHost) {
   };
   expect_reason(chains() + host_pairs + host_bonds + nve,
                 "pair nm/cut runs there, and no force is left for the device");
-  expect_reason(chains() + zero_pairs + "fix move all rigid/nve single", "no force style or fix runs on the device");
+  expect_reason(chains() + zero_pairs + "suffix off\n" + nve, "no force style or fix runs on the device");
+  device_.run("suffix on");
   expect_reason(chains() + nve + R"(
     pair_style lj/charmm/coul/charmm 1.4 1.6
     pair_coeff * * 1 0.9
