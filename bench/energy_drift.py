@@ -28,18 +28,18 @@ thermo 200
 run {steps}
 """
 
-WATER = f"""{SETTLED_WATER}
+ISOLATED_WATER = """
 kspace_style pppm 1e-5
 unfix move
-fix move all nve
 unfix rigid
-fix rigid all shake 1e-10 200 0 b 1 a 1
 thermo_style custom step etotal
 thermo_modify norm yes format float %.14g
 thermo 100
-run {{steps}}
 """
-BODIES = WATER.replace("fix move all nve\n", "").replace("shake 1e-10 200 0 b 1 a 1", "rigid/nve/small molecule")
+WATER = SETTLED_WATER + ISOLATED_WATER + "fix move all nve\nfix rigid all shake 1e-10 200 0 b 1 a 1\nrun {steps}"
+# Plain LAMMPS is the reference here, and 216 molecules take it a few minutes.
+FEW_SETTLED = "variable width index 6" + SETTLED_WATER.replace("coul/long 9.0", "coul/long 7.5")
+BODIES = FEW_SETTLED + ISOLATED_WATER + "fix move all rigid/nve/small molecule\nrun {steps}"
 # name: (input, steps)
 SYSTEMS = {"melt": (MELT, 100_000), "water": (WATER, 50_000), "rigid-water": (BODIES, 100_000)}
 
