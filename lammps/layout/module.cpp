@@ -22,6 +22,7 @@
 #include "improper_zero.h"
 #include "kspace.h"
 #include "lammps/core/private_members.h"
+#include "lib/core/temporarily.h"
 #include "library.h"
 #include "min_cg.h"
 #include "pair_zero.h"
@@ -144,6 +145,8 @@ const char* class_that_differs(LAMMPS* lmp) {
   if (!finds("boxlo", lmp->domain->boxlo)) return "Domain";
   if (!finds("qqrd2e", &lmp->force->qqrd2e)) return "Force";
 
+  // The granular styles name their histories in restart files by this count.
+  const Temporarily keeps_count(Pair::instance_total, Pair::instance_total);
   std::array<std::string, 4> text{"probe", "all", "probe", "initial_integrate"};
   std::array words{text[0].data(), text[1].data(), text[2].data(), text[3].data()};
   if (!matches<Pair, PairZero>(lmp)) return "Pair";
