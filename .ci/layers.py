@@ -22,6 +22,7 @@ LAYERS = [
     "lib/forces/",
     "lib/forces/manybody/",
     "lib/forces/pair/",
+    "lib/forces/contact/",
     "lib/forces/bonded/",
     "lib/forces/kspace/",
     "lib/system/",

@@ -149,7 +149,7 @@ function(add_conformance name precision cases)
             --precision ${precision} --lmp ${PROJECT_BINARY_DIR}/bin/mdaccel-lmp --source ${host_source} ${ARGN})
 endfunction()
 
-foreach(family basic empty fixes host materials molecular particles rigid sampling)
+foreach(family basic empty fixes granular host materials molecular particles rigid sampling)
   add_conformance(${family} double ${family})
   add_conformance(${family} mixed ${family})
 endforeach()
@@ -180,6 +180,12 @@ if(host_BUILD_MPI)
   # Under NCCL the hosts run ahead of the devices, which then tell each other of halts.
   add_conformance(ranks-ahead double "ranks;sampling" --ranks 2 ${apart})
   set_property(TEST conformance.ranks-ahead.double APPEND PROPERTY ENVIRONMENT MDACCEL_RUN_AHEAD=1)
+  add_conformance(granular-ranks double granular --ranks 2 ${apart})
+  add_conformance(granular-ranks mixed granular --ranks 2 ${apart})
+  add_conformance(granular-ahead double "granular/every-model.lmp;granular/chute.lmp" --ranks 2 ${apart})
+  set_property(TEST conformance.granular-ahead.double APPEND PROPERTY ENVIRONMENT MDACCEL_RUN_AHEAD=1)
+  add_conformance(granular-pooled double "granular/chute.lmp;granular/settling.lmp;granular/every-model.lmp" --ranks 2)
+  set_tests_properties(conformance.granular-ranks.mixed PROPERTIES LABELS repeat)
   add_conformance(mesh-apart double "molecular/pppm-analytic.lmp;molecular/tip4p-npt.lmp;molecular/slab.lmp" --ranks 3
                   --accelerate "-sf gpu -pk gpu 0 fft apart")
   add_conformance(host-fft double "molecular/pppm-analytic.lmp;molecular/tip4p-npt.lmp" --ranks 2 --accelerate

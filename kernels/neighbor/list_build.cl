@@ -1,26 +1,43 @@
 // Builds full neighbor lists, with a thread for each atom or, IN_WARPS, with a warp.
 #include "kernels/neighbor/list_lanes.h"
 #include "kernels/neighbor/list_search.h"
+#include "kernels/neighbor/sizes.h"
 
 #define ATOMS_AT_ONCE 8
 
-// Returns a bit for each of the next ATOMS_AT_ONCE packed atoms that is near. Their loads are all in flight together.
+// Returns whether the packed atom j is within the pair's cutoff.
+DEVICE bool is_within_cutoff(const Search search, const int j, const ListSettings settings, const SearchInputs in,
+                             const Sizes sizes) {
+  const PosType neighbor = in.postypes[j];
+  return is_near(search, neighbor, settings, in) &
+         (!BY_RADII || almost_touch(sizes, search.atom, j, squared_distance(separation(search.postype, neighbor))));
+}
+
+// Returns a bit for each of the next ATOMS_AT_ONCE packed atoms that is near, and not left to the cells. Their loads
+// are all in flight together.
 DEVICE uint near_among(const Search search, const int first, const int end, const ListSettings settings,
-                       const SearchInputs in) {
+                       const SearchInputs in, const Sizes sizes) {
   uint near = 0;
 #pragma unroll
   for (int k = 0; k < ATOMS_AT_ONCE; ++k) {
-    const int j = first + k;
-    near |= (uint)(is_near(search, in.postypes[min(j, end - 1)], settings, in) & (j < end) & (j != search.atom)) << k;
+    const int j = min(first + k, end - 1);
+    const bool is_wanted = (first + k < end) & (j != search.atom) & !(GRADED && is_large(sizes, j, in.postypes[j]));
+    near |= (uint)(is_within_cutoff(search, j, settings, in, sizes) & is_wanted) << k;
   }
   return near;
 }
 
-// Lists one atom's neighbors with one thread.
-DEVICE void list_alone(const Search search, const ListSettings settings, const BinLayout grid, const SearchInputs in,
-                       GLOBAL const int* bin_starts, GLOBAL const Bin* true_bins, GLOBAL uint4* list,
-                       GLOBAL int* counts, GLOBAL int* longest) {
-  ListWriter writer = start_list(list, search.atom, settings.rows);
+// Appends the nearby packed atom j, unless a rule leaves the pair out.
+DEVICE void append_neighbor(ListWriter* writer, const Search search, const int j, const ListSettings settings,
+                            const SearchInputs in) {
+  const int level = level_of(search, j, settings, in);
+  if (level >= 0) append(writer, j | (uint)level << SPECIAL_SHIFT);
+}
+
+// Lists one atom's neighbors in the bins, with one thread.
+DEVICE void list_from_bins(ListWriter* writer, const Search search, const ListSettings settings, const BinLayout grid,
+                           const SearchInputs in, const Sizes sizes, GLOBAL const int* bin_starts,
+                           GLOBAL const Bin* true_bins) {
   Bin bin;
   for (bin.z = search.layers.first; bin.z <= search.layers.last; ++bin.z) {
     for (bin.y = search.rows.first; bin.y <= search.rows.last; ++bin.y) {
@@ -37,21 +54,44 @@ DEVICE void list_alone(const Search search, const ListSettings settings, const B
         for (int ghost = 0; ghost < 2; ++ghost) {
           const int end = ghost ? ends[1] : ends[0];
           for (int first = ghost ? begins[1] : begins[0]; first < end; first += ATOMS_AT_ONCE) {
-            for (uint near = near_among(search, first, end, settings, in); near != 0; near &= near - 1) {
+            for (uint near = near_among(search, first, end, settings, in, sizes); near != 0; near &= near - 1) {
               const int j = first + first_of(near);
 #if FOLDED_BINS
               const Bin found = true_bins[j];
               if (found.x != bin.x || found.y != bin.y || found.z != bin.z) continue;
 #endif
-              const int level = level_of(search, j, settings, in);
-              if (level >= 0) append(&writer, j | (uint)level << SPECIAL_SHIFT);
+              append_neighbor(writer, search, j, settings, in);
             }
           }
         }
       }
     }
   }
-  finish_list(&writer, search.atom, counts, longest);
+}
+
+// Lists one atom's large neighbors.
+DEVICE void list_from_cells(ListWriter* writer, const Search search, const ListSettings settings, const BinLayout grid,
+                            const SearchInputs in, const Sizes sizes, GLOBAL const int* cell_starts,
+                            GLOBAL const int* large_atoms) {
+  const SizeSettings s = sizes.settings;
+  const Span stretch = bins_within(sqrt(search.reach_squared), search.home.x, search.fraction[0], 0, grid);
+  for (int z = search.layers.first / s.bins_per_cell[2]; z <= search.layers.last / s.bins_per_cell[2]; ++z) {
+    for (int y = search.rows.first / s.bins_per_cell[1]; y <= search.rows.last / s.bins_per_cell[1]; ++y) {
+      GLOBAL const int* row = cell_starts + (z * s.cells[1] + y) * s.cells[0];
+      const int end = row[stretch.last / s.bins_per_cell[0] + 1];
+      for (int k = row[stretch.first / s.bins_per_cell[0]]; k < end; ++k) {
+        const int j = large_atoms[k];
+        if (j != search.atom && is_within_cutoff(search, j, settings, in, sizes))
+          append_neighbor(writer, search, j, settings, in);
+      }
+    }
+  }
+}
+
+// Returns the settings for a search that goes no further than this.
+DEVICE ListSettings narrowed(ListSettings settings, const real reach_squared) {
+  settings.cutoff_squared = fmin(settings.cutoff_squared, reach_squared);
+  return settings;
 }
 
 // Lists the neighbors of `settings.atoms` atoms, `stride` apart, as far as they are in this piece of the list.
@@ -62,7 +102,9 @@ KERNEL build_list(const ListSettings settings, const BinLayout grid, GLOBAL cons
                   GLOBAL const int* groups, GLOBAL const int* molecules, GLOBAL const int* packed_ids,
                   GLOBAL const int* special_counts, GLOBAL const int* special_ids, GLOBAL uint4* list,
                   GLOBAL int* counts, GLOBAL int* longest, const int stride, const int piece, GLOBAL Status* status,
-                  const int slot) {
+                  const int slot, const SizeSettings size_settings, GLOBAL const accum* radii,
+                  GLOBAL const TypeSize* type_sizes, GLOBAL const int* largest_radius, GLOBAL const int* cell_starts,
+                  GLOBAL const int* large_atoms) {
 #if IN_WARPS
   const int index = warp_index();
 #else
@@ -74,11 +116,24 @@ KERNEL build_list(const ListSettings settings, const BinLayout grid, GLOBAL cons
   if (!is_in_piece(i * THREADS_PER_ATOM, piece)) return;
   const SearchInputs in = {postypes,  cutoffs_squared, host_index,     rules,      groups,
                            molecules, packed_ids,      special_counts, special_ids};
-  const Search search = start_search(i, positions[i], settings, grid, in);
 #if IN_WARPS
+  const Search search = start_search(i, positions[i], settings, grid, in);
   LOCAL_ARRAY Staging staging[BLOCK_SIZE / WARP_SIZE];
   list_together(search, settings, grid, in, bin_starts, staging + warp_in_block(), list, counts, longest);
 #else
-  list_alone(search, settings, grid, in, bin_starts, true_bins, list, counts, longest);
+  const Sizes sizes = {size_settings, radii, type_sizes};
+  ListWriter writer = start_list(list, i, settings.rows);
+#pragma unroll
+  for (int for_large = 0; for_large <= GRADED; ++for_large) {
+    const ListSettings own =
+        GRADED ? narrowed(settings, squared_reach(sizes, i, postypes[i], for_large, largest_radius)) : settings;
+    const Search search = start_search(i, positions[i], own, grid, in);
+    if (for_large) {
+      list_from_cells(&writer, search, settings, grid, in, sizes, cell_starts, large_atoms);
+    } else {
+      list_from_bins(&writer, search, settings, grid, in, sizes, bin_starts, true_bins);
+    }
+  }
+  finish_list(&writer, i, counts, longest);
 #endif
 }

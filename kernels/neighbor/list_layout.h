@@ -29,6 +29,18 @@ DEVICE int64 first_word_of_thread(const int thread, const int rows) {
   return (int64)(place_in_piece(thread) / LIST_TILE) * rows * LIST_TILE + thread % LIST_TILE;
 }
 
+// Returns the index of an atom's word number `word`, for code that takes all the atom's words with one thread.
+DEVICE int64 word_of_atom(const int atom, const int word, const int threads_per_atom, const int rows) {
+  return first_word_of_thread(atom * threads_per_atom + word % threads_per_atom, rows) +
+         word / threads_per_atom * LIST_TILE;
+}
+
+DEVICE uint entry_in(const uint4 word, const int k) {
+  return k == 0 ? word.x : k == 1 ? word.y : k == 2 ? word.z : word.w;
+}
+// Returns the packed atom that an entry names.
+DEVICE int atom_of_entry(const uint entry) { return entry & ((1u << SPECIAL_SHIFT) - 1); }
+
 // Returns how many words so many entries fill.
 DEVICE int words_for(const int entries) { return (entries + ENTRIES_PER_WORD - 1) / ENTRIES_PER_WORD; }
 

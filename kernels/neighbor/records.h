@@ -24,4 +24,18 @@ SHARED_STRUCT(ListSettings) {
   int special_level[3];
 };
 
+// Says how a list build tells large atoms from small ones; see sizes.h.
+SHARED_STRUCT(SizeSettings) {
+  // These lengths are in units of LENGTH_UNIT.
+  real skin, largest_small_radius;
+  // A cell is so many bins along each axis, and the grid has so many cells.
+  int bins_per_cell[3], cells[3];
+};
+
+// Says whether a type's atoms are large, and gives its longest squared cutoffs with small and with large atoms.
+SHARED_STRUCT(TypeSize) {
+  float reach_squared[2];
+  int is_large;
+};
+
 END_SHARED

@@ -42,6 +42,8 @@ typedef struct {
   // The operation `select_members` points this at the atom's BodyMember.
   GLOBAL const accum* member;
   accum tally[TALLY_COUNT];
+  // An operation that needs two arrays finds the atom's row of the second here.
+  GLOBAL accum* row;
 } Atom;
 
 // Resets what the operations of one task pass on to each other.

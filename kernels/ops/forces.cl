@@ -23,6 +23,9 @@ SHARED_STRUCT(SpringSelf) {
   int axes;
 };
 
+SHARED_STRUCT(DragSpin) { accum coefficient; };
+SHARED_STRUCT(DampLocally) { accum of_force, of_torque; };
+
 #ifdef DEVICE
 
 // Replaces the components of the force whose bit is set in `axes`.
@@ -71,6 +74,24 @@ DEVICE void confine_force(const ConfineForce p, Atom* atom) {
 // Adds the viscous force -gamma v, with a gamma for each type.
 DEVICE void drag(Atom* atom, GLOBAL accum* coefficient_of_type) {
   atom->force = add_scaled(atom->force, -coefficient_of_type[atom->type], atom->velocity);
+}
+
+// Adds the viscous torque -gamma omega.
+DEVICE void drag_spin(const DragSpin p, Atom* atom) {
+  atom->torque = add_scaled(atom->torque, -p.coefficient, atom->omega);
+}
+
+// Weakens each component that does work by this share, and strengthens the others.
+DEVICE accum3 against_work(const accum share, const accum3 push, const accum3 rate) {
+  return make_accum3(push.x * (push.x * rate.x >= 0 ? 1 - share : 1 + share),
+                     push.y * (push.y * rate.y >= 0 ? 1 - share : 1 + share),
+                     push.z * (push.z * rate.z >= 0 ? 1 - share : 1 + share));
+}
+
+// Applies Cundall's non-viscous damping to the force and the torque.
+DEVICE void damp_locally(const DampLocally p, Atom* atom) {
+  atom->force = against_work(p.of_force, atom->force, atom->velocity);
+  atom->torque = against_work(p.of_torque, atom->torque, atom->omega);
 }
 
 // Ties the atom to its origin x0, along `axes`, with F = -K (x - x0). It sums the energy, K (x - x0)^2 / 2.

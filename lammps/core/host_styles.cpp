@@ -22,9 +22,9 @@ struct Halt : FixWithArguments<LAMMPS_NS::FixHalt>, Observer {
 // Declares the fixes that change atoms or bonds now and then. That takes none of the MC package's headers.
 void declare_occasional_fixes(LAMMPS* lmp) {
   constexpr HostUses adds_or_removes_atoms{positions | velocities, positions | velocities | attributes};
-  for (const char* name : {"deposit", "evaporate"}) declare_host_fix(lmp, name, adds_or_removes_atoms);
+  for (const char* name : {"deposit", "evaporate", "pour"}) declare_host_fix(lmp, name, adds_or_removes_atoms);
   for (const char* name : {"atom/swap", "balance", "gcmc"}) declare_host_fix(lmp, name, unlimited_uses);
-  for (const char* name : {"atom/swap", "balance", "deposit", "evaporate", "gcmc"})
+  for (const char* name : {"atom/swap", "balance", "deposit", "evaporate", "gcmc", "pour"})
     declare_fix_trait(lmp, name, FixTrait::acts_at_forced_rebuilds);
   for (const char* name : {"atom/swap", "evaporate", "gcmc"})
     declare_fix_trait(lmp, name, FixTrait::picks_atoms_by_order);

@@ -1,6 +1,8 @@
 // The styles whose base classes are in LAMMPS's EXTRA-FIX package.
 #include "fix_viscosity.h"
+#include "fix_viscous_sphere.h"
 #include "lammps/core/fixes/baths/swapping_fix.h"
+#include "lammps/core/fixes/scaled_damping.h"
 #include "lammps/extra-fix/styles.h"
 
 namespace mdaccel::lammps {
@@ -22,11 +24,24 @@ class Viscosity : public SwappingFix<LAMMPS_NS::FixViscosity> {
   }
 };
 
+/// This is fix viscous/sphere.
+class ViscousSphere : public ScaledDamping<LAMMPS_NS::FixViscousSphere> {
+ public:
+  using ScaledDamping::ScaledDamping;
+
+ private:
+  void apply(int /*vflag*/) override {
+    const Value coefficient = gamma * scale();
+    for_each_atom([&](Task& task) { ops::drag_spin(task, coefficient); });
+  }
+};
+
 }  // namespace
 
 extern "C" void mdaccel_register_EXTRA_FIX(void* handle) {
   auto* lmp = static_cast<LAMMPS*>(handle);
   add_fix<Viscosity>(lmp, "viscosity");
+  add_fix<ViscousSphere>(lmp, "viscous/sphere");
   add_canonical_thermostats(lmp);
   add_electron_stopping(lmp);
   add_extra_walls(lmp);

@@ -38,6 +38,8 @@ class Atoms {
   /// Returns the number of migrations since the last reload.
   std::uint64_t migrations() const { return migrations_; }
 
+  /// Returns where the host's arrays are. Only the attributes are sure to be current there.
+  HostAtoms host() const { return source_(); }
   int owned() const { return layout_.owned; }
   /// Returns the number of owned atoms for which the variants of kernels are chosen. It stays as atoms come and go, so
   /// that nothing is compiled in mid-run.

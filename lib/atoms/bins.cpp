@@ -1,16 +1,28 @@
 #include "lib/atoms/bins.h"
 
+#include <algorithm>
 #include <array>
+#include <utility>
 
 namespace mdaccel {
 
 void Bins::lay_out(const Domain& domain) {
   domain.check_limits(atoms_.total(), context_.format());
   const int planned = atoms_.planned() + atoms_.total() - atoms_.owned();
-  grid_ = BinGrid(domain.bounds(), domain.cutoff, planned, context_.requested_bin_size());
+  // Finer bins than this would only give the large atoms more rows to search.
+  constexpr double finest = 1.0 / 8;
+  double cutoff = is_refined() ? std::max(usual_cutoff_, finest * domain.cutoff) : domain.cutoff;
+  for (;; cutoff *= 1.25) {
+    grid_ = BinGrid(domain.bounds(), std::min(cutoff, domain.cutoff), planned, context_.requested_bin_size());
+    if (!grid_.is_folded() || cutoff >= domain.cutoff) break;
+  }
   grid_params_ = grid_.params(context_.format());
   geometry_ = domain.geometry(context_.format());
   lattice_ = domain.lattice(context_.format());
+}
+
+void Bins::refine_for(double cutoff, const Domain& domain) {
+  if (std::exchange(usual_cutoff_, cutoff) != cutoff) lay_out(domain);
 }
 
 geryon::Kernel& Bins::sort_kernel(const char* name) {

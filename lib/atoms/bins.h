@@ -26,6 +26,9 @@ class Bins {
 
   /// Lays the bins over the domain, for the planned number of atoms. Throws if the present one is past a size limit.
   void lay_out(const Domain& domain);
+  /// Has the bins suit a shorter cutoff than the domain's, in the host's length units, or the domain's again for 0.
+  void refine_for(double cutoff, const Domain& domain);
+  bool is_refined() const { return usual_cutoff_ > 0; }
   /// Sorts the atoms by bin, and makes their periodic ghosts. Returns false, with nothing sorted, if wrapping leaves an
   /// atom outside the box or finds that a kernel has raised a fault.
   bool sort(const Domain& domain, Wrap wrap, Haste haste, const Results& results);
@@ -54,6 +57,7 @@ class Bins {
   PeriodicGhosts& ghosts_;
   PrefixSum prefix_sum_;
   BinGrid grid_;
+  double usual_cutoff_ = 0;
   KernelParams geometry_;
   KernelParams lattice_;
   KernelParams grid_params_;

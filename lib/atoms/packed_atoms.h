@@ -26,6 +26,8 @@ class PackedAtoms {
 
   /// Takes a new domain, and lays out the bins for the next sort.
   void set_domain(const Domain& domain);
+  /// Has the next sort's bins suit this cutoff; see Bins::refine_for.
+  void refine_bins_for(double cutoff) { bins_.refine_for(cutoff, domain_at_sort_); }
   /// Changes the box between sorts. The periodic ghosts follow it. It acts at once, so no recorded work may depend on
   /// the old box.
   void move_box(const Box& box);

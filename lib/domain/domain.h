@@ -83,6 +83,9 @@ class BinGrid {
   /// Chooses the bins. `requested_size` is their width in the host's length units, or 0 for the library's choice.
   BinGrid(const Bounds& bounds, double cutoff, int atoms, double requested_size);
 
+  /// These two return the bins' width along an axis, in the host's length units, and their number.
+  double size(int axis) const { return size_.at(axis); }
+  int count(int axis) const { return count_.at(axis); }
   int stored_bins() const { return stored_[0] * stored_[1] * stored_[2]; }
   /// Returns whether distant bins share storage, as they do in a box that is mostly vacuum.
   bool is_folded() const { return stored_ != count_; }

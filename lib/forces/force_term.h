@@ -18,6 +18,9 @@ inline OverlappedLaunch::Split split_for(Tallies tallies) {
   return tallies == Tallies::none ? OverlappedLaunch::Split::allowed : OverlappedLaunch::Split::forbidden;
 }
 
+/// Returns the access to an array of forces or torques that such an update takes.
+inline Access access_for(ForceUpdate update) { return update == ForceUpdate::add ? Access::modify : Access::overwrite; }
+
 /// Holds a term's energy, and its virial as xx, yy, zz, xy, xz, yz, in the host's energy units.
 struct TermTotals {
   double energy = 0;

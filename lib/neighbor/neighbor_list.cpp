@@ -15,6 +15,8 @@ namespace {
 
 // From this length on, a row of bins holds enough atoms to keep a warp busy.
 constexpr int shortest_long_list = 256;
+// From this length on, each of eight threads gets a word of the list.
+constexpr int shortest_shared_list = 32;
 
 // So many atoms' neighbors are counted first, if they are a small share of all.
 constexpr int sample_size = 256;
@@ -32,12 +34,20 @@ void NeighborList::set_rules(ListRules rules) {
   const auto [shortest, longest] = std::minmax_element(rules_.cutoffs.begin(), rules_.cutoffs.end());
   // What other cutoffs needed says nothing of these.
   if (std::exchange(longest_cutoff_, *longest) != *longest) capacity_ = 0;
-  expected_length_ = 1.2 * estimate_longest_list({{1.0 * atoms_.planned(), longest_cutoff_}}, packed_.domain());
+  generation_of_sizes_.reset();
+  const double usual_cutoff = small_cutoff().value_or(longest_cutoff_);
+  expected_length_ = 1.2 * estimate_longest_list({{1.0 * atoms_.planned(), usual_cutoff}}, packed_.domain());
   cutoff_is_uniform_ = *shortest == *longest && *longest > 0;
   context_.device().assign(cutoffs_squared_, squared_cutoffs(rules_, context_.format()));
   context_.device().assign(exclusions_, rules_.exclusions);
-  if (!rules_.host_list && rules_.exclusions.empty() && (cutoff_is_uniform_ || !context_.is_rehearsing()))
-    refuse_by_density();
+  const bool is_plain = !rules_.host_list && rules_.exclusions.empty() && !rules_.skin_around_radii;
+  if (is_plain && (cutoff_is_uniform_ || !context_.is_rehearsing())) refuse_by_density();
+}
+
+std::optional<double> NeighborList::small_cutoff() {
+  if (!rules_.cutoffs.empty() && std::exchange(generation_of_sizes_, atoms_.generation()) != atoms_.generation())
+    sizes_.choose(rules_);
+  return sizes_.small_cutoff();
 }
 
 std::size_t NeighborList::shortfall(double entries) const {
@@ -70,6 +80,7 @@ bool NeighborList::is_long() const {
   const bool is_small = static_cast<long>(atoms_.planned()) * WARP_SIZE <= 2 * context_.busy_threads();
   // A warp counts its padding too.
   if (!rules_.counted_cutoffs.empty()) return false;
+  if (rules_.skin_around_radii || sizes_.small_cutoff() || packed_.bins().is_refined()) return false;
   return (capacity_ >= shortest_long_list || is_small) && fixed_threads_ == 0 && context_.has_warps() &&
          !packed_.bins().grid().is_folded();
 }
@@ -102,8 +113,10 @@ void NeighborList::grow_capacity(int longest) {
 }
 
 void NeighborList::lay_out() {
+  // A large atom's thread would hold up the launch, so its list is shared if the small atoms' are long enough for that.
+  const bool is_shared = is_long() || (sizes_.small_cutoff() && expected_length_ >= shortest_shared_list);
   threads_per_atom_ =
-      fixed_threads_ > 0 ? fixed_threads_ : context_.threads_per_atom(atoms_.planned(), expected_length_, is_long());
+      fixed_threads_ > 0 ? fixed_threads_ : context_.threads_per_atom(atoms_.planned(), expected_length_, is_shared);
   if (threads() >= std::size_t{1} << 31) throw Error("atoms times threads per atom must stay below 2^31");
   const int entries_per_row = threads_per_atom_ * ENTRIES_PER_WORD;
   rows_ = (capacity_ + entries_per_row - 1) / entries_per_row;
@@ -136,6 +149,8 @@ void NeighborList::measure() {
 }
 
 void NeighborList::search_until_it_fits(Haste haste) {
+  small_cutoff();
+  sizes_.follow_sort();
   if (haste == Haste::without_waiting && capacity_ > 0) {
     lay_out();
     return launch_search(1, Buffer());
@@ -197,6 +212,8 @@ void NeighborList::launch_search(int stride, const Buffer& longest) {
                                             {"FOLDED_BINS", packed_.bins().grid().is_folded()},
                                             {"UNIFORM_CUTOFF", cutoff_is_uniform_},
                                             {"IN_WARPS", is_long()},
+                                            {"BY_RADII", rules_.skin_around_radii.has_value()},
+                                            {"GRADED", sizes_.is_graded()},
                                             {"HAS_RULES", has_rules},
                                             {"HAS_SPECIAL_BONDS", has_special_bonds}});
   const geryon::Launch launch{static_cast<std::size_t>(atoms) * (is_long() ? WARP_SIZE : 1),
@@ -207,7 +224,8 @@ void NeighborList::launch_search(int stride, const Buffer& longest) {
            atoms_.order.host_index, exclusions_, groups, molecules, packed_ids_,
            only_if(has_special_bonds, atoms_.special_counts), only_if(has_special_bonds, atoms_.special_ids),
            pieces_[piece], counts_, longest, stride, piece,
-           longest.bytes() == 0 ? status.for_writing() : status.for_reading(), status.slot());
+           longest.bytes() == 0 ? status.for_writing() : status.for_reading(), status.slot(), sizes_.settings(),
+           sizes_.radii(), sizes_.type_sizes(), sizes_.largest_radius(), sizes_.cell_starts(), sizes_.large_atoms());
   }
 }
 

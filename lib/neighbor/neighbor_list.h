@@ -3,10 +3,12 @@
 #include <array>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "kernels/neighbor/records.h"
 #include "lib/atoms/packed_atoms.h"
+#include "lib/neighbor/size_classes.h"
 
 namespace mdaccel {
 
@@ -46,6 +48,8 @@ struct ListRules {
   std::function<HostList()> host_list;
   /// If a fix counts the neighbors, this has the cutoffs of the host's own list, which may be longer.
   std::vector<double> counted_cutoffs = {};
+  /// If this is set, a pair is also left out if its spheres are further than this from touching.
+  std::optional<double> skin_around_radii = std::nullopt;
 
   /// Returns these rules for the list whose lengths such a fix reads.
   ListRules as_counted() const {
@@ -60,11 +64,18 @@ class NeighborList {
  public:
   /// Makes an empty list. `fixed_threads` is the threads per atom, or 0 to leave them to the context.
   NeighborList(Context& context, Atoms& atoms, PackedAtoms& packed, int fixed_threads = 0)
-      : context_(context), atoms_(atoms), packed_(packed), fixed_threads_(fixed_threads) {}
+      : context_(context),
+        atoms_(atoms),
+        packed_(packed),
+        fixed_threads_(fixed_threads),
+        sizes_(context, atoms, packed) {}
 
   /// Sets the rules, once the atoms are loaded. Throws if the atoms' density shows that the list cannot fit, since even
   /// the sort takes long then.
   void set_rules(ListRules rules);
+  /// Returns the longest cutoff among the small atoms if a few others are far larger, and otherwise nothing.
+  std::optional<double> small_cutoff();
+  double longest_cutoff() const { return longest_cutoff_; }
   /// Builds the list after a sort, before the atoms move, and grows it as needed.
   void build(Haste haste = Haste::none);
 
@@ -123,6 +134,9 @@ class NeighborList {
   PackedAtoms& packed_;
   int fixed_threads_;
   ListRules rules_;
+  SizeClasses sizes_;
+  /// The classes have been chosen for this generation of atoms.
+  std::optional<std::uint64_t> generation_of_sizes_;
   double longest_cutoff_ = 0;
   /// This follows from the density. Unlike the capacity it holds for a whole run, so kernels may depend on it.
   double expected_length_ = 0;

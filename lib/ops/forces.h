@@ -66,6 +66,22 @@ inline void drag(Task& task, const Buffer& coefficient_of_type) {
   task.add({forces_file, "drag", ATOM_VELOCITY, ATOM_FORCE, {}, &coefficient_of_type});
 }
 
+/// Adds the torque -gamma omega, as fix viscous/sphere does.
+inline void drag_spin(Task& task, const Value& coefficient) {
+  task.add<DragSpin>({forces_file, "drag_spin", ATOM_OMEGA, ATOM_TORQUE},
+                     [&](auto& p) { task.store_value(coefficient, p.coefficient); });
+}
+
+/// Changes each component of the force and the torque by a share of itself, against the motion, as fix damping/cundall
+/// does.
+inline void damp_locally(Task& task, const Value& of_force, const Value& of_torque) {
+  task.add<DampLocally>({forces_file, "damp_locally", ATOM_VELOCITY | ATOM_OMEGA, ATOM_FORCE | ATOM_TORQUE},
+                        [&](auto& p) {
+                          task.store_value(of_force, p.of_force);
+                          task.store_value(of_torque, p.of_torque);
+                        });
+}
+
 /// Adds the force -K (x - x0) along `axes`, as fix spring/self does, and sums the energy. `origins` holds each atom's
 /// unwrapped x0 as a coord3, in the host's order.
 inline void spring_self(Task& task, AtomArray& origins, const Value& stiffness, int axes) {

@@ -11,11 +11,6 @@
 #include "lib/ops/motion.h"
 
 namespace mdaccel {
-namespace {
-
-Access access_for(ForceUpdate update) { return update == ForceUpdate::add ? Access::modify : Access::overwrite; }
-
-}  // namespace
 
 class System::ForceStage : public Stage {
  public:
@@ -106,14 +101,33 @@ void System::load(const Domain& domain, KernelChoice choice) {
   packed_.set_domain(domain);
 }
 
+// In a hybrid, the small atoms may have a list of their own.
+double System::usual_cutoff() {
+  bool has_large_atoms = false;
+  double shortest = packed_.domain().cutoff;
+  for (const auto& term : terms_) {
+    const std::optional<double> small = term->list().small_cutoff();
+    has_large_atoms = has_large_atoms || small.has_value();
+    if (const double cutoff = small.value_or(term->list().longest_cutoff()); cutoff > 0)
+      shortest = std::min(shortest, cutoff);
+  }
+  return has_large_atoms ? shortest : 0;
+}
+
 bool System::rebuild(Wrap wrap, Haste haste) {
   bool is_sorted = false;
+  packed_.refine_bins_for(usual_cutoff());
   const auto work = [&] {
+    for (const auto& term : terms_) term->prepare_sort(haste);
     is_sorted = packed_.sort(wrap, haste);
     for (std::size_t k = 0; k < terms_.size() && is_sorted; ++k) terms_[k]->rebuild(haste);
   };
   haste == Haste::none ? work() : context_.device().as_graph(work);
   return is_sorted;
+}
+
+void System::return_to_host() {
+  for (const auto& term : terms_) term->return_to_host();
 }
 
 void System::zero_remote_rows(Buffer& forces) {
@@ -123,7 +137,7 @@ void System::zero_remote_rows(Buffer& forces) {
 
 void System::launch_pair_terms(Tallies tallies, ForceUpdate update, const VerletStage& stage) {
   Buffer& forces = atoms_.forces.on_device(access_for(update));
-  if (atoms_.has_torques() && update == ForceUpdate::overwrite)
+  if (atoms_.has_torques() && update == ForceUpdate::overwrite && (terms_.empty() || !terms_.front()->sets_torques()))
     context_.device().fill(atoms_.torques.on_device(Access::overwrite), 0, atoms_.torques.device_bytes());
   const std::size_t row_bytes = 3 * context_.format().accum_bytes();
   if (packed_.halo() != nullptr && !stage.final_integrate) zero_remote_rows(forces);
@@ -162,7 +176,7 @@ void System::compute_forces(Tallies tallies, ForceUpdate update, const std::vect
   for (ForceTerm* term : others) note_term(*term, tallies);
   atoms_.forces.claim(access_for(update));
   if (atoms_.has_torques()) atoms_.torques.claim(access_for(update));
-  const bool can_integrate = !terms_.empty() && others.empty() && !has_remote_forces_;
+  const bool can_integrate = !terms_.empty() && terms_.back()->can_integrate() && others.empty() && !has_remote_forces_;
   program_.add(std::make_unique<ForceStage>(*this, tallies, update, others, can_integrate));
 }
 
@@ -219,7 +233,7 @@ bool System::can_overflow() const {
 }
 
 bool System::has_dissipative_term() const {
-  return std::any_of(terms_.begin(), terms_.end(), [](const auto& term) { return term->traits().reads_velocities; });
+  return std::any_of(terms_.begin(), terms_.end(), std::mem_fn(&PairForce::is_dissipative));
 }
 
 bool System::integrate_in_pair_loop(const Integration& integration, Half half, BlockSums* kinetic_sums) {

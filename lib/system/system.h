@@ -61,6 +61,8 @@ class System {
   void load(const Domain& domain, KernelChoice choice = KernelChoice::anew);
   /// Sorts the atoms and builds every list. Returns false, with nothing built, if PackedAtoms::sort does.
   bool rebuild(Wrap wrap, Haste haste = Haste::none);
+  /// Gives the host what the pair terms keep for it, such as the histories of contacts.
+  void return_to_host();
 
   /// Records a stage that computes all pair terms and then `others`. It overwrites the atoms' forces or adds to them,
   /// as `update` says. Without any term, overwriting clears them. The last of `others` may overlap the rest on the
@@ -121,6 +123,8 @@ class System {
  private:
   class ForceStage;
 
+  /// Returns the cutoff of most atoms if a few are far larger, and otherwise 0.
+  double usual_cutoff();
   void launch_pair_terms(Tallies tallies, ForceUpdate update, const VerletStage& stage);
   void launch_term(ForceTerm& term, Tallies tallies);
   void note_term(ForceTerm& term, Tallies tallies, Totals totals = Totals::counted);

@@ -43,6 +43,10 @@ inline std::vector<Program> programs_of_formula(const std::string& path, const s
     programs.push_back(programs.back());
     programs.back().files.back() = "kernels/forces/pair/pair_groups.cl";
   }
+  if (mentions(text, "ContactTerm contact_term(")) {
+    programs.push_back({{"kernels/forces/contact/touch.h", path, "kernels/forces/contact/contact_forces.cl"},
+                        {{"PIECE_THREADS", "0"}}});
+  }
   if (std::smatch corners; std::regex_search(text, corners, std::regex(R"(BONDED_PARAMETERS\(.*, (\d)\))"))) {
     programs.push_back({{"kernels/forces/bonded/bonded_formula.h", path, "kernels/forces/bonded/bonded_loop.cl"},
                         {{"NUM_ATOMS", corners[1]}, {"NUM_RECEIVERS", corners[1]}},
@@ -76,7 +80,8 @@ inline std::vector<Program> all_programs() {
   std::vector<Program> programs;
   std::vector<std::string> operations{"kernels/ops/atom.h"};
   for (const auto& [path, text] : kernel_files()) {
-    if (mentions(path, "kernels/ops/") && mentions(text, "Atom* atom") && mentions(path, ".cl")) {
+    if ((mentions(path, "kernels/ops/") || mentions(path, "potentials/")) && mentions(text, "Atom* atom") &&
+        mentions(path, ".cl")) {
       operations.push_back(path);
     } else if (mentions(text, "const Scene scene) {") && mentions(path, ".cl")) {
       programs.push_back(program_of_scalar_operations(path, std::string(text)));
@@ -87,7 +92,7 @@ inline std::vector<Program> all_programs() {
     } else if (mentions(path, "potentials/")) {
       for (Program& program : programs_of_formula(path, std::string(text))) programs.push_back(std::move(program));
     } else if (mentions(path, ".cl") && !mentions(text, "_loop.h\"") && !mentions(path, "_loop") &&
-               !mentions(path, "run_tasks") && !mentions(path, "update_scalars")) {
+               !mentions(path, "run_tasks") && !mentions(path, "update_scalars") && !mentions(path, "contact_forces")) {
       programs.push_back({{path}, {}, mentions(text, "\n#if") || mentions(path, "list_")});
     }
   }
@@ -116,13 +121,16 @@ void for_each_program(const geryon::VendorProfile& profile, Precision precision,
     for (const bool on : {false, true}) {
       if (!on && !tries_both_ways) continue;
       geryon::Defines defines = defines_for(profile, {precision, 2});
-      for (const char* name : {"FOLDED_BINS", "UNIFORM_CUTOFF", "HAS_RULES", "HAS_SPECIAL_BONDS", "VARYING_WORDS",
-                               "IN_WARPS", "HAS_VIRTUAL_SITES", "ANALYTIC", "IN_TILES", "HAS_SPECIAL_WEIGHTS",
-                               "READS_FP", "TALLIES", "GATHERS", "SUMS_KINETIC_ENERGY", "ONE_ELEMENT"}) {
+      for (const char* name :
+           {"FOLDED_BINS", "UNIFORM_CUTOFF", "HAS_RULES", "HAS_SPECIAL_BONDS", "VARYING_WORDS", "IN_WARPS",
+            "HAS_VIRTUAL_SITES", "ANALYTIC", "IN_TILES", "HAS_SPECIAL_WEIGHTS", "READS_FP", "TALLIES", "GATHERS",
+            "SUMS_KINETIC_ENERGY", "ONE_ELEMENT", "BY_RADII", "ONE_LAW"}) {
         defines[name] = on ? "1" : "0";
       }
       if (!profile.has_shuffles()) defines["IN_WARPS"] = "0";
       defines["THREADS_PER_ATOM"] = on ? "4" : "1";
+      defines["GRADED"] = on ? "0" : "1";
+      defines["HISTORY_PARTS"] = on ? "2" : "1";
       defines["FROM_LIST"] = on ? "0" : "1";
       defines["NEAREST"] = on ? "12" : "0";
       defines["THREADS_PER_CENTER"] = on ? "4" : "1";

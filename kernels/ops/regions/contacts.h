@@ -250,3 +250,23 @@ DEVICE Contact find_contact(const NodePointer shape, const bool from_inside, con
   }
   return within_reach(contact, cutoff);
 }
+
+// Returns whether another part of any compound above the shape hides this point of its surface.
+DEVICE bool is_hidden_by_others(const NodePointer nodes, const int shape, const coord3 point) {
+  for (int own = shape; own > 0; own = nodes[own].parent) {
+    const int parent = nodes[own].parent;
+    for (int other = parent + 1; other < nodes[parent].end; other = nodes[other].end) {
+      if (other != own && (nodes[other].hides >> (int)region_matches(nodes, other, point) & 1)) return true;
+    }
+  }
+  return false;
+}
+
+// Turns a contact's offset from the shape's own frame, where the atom is at `in_frame`, to the box's, where it is at
+// `x`.
+DEVICE coord3 offset_in_box(const NodePointer shape, const coord3 offset, const coord3 in_frame, const coord3 x) {
+  if (!shape->rotates) return offset;
+  const coord3 point = turned_with(shape, shape->sine, coord_difference(in_frame, offset));
+  return coord_difference(x,
+                          make_coord3(point.x + shape->shift[0], point.y + shape->shift[1], point.z + shape->shift[2]));
+}

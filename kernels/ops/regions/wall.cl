@@ -16,26 +16,6 @@ SHARED_STRUCT(RepelColloidFromRegion) {
 #ifdef DEVICE
 #include "kernels/ops/regions/contacts.h"
 
-// Returns whether another part of any compound above the shape hides this point of its surface.
-DEVICE bool is_hidden_by_others(const NodePointer nodes, const int shape, const coord3 point) {
-  for (int own = shape; own > 0; own = nodes[own].parent) {
-    const int parent = nodes[own].parent;
-    for (int other = parent + 1; other < nodes[parent].end; other = nodes[other].end) {
-      if (other != own && (nodes[other].hides >> (int)region_matches(nodes, other, point) & 1)) return true;
-    }
-  }
-  return false;
-}
-
-// Turns a contact's offset from the shape's own frame, where the atom is at `in_frame`, to the box's, where it is at
-// `x`.
-DEVICE coord3 offset_in_box(const NodePointer shape, const coord3 offset, const coord3 in_frame, const coord3 x) {
-  if (!shape->rotates) return offset;
-  const coord3 point = turned_with(shape, shape->sine, coord_difference(in_frame, offset));
-  return coord_difference(x,
-                          make_coord3(point.x + shape->shift[0], point.y + shape->shift[1], point.z + shape->shift[2]));
-}
-
 DEVICE WallTerm region_wall_term(const WallCoefficients p, const bool is_colloid, const accum radius, const accum r) {
   // Here LAMMPS has the opposite signs of fix wall/colloid in the force and in the attraction's energy.
   if (is_colloid) {

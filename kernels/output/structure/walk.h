@@ -68,25 +68,19 @@ DEVICE void meet(const Walk* walk, const Center center, const int j, Visitor* vi
 
 #if FROM_LIST
 
-DEVICE uint entry_in(const uint4 word, const int k) {
-  return k == 0 ? word.x : k == 1 ? word.y : k == 2 ? word.z : word.w;
-}
-
 // Visits share number `part` of so many `parts` of the central atom's neighbors, in an order that is always the same.
 DEVICE void walk_share(const Walk* walk, const Center center, const int part, const int parts, Visitor* visitor) {
-  const uint index_mask = (1u << SPECIAL_SHIFT) - 1;
   const int threads = walk->launch.list_threads, words = words_for(walk->counts[center.index]);
   for (int w = part; w < words; w += parts) {
-    const uint4 word = walk->list[first_word_of_thread(center.index * threads + w % threads, walk->launch.list_rows) +
-                                  w / threads * LIST_TILE];
+    const uint4 word = walk->list[word_of_atom(center.index, w, threads, walk->launch.list_rows)];
     uint near = 0;
 #pragma unroll
     for (int k = 0; k < ENTRIES_PER_WORD; ++k) {
       const uint entry = entry_in(word, k);
       const bool is_wanted = (walk->launch.skipped_levels >> (entry >> SPECIAL_SHIFT) & 1) == 0;
-      near |= (uint)(is_within_reach(walk, center, entry & index_mask) & is_wanted) << k;
+      near |= (uint)(is_within_reach(walk, center, atom_of_entry(entry)) & is_wanted) << k;
     }
-    for (; near != 0; near &= near - 1) meet(walk, center, entry_in(word, first_of(near)) & index_mask, visitor);
+    for (; near != 0; near &= near - 1) meet(walk, center, atom_of_entry(entry_in(word, first_of(near))), visitor);
   }
 }
 

@@ -36,6 +36,12 @@ class DevicePair : public PairHost, public SuffixedStyle {
   virtual LoopReads loop_reads() const { return LoopReads::either; }
   /// Returns whether the factors of special_bonds scale this style's pairs.
   virtual bool weighs_special_bonds() const { return true; }
+  /// Changes the rules of the style's list, which go by the cutoffs of the types so far.
+  virtual void revise_list_rules(ListRules& /*rules*/, const PairSlot& /*slot*/) {}
+  /// Returns whether the CPU style's results depend on which rank has each atom.
+  virtual bool depends_on_subdomains() const { return false; }
+  /// Names the setting that keeps the style on the host, for the report. It may be empty even so.
+  virtual std::string unsupported_reason() const { return ""; }
   /// Receives one owned atom's auxiliary output, if the potential's is AuxOutput::for_host.
   virtual void take_aux_output(int /*atom*/, const Vec3& /*sums*/) {}
 
@@ -112,7 +118,7 @@ class OnDevice : public CpuStyle, public DevicePair {
       const Temporarily newton(this->force->newton_pair, 1);
       CpuStyle::init_style();
     }
-    withdraw_list_request(this->lmp, *this);
+    if (!lends_list_to_host()) withdraw_list_request(this->lmp, *this);
   }
 
   double init_one(int i, int j) override {
@@ -149,6 +155,8 @@ class OnDevice : public CpuStyle, public DevicePair {
  protected:
   /// Returns false if the style has a setting that only the CPU style supports.
   virtual bool device_can_run() const { return true; }
+  /// Returns whether host code needs the very list that the CPU style asks for.
+  virtual bool lends_list_to_host() const { return false; }
   /// Lets the style read further results from its first term, once the tallies are taken.
   virtual void after_compute(PairForce& /*term*/) {}
 

@@ -80,7 +80,9 @@ void Placement::find_steps(PlacedFix& placed) const {
   const bool has_interval = has_trait(lmp_, fix, FixTrait::acts_every_nevery_steps);
   if (has_interval && fix.nevery > 1) placed.rare_hooks = placed.hooks;
   if (minimizes_) return;
-  placed.picks_atoms_by_order = has_trait(lmp_, fix, FixTrait::picks_atoms_by_order);
+  const auto* ordered = dynamic_cast<const MayGoByOrder*>(&fix);
+  placed.picks_atoms_by_order =
+      ordered != nullptr ? ordered->goes_by_order : has_trait(lmp_, fix, FixTrait::picks_atoms_by_order);
   placed.acts_at_forced_rebuilds = has_trait(lmp_, fix, FixTrait::acts_at_forced_rebuilds) && fix.force_reneighbor != 0;
   if (placed.acts_at_forced_rebuilds || (has_interval && fix.nevery == 0)) placed.hooks = placed.rare_hooks = 0;
   for (Fix* leader : lmp_->modify->get_fix_list()) {

@@ -30,4 +30,9 @@ class ScheduledFix {
 /// Marks a fix on the host that itself copies the few atoms that it names. It gets only the map from IDs to atoms.
 struct NamedAtomsFix {};
 
+/// A fix derives from this if only some of its settings have the trait FixTrait::picks_atoms_by_order.
+struct MayGoByOrder {
+  bool goes_by_order = false;
+};
+
 }  // namespace mdaccel::lammps

@@ -159,6 +159,7 @@ void Session::send_parameters(std::size_t index) {
   const auto rules_for = [&](const PairForce::CutoffOf& cutoff_of) {
     ListRules rules = view_list_rules(lmp_, term.slot, cutoff_of, style->weighs_special_bonds(),
                                       potential->coulomb_formula() != nullptr);
+    style->revise_list_rules(rules, term.slot);
     if (!options_.builds_lists) rules.host_list = [this, pair = term.slot.pair] { return view_list(lmp_, *pair); };
     return rules;
   };

@@ -74,6 +74,8 @@ ResidentRun::ResidentRun(LAMMPS* lmp, Session& session, const Placement& placeme
 }
 
 void ResidentRun::arrange(Arrangement arrangement) {
+  // Like LAMMPS, which does so in post_run, this leaves the histories of contacts until the steps are over.
+  session_.system().return_to_host();
   if (session_.arrangement() == arrangement) return;
   sync_neighbors_to_host();
   mirror_.arrange(arrangement);
@@ -179,7 +181,7 @@ void ResidentRun::salvage() noexcept {
   attempt([&] { session_.sampler->batch().salvage(); });
   attempt([&] {
     if (session_.holds_resident_atoms()) mirror_.sync_to_host({motion, 0});
-    return_fix_data();
+    return_style_data();
     session_.context().faults().take();
   });
   session_.system().forget_sums();
@@ -194,6 +196,11 @@ void ResidentRun::return_fix_data() {
   for (const RunPlan::PlacedFix& placed : plan_->fixes()) {
     if (placed.on_device != nullptr) placed.on_device->return_to_host();
   }
+}
+
+void ResidentRun::return_style_data() {
+  return_fix_data();
+  session_.system().return_to_host();
 }
 
 void ResidentRun::take_box() {
@@ -233,7 +240,7 @@ void ResidentRun::sync_to_host(const DataMask& data_mask) {
   }
   if ((data_mask.reads & atom_tallies) != 0) hand_fix_tallies_to_host(lmp_);
   // Only code that has ghosts can call the pair style or rebuild.
-  if ((data_mask.reads & neighbors) != 0) return_fix_data();
+  if ((data_mask.reads & neighbors) != 0) return_style_data();
   mirror_.sync_to_host(data_mask);
 }
 
@@ -304,7 +311,7 @@ void ResidentRun::promote_to_double(const std::string& reason) {
 
 void ResidentRun::rebuild_on_host(HostLists lists) {
   const Charge charge(session_.report().costs(), causes_of_host_rebuild(lmp_, *plan_));
-  return_fix_data();
+  return_style_data();
   mirror_.rebuild_on_host(plan_->rebuilds_on_host() ? HostLists::at_once : lists);
   plan_->groups_may_have_changed();
 }

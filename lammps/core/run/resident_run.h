@@ -79,6 +79,8 @@ class ResidentRun {
   void take_box();
   void sync_to_host(const DataMask& data_mask);
   void return_fix_data();
+  /// Does the same, and also returns what the pair styles keep.
+  void return_style_data();
   /// Sends the topology and the fixes' data, if the atoms are new.
   void follow_atoms(const RunPlan& plan);
   /// Carries out an update for which the device has halted before the forces of `step`.

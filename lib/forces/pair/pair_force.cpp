@@ -113,9 +113,9 @@ KernelParams PairForce::launch_params(const Request& request) const {
   });
 }
 
-const Buffer& PairForce::room_for_aux_outputs() {
+const Buffer& PairForce::room_for_aux_outputs(ForceUpdate update) {
   if (traits().aux_output == AuxOutput::none) return none_;
-  if (!packed_.domain().host_bounds) return atoms_.torques.on_device(Access::modify);
+  if (!packed_.domain().host_bounds) return atoms_.torques.on_device(access_for(update));
   aux_outputs_.reset(atoms_.owned(), 3);
   return aux_outputs_.device_only(0);
 }

@@ -34,6 +34,10 @@ class PairForce : public ForceTerm {
   /// Takes a potential with other parameters for the forces that are recorded from now on, without a wait. Returns
   /// false, with nothing changed, if it differs in more than those and so needs set_potential.
   bool revise_potential(const Potential& potential);
+  /// Is called before each sort of the atoms, while the lists are still whole. All ranks must call it together.
+  virtual void prepare_sort(Haste /*haste*/) {}
+  /// Hands back what the term keeps for the host, which is about to take the atoms over.
+  virtual void return_to_host() {}
   /// Builds the lists. Every sort of the atoms calls for it before the next compute.
   void rebuild(Haste haste);
 
@@ -45,6 +49,12 @@ class PairForce : public ForceTerm {
   void add_aux_outputs_to(double* sums) { aux_outputs_.add_to(sums); }
   /// Returns whether a force can be too large for the present precision, but not for doubles.
   virtual bool can_overflow() const { return context_.format().precision != Precision::full; }
+  /// Returns whether the forces depend on the velocities, and on the step or its length.
+  virtual bool is_dissipative() const { return traits().reads_velocities; }
+  /// Returns whether the term's last kernel can carry out a VerletStage.
+  virtual bool can_integrate() const { return true; }
+  /// Returns whether the term overwrites the atoms' torques whenever it overwrites their forces.
+  virtual bool sets_torques() const { return false; }
 
   void compute(Buffer& forces, ForceUpdate update, Tallies tallies) final;
   /// Takes the host's noise for the turn that is being recorded, which the next form of compute needs, and returns it.
@@ -97,6 +107,8 @@ class PairForce : public ForceTerm {
                               const LoopInputs& inputs);
   KernelParams launch_params(const Request& request) const;
   double loop_bytes() const;
+  /// Returns the array for the auxiliary outputs. `update` says what the loop does to the atoms' own torques.
+  const Buffer& room_for_aux_outputs(ForceUpdate update = ForceUpdate::add);
 
   NeighborList list_;
   Potential potential_;
@@ -107,8 +119,6 @@ class PairForce : public ForceTerm {
   Buffer tables_;
 
  private:
-  const Buffer& room_for_aux_outputs();
-
   NumberFormat format_of_potential_;
   SharedTable revised_table_;
   std::optional<std::uint64_t> sorts_at_rebuild_;

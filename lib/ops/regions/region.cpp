@@ -155,20 +155,22 @@ ConstantTables::Place table_of(const Task& task, const Region& root) {
   return task.context().constant_tables().find(bytes);
 }
 
-void test_by_table(Task& task, const ConstantTables::Place& table) {
-  task.add<TestRegion>({region_match_file, "test_region", ATOM_POSITION, 0, {}, OwnArray(table.buffer)},
-                       [&](auto& p) { p.offset = table.offset; });
-}
-
 }  // namespace
 
+ConstantTables::Place test_region_by_table(Task& task, const Region& region) {
+  ConstantTables::Place table = table_of(task, region);
+  task.add<TestRegion>({region_match_file, "test_region", ATOM_POSITION, 0, {}, OwnArray(table.buffer)},
+                       [&](auto& p) { p.offset = table.offset; });
+  return table;
+}
+
 void test_region(Task& task, const Region& region) {
-  fits_among_arguments(task, region) ? test_shape(task, region) : test_by_table(task, table_of(task, region));
+  if (fits_among_arguments(task, region)) return test_shape(task, region);
+  test_region_by_table(task, region);
 }
 
 void repel_from_region(Task& task, const Region& region, const WallPotential& potential) {
-  const ConstantTables::Place table = table_of(task, region);
-  test_by_table(task, table);
+  const ConstantTables::Place table = test_region_by_table(task, region);
   task.may_raise_faults();
   const auto fill = [&](auto& p) {
     potential.store(p.potential);

@@ -58,6 +58,9 @@ struct Region {
 /// precision, the arithmetic rounds as LAMMPS's does.
 void test_region(Task& task, const Region& region);
 
+/// Does the same by way of a table of RegionNodes, and returns the table's place for the operations that follow.
+ConstantTables::Place test_region_by_table(Task& task, const Region& region);
+
 /// Adds the force and virial of the region's surface, and sums the energy, then the three components of the force on
 /// the wall. An atom that does not match the region, or touches its surface, is a fault. No compound may be open.
 void repel_from_region(Task& task, const Region& region, const WallPotential& potential);

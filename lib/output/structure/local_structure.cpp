@@ -59,6 +59,15 @@ void Coordination::launch(const Buffer& results) {
   walk_.launch(parameters, {spans_, alignment_ ? alignment_->source->field().with_remote() : none_, none_, results});
 }
 
+TouchingSpheres::TouchingSpheres(System& system, Neighborhood neighborhood)
+    : LocalStructure(system, std::move(neighborhood),
+                     {"kernels/output/structure/touching_spheres.cl", WalkThreads::several}, 1) {}
+
+void TouchingSpheres::launch(const Buffer& results) {
+  const NumberFormat& format = context_.format();
+  walk_.launch(format.accums({1 / format.length_unit}), {none_, atoms_.radii.with_remote(), none_, results});
+}
+
 Centrosymmetry::Centrosymmetry(System& system, Neighborhood neighborhood, int nearest)
     : LocalStructure(system, std::move(neighborhood),
                      {"kernels/output/structure/centrosymmetry.cl", WalkThreads::nearest, /*columns=*/0, nearest}, 1) {}

@@ -42,6 +42,15 @@ class LocalStructure {
   AtomColumns columns_;
 };
 
+/// Counts the spheres that touch each sphere.
+class TouchingSpheres : public LocalStructure {
+ public:
+  TouchingSpheres(System& system, Neighborhood neighborhood);
+
+ private:
+  void launch(const Buffer& results) override;
+};
+
 /// Counts each atom's neighbors, with a column for each span of types.
 class Coordination : public LocalStructure {
  public:

@@ -39,6 +39,7 @@ double NeighborWalk::search_radius() const {
 bool NeighborWalk::can_serve(const NeighborList& list) const {
   const ListRules& found = list.rules();
   if (found.host_list || list.piece_threads() != 0) return false;
+  if (found.skin_around_radii && !around_.list.skin_around_radii) return false;
   for (std::size_t level = 0; level < 3 && system_.atoms().special_stride() > 0; ++level) {
     const SpecialRule& rule = found.special[level];
     if (around_.list.special[level].is_listed ? !rule.is_listed : rule.is_listed && !rule.is_weighted()) return false;

@@ -84,6 +84,9 @@ TEST_P(HostClaims, DeclaredFixes) {
       {"nvt", {bias + "% temp 1 1 0.1" + with_bias, slab_but_few}},
       {"nvt/sllod", {"% temp 1 1 0.1", slab_but_few + stretching}},
       {"planeforce", {"% 1 1 0"}},
+      {"pour",
+       {"fix down all gravity 50 vector 0 0 -1\nregion sky block 0 4 0 4 4.4 4.9\n% 3 1 7 region sky",
+        spinning_dipoles}},
       {"setforce", {"% 0 NULL 1 region half"}},
       {"spring", {"% tether 50 1 1 1 0.2"}},
       {"spring", {"% couple rest 50 0 0 0 0.2"}},
@@ -239,8 +242,8 @@ TEST_P(HostClaims, FixTraits) {
   std::set<std::string> others = declared(Topic::fix_trait);
   for (const auto& [style, trial] : observer_trials) others.erase(style);
   // The suite OccasionalFixes tries the traits of these.
-  for (const char* style :
-       {"atom/swap", "bond/break", "bond/create", "bond/create/angle", "bond/react", "deposit", "evaporate", "gcmc"})
+  for (const char* style : {"atom/swap", "bond/break", "bond/create", "bond/create/angle", "bond/react", "deposit",
+                            "evaporate", "gcmc", "pour"})
     others.erase(style);
   expect_a_case_for_each(others, cases);
   for (const auto& [style, given] : cases) {

@@ -131,6 +131,19 @@ TEST_P(ListsAgainstAllPairs, DistantBinsOfAVacuumShareStorageButNoNeighbors) {
   EXPECT_GT(longest_, 10U);
 }
 
+TEST_P(ListsAgainstAllPairs, AFewLargeAtomsAreFoundThroughCells) {
+  const Box box{{-2, 1, 2}, {7, 8, 8}, 2, -1, 1.5};
+  std::vector<ToyAtom> all = random_atoms(900, box);
+  for (ToyAtom& atom : all) atom.type = atom.id % 60 == 0 ? 2 : 1;
+  rules_.cutoffs = {0.6, 1.7, 1.7, reach};
+  ToyHost host(GetParam(), {box, 3, std::nullopt, reach}, all);
+  NeighborList list(host.context, host.system.atoms(), host.system.packed());
+  list.set_rules(rules_);
+  EXPECT_EQ(list.small_cutoff(), 0.6);
+  expect_every_neighbor(host, all);
+  EXPECT_GT(longest_, 40U);
+}
+
 TEST_P(ListsAgainstAllPairs, NeighborsOnOtherRanksAreListedToo) {
   const Box box{{-3, 1, 2}, {11, 9, 8}, 3, -2, 1.5};
   // The last rank has no atoms.

@@ -51,6 +51,10 @@ std::string reason_for_subdomains(LAMMPS* lmp, const Placement& placement) {
   if (const auto* style = placement.force_styles().first_on(ForcePlacement::Side::host))
     return style->name + " runs on the host";
   if (lmp->comm->style != LAMMPS_NS::Comm::BRICK) return "comm_style tiled needs their subdomains";
+  for (const PairSlot& slot : LAMMPS_NS::FixGPU::pair_slots(lmp)) {
+    if (device_style(slot) != nullptr && device_style(slot)->depends_on_subdomains())
+      return "pair " + slot.name + " needs their subdomains";
+  }
   for (const TermSlot& slot : term_slots(lmp)) {
     if (slot.is_on_device() && slot.style->mesh_use() == MeshUse::host_fft)
       return slot.name + " uses the host's parallel FFT";

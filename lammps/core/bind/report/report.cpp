@@ -121,6 +121,10 @@ void Report::print_reasons(const Placement* placement) const {
   const auto explain = [&](const std::string& name, const std::string& reason) {
     if (!reason.empty()) print("note: " + name + " is on the host because " + reason + " has no device version");
   };
+  for (const PairSlot& slot : LAMMPS_NS::FixGPU::pair_slots(lmp_)) {
+    if (const auto* style = dynamic_cast<DevicePair*>(slot.pair))
+      explain("pair " + slot.name, style->unsupported_reason());
+  }
   for (const TermSlot& slot : term_slots(lmp_)) {
     if (slot.style != nullptr) explain(slot.name, slot.style->unsupported_reason());
   }
