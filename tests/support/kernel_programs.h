@@ -85,6 +85,8 @@ inline std::vector<Program> all_programs() {
       operations.push_back(path);
     } else if (mentions(text, "const Scene scene) {") && mentions(path, ".cl")) {
       programs.push_back(program_of_scalar_operations(path, std::string(text)));
+    } else if (mentions(path, "sum_for_ranks")) {
+      programs.push_back({{path}, {{"SCALAR_INPUTS", "add_rows(sums, 0, 0, 9, input0, 9);"}}, false});
     } else if (mentions(text, "DEVICE void analyse(")) {
       programs.push_back({{path, "kernels/output/structure/walk_loop.cl"},
                           {{"COLUMNS", "2"}, {"HARMONICS", "12"}},
