@@ -29,9 +29,11 @@ choose(BUILD_OMP ${has_openmp})
 choose(BUILD_TOOLS off)
 choose(BUILD_MPI on)
 choose(BUILD_SHARED_LIBS on)
-choose(CMAKE_BUILD_RPATH_USE_ORIGIN on)
+# CMake pads the build folder's own search path with empty entries, which the loader takes for the working directory.
+choose(CMAKE_BUILD_WITH_INSTALL_RPATH on)
+choose(CMAKE_INSTALL_RPATH_USE_LINK_PATH on)
 # A bundle puts libraries beside LAMMPS's own, and only the older kind of search path serves what those need in turn.
-choose(CMAKE_BUILD_RPATH "$ORIGIN")
+choose(CMAKE_INSTALL_RPATH "$ORIGIN")
 add_link_options(LINKER:--disable-new-dtags)
 choose(CMAKE_BUILD_TYPE Release)
 choose(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")

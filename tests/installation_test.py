@@ -36,6 +36,14 @@ class Installation(unittest.TestCase):
         for library in self.prefix.rglob("*.so"):
             self.assertNotIn(f"{BUILD}/", call("ldd", library))
 
+    def test_nothing_looks_for_libraries_in_the_working_directory(self):
+        files = [*BUILD.glob("lib/*.so"), BUILD / "bin/mdaccel-devices", *self.prefix.rglob("*.so")]
+        if (BUILD / "lammps-host/default_lammps.cmake").exists():
+            files += [BUILD / "lammps-host/lmp", BUILD / "lammps-host/liblammps.so"]
+        paths = re.findall(r"R(?:UN)?PATH\).*\[(.*)\]", call("readelf", "--dynamic", *files))
+        self.assertGreater(len(paths), 0)
+        self.assertEqual([path for path in paths if not all(re.match(r"/|\$ORIGIN", e) for e in path.split(":"))], [])
+
     @unittest.skipUnless((BUILD / "build.ninja").exists(), "the scripts build with Ninja")
     def test_the_demo_builds_all_that_is_installed(self):
         demo = (Path(__file__).parent.parent / "scripts/demo").read_text()
