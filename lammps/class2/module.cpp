@@ -7,6 +7,7 @@
 #include "lammps/core/bind/registry.h"
 #include "lammps/core/pairs/charged_pairs.h"
 #include "pair_lj_class2.h"
+#include "pair_lj_class2_coul_cut.h"
 #include "pair_lj_class2_coul_long.h"
 #include "potentials/pair/lj/lj_class2.cl"
 
@@ -19,10 +20,13 @@ struct LjClass2 : PlainPair<LjClass2, LAMMPS_NS::PairLJClass2> {
   formulas::LjClass2 parameters(int i, int j) const { return {cut[i][j], epsilon[i][j], sigma[i][j], offset[i][j]}; }
 };
 
-struct LjClass2Half : OnDevice<LAMMPS_NS::PairLJClass2CoulLong> {
-  using OnDevice::OnDevice;
+template <typename CpuStyle>
+struct LjClass2Half : OnDevice<CpuStyle> {
+  using OnDevice<CpuStyle>::OnDevice;
   LoopReads loop_reads() const override { return LoopReads::derived_numbers; }
-  formulas::LjClass2 dispersion(int i, int j) const { return {cut_lj[i][j], epsilon[i][j], sigma[i][j], offset[i][j]}; }
+  formulas::LjClass2 dispersion(int i, int j) const {
+    return {this->cut_lj[i][j], this->epsilon[i][j], this->sigma[i][j], this->offset[i][j]};
+  }
 };
 
 struct Bond : PlainBonded<Bond, LAMMPS_NS::BondClass2> {
@@ -79,7 +83,8 @@ struct Improper : PlainBonded<Improper, LAMMPS_NS::ImproperClass2> {
 extern "C" void mdaccel_register_CLASS2(void* handle) {
   auto* lmp = static_cast<LAMMPS*>(handle);
   add_pair<LjClass2>(lmp, "lj/class2");
-  add_pair<PlusEwald<LjClass2Half>>(lmp, "lj/class2/coul/long");
+  add_pair<PlusCutCoulomb<LjClass2Half<LAMMPS_NS::PairLJClass2CoulCut>>>(lmp, "lj/class2/coul/cut");
+  add_pair<PlusEwald<LjClass2Half<LAMMPS_NS::PairLJClass2CoulLong>>>(lmp, "lj/class2/coul/long");
   add_bonded<Bond>(lmp, "class2");
   add_bonded<Angle>(lmp, "class2");
   add_bonded<Dihedral>(lmp, "class2");

@@ -48,6 +48,11 @@ void add_host_styles(LAMMPS* lmp) {
   // This trait restricts a run, so it must hold even where the KSPACE module has not been built.
   declare_fix_trait(lmp, "tune/kspace", FixTrait::changes_force_field);
 
+  declare_plain_host_force(lmp, "bond", "mm3");
+  for (const char* name : {"cross", "mm3"}) declare_plain_host_force(lmp, "angle", name);
+  for (const char* name : {"distharm", "inversion/harmonic", "sqdistharm"})
+    declare_plain_host_force(lmp, "improper", name);
+
   declare_host_compute(lmp, "pe", Reach::owned_atoms);
   declare_host_compute(lmp, "pressure", Reach::owned_atoms);
 

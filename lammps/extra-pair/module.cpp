@@ -2,7 +2,9 @@
 #include "lammps/core/bind/registry.h"
 #include "lammps/core/pairs/charged_pairs.h"
 #include "pair_beck.h"
+#include "pair_born_coul_dsf.h"
 #include "pair_born_coul_wolf.h"
+#include "pair_cosine_squared.h"
 #include "pair_coul_slater_long.h"
 #include "pair_gauss.h"
 #include "pair_lj96_cut.h"
@@ -12,14 +14,20 @@
 #include "pair_lj_cut_coul_dsf.h"
 #include "pair_lj_expand_coul_long.h"
 #include "pair_lj_gromacs.h"
+#include "pair_lj_gromacs_coul_gromacs.h"
 #include "pair_lj_smooth.h"
+#include "pair_lj_smooth_linear.h"
 #include "pair_mie_cut.h"
+#include "pair_nm_cut.h"
 #include "pair_ufm.h"
 #include "potentials/coulomb/slater.cl"
+#include "potentials/coulomb/tapered.cl"
 #include "potentials/pair/beck.cl"
+#include "potentials/pair/cosine_squared.cl"
 #include "potentials/pair/gauss.cl"
 #include "potentials/pair/lj/lj_expand.cl"
 #include "potentials/pair/lj/lj_powers.cl"
+#include "potentials/pair/lj/lj_smooth_linear.cl"
 #include "potentials/pair/lj/lj_tapered.cl"
 #include "potentials/pair/lj/mie.cl"
 #include "potentials/pair/uhlenbeck_ford.cl"
@@ -50,6 +58,53 @@ struct Mie : PlainPair<Mie, LAMMPS_NS::PairMIECut> {
   }
 };
 
+// Binds pair_style nm/cut, E = E0 / (n - m) (m (r0 / r)^n - n (r0 / r)^m), which is Mie's potential with its minimum at
+// r0.
+struct NmCut : PlainPair<NmCut, LAMMPS_NS::PairNMCut> {
+  using PlainPair::PlainPair;
+
+  formulas::Mie parameters(int i, int j) const {
+    const double n = nn[i][j], m = mm[i][j];
+    const double sigma_over_r0 = std::pow(m / n, 1 / (n - m));
+    return {cut[i][j], e0nm[i][j] * m / std::pow(sigma_over_r0, n), sigma_over_r0 * r0[i][j], n, m, offset[i][j]};
+  }
+
+  bool device_can_run() const override {
+    for (int i = 1; allocated != 0 && i <= atom->ntypes; ++i) {
+      for (int j = i; j <= atom->ntypes; ++j) {
+        if (setflag[i][j] != 0 && nn[i][j] * mm[i][j] <= 0) return false;
+      }
+    }
+    return true;
+  }
+};
+
+struct CosineSquared : PlainPair<CosineSquared, LAMMPS_NS::PairCosineSquared> {
+  using PlainPair::PlainPair;
+
+  formulas::CosineSquared parameters(int i, int j) const {
+    const bool has_well = w[i][j] > 0;
+    return {cut[i][j], has_well ? epsilon[i][j] : 0, wcaflag[i][j] != 0 ? epsilon[i][j] : 0, sigma[i][j],
+            has_well ? 1 / w[i][j] : 0};
+  }
+};
+
+struct LjSmoothLinear : PlainPair<LjSmoothLinear, LAMMPS_NS::PairLJSmoothLinear> {
+  using PlainPair::PlainPair;
+
+  formulas::LjSmoothLinear parameters(int i, int j) const {
+    return {cut[i][j], epsilon[i][j], sigma[i][j], ljcut[i][j] + cut[i][j] * dljcut[i][j], dljcut[i][j]};
+  }
+
+  // A pair without weight still has its energy, if LAMMPS lists it for the sake of its charges.
+  void revise_list_rules(ListRules& rules, const PairSlot& /*slot*/) override {
+    for (int level = 0; level < 3; ++level) rules.special.at(level).is_listed = neighbor->special_flag[level + 1] != 0;
+  }
+
+  // A later release may weigh the energy too.
+  bool device_can_run() const override { return lmp->num_ver <= 20260704 || atom->molecular == 0; }
+};
+
 // Binds pair_style ufm. The CPU style keeps epsilon in uf3, and 1 / sigma^2 in uf2.
 struct Ufm : PlainPair<Ufm, LAMMPS_NS::PairUFM> {
   using PlainPair::PlainPair;
@@ -65,6 +120,20 @@ struct LjGromacs : PlainPair<LjGromacs, LAMMPS_NS::PairLJGromacs> {
   formulas::LjTapered parameters(int i, int j) const {
     return {cut[i][j], epsilon[i][j], sigma[i][j], -ljsw5[i][j], cut_inner_sq[i][j], 1, 0, 0,
             0,         ljsw3[i][j],   ljsw4[i][j]};
+  }
+};
+
+struct GromacsHalf : OnDevice<LAMMPS_NS::PairLJGromacsCoulGromacs> {
+  using OnDevice::OnDevice;
+  formulas::LjTapered dispersion(int i, int j) const {
+    return {cut_lj, epsilon[i][j], sigma[i][j], -ljsw5[i][j], cut_lj_innersq, 1, 0, 0, 0, ljsw3[i][j], ljsw4[i][j]};
+  }
+};
+
+struct LjGromacsCoulGromacs : CoulombHalf<GromacsHalf, formulas::TaperedCoulomb> {
+  using CoulombHalf::CoulombHalf;
+  formulas::TaperedCoulomb coulomb(int /*i*/, int /*j*/) const override {
+    return {cut_coul, cut_coul_inner, coulsw5, coulsw3, coulsw4};
   }
 };
 
@@ -122,6 +191,14 @@ struct LjCutCoulDebye : CoulombHalf<LennardJonesHalf<LAMMPS_NS::PairLJCutCoulDeb
   ScreenedCoulomb coulomb(int i, int j) const override { return {cut_coul[i][j], 1, kappa}; }
 };
 
+// Binds pair_style born/coul/dsf, which has the exact erfc where the other dsf styles have a fit.
+struct BornCoulDsf : CoulombHalf<BornHalf<LAMMPS_NS::PairBornCoulDSF>, formulas::WolfCoulomb> {
+  using CoulombHalf::CoulombHalf;
+  formulas::WolfCoulomb coulomb(int /*i*/, int /*j*/) const override {
+    return {cut_coul, alpha, e_shift, -f_shift, -f_shift, 0};
+  }
+};
+
 struct CoulSlater : CoulombHalf<EmptyHalf<LAMMPS_NS::PairCoulSlaterLong>, formulas::SlaterCoulomb> {
   using CoulombHalf::CoulombHalf;
   formulas::SlaterCoulomb coulomb(int i, int j) const override { return {cut_coul, scale[i][j], g_ewald, 1 / lamda}; }
@@ -132,7 +209,9 @@ struct CoulSlater : CoulombHalf<EmptyHalf<LAMMPS_NS::PairCoulSlaterLong>, formul
 extern "C" void mdaccel_register_EXTRA_PAIR(void* handle) {
   auto* lmp = static_cast<LAMMPS*>(handle);
   add_pair<Beck>(lmp, "beck");
+  add_pair<BornCoulDsf>(lmp, "born/coul/dsf");
   add_pair<PlusWolf<BornHalf<LAMMPS_NS::PairBornCoulWolf>>>(lmp, "born/coul/wolf");
+  add_pair<CosineSquared>(lmp, "cosine/squared");
   add_pair<CoulSlater>(lmp, "coul/slater/long");
   add_pair<Gauss>(lmp, "gauss");
   add_pair<LjCubic>(lmp, "lj/cubic");
@@ -140,9 +219,12 @@ extern "C" void mdaccel_register_EXTRA_PAIR(void* handle) {
   add_pair<PlusShiftedForce<LennardJonesHalf<LAMMPS_NS::PairLJCutCoulDSF>>>(lmp, "lj/cut/coul/dsf");
   add_pair<PlusEwald<LjExpandHalf>>(lmp, "lj/expand/coul/long");
   add_pair<LjGromacs>(lmp, "lj/gromacs");
+  add_pair<LjGromacsCoulGromacs>(lmp, "lj/gromacs/coul/gromacs");
   add_pair<LjSmooth>(lmp, "lj/smooth");
+  for (const char* name : {"lj/smooth/linear", "lj/sf"}) add_pair<LjSmoothLinear>(lmp, name);
   add_pair<Lj96>(lmp, "lj96/cut");
   add_pair<Mie>(lmp, "mie/cut");
+  add_pair<NmCut>(lmp, "nm/cut");
   add_pair<Ufm>(lmp, "ufm");
 }
 

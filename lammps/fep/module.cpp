@@ -5,6 +5,7 @@
 #include "lammps/core/pairs/charged_pairs.h"
 #include "pair_lj_cut_coul_cut_soft.h"
 #include "pair_lj_cut_coul_long_soft.h"
+#include "pair_lj_cut_soft.h"
 #include "potentials/coulomb/soft_core.cl"
 #include "potentials/pair/lj/lj_soft_core.cl"
 
@@ -25,6 +26,13 @@ struct SoftHalf : OnDevice<CpuStyle> {
   }
 };
 
+struct Uncharged : PlainPair<Uncharged, LAMMPS_NS::PairLJCutSoft> {
+  using PlainPair::PlainPair;
+  formulas::LjSoftCore parameters(int i, int j) const {
+    return {cut[i][j], lj1[i][j] * epsilon[i][j], sigma[i][j], lj3[i][j], offset[i][j]};
+  }
+};
+
 struct Cut : CoulombHalf<SoftHalf<LAMMPS_NS::PairLJCutCoulCutSoft>, SoftCoreCoulomb> {
   using CoulombHalf::CoulombHalf;
   SoftCoreCoulomb coulomb(int i, int j) const override { return {cut_coul[i][j], lj1[i][j], lj4[i][j], 0}; }
@@ -39,6 +47,7 @@ struct Long : CoulombHalf<SoftHalf<LAMMPS_NS::PairLJCutCoulLongSoft>, SoftCoreCo
 
 extern "C" void mdaccel_register_FEP(void* handle) {
   auto* lmp = static_cast<LAMMPS*>(handle);
+  add_pair<Uncharged>(lmp, "lj/cut/soft");
   add_pair<Cut>(lmp, "lj/cut/coul/cut/soft");
   add_pair<Long>(lmp, "lj/cut/coul/long/soft");
   add_adapt<LAMMPS_NS::FixAdaptFEP>(lmp, "adapt/fep");

@@ -7,6 +7,7 @@
 #include "pair_coul_long.h"
 #include "pair_lj_charmm_coul_long.h"
 #include "pair_lj_charmmfsw_coul_long.h"
+#include "pair_lj_cut_tip4p_long.h"
 
 namespace mdaccel::lammps {
 namespace {
@@ -33,7 +34,7 @@ extern "C" void mdaccel_register_KSPACE(void* handle) {
   add_pair<PlusEwald<CharmmHalf<LAMMPS_NS::PairLJCharmmfswCoulLong, LjForceSwitchPair>>>(lmp, "lj/charmmfsw/coul/long");
   add_pair<PlusEwald<BornHalf<LAMMPS_NS::PairBornCoulLong>>>(lmp, "born/coul/long");
   add_pair<LjCutCoulMsm>(lmp, "lj/cut/coul/msm");
-  add_pair<LjCutTip4pLong>(lmp, "lj/cut/tip4p/long");
+  add_pair<LjCutTip4p<LAMMPS_NS::PairLJCutTIP4PLong, EwaldCoulomb>>(lmp, "lj/cut/tip4p/long");
   add_kspace<Ewald>(lmp, "ewald");
   add_kspace<PppmStyle<LAMMPS_NS::PPPM>>(lmp, "pppm");
   add_kspace<PppmStyle<LAMMPS_NS::PPPMTIP4P>>(lmp, "pppm/tip4p");

@@ -10,15 +10,14 @@ namespace mdaccel::lammps {
 
 /// Binds dihedral_style charmm or charmmfsw: E = K (1 + cos(n phi - d)), and a second term for the weighted 1-4 pairs.
 template <typename CpuStyle>
-class CharmmDihedral : public PlainBonded<CharmmDihedral<CpuStyle>, CpuStyle> {
-  using Base = PlainBonded<CharmmDihedral, CpuStyle>;
+class CharmmDihedral : public BondedWithEnds<CharmmDihedral<CpuStyle>, CpuStyle> {
+  using Base = BondedWithEnds<CharmmDihedral, CpuStyle>;
 
  public:
   using Base::Base;
 
   void init_style() override {
     Base::init_style();
-    this->keep_on_host_if(has_ends() && this->implicit != 0, "an implicit solvent");
     this->keep_on_host_if(has_ends() && watches_each_pair(this->lmp), "a compute that tallies each pair");
   }
 
@@ -28,38 +27,21 @@ class CharmmDihedral : public PlainBonded<CharmmDihedral<CpuStyle>, CpuStyle> {
         .parameters();
   }
 
-  std::vector<ForceTerm*> current_terms() override {
-    std::vector<ForceTerm*> terms = Base::current_terms();
-    if (has_ends()) terms.push_back(&ends_.value());
-    return terms;
-  }
-
  private:
   static constexpr bool switches_force = std::is_same_v<CpuStyle, LAMMPS_NS::DihedralCharmmfsw>;
 
-  bool has_ends() const { return this->weightflag != 0; }
-
-  void forget_terms() override {
-    ends_.reset();
-    Base::forget_terms();
-  }
-
-  void load_terms(Arrival fresh) override {
-    Base::load_terms(fresh);
-    if (has_ends())
-      this->load(
-          ends_, fresh, [&] { return ends_potential(); }, [&](int t) { return this->weight[t] > 0; });
-  }
+  bool has_ends() const override { return this->weightflag != 0; }
+  bool joins_ends(int type) const override { return this->weight[type] > 0; }
 
   // Returns the potential of the 1-4 pairs. Its Coulomb term is shifted only where the CPU's charmmfsw shifts it.
-  BondedPotential ends_potential() const {
+  BondedPotential ends_potential() const override {
     double inverse_cutoff = 0;
     if constexpr (switches_force) inverse_cutoff = this->dihedflag != 0 ? 0 : this->cut_coulinv14;
     BondedPotential ends(this->of_each_type([&](int t) {
-      return TorsionEnds{this->weight[t], inverse_cutoff};
+      return TorsionEnds{this->weight[t], inverse_cutoff, 1.0 * this->implicit};
     }),
                          pair_table());
-    ends.joins_ends = true;
+    ends.reads_charges = true;
     return ends;
   }
 
@@ -84,9 +66,7 @@ class CharmmDihedral : public PlainBonded<CharmmDihedral<CpuStyle>, CpuStyle> {
   }
 
   // Gives the 1-4 pairs' energy and virial to the pair style, as LAMMPS does.
-  void take_tallies() override {
-    Base::take_tallies();
-    if (!has_ends() || this->evflag == 0) return;
+  TallyTargets targets_of_ends() override {
     Pair& pair = *this->force->pair;
     TallyTargets targets = TallyTargets::of(pair);
     // A pair style that takes its virial from the forces has done so already, and has lowered its flag.
@@ -94,10 +74,8 @@ class CharmmDihedral : public PlainBonded<CharmmDihedral<CpuStyle>, CpuStyle> {
     if (this->eflag_global == 0) targets.energy = targets.coulomb_energy = nullptr;
     if (this->eflag_atom == 0) targets.atom_energies = nullptr;
     if (this->vflag_atom == 0) targets.atom_virials = nullptr;
-    targets.take_from(ends_.value());
+    return targets;
   }
-
-  std::optional<BondedForce> ends_;
 };
 
 }  // namespace mdaccel::lammps

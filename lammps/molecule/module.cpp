@@ -4,6 +4,8 @@
 #include "angle_cosine_squared.h"
 #include "angle_harmonic.h"
 #include "bond_fene.h"
+#include "bond_fene_expand.h"
+#include "bond_gromos.h"
 #include "bond_harmonic.h"
 #include "bond_morse.h"
 #include "dihedral_harmonic.h"
@@ -11,13 +13,19 @@
 #include "dihedral_opls.h"
 #include "improper_cvff.h"
 #include "improper_harmonic.h"
+#include "improper_umbrella.h"
 #include "lammps/core/bind/registry.h"
 #include "lammps/core/pairs/charged_pairs.h"
+#include "lammps/core/pairs/tip4p.h"
 #include "lammps/molecule/charmm_dihedrals.h"
 #include "lammps/molecule/cmap.h"
+#include "lammps/molecule/tabulated_styles.h"
 #include "pair_lj_charmm_coul_charmm.h"
+#include "pair_lj_charmm_coul_charmm_implicit.h"
 #include "pair_lj_charmmfsw_coul_charmmfsh.h"
+#include "pair_lj_cut_tip4p_cut.h"
 #include "potentials/coulomb/charmm_shifted.cl"
+#include "potentials/coulomb/implicit_solvent.cl"
 #include "potentials/coulomb/switched.h"
 
 namespace mdaccel::lammps {
@@ -26,6 +34,14 @@ namespace {
 struct LjCharmmCoulCharmm : CoulombHalf<CharmmHalf<LAMMPS_NS::PairLJCharmmCoulCharmm>, SwitchedCoulomb> {
   using CoulombHalf::CoulombHalf;
   SwitchedCoulomb coulomb(int /*i*/, int /*j*/) const override { return {cut_coul, cut_coul_inner}; }
+};
+
+struct LjCharmmImplicit
+    : CoulombHalf<CharmmHalf<LAMMPS_NS::PairLJCharmmCoulCharmmImplicit>, formulas::ImplicitSolvent> {
+  using CoulombHalf::CoulombHalf;
+  formulas::ImplicitSolvent coulomb(int /*i*/, int /*j*/) const override {
+    return {cut_coul, cut_coul_innersq, 1 / (cut_coulsq - cut_coul_innersq)};
+  }
 };
 
 struct LjCharmmfswCoulCharmmfsh : CoulombHalf<CharmmHalf<LAMMPS_NS::PairLJCharmmfswCoulCharmmfsh, LjForceSwitchPair>,
@@ -41,7 +57,18 @@ struct BondHarmonic : PlainBonded<BondHarmonic, LAMMPS_NS::BondHarmonic> {
 
 struct BondFene : PlainBonded<BondFene, LAMMPS_NS::BondFENE> {
   using PlainBonded::PlainBonded;
-  FeneBond parameters(int t) const { return {k[t], r0[t], epsilon[t], sigma[t]}; }
+  FeneBond parameters(int t) const { return {k[t], r0[t], epsilon[t], sigma[t], 0}; }
+};
+
+struct BondFeneExpand : PlainBonded<BondFeneExpand, LAMMPS_NS::BondFENEExpand> {
+  using PlainBonded::PlainBonded;
+  FeneBond parameters(int t) const { return {k[t], r0[t], epsilon[t], sigma[t], shift[t]}; }
+};
+
+// Binds bond_style gromos, E = K (r^2 - r0^2)^2, as a polynomial in r - r0.
+struct BondGromos : PlainBonded<BondGromos, LAMMPS_NS::BondGromos> {
+  using PlainBonded::PlainBonded;
+  PolynomialBond parameters(int t) const { return {r0[t], 4 * k[t] * r0[t] * r0[t], 4 * k[t] * r0[t], k[t]}; }
 };
 
 struct BondMorse : PlainBonded<BondMorse, LAMMPS_NS::BondMorse> {
@@ -112,32 +139,46 @@ struct ImproperCvff : PlainBonded<ImproperCvff, LAMMPS_NS::ImproperCvff> {
   }
 };
 
+// Binds improper_style umbrella, E = C / 2 (cos(omega) - cos(omega0))^2, or K (1 - cos(omega)) if omega0 is 0.
+struct ImproperUmbrella : PlainBonded<ImproperUmbrella, LAMMPS_NS::ImproperUmbrella> {
+  using PlainBonded::PlainBonded;
+
+  FourierImproper parameters(int t) const {
+    if (w0[t] == 0) return {kw[t], -kw[t], 0, 0};
+    const double cosine = std::cos(w0[t]);
+    return {C[t] * (cosine * cosine / 2 + 0.25), -C[t] * cosine, C[t] / 4, 0};
+  }
+};
+
 }  // namespace
 
 extern "C" void mdaccel_register_MOLECULE(void* handle) {
   auto* lmp = static_cast<LAMMPS*>(handle);
   add_pair<LjCharmmCoulCharmm>(lmp, "lj/charmm/coul/charmm");
   add_pair<LjCharmmfswCoulCharmmfsh>(lmp, "lj/charmmfsw/coul/charmmfsh");
+  add_pair<LjCharmmImplicit>(lmp, "lj/charmm/coul/charmm/implicit");
+  add_pair<LjCutTip4p<LAMMPS_NS::PairLJCutTIP4PCut, ScreenedCoulomb>>(lmp, "lj/cut/tip4p/cut");
   add_fix<Cmap>(lmp, "cmap");
   add_bonded<BondHarmonic>(lmp, "harmonic");
   add_bonded<BondFene>(lmp, "fene");
+  add_bonded<BondFeneExpand>(lmp, "fene/expand");
+  add_bonded<BondGromos>(lmp, "gromos");
   add_bonded<BondMorse>(lmp, "morse");
+  add_bonded<BondTable>(lmp, "table");
   add_bonded<AngleHarmonic>(lmp, "harmonic");
   add_bonded<AngleCharmm>(lmp, "charmm");
   add_bonded<AngleCosine>(lmp, "cosine");
   add_bonded<AngleCosineSquared>(lmp, "cosine/squared");
+  add_bonded<AngleTable>(lmp, "table");
   add_bonded<DihedralHarmonic>(lmp, "harmonic");
   add_bonded<DihedralOpls>(lmp, "opls");
   add_bonded<DihedralMultiHarmonic>(lmp, "multi/harmonic");
   add_bonded<CharmmDihedral<LAMMPS_NS::DihedralCharmm>>(lmp, "charmm");
   add_bonded<CharmmDihedral<LAMMPS_NS::DihedralCharmmfsw>>(lmp, "charmmfsw");
+  add_bonded<DihedralTable>(lmp, "table");
   add_bonded<ImproperHarmonic>(lmp, "harmonic");
   add_bonded<ImproperCvff>(lmp, "cvff");
-
-  for (const char* name : {"fene/expand", "gromos", "table"}) declare_plain_host_force(lmp, "bond", name);
-  declare_plain_host_force(lmp, "angle", "table");
-  declare_plain_host_force(lmp, "dihedral", "table");
-  declare_plain_host_force(lmp, "improper", "umbrella");
+  add_bonded<ImproperUmbrella>(lmp, "umbrella");
 }
 
 }  // namespace mdaccel::lammps

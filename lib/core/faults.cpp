@@ -88,6 +88,12 @@ void write_cause(std::ostream& out, const Fault& fault) {
     case FAULT_SINGULAR_RATTLE:
       out << "Rattle determinant = 0.0";
       return;
+    case FAULT_BOND_BELOW_TABLE:
+      out << "Bond length < table inner cutoff: length " << fault.distance;
+      return;
+    case FAULT_BOND_BEYOND_TABLE:
+      out << "Bond length > table outer cutoff: length " << fault.distance;
+      return;
     case FAULT_IN_FORMULA:
       out << fault.cause;
       return;

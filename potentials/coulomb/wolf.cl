@@ -1,7 +1,7 @@
-// Wolf's sum, the Coulomb term of pair_style born/coul/wolf and born/coul/wolf/cs:
+// Wolf's sum, the Coulomb term of pair_style coul/wolf, born/coul/wolf and born/coul/wolf/cs:
 //   E = C q_i q_j (erfc(alpha r) / r - erfc(alpha r_c) / r_c)
 // The damping parameter alpha is in 1/distance. As in LAMMPS the force is shifted to 0 at the cutoff too, and so is not
-// the energy's slope.
+// the energy's slope. It is so for born/coul/dsf, whose energy has a further term C q_i q_j force_shift r.
 // Wolf, Keblinski, Phillpot, Eggebrecht, J Chem Phys, 110, 8254 (1999).
 #pragma once
 
@@ -11,6 +11,8 @@ COULOMB_PARAMETERS(WolfCoulomb) {
   FORMULA_CUTOFF;
   IN_LENGTH(-1) alpha, energy_shift;
   IN_LENGTH(-2) force_shift;
+  // This is force_shift for born/coul/dsf, and otherwise 0.
+  IN_LENGTH(-2) energy_slope;
   // This is added to r^2, so that a core may sit on its shell.
   IN_LENGTH(2) padding;
 #ifndef DEVICE
@@ -18,7 +20,7 @@ COULOMB_PARAMETERS(WolfCoulomb) {
   static WolfCoulomb of(double cutoff, double alpha, double padding) {
     const double energy = std::erfc(alpha * cutoff) / cutoff;
     const double force = (energy + M_2_SQRTPI * alpha * std::exp(-alpha * alpha * cutoff * cutoff)) / cutoff;
-    return {cutoff, alpha, energy, force, padding};
+    return {cutoff, alpha, energy, force, 0, padding};
   }
   // Returns an atom's self energy over C q^2, in 1/distance.
   double self_energy() const { return -energy_shift.value / 2 - alpha.value / std::sqrt(M_PI); }
@@ -44,6 +46,7 @@ DEVICE PairTerm coulomb_term(const CoulombParameters p, const Pair pair, const r
     force_over_r =
         weight * inverse_r * inverse_r * inverse_r - p.alpha * p.alpha * p.alpha * enclosed_charge_over_cube(x * x);
   }
-  return pair_term_of(energy - p.energy_shift, force_over_r - p.force_shift * inverse_r);
+  return pair_term_of(energy - p.energy_shift + p.energy_slope * r_squared * inverse_r,
+                      force_over_r - p.force_shift * inverse_r);
 }
 #endif

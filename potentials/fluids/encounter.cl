@@ -14,16 +14,24 @@ typedef struct {
   real first, second;
 } Gaussians;
 
-// Draws the pair's numbers for this step. Both atoms draw the same ones, which are independent of all other pairs' and
+// Draws the pair's bits for this step. Both atoms draw the same ones, which are independent of all other pairs' and
 // steps'.
-DEVICE Gaussians gaussians_of(const Pair pair) {
+DEVICE RandomWords random_words_of(const Pair pair) {
   const RandomWords counter = {(uint)min(pair.center.id, pair.neighbor.id), (uint)max(pair.center.id, pair.neighbor.id),
                                pair.noise.step_low, pair.noise.step_high};
-  const RandomWords words = philox(counter, pair.noise.seed, 0x647064u);
-  // This is Box and Muller's method. Floats do for noise in every precision.
-  const float size = sqrt(-2 * log(((float)words.a + 0.5f) * 0x1p-32f)), turns = (float)(int)words.b * 0x1p-31f;
+  return philox(counter, pair.noise.seed, 0x647064u);
+}
+
+// This is Box and Muller's method. Floats do for noise in every precision.
+DEVICE Gaussians gaussians_from(const uint a, const uint b) {
+  const float size = sqrt(-2 * log(((float)a + 0.5f) * 0x1p-32f)), turns = (float)(int)b * 0x1p-31f;
   const Gaussians result = {size * cospi(turns), size * sinpi(turns)};
   return result;
+}
+
+DEVICE Gaussians gaussians_of(const Pair pair) {
+  const RandomWords words = random_words_of(pair);
+  return gaussians_from(words.a, words.b);
 }
 
 // Returns false for particles less than 1e-10 apart, which LAMMPS leaves out since they have no direction.

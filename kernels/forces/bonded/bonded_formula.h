@@ -33,13 +33,15 @@ typedef struct {
   accum3 gradient[NUM_ATOMS];
 } ValueAndGradient;
 
+// Returns the ID of member 0 or 1.
+DEVICE int id_of_member(const Shape* shape, const int k) {
+  return shape->ids[shape->host_index[shape->faults.atoms[k]]];
+}
+
 // Raises a warning that names the first two members by ID.
 DEVICE void warn_of_bond(const Shape* shape, const int kind, const float length) {
   const KernelWarning warning = {
-      shape->faults.status->turns[shape->faults.slot],
-      kind,
-      {shape->ids[shape->host_index[shape->faults.atoms[0]]], shape->ids[shape->host_index[shape->faults.atoms[1]]]},
-      length};
+      shape->faults.status->turns[shape->faults.slot], kind, {id_of_member(shape, 0), id_of_member(shape, 1)}, length};
   raise_warning(shape->faults.status, warning);
 }
 

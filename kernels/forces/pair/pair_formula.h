@@ -10,6 +10,8 @@
 // the host scales it. The host includes the same file after lib/forces/pair/formula.h, and skips what is under DEVICE.
 // A potential whose numbers take more work declares a shared struct with a member cutoff_squared, and fills it in a
 // header of its own. Defining LONG_FORMULA keeps the loop from unrolling around it.
+// HAS_SIDE_FORCE, defined as 1, says that the force is not central, and HAS_FULL_ENERGY that special-bond weights leave
+// the energy alone.
 #pragma once
 
 #include "kernels/core/faults.h"
@@ -49,8 +51,8 @@ typedef struct {
   real energy;
   // This is -dE/dr / r, which is positive where the atoms repel.
   real force_over_r;
-  // These count if the traits name an auxiliary output: more force on the center, and what is summed for it beside the
-  // force.
+  // These are more force on the center, and what is summed for it beside the force. Both count if the traits name an
+  // auxiliary output, and the first also under HAS_SIDE_FORCE.
   real3 side_force, aux_output;
 } PairTerm;
 

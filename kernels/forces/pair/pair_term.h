@@ -86,6 +86,13 @@ DEVICE PairNoise noise_of_turn(const PairLaunch launch, const PairInputs in) {
   return noise;
 }
 
+#ifndef HAS_SIDE_FORCE
+#define HAS_SIDE_FORCE 0
+#endif
+#ifndef HAS_FULL_ENERGY
+#define HAS_FULL_ENERGY 0
+#endif
+
 // Returns one pair's force and energy, which are 0 unless it `is_listed` and within the cutoff. There is no branch, so
 // that the loads of several pairs overlap.
 DEVICE PairResult pair_between(const PairEnd center, const PairEnd neighbor, const bool is_listed, const uint level,
@@ -110,8 +117,9 @@ DEVICE PairResult pair_between(const PairEnd center, const PairEnd neighbor, con
                noise_of_turn(launch, in)};
   const PairTerm term = pair_term(p.main, pair);
   real strength = kept_if(counts, weight * term.force_over_r), coulomb_energy = 0;
+  const bool has_side_force = HAS_AUX_OUTPUT || HAS_SIDE_FORCE;
   real3 side_force = make_real3(0, 0, 0), aux_output = make_real3(0, 0, 0);
-  if (HAS_AUX_OUTPUT && counts) side_force = real3_times(weight, term.side_force), aux_output = term.aux_output;
+  if (has_side_force && counts) side_force = real3_times(weight, term.side_force), aux_output = term.aux_output;
 
 #if HAS_COULOMB
   if (HAS_VIRTUAL_SITES) {
@@ -130,8 +138,9 @@ DEVICE PairResult pair_between(const PairEnd center, const PairEnd neighbor, con
   coulomb_energy = charges * kept_if(is_in_reach, coulomb.energy);
 #endif
 
-  const PairResult result = {d, HAS_AUX_OUTPUT ? real3_plus(side_force, strength, d) : real3_times(strength, d),
-                             kept_if(counts, weight * term.energy), coulomb_energy, aux_output};
+  const PairResult result = {d, has_side_force ? real3_plus(side_force, strength, d) : real3_times(strength, d),
+                             HAS_FULL_ENERGY ? kept_if(is_near, term.energy) : kept_if(counts, weight * term.energy),
+                             coulomb_energy, aux_output};
   return result;
 }
 

@@ -64,10 +64,12 @@ class BondedOnDevice : public CpuStyle, public DeviceTerms {
   }
   /// Adds the device's energy and virial to the style's own, as far as this step asks for them.
   virtual void take_tallies() {
-    TallyTargets{this->eflag_global ? &this->energy : nullptr, nullptr, this->vflag_global ? this->virial : nullptr,
-                 this->eflag_atom ? this->eatom : nullptr, this->vflag_atom ? flat(this->vatom) : nullptr}
-        .take_from(force_.value());
+    own_targets().take_from(force_.value());
     if (double* virials = centroid_virials()) force_.value().add_centroid_virials(virials);
+  }
+  TallyTargets own_targets() {
+    return {this->eflag_global ? &this->energy : nullptr, nullptr, this->vflag_global ? this->virial : nullptr,
+            this->eflag_atom ? this->eatom : nullptr, this->vflag_atom ? flat(this->vatom) : nullptr};
   }
 
   /// Gives `target` this style's terms of the types that `selects` accepts, and the potential that `formula` returns.
@@ -126,6 +128,52 @@ struct PlainBonded : BondedOnDevice<CpuStyle> {
 
   /// `parameters` may append to this table, which goes to the device with the coefficients.
   std::vector<double> table;
+};
+
+/// Binds a bonded style whose terms may bring a pair interaction between their first and their last atom.
+template <typename Style, typename CpuStyle>
+class BondedWithEnds : public PlainBonded<Style, CpuStyle> {
+  using Base = PlainBonded<Style, CpuStyle>;
+
+ public:
+  using Base::Base;
+
+  std::vector<ForceTerm*> current_terms() override {
+    std::vector<ForceTerm*> terms = Base::current_terms();
+    if (has_ends()) terms.push_back(&ends_.value());
+    return terms;
+  }
+
+ protected:
+  virtual bool has_ends() const = 0;
+  /// Returns whether the terms of a type have the interaction.
+  virtual bool joins_ends(int type) const = 0;
+  virtual BondedPotential ends_potential() const = 0;
+  /// Returns what the interaction's energy and virial count for on this step.
+  virtual TallyTargets targets_of_ends() = 0;
+
+ private:
+  void forget_terms() override {
+    ends_.reset();
+    Base::forget_terms();
+  }
+
+  void load_terms(Arrival fresh) override {
+    Base::load_terms(fresh);
+    const auto potential = [&] {
+      BondedPotential ends = ends_potential();
+      ends.joins_ends = true;
+      return ends;
+    };
+    if (has_ends()) this->load(ends_, fresh, potential, [&](int type) { return joins_ends(type); });
+  }
+
+  void take_tallies() override {
+    Base::take_tallies();
+    if (has_ends() && this->evflag != 0) targets_of_ends().take_from(ends_.value());
+  }
+
+  std::optional<BondedForce> ends_;
 };
 
 /// Registers a bond, angle, dihedral or improper style as `name`/gpu.

@@ -65,7 +65,7 @@ void declare_host_dump(LAMMPS* lmp, const std::string& name, Reach reach);
 /// "bond".
 void declare_plain_host_force(LAMMPS* lmp, const std::string& kind, const std::string& name);
 
-/// Returns whether a force style, named like "bond nonlinear", has been declared plain.
+/// Returns whether a force style, named like "bond mm3", has been declared plain.
 bool is_plain_host_force(LAMMPS* lmp, std::string kind_and_name);
 /// Returns what has been declared of the fix's hooks, if anything.
 std::optional<HostUses> declared_uses(LAMMPS* lmp, const Fix& fix);
@@ -83,7 +83,7 @@ enum class Topic { fix_uses, fix_trait, compute_reach, dump_reach, plain_force }
 /// fixes: this text, the style and some numbers. LAMMPS lists no entry that starts with a capital.
 inline std::string heading_of(Topic topic) { return "DECLARED " + std::to_string(static_cast<int>(topic)) + " "; }
 
-/// Returns the styles that have a declaration of this kind. Force styles read like "bond:nonlinear".
+/// Returns the styles that have a declaration of this kind. Force styles read like "bond:mm3".
 inline std::set<std::string> declared_styles(LAMMPS* lmp, Topic topic) {
   const std::string heading = heading_of(topic);
   std::set<std::string> styles;

@@ -75,6 +75,7 @@ struct CharmmHalf : OnDevice<CpuStyle> {
 template <typename CpuStyle>
 struct EmptyHalf : OnDevice<CpuStyle> {
   using OnDevice<CpuStyle>::OnDevice;
+  static constexpr double padding = 0;
 
   NoDispersion dispersion(int /*i*/, int /*j*/) const { return {}; }
 };
@@ -109,7 +110,7 @@ struct PlusEwald : CoulombHalf<Half, EwaldCoulomb> {
   EwaldCoulomb coulomb(int /*i*/, int /*j*/) const override { return {this->cut_coul, 1, this->g_ewald}; }
 };
 
-/// Adds the Wolf sum of the coul/wolf styles to a BornHalf.
+/// Adds the Wolf sum of the coul/wolf styles to a BornHalf or an EmptyHalf.
 template <typename Half>
 struct PlusWolf : CoulombHalf<Half, formulas::WolfCoulomb> {
   using CoulombHalf<Half, formulas::WolfCoulomb>::CoulombHalf;

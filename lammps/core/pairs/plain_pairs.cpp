@@ -6,6 +6,7 @@
 #include "pair_buck_coul_cut.h"
 #include "pair_coul_debye.h"
 #include "pair_coul_dsf.h"
+#include "pair_coul_wolf.h"
 #include "pair_lj_cut.h"
 #include "pair_lj_cut_coul_cut.h"
 #include "pair_lj_expand.h"
@@ -160,6 +161,7 @@ void add_plain_pairs(LAMMPS* lmp) {
   add_pair<CoulCut>(lmp, "coul/cut");
   add_pair<CoulDebye>(lmp, "coul/debye");
   add_pair<PlusShiftedForce<EmptyHalf<LAMMPS_NS::PairCoulDSF>>>(lmp, "coul/dsf");
+  add_pair<PlusWolf<EmptyHalf<LAMMPS_NS::PairCoulWolf>>>(lmp, "coul/wolf");
   add_pair<PlusCutCoulomb<LennardJonesHalf<LAMMPS_NS::PairLJCutCoulCut>>>(lmp, "lj/cut/coul/cut");
   add_pair<PlusCutCoulomb<BuckinghamHalf<LAMMPS_NS::PairBuckCoulCut>>>(lmp, "buck/coul/cut");
   add_pair<Born>(lmp, "born");

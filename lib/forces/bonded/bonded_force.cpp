@@ -12,6 +12,7 @@ void BondedForce::set_potential(const BondedPotential& potential) {
   formula_ = potential.formula.file;
   num_atoms_ = potential.formula.num_atoms;
   joins_ends_ = potential.joins_ends;
+  reads_charges_ = potential.reads_charges;
   context_.device().assign(parameters_, context_.format().accums(potential.parameters));
   context_.device().assign(table_, context_.format().accums(potential.table));
 }
@@ -102,7 +103,7 @@ bool BondedForce::compute_partial_forces(Tallies tallies) {
   const Buffer& positions = packed_.positions();
   const Buffer& types = atoms_.types.with_remote();
   const Buffer& ids = atoms_.ids.with_remote();
-  const Buffer& charges = joins_ends_ ? packed_.charges() : none_;
+  const Buffer& charges = reads_charges_ ? packed_.charges() : none_;
   const bool per_atom = tallies == Tallies::per_atom;
   // Even with no terms it must not be null, or the atoms' tallies would not be cleared.
   if (per_atom) context_.device().reserve(partial_tallies_, (slots_ + 1) * tally_bytes());

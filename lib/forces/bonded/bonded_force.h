@@ -60,6 +60,7 @@ class BondedForce : public ForceTerm {
   const char* formula_ = nullptr;
   int num_atoms_ = 0;
   bool joins_ends_ = false;
+  bool reads_charges_ = false;
   bool reaches_ghosts_ = true;
   std::size_t count_ = 0;
   std::size_t slots_ = 0;

@@ -3,7 +3,7 @@
 #include <cstring>
 #include <vector>
 
-/// Starts the struct of one type's parameters, and gives the formula's file in potentials/bonded/ and its atom count.
+/// Starts the struct of one type's parameters, and gives the formula's path from potentials/bonded/ and its atom count.
 // NOLINTBEGIN(bugprone-macro-parentheses): it declares the name
 #define BONDED_PARAMETERS(name, file, num_atoms)                                                           \
   struct name;                                                                                             \
@@ -33,8 +33,9 @@ struct BondedPotential {
   BondedFormula formula;
   std::vector<double> parameters;
   std::vector<double> table;
-  /// If this is set, a term acts between its first and its last atom alone, and may use their charges.
+  /// If this is set, a term acts between its first and its last atom alone.
   bool joins_ends = false;
+  bool reads_charges = false;
 };
 
 }  // namespace mdaccel

@@ -1,4 +1,4 @@
-// The dispersion of pair_style lj/cut/coul/cut/soft and lj/cut/coul/long/soft:
+// pair_style lj/cut/soft, and the dispersion of lj/cut/coul/cut/soft and lj/cut/coul/long/soft:
 //   E = 4 lambda^n epsilon (1 / s^2 - 1 / s) - energy_shift, with s = alpha_LJ (1 - lambda)^2 + (r / sigma)^6
 // `epsilon` includes lambda^n, and is an energy. `core` is alpha_LJ (1 - lambda)^2, and sigma is a distance.
 // Beutler, Mark, van Schaik, Gerber, van Gunsteren, Chem Phys Lett, 222, 529 (1994).

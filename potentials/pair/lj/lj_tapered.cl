@@ -1,5 +1,6 @@
-// pair_style lj/gromacs, lj/smooth and lj/cubic. Beyond an inner cutoff r_in, a polynomial in t = r - r_in is added to
-// the Lennard-Jones potential V (lj/gromacs), or takes its place (the others):
+// pair_style lj/gromacs, lj/smooth and lj/cubic, and the dispersion of lj/gromacs/coul/gromacs. Beyond an inner cutoff
+// r_in, a polynomial in t = r - r_in is added to the Lennard-Jones potential V (lj/gromacs), or takes its place (the
+// others):
 //   E = V(r) - energy_shift for r < r_in, and beyond it
 //   E = keeps_lj V(r) + constant_term + linear t + quadratic t^2 + cubic t^3 + quartic t^4 - energy_shift
 // epsilon is an energy, sigma is a distance, and the coefficient of t^n is in energy/distance^n.

@@ -1,4 +1,4 @@
-// pair_style mie/cut:
+// pair_style mie/cut, and nm/cut with another sigma:
 //   E = C epsilon ((sigma / r)^gamma_rep - (sigma / r)^gamma_att) - energy_shift
 // The factor C makes epsilon the well's depth. C epsilon is an energy, and sigma is a distance.
 // Mie, Ann Phys, 316, 657 (1903).

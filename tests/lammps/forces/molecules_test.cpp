@@ -126,13 +126,13 @@ TEST_P(Molecules, FourSiteWaterTakesNewtonOffThoughTheCpuDoesNot) {
 
 TEST_P(Molecules, OtherStylesRunOnTheHostBesideThem) {
   run_and_compare(chains() + R"(
-    bond_style hybrid harmonic nonlinear
+    bond_style hybrid harmonic mm3
     bond_coeff 1 harmonic 200 1.0
-    bond_coeff 2 nonlinear 100 1.0 0.8
+    bond_coeff 2 mm3 100 1
     kspace_style pppm/stagger 1e-4
     fix move all nve)");
   EXPECT_THAT(last_report("on device"), HasSubstr("bond harmonic, angle harmonic"));
-  EXPECT_THAT(last_report("on host"), HasSubstr("bond nonlinear (every step), kspace pppm/stagger (every step)"));
+  EXPECT_THAT(last_report("on host"), HasSubstr("bond mm3 (every step), kspace pppm/stagger (every step)"));
 }
 
 TEST_P(Molecules, HostComputesFindWhatTheyNeed) {

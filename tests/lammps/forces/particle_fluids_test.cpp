@@ -32,18 +32,39 @@ class ParticleFluids : public BesideCpu {
     }
     return {estimate(samples[0]), estimate(samples[1])};
   }
+
+  void expect_the_cpus_state() {
+    const auto expected = temperature_and_pressure(cpu_);
+    const auto found = temperature_and_pressure(device_);
+    for (int k = 0; k < 2; ++k) {
+      EXPECT_NEAR(found[k].mean, expected[k].mean, 3 * std::hypot(found[k].error, expected[k].error));
+      EXPECT_LT(found[k].error, 0.01 * found[k].mean);
+    }
+    EXPECT_NEAR(device_.evaluate("vcm(all,x)"), 0, GetParam().tolerance());
+    EXPECT_EQ(steps_with_copies(), 1);
+  }
+
+  void expect_the_cpus_ramp(const std::string& style, const std::string& coefficients) {
+    // With 1,024 atoms, the difference of the two means scatters by a fifth of the tolerance.
+    both(dense_fluid + ("replicate 2 2 1\npair_style " + style) + " 1.0 3.0 1.0 34387\npair_coeff * * " + coefficients +
+         R"(
+      timestep 0.01
+      fix means all ave/time 5 100 1000 c_thermo_temp
+      run 1000 start 0 stop 2000)");
+    EXPECT_NEAR(device_.evaluate("f_means"), cpu_.evaluate("f_means"), 0.1);
+    EXPECT_GT(device_.evaluate("f_means"), 1.5);
+    EXPECT_EQ(steps_with_copies(), 1);
+  }
 };
 
 TEST_P(ParticleFluids, DpdHasTheCpusTemperatureAndPressureAndKeepsMomentum) {
   both(dense_fluid);
-  const auto expected = temperature_and_pressure(cpu_);
-  const auto found = temperature_and_pressure(device_);
-  for (int k = 0; k < 2; ++k) {
-    EXPECT_NEAR(found[k].mean, expected[k].mean, 3 * std::hypot(found[k].error, expected[k].error));
-    EXPECT_LT(found[k].error, 0.01 * found[k].mean);
-  }
-  EXPECT_NEAR(device_.evaluate("vcm(all,x)"), 0, GetParam().tolerance());
-  EXPECT_EQ(steps_with_copies(), 1);
+  expect_the_cpus_state();
+}
+
+TEST_P(ParticleFluids, ExtendedDpdHasTheCpusTemperatureAndPressureAndKeepsMomentum) {
+  both(std::string(dense_fluid) + "pair_style dpd/ext 1.3 1.0 34387\npair_coeff * * 25.0 1.0 2.0 1.0 0.75");
+  expect_the_cpus_state();
 }
 
 TEST_P(ParticleFluids, DpdDrawsTheSameNumbersResidentAndOffloaded) {
@@ -54,18 +75,8 @@ TEST_P(ParticleFluids, DpdDrawsTheSameNumbersResidentAndOffloaded) {
   EXPECT_EQ(again.per_atom("v"), device_.per_atom("v"));
 }
 
-TEST_P(ParticleFluids, DpdThermostatFollowsItsRamp) {
-  // With 1,024 atoms, the difference of the two means scatters by a fifth of the tolerance.
-  both(std::string(dense_fluid) + R"(
-    replicate 2 2 1
-    pair_style dpd/tstat 1.0 3.0 1.0 34387
-    pair_coeff * * 4.5
-    timestep 0.01
-    fix means all ave/time 5 100 1000 c_thermo_temp
-    run 1000 start 0 stop 2000)");
-  EXPECT_NEAR(device_.evaluate("f_means"), cpu_.evaluate("f_means"), 0.1);
-  EXPECT_GT(device_.evaluate("f_means"), 1.5);
-}
+TEST_P(ParticleFluids, DpdThermostatFollowsItsRamp) { expect_the_cpus_ramp("dpd/tstat", "4.5"); }
+TEST_P(ParticleFluids, ExtendedDpdThermostatFollowsItsRamp) { expect_the_cpus_ramp("dpd/ext/tstat", "1 2 1 1"); }
 
 // So fast that the noise's work is negligible beside the friction's.
 TEST_P(ParticleFluids, EnergyDpdTurnsFrictionIntoHeat) {

@@ -171,6 +171,10 @@ double check(const YAML::Node& reference, double epsilon, const std::string& kin
   compare(comparison, lammps, reference, kind);
   const bool stays_on_host = lammps.log().find("hybrid/molecular") != std::string::npos;
   EXPECT_NE(std::regex_search(lammps.log(), std::regex("on device: .*" + kind + " ")), stays_on_host);
+  // Only the end of the run may fetch the atoms.
+  if (lammps.log().find("mdaccel: on host: none") != std::string::npos) {
+    EXPECT_LE(lammps.steps_with_copies(), 1);
+  }
   return comparison.share_of_tolerance();
 }
 
@@ -201,10 +205,10 @@ TEST_P(LammpsReferences, HoldForEveryPairStyle) { check_all("pair", 90); }
 TEST_P(LammpsReferences, HoldForEveryKspaceStyle) { check_all("kspace", 15); }
 
 TEST_P(LammpsReferences, HoldForEveryBondedStyle) {
-  check_all("bond", 5);
-  check_all("angle", 8);
-  check_all("dihedral", 8);
-  check_all("improper", 5);
+  check_all("bond", 15);
+  check_all("angle", 19);
+  check_all("dihedral", 18);
+  check_all("improper", 9);
 }
 
 MDACCEL_INSTANTIATE(LammpsReferences, Precision::mixed, Precision::full, Precision::single);

@@ -179,9 +179,9 @@ TEST_P(CopyReport, ARunWithNothingOnTheDeviceWarns) {
   const std::string warning = "WARNING: mdaccel has nothing to run on the device";
   run(melt + "run 5");
   EXPECT_THAT(output(), testing::Not(HasSubstr(warning)));
-  run("pair_style lj/smooth/linear 2.5\npair_coeff * * 1 1\nrun 5");
+  run("pair_style morse/smooth/linear 2.5\npair_coeff * * 1 2 1.1\nrun 5");
   EXPECT_THAT(output(), HasSubstr(warning));
-  expect_offloaded_because("pair lj/smooth/linear runs there", 5);
+  expect_offloaded_because("pair morse/smooth/linear runs there", 5);
   EXPECT_THAT(lines("nothing ran on the device"), testing::SizeIs(1));
 }
 

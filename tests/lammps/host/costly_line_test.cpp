@@ -99,9 +99,10 @@ TEST_P(CostlyLine, NamesEachKindOfOutput) {
 }
 
 TEST_P(CostlyLine, NamesAForceStyleOnTheHost) {
-  EXPECT_THAT(line_after_script("pair_style hybrid/overlay lj/cut 2.5 lj/smooth/linear 1.5\n"
-                                "pair_coeff * * lj/cut 1 1\npair_coeff * * lj/smooth/linear 0.1 1\nrun 10\n"),
-              EndsWith(" 1.5` at line 1 of in.script: replace lj/smooth/linear with a style that runs on the device"));
+  EXPECT_THAT(
+      line_after_script("pair_style hybrid/overlay lj/cut 2.5 morse/smooth/linear 1.5\n"
+                        "pair_coeff * * lj/cut 1 1\npair_coeff * * morse/smooth/linear 0.1 2 1\nrun 10\n"),
+      EndsWith(" 1.5` at line 1 of in.script: replace morse/smooth/linear with a style that runs on the device"));
 }
 
 // Each piece of a step's output is written in a call of its own, to be timed.

@@ -15,15 +15,15 @@ using testing::Not;
 std::string chains() { return "variable rows index 4\n" + part("chains") + "neighbor 0.1 bin\n"; }
 
 const std::string device_pairs = "pair_style lj/cut 1.6\npair_coeff * * 1 0.9\n";
-const std::string host_pairs = "pair_style nm/cut 1.6\npair_coeff * * 1 1 10 5\n";
+const std::string host_pairs = "pair_style nm/cut/split 1.6\npair_coeff * * 1 1 10 5\n";
 const std::string mixed_pairs = R"(
-  pair_style hybrid lj/cut 1.6 nm/cut 1.6
+  pair_style hybrid lj/cut 1.6 nm/cut/split 1.6
   pair_coeff 1 * lj/cut 1 0.9
-  pair_coeff 2 2 nm/cut 1 1 10 5
+  pair_coeff 2 2 nm/cut/split 1 1 10 5
 )";
 const std::string overlaid_pairs = R"(
-  pair_style hybrid/overlay nm/cut 1.6 lj/cut 1.6
-  pair_coeff * * nm/cut 1 1 10 5
+  pair_style hybrid/overlay nm/cut/split 1.6 lj/cut 1.6
+  pair_coeff * * nm/cut/split 1 1 10 5
   pair_coeff * * lj/cut 1 0.9
 )";
 const std::string zero_pairs = "pair_style zero 1.6\npair_coeff * *\n";
@@ -34,8 +34,8 @@ const std::string pairs_beside_zero = R"(
 )";
 const std::string charged_pairs = "pair_style lj/cut/coul/long 1.6 2.5\npair_coeff * * 1 0.9\npair_modify table 0\n";
 const std::string device_bonds = "bond_style harmonic\nbond_coeff * 100 1\n";
-const std::string host_bonds = "bond_style nonlinear\nbond_coeff * 20 1 0.6\n";
-const std::string host_angles = "angle_style cosine/delta\nangle_coeff * 10 112\n";
+const std::string host_bonds = "bond_style mm3\nbond_coeff * 100 1\n";
+const std::string host_angles = "angle_style mm3\nangle_coeff * 10 112\n";
 const std::string nve = "fix move all nve\n";
 const std::string npt = "fix move all npt temp 2 2 0.5 aniso 1 1 2\n";
 
@@ -50,19 +50,6 @@ class HostForces : public ClaimTrials {
       compute stress all stress/atom NULL
       dump all all custom 5 atoms id xu yu zu vx vy vz fx fy fz c_energy c_stress[*]
       dump_modify all sort id format float %.15g)"});
-  }
-
-  // Writes a table of E = 10 (1 - cos(x - 1)) with these numbers of units in a radian, and returns its coefficients.
-  static std::string table(const std::string& file, double first, double last, double per_radian) {
-    constexpr int points = 91;
-    std::ofstream text(file);
-    text << "T\nN " << points << "\n\n";
-    for (int k = 0; k < points; ++k) {
-      const double x = first + (last - first) * k / (points - 1);
-      text << fmt::format("{} {} {} {}\n", k + 1, x, 10 * (1 - std::cos(x / per_radian - 1)),
-                          -10 * std::sin(x / per_radian - 1) / per_radian);
-    }
-    return file + " T";
   }
 };
 
@@ -109,9 +96,9 @@ TEST_P(HostForces, APairStyleThatChangesVelocities) {
 
 TEST_P(HostForces, BondedAndLongRangeStyles) {
   const std::string hybrid_bonds =
-      "bond_style hybrid harmonic nonlinear\nbond_coeff 1 harmonic 100 1\nbond_coeff 2 nonlinear 20 1 0.6\n";
+      "bond_style hybrid harmonic mm3\nbond_coeff 1 harmonic 100 1\nbond_coeff 2 mm3 100 1\n";
   const std::vector<std::string> force_fields{device_pairs + hybrid_bonds + host_angles,
-                                              charged_pairs + device_bonds + "kspace_style pppm/cg 1e-3\n",
+                                              charged_pairs + device_bonds + "kspace_style pppm/stagger 1e-3\n",
                                               charged_pairs + host_angles + "kspace_style ewald 1e-3\n"};
   for (const char* newton : {"newton on\n", "newton off\ncomm_modify cutoff 3.5\n"}) {
     for (const std::string& styles : force_fields) compare(styles + nve, newton + chains());
@@ -132,7 +119,7 @@ TEST_P(HostForces, ThePressureCountsForcesFromBeforeThePairStyle) {
         "pair_style hybrid/overlay lj/cut 2.5 {0} 1.6\npair_coeff * * lj/cut 1 1\npair_coeff * * {0} {1}\n", style,
         coefficients);
   };
-  for (const std::string& pairs : {overlay("nm/cut", "1 1 10 5"), overlay("zero", ""), zero_pairs})
+  for (const std::string& pairs : {overlay("nm/cut/split", "1 1 10 5"), overlay("zero", ""), zero_pairs})
     compare(pairs + wall, moving_slab);
 }
 
@@ -155,31 +142,12 @@ TEST_P(HostForces, ReductionsOfPerAtomTalliesSeeTheHostsShare) {
 }
 
 TEST_P(HostForces, EachClaimedBondedStyle) {
-  constexpr double degrees = 180 / M_PI;
-  const std::map<std::string, std::string> coefficients{{"angle:cosine/delta", "10 110"},
-                                                        {"angle:cosine/shift", "10 110"},
-                                                        {"angle:cosine/shift/exp", "10 110 2"},
-                                                        {"angle:fourier/simple", "10 -1 1"},
-                                                        {"angle:gaussian", "1 1 1 0.5 110"},
-                                                        {"angle:quartic", "110 10 1 1"},
-                                                        {"angle:table", table("angles", 0, 180, degrees)},
-                                                        {"bond:fene/expand", "30 1.5 1 1 0.05"},
-                                                        {"bond:fene/nm", "30 1.5 1 1 12 6"},
-                                                        {"bond:gaussian", "1 1 1 0.3 1"},
-                                                        {"bond:gromos", "50 1"},
-                                                        {"bond:harmonic/shift", "20 1 1.5"},
-                                                        {"bond:harmonic/shift/cut", "20 1 1.5"},
-                                                        {"bond:nonlinear", "20 1 0.6"},
-                                                        {"bond:table", table("bonds", 0.2, 2, 1)},
-                                                        {"dihedral:cosine/shift/exp", "1 45 2"},
-                                                        {"dihedral:helix", "1 1 1"},
-                                                        {"dihedral:nharmonic", "2 1 1"},
-                                                        {"dihedral:quadratic", "1 80"},
-                                                        {"dihedral:table", table("dihedrals", -178, 178, degrees)},
-                                                        {"improper:cossq", "1 20"},
-                                                        {"improper:distance", "1 1"},
-                                                        {"improper:ring", "1 70"},
-                                                        {"improper:umbrella", "1 20"}};
+  const std::map<std::string, std::string> coefficients{{"angle:cross", "20 8 7 1 1 110"},
+                                                        {"angle:mm3", "10 110"},
+                                                        {"bond:mm3", "100 1"},
+                                                        {"improper:distharm", "1 0.1"},
+                                                        {"improper:inversion/harmonic", "1 5"},
+                                                        {"improper:sqdistharm", "1 0.1"}};
   const Lammps instance;
   const std::set<std::string> declared =
       lammps::declared_styles(static_cast<LAMMPS_NS::LAMMPS*>(instance.handle()), lammps::Topic::plain_force);
@@ -188,8 +156,7 @@ TEST_P(HostForces, EachClaimedBondedStyle) {
   for (const auto& [name, numbers] : coefficients) {
     const std::string kind = name.substr(0, name.find(':'));
     const std::string style = name.substr(kind.size() + 1);
-    compare(fmt::format("{0}{1}{2}_style {3} {4}\n{2}_coeff * {5}", device_pairs, nve, kind, style,
-                        style == "table" ? "linear 200" : "", numbers));
+    compare(fmt::format("{0}{1}{2}_style {3}\n{2}_coeff * {4}", device_pairs, nve, kind, style, numbers));
   }
 }
 
@@ -208,7 +175,7 @@ TEST_P(HostForces, StylesThatAreSwitchedOffAreLeftOut) {
   const std::string solver = charged_pairs + nve + "kspace_style ewald 1e-3\n";
   EXPECT_EQ(compare(solver + "kspace_modify compute no"), 3);
   EXPECT_EQ(compare(solver + "pair_modify compute no"), 3);
-  EXPECT_EQ(compare(overlaid_pairs + nve + "pair_modify pair nm/cut compute no"), 3);
+  EXPECT_EQ(compare(overlaid_pairs + nve + "pair_modify pair nm/cut/split compute no"), 3);
   EXPECT_EQ(compare(overlaid_pairs + device_bonds + nve + "pair_modify pair lj/cut compute no"), 12);
 }
 
@@ -239,8 +206,8 @@ class HostStage : public BesideCpu {
 
 TEST_P(HostStage, TheReportNamesTheStyleAndItsCopies) {
   EXPECT_THAT(compare(chains() + device_pairs + host_bonds + nve + "run 5"),
-              HasSubstr("mdaccel: on device: pair lj/cut, fix nve\nmdaccel: on host: bond nonlinear (every step)\n"
-                        "mdaccel: copies every step: bond nonlinear\n"));
+              HasSubstr("mdaccel: on device: pair lj/cut, fix nve\nmdaccel: on host: bond mm3 (every step)\n"
+                        "mdaccel: copies every step: bond mm3\n"));
 }
 
 TEST_P(HostStage, AClaimedStyleMovesOnlyPositionsAndForces) {
@@ -270,7 +237,7 @@ TEST_P(HostStage, MinimizersStayResident) {
 
 TEST_P(HostStage, ARunWithoutSetUpGoesOn) {
   both(chains() + mixed_pairs + host_bonds + nve + "run 7 post no");
-  EXPECT_THAT(compare("bond_coeff * 30 1 0.7\nrun 7 pre no"), Not(HasSubstr("atoms stay on the host")));
+  EXPECT_THAT(compare("bond_coeff * 130 1.02\nrun 7 pre no"), Not(HasSubstr("atoms stay on the host")));
 }
 
 TEST_P(HostStage, ASwitchWithoutSetUpActsAsOnTheCpu) {
@@ -293,7 +260,7 @@ TEST_P(HostStage, SomeForceFieldsKeepTheAtomsOnTheHost) {
     EXPECT_THAT(compare("clear\n" + input + "\nrun 4"), HasSubstr("atoms stay on the host because " + reason));
   };
   expect_reason(chains() + host_pairs + host_bonds + nve,
-                "pair nm/cut runs there, and no force is left for the device");
+                "pair nm/cut/split runs there, and no force is left for the device");
   expect_reason(chains() + zero_pairs + "suffix off\n" + nve, "no force style or fix runs on the device");
   device_.run("suffix on");
   expect_reason(chains() + nve + R"(

@@ -46,9 +46,10 @@ bool TalliedTerms::renew() {
   for (const TermSlot& slot : slots_) {
     if (!slot.is_on_device() || slot.is_switched_off) continue;
     const std::vector<ForceTerm*>& terms = slot.style->latest_terms;
+    const std::string kind = slot.name.substr(0, slot.name.find(' '));
     for (const ForceTerm* term : terms) {
       // The second term of a CHARMM dihedral is its 1-4 pairs, which LAMMPS counts with the pair style.
-      if (includes(term == terms.front() ? slot.name.substr(0, slot.name.find(' ')) : "pair")) sum_.add(*term);
+      if (includes(kind == "dihedral" && term != terms.front() ? "pair" : kind)) sum_.add(*term);
     }
   }
   if (includes("fix")) {
