@@ -85,6 +85,9 @@ inline std::vector<Program> all_programs() {
       operations.push_back(path);
     } else if (mentions(text, "const Scene scene) {") && mentions(path, ".cl")) {
       programs.push_back(program_of_scalar_operations(path, std::string(text)));
+    } else if (mentions(path, "methods/rigid/") && mentions(path, ".cl")) {
+      programs.push_back(
+          {{path}, {{"LANES", "4"}, {"SUMS", "1"}, {"KICKS", "1"}, {"BATH", "1"}, {"SYMPLECTIC", "1"}}, false});
     } else if (mentions(path, "sum_for_ranks")) {
       programs.push_back({{path}, {{"SCALAR_INPUTS", "add_rows(sums, 0, 0, 9, input0, 9);"}}, false});
     } else if (mentions(text, "DEVICE void analyse(")) {
