@@ -21,6 +21,8 @@ struct Program {
 // A formula needs the loop that calls it.
 inline std::vector<Program> programs_of_formula(const std::string& path, const std::string& text) {
   std::vector<Program> programs;
+  if (mentions(text, " environment_term("))
+    programs.push_back({{path, "kernels/forces/manybody/environment_loop.cl"}, {{"CENTERS_PER_BLOCK", "16"}}});
   if (mentions(text, " triplet_term("))
     programs.push_back(
         {{"kernels/forces/manybody/many_body_formula.h", path, "kernels/forces/manybody/many_body_loop.cl"}});

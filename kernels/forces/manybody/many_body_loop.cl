@@ -1,4 +1,4 @@
-// The one loop of many-body potentials, in which THREADS_PER_CENTER threads share each center's bonds. The potential's
+// The loop of three-body potentials, in which THREADS_PER_CENTER threads share each center's bonds. The potential's
 // formula comes before this file.
 //
 // Each triplet is visited once from either of its bonds, and gives only that bond's force. This doubles the arithmetic,
@@ -7,6 +7,7 @@
 #include "kernels/core/faults.h"
 #include "kernels/core/lanes.h"
 #include "kernels/forces/manybody/scatter.h"
+#include "kernels/forces/manybody/virial.h"
 #include "kernels/neighbor/list_layout.h"
 
 typedef struct {
@@ -54,14 +55,6 @@ DEVICE real cosine_of(const Bond j, const Bond k) {
 
 DEVICE TripletTerm term_of(const Center center, const Bond j, const Bond k) {
   return triplet_term(parameters_of(center, j, k), j.length, k.length, cosine_of(j, k));
-}
-
-// Adds weight * (a b + b a) / 2 to the virial in `tally`.
-DEVICE void add_virial(real* tally, const real weight, const real3 a, const real3 b) {
-  tally[1] += weight * a.x * b.x, tally[2] += weight * a.y * b.y, tally[3] += weight * a.z * b.z;
-  tally[4] += weight * (a.x * b.y + a.y * b.x) / 2;
-  tally[5] += weight * (a.x * b.z + a.z * b.x) / 2;
-  tally[6] += weight * (a.y * b.z + a.z * b.y) / 2;
 }
 
 // Keeps the neighbors that are near enough to matter on this step, and returns their number.

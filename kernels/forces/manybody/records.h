@@ -8,6 +8,8 @@ BEGIN_SHARED
 enum {
   // A ghost's row holds a force, then a tally.
   GHOST_ROW = 3 + TALLY_COUNT,
+  // The loop over environments keeps so many of a center's separations in local memory. A word has a bit for each.
+  NEAREST_NEIGHBORS = 32,
 };
 
 // These are the parameters of the kernel many_body_forces.

@@ -8,6 +8,9 @@
 
 namespace mdaccel {
 
+/// Names the loop that calls a formula; see many_body_formula.h and environment.h in kernels/forces/manybody/.
+enum class ManyBodyLoop { triplets, environments };
+
 /// Computes the three-body part of a pair style, on a list of its own. It scatters the forces into fixed-point sums,
 /// which the pair loop then gathers.
 class ManyBodyForce {
@@ -15,6 +18,8 @@ class ManyBodyForce {
   ManyBodyForce(Context& context, Atoms& atoms, PackedAtoms& packed);
 
   NeighborList& list() { return list_; }
+  /// Chooses the loop, before the first rebuild.
+  void use_loop(ManyBodyLoop loop) { loop_ = loop; }
   /// Uploads the potential's parameters, in the context's present number format.
   void set_potential(const ManyBodyPotential& potential);
   /// Builds its own list for the newly sorted atoms. It also builds `pairs`, the pair loop's list, or only sizes that
@@ -39,11 +44,13 @@ class ManyBodyForce {
   void clear(Buffer& sums, int columns);
   /// Returns how many threads share an atom's bonds, if the kernel has room for `capacity` of those.
   int threads_per_center(int capacity) const;
+  geryon::Kernel& kernel(Switches switches);
 
   Context& context_;
   Atoms& atoms_;
   PackedAtoms& packed_;
   NeighborList list_;
+  ManyBodyLoop loop_ = ManyBodyLoop::triplets;
   const char* formula_ = nullptr;
   int element_count_ = 0;
   bool finds_pairs_ = false;
