@@ -29,10 +29,14 @@ endfunction()
 add_custom_target(lammps-plugin)
 set(packages ASPHERE BROWNIAN CG-SPICA CLASS2 COLLOID COLVARS CORESHELL+EXTRA-PAIR CORESHELL+KSPACE DIPOLE DPD-BASIC
              DPD-BASIC+KSPACE DPD-MESO EXTRA-COMPUTE EXTRA-DUMP EXTRA-FIX EXTRA-MOLECULE EXTRA-PAIR FEP GRANULAR KSPACE
-             MANYBODY MOLECULE REACTION RIGID SPH)
+             MANYBODY MEAM MOLECULE REACTION RIGID SPH)
 # The granular styles follow this release's contact models in details that no header shows.
 if(NOT host_version EQUAL 20250204)
   list(REMOVE_ITEM packages GRANULAR)
+endif()
+# The device's MEAM follows the CPU style as it has been since this release.
+if(host_version LESS 20250204)
+  list(REMOVE_ITEM packages MEAM)
 endif()
 # A module is built only if the host has its packages, as far as its build folder tells.
 foreach(module IN LISTS packages)
