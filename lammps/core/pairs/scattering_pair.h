@@ -4,7 +4,7 @@
 
 #include "kernels/forces/manybody/records.h"
 #include "lammps/core/bind/session.h"
-#include "lib/forces/pair/three_body_pair_force.h"
+#include "lib/forces/pair/scattering_pair_force.h"
 
 namespace mdaccel::lammps {
 
@@ -18,16 +18,14 @@ class ScatteringPair : public OnDevice<CpuStyle> {
 
   bool weighs_special_bonds() const override { return false; }
 
- private:
-  double* row(int atom) { return rows_.data() + static_cast<std::size_t>(atom) * GHOST_ROW; }
-
+ protected:
   // Adds the forces and tallies of the host's ghosts to their owners, since LAMMPS would not see to it with newton off.
   void after_compute(PairForce& first) override {
-    auto* term = dynamic_cast<ThreeBodyPairForce*>(&first);
+    auto* term = dynamic_cast<ScatteringPairForce*>(&first);
     if (term == nullptr || this->session().holds_resident_atoms()) return;
     const bool per_atom = this->eflag_atom || this->vflag_atom;
     const std::vector<double> of_ghosts =
-        term->three_body().take_ghost_rows(per_atom ? Tallies::per_atom : Tallies::none);
+        term->scattered().take_ghost_rows(per_atom ? Tallies::per_atom : Tallies::none);
     rows_.assign(static_cast<std::size_t>(this->atom->nlocal) * GHOST_ROW, 0);
     rows_.insert(rows_.end(), of_ghosts.begin(), of_ghosts.end());
     LAMMPS_NS::FixGPU::add_to_owners(this->lmp, rows_.data(), GHOST_ROW);
@@ -37,6 +35,9 @@ class ScatteringPair : public OnDevice<CpuStyle> {
       for (int k = 0; k < 6 && this->vflag_atom; ++k) this->vatom[i][k] += row(i)[4 + k];
     }
   }
+
+ private:
+  double* row(int atom) { return rows_.data() + static_cast<std::size_t>(atom) * GHOST_ROW; }
 
   std::vector<double> rows_;
 };

@@ -21,10 +21,6 @@ constexpr int threads_for_small_system = 4;
 // This leaves room for the block's sums within the 32 KB that OpenCL promises.
 constexpr std::size_t most_local_bytes = 16 << 10;
 
-// Of the 56 bits of a term, so many lie below the potential's energy scale. Doubles have a second limb for the rest.
-constexpr int fraction_bits_of_floats = 36;
-constexpr int fraction_bits_of_doubles = 20;
-
 // A block takes as many centers as its local memory has room for, or fewer if the device would be idle.
 int threads_per_environment(const Context& context, int atoms, int capacity) {
   // With the block's sums, this stays within the 32 KB that OpenCL promises.
@@ -41,16 +37,14 @@ int threads_per_environment(const Context& context, int atoms, int capacity) {
 }  // namespace
 
 ManyBodyForce::ManyBodyForce(Context& context, Atoms& atoms, PackedAtoms& packed)
-    : context_(context), atoms_(atoms), packed_(packed), list_(context, atoms, packed, 1), block_tallies_(context) {}
+    : ScatteredSums(context, atoms, packed), list_(context, atoms, packed, 1), block_tallies_(context) {}
 
 void ManyBodyForce::set_potential(const ManyBodyPotential& potential) {
   const NumberFormat& format = context_.format();
   formula_ = potential.formula;
   element_count_ = potential.element_count;
   finds_pairs_ = potential.finds_pairs;
-  steps_per_unit_ =
-      std::ldexp(1.0, (format.precision == Precision::full ? fraction_bits_of_doubles : fraction_bits_of_floats) -
-                          (potential.energy_scale > 0 ? std::ilogb(potential.energy_scale) : 0));
+  set_energy_scale(potential.energy_scale);
   // A type that takes no part has no neighbors, so any element serves.
   std::vector<int> elements = potential.element_of_type;
   for (int& element : elements) element = std::max(element, 0);
@@ -59,12 +53,6 @@ void ManyBodyForce::set_potential(const ManyBodyPotential& potential) {
   context_.device().assign(elements_, elements);
   context_.device().assign(reach_squared_, format.reals(reach_squared));
   context_.device().assign(parameters_, potential.parameters(format));
-}
-
-void ManyBodyForce::clear(Buffer& sums, int columns) {
-  const std::size_t bytes = 2 * context_.format().real_bytes() * columns * atoms_.total();
-  context_.device().reserve(sums, bytes);
-  context_.device().fill(sums, 0, bytes);
 }
 
 void ManyBodyForce::rebuild(NeighborList& pairs, Haste haste) {
@@ -80,16 +68,7 @@ void ManyBodyForce::rebuild(NeighborList& pairs, Haste haste) {
   } else {
     finds_pairs_ ? pairs.shape_like(list_) : pairs.build(haste);
   }
-  clear(forces_, 3);
-  atom_tallies_are_clear_ = false;
-}
-
-KernelParams ManyBodyForce::scatter_format() const {
-  return context_.format().params<ScatterFormat>([&](auto& format) {
-    format.unit_per_step = 1 / steps_per_unit_;
-    format.steps_per_unit = steps_per_unit_;
-    format.atoms = atoms_.total();
-  });
+  clear();
 }
 
 geryon::Kernel& ManyBodyForce::kernel(Switches switches) {
@@ -110,7 +89,7 @@ int ManyBodyForce::threads_per_center(int capacity) const {
 
 void ManyBodyForce::compute(Tallies tallies, const NeighborList& pairs) {
   const bool per_atom = tallies == Tallies::per_atom;
-  if (per_atom && !std::exchange(atom_tallies_are_clear_, true)) clear(atom_tallies_, TALLY_COUNT);
+  room_for_atom_tallies(tallies);
   int capacity = loop_ == ManyBodyLoop::triplets ? fewest_bonds : smallest_environment;
   while (capacity < list_.capacity()) capacity *= 2;
   const KernelParams launch = context_.format().params<ManyBodyLaunch>([&](auto& params) {
@@ -139,27 +118,6 @@ void ManyBodyForce::compute(Tallies tallies, const NeighborList& pairs) {
         piece);
   });
   packed_.launch_overlapped({std::ref(launch_part), split_for(tallies)});
-}
-
-void ManyBodyForce::launch_with_remote_sums(Tallies tallies, const OverlappedLaunch& loop) {
-  Halo* halo = packed_.halo();
-  if (halo == nullptr) return loop.launch(ALL_ATOMS);
-  const auto limbs = static_cast<int>(context_.format().real_bytes() / sizeof(float));
-  if (tallies == Tallies::per_atom)
-    halo->return_sums(atom_tallies_, {TALLY_COUNT * limbs, Halo::Order::device, Halo::Format::fixed_point});
-  halo->return_sums(forces_, {3 * limbs, Halo::Order::device, Halo::Format::fixed_point}, [&] { loop.begin(); });
-  loop.finish();
-}
-
-std::vector<double> ManyBodyForce::take_ghost_rows(Tallies tallies) {
-  const auto ghosts = static_cast<std::size_t>(atoms_.total() - atoms_.owned());
-  const NumberFormat& format = context_.format();
-  const Buffer none;
-  context_.device().reserve(ghost_rows_, ghosts * GHOST_ROW * format.accum_bytes());
-  context_.kernel("gather_ghosts", {"kernels/forces/manybody/gather_ghosts.cl"})(
-      {ghosts}, atoms_.owned(), scatter_format(), atoms_.order.host_index, forces_,
-      tallies == Tallies::per_atom ? atom_tallies_ : none, ghost_rows_);
-  return context_.read_numbers(ghost_rows_, ghosts * GHOST_ROW, format.precision == Precision::single);
 }
 
 }  // namespace mdaccel

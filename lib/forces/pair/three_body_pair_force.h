@@ -1,16 +1,17 @@
 #pragma once
 
 #include "lib/forces/manybody/many_body_force.h"
-#include "lib/forces/pair/pair_force.h"
+#include "lib/forces/pair/scattering_pair_force.h"
 
 namespace mdaccel {
 
 /// Computes a potential with a three-body part. The many-body loop scatters its forces, and the pair loop gathers them.
-class ThreeBodyPairForce : public PairForce {
+class ThreeBodyPairForce : public ScatteringPairForce {
  public:
-  using PairForce::PairForce;
+  using ScatteringPairForce::ScatteringPairForce;
 
   ManyBodyForce& three_body() { return three_body_; }
+  ScatteredSums& scattered() override { return three_body_; }
 
   void set_potential(const Potential& potential, const RulesFor& rules_for) override {
     PairForce::set_potential(potential, rules_for);
@@ -33,11 +34,7 @@ class ThreeBodyPairForce : public PairForce {
 
   void launch_passes(const Request& request) override {
     three_body_.compute(request.tallies, list_);
-    LoopInputs inputs;
-    inputs.scattered_forces = &three_body_.forces();
-    inputs.scattered_tallies = &three_body_.atom_tallies();
-    inputs.scatter_format = three_body_.scatter_format();
-    three_body_.launch_with_remote_sums(request.tallies, pair_loop(request, std::move(inputs)));
+    gather_in_pair_loop(request);
   }
 
   ManyBodyForce three_body_{context_, atoms_, packed_};

@@ -10,7 +10,7 @@
 #include "lammps/core/host/arguments.h"
 #include "lammps/core/host/host_differences.h"
 #include "lammps/core/host/host_view.h"
-#include "lib/forces/pair/three_body_pair_force.h"
+#include "lib/forces/pair/scattering_pair_force.h"
 #include "neigh_list.h"
 #include "npair.h"
 
@@ -60,7 +60,7 @@ bool hybrid_lends_a_uniform_list(LAMMPS* lmp) {
 // Of the device's pair styles, those with three-body terms have a full list on the CPU, and the others a half one.
 bool pair_style_has_full_list(System& system) {
   for (std::size_t k = 0; k < system.term_count(); ++k) {
-    if (dynamic_cast<ThreeBodyPairForce*>(&system.term(k)) != nullptr) return true;
+    if (dynamic_cast<ScatteringPairForce*>(&system.term(k)) != nullptr) return true;
   }
   return false;
 }
