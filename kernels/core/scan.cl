@@ -1,5 +1,5 @@
 // An exclusive prefix sum in two launches. Each thread takes SCAN_SPAN consecutive values.
-#include "kernels/core/precision.h"
+#include "kernels/core/block_pool.h"
 #include "kernels/core/records.h"
 
 // Returns the sum of this thread's values.
@@ -10,17 +10,6 @@ DEVICE int sum_of_span(const int count, GLOBAL const int* values) {
     if (index < count) sum += values[index];
   }
   return sum;
-}
-
-// Returns the sum of `value` over this thread and those before it in the block.
-DEVICE int running_sum(int value, LOCAL int* scratch) {
-  for (int distance = 1; distance < BLOCK_SIZE; distance *= 2) {
-    scratch[local_index()] = value;
-    block_barrier();
-    if (local_index() >= distance) value += scratch[local_index() - distance];
-    block_barrier();
-  }
-  return value;
 }
 
 // Writes the sum of each block's values.
