@@ -126,6 +126,7 @@ std::optional<Fault> Faults::take() {
   if (const Status& head = status_.on_host(); head.has_faults == 0 && head.warning_count == 0) return std::nullopt;
   Status log = status_.take_reports();
   std::optional<Fault> fault = earliest_fault(log);
+  if (fault && fault->kind == FAULT_IN_FORMULA) fault->cause = message_at(static_cast<int>(fault->distance));
   pass_on_warnings(log, fault);
   return fault;
 }
