@@ -5,5 +5,6 @@ extern "C" void mdaccel_register_MANYBODY(void* handle) {
   using namespace mdaccel::lammps;
   auto* lmp = static_cast<LAMMPS*>(handle);
   add_embedded_atom_styles(lmp);
+  add_rebo_styles(lmp);
   add_three_body_styles(lmp);
 }

@@ -6,6 +6,7 @@
 namespace mdaccel::lammps {
 
 void add_embedded_atom_styles(LAMMPS* lmp);
+void add_rebo_styles(LAMMPS* lmp);
 void add_three_body_styles(LAMMPS* lmp);
 
 }  // namespace mdaccel::lammps

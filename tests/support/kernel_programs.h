@@ -54,6 +54,7 @@ inline std::vector<Program> programs_of_formula(const std::string& path, const s
                         {{"NUM_ATOMS", corners[1]}, {"NUM_RECEIVERS", corners[1]}},
                         mentions(path, "fene")});
   }
+  if (mentions(text, "\nKERNEL ")) programs.push_back({{path}});
   return programs;
 }
 
