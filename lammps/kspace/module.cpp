@@ -37,6 +37,7 @@ extern "C" void mdaccel_register_KSPACE(void* handle) {
   add_pair<LjCutTip4p<LAMMPS_NS::PairLJCutTIP4PLong, EwaldCoulomb>>(lmp, "lj/cut/tip4p/long");
   add_kspace<Ewald>(lmp, "ewald");
   add_kspace<PppmStyle<LAMMPS_NS::PPPM>>(lmp, "pppm");
+  add_kspace<CoarseGrainedPppm>(lmp, "pppm/cg");
   add_kspace<PppmStyle<LAMMPS_NS::PPPMTIP4P>>(lmp, "pppm/tip4p");
 }
 

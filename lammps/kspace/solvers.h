@@ -10,6 +10,7 @@
 #include "lammps/kspace/host_mesh.h"
 #include "lib/forces/kspace/ewald_sum.h"
 #include "lib/forces/kspace/pppm.h"
+#include "pppm_cg.h"
 #include "pppm_tip4p.h"
 
 namespace mdaccel::lammps {
@@ -78,6 +79,11 @@ class SolverOnDevice : public CpuStyle, public DeviceTerms {
     Solver& solver = solver_ ? *solver_ : solver_.emplace(system.context(), system.atoms(), system.packed());
     solver.settings = {view_box(this->lmp), this->slab_volfactor, this->g_ewald,       this->scale,
                        this->qsum,          this->qsqsum,         this->slabflag == 1, this->slabflag != 2};
+    if constexpr (std::is_base_of_v<LAMMPS_NS::PPPMCG, CpuStyle>) {
+      solver.settings.small_charge = this->smallq;
+      // No forces follow the sort with which a resident run starts, and the first step may change the charges.
+      if (this->update->ntimestep == this->update->firststep) solver.summed_charges();
+    }
     box_may_be_stale_ = true;
     update_solver(solver);
     return {&solver};
@@ -199,6 +205,33 @@ class PppmStyle : public SolverOnDevice<WithHostMesh<CpuStyle>, Pppm> {
 
   std::array<int, 3> lowest_of_all_{};
   std::array<int, 3> highest_of_all_{};
+};
+
+/// Binds kspace_style pppm/cg, which leaves the smallest charges off the mesh.
+class CoarseGrainedPppm : public PppmStyle<LAMMPS_NS::PPPMCG> {
+ public:
+  using PppmStyle::PppmStyle;
+
+  // The CPU style's slab correction between groups counts the small charges too.
+  bool can_sum_groups() override { return slabflag == 0 && PppmStyle::can_sum_groups(); }
+
+  void compute_group_group(int first_groups, int second_groups, int are_the_same) override {
+    const auto listed = with_charges_listed_anew();
+    PppmStyle::compute_group_group(first_groups, second_groups, are_the_same);
+  }
+
+  TermTotals solve(const std::vector<double>& charges, Tallies tallies) override {
+    const auto listed = with_charges_listed_anew();
+    return PppmStyle::solve(charges, tallies);
+  }
+
+ private:
+  // The CPU style lists its charged atoms on the steps of rebuilds, which it misses while it is on the device. A
+  // negative count would have it log their share, even where it sees no atoms.
+  Temporarily<int> with_charges_listed_anew() {
+    num_charged = std::max(num_charged, 0);
+    return {neighbor->ago, is_on_device() ? 0 : neighbor->ago};
+  }
 };
 
 }  // namespace mdaccel::lammps

@@ -44,7 +44,7 @@ void EwaldSum::sum_kspace(const Work& earlier, const Buffer& positions, Buffer& 
   context_.device().reserve(potentials_, 2 * context_.format().real_bytes() * kvectors_.size());
   const KernelParams launch = launch_params(update);
   const Buffer& status = context_.status().for_reading();
-  sum_factors(launch, positions, packed_.charges(), factors_);
+  sum_factors(launch, positions, summed_charges(), factors_);
   kernel("solve_kvectors")({kvectors_.size()}, launch, status, static_cast<int>(kvectors_.size()), kvector_list_,
                            factors_, potentials_, block_tallies_.prepare(kvectors_.size(), TALLY_COUNT));
   // Every rank has found the whole, which must count once.

@@ -1,5 +1,7 @@
 #include "lib/forces/kspace/kspace_force.h"
 
+#include <utility>
+
 #include "kernels/forces/kspace/records.h"
 #include "lib/core/error.h"
 #include "lib/domain/box_geometry.h"
@@ -50,6 +52,29 @@ KernelParams KSpaceForce::launch_params(ForceUpdate update, double strength) con
   });
 }
 
+const Buffer& KSpaceForce::summed_charges() {
+  const Buffer& packed = packed_.charges();
+  if (!settings.small_charge) return packed;
+  const bool chooses = std::exchange(sorts_at_choice_, packed_.sorts()) != packed_.sorts();
+  if (std::exchange(version_of_kept_, atoms_.charges.version()) != atoms_.charges.version() || chooses) {
+    const auto count = static_cast<std::size_t>(atoms_.owned());
+    const NumberFormat& format = context_.format();
+    context_.device().reserve(takes_part_, count * sizeof(int));
+    context_.device().reserve(kept_charges_, count * format.accum_bytes());
+    context_.device().reserve(kept_packed_charges_, count * format.real_bytes());
+    context_.unitless_kernel("keep_large_charges", "kernels/forces/kspace/small_charges.cl")(
+        {count}, atoms_.owned(), chooses ? 1 : 0, format.accums({*settings.small_charge}), atoms_.order.host_index,
+        atoms_.charges.on_device(Access::read), packed, takes_part_, kept_charges_, kept_packed_charges_);
+  }
+  return kept_packed_charges_;
+}
+
+const Buffer& KSpaceForce::unscaled_charges() {
+  if (!settings.small_charge) return atoms_.charges.on_device(Access::read);
+  summed_charges();
+  return kept_charges_;
+}
+
 void KSpaceForce::compute_after(const Work& earlier, Buffer& forces, ForceUpdate update, Tallies tallies) {
   if (virtual_sites_) virtual_sites_->move();
   const Buffer& positions = virtual_sites_ ? virtual_sites_->positions() : atoms_.positions.on_device(Access::read);
@@ -67,7 +92,7 @@ void KSpaceForce::compute_after(const Work& earlier, Buffer& forces, ForceUpdate
 void KSpaceForce::sum_between(const GroupPair& groups, BlockSums& interaction, BlockSums& moments) {
   check_order(!virtual_sites_, "groups interact through charges that sit on their atoms");
   const auto threads = static_cast<std::size_t>(atoms_.owned());
-  const Buffer& charges = packed_.charges();
+  const Buffer& charges = summed_charges();
   const Buffer& positions = atoms_.positions.on_device(Access::read);
   for (Buffer& set : charge_sets_) context_.device().reserve(set, threads * context_.format().real_bytes());
   context_.kernel("select_charges", {"kernels/forces/kspace/group_charges.cl"})(
@@ -80,7 +105,7 @@ void KSpaceForce::measure_slab(const Buffer& positions) {
   const auto threads = static_cast<std::size_t>(atoms_.owned());
   context_.kernel("sum_charge_moments", {"kernels/forces/kspace/charge_corrections.cl"})(
       {threads}, atoms_.owned(), positions, atoms_.positions.on_device(Access::read), atoms_.order.host_index,
-      atoms_.charges.on_device(Access::read), moments_.prepare(threads, 2));
+      unscaled_charges(), moments_.prepare(threads, 2));
   const double unit = context_.format().length_unit;
   std::vector<double> moments = moments_.read();
   context_.ranks().sum(moments.data(), moments.size());
@@ -116,8 +141,7 @@ void KSpaceForce::correct(const Buffer& forces, const Buffer& atom_tallies) {
   });
   context_.kernel("correct_charges", {"kernels/forces/kspace/charge_corrections.cl"})(
       {static_cast<std::size_t>(atoms_.owned())}, correction, atoms_.positions.on_device(Access::read),
-      atoms_.order.host_index, atoms_.charges.on_device(Access::read), forces, atom_tallies,
-      context_.status().for_reading());
+      atoms_.order.host_index, unscaled_charges(), forces, atom_tallies, context_.status().for_reading());
 }
 
 TermTotals KSpaceForce::totals() {

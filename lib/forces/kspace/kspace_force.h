@@ -25,6 +25,9 @@ struct Electrostatics {
   /// If this is set, the slab correction applies; see KSpaceForce::slab_energy.
   bool removes_slab_dipole = false;
   bool has_z_force = true;
+  /// If this is set, only atoms whose charge was larger in magnitude at the last rebuild take part. The others count
+  /// in the two sums above alone.
+  std::optional<double> small_charge = std::nullopt;
 
   /// Returns the matrix whose columns are the edges of the sum's box, which slab_volfactor stretches along z.
   BoxMatrix edges() const;
@@ -70,6 +73,10 @@ class KSpaceForce : public ForceTerm {
   /// There must be no virtual sites.
   void sum_between(const GroupPair& groups, BlockSums& interaction, BlockSums& moments);
 
+  /// Returns the owned atoms' charges as PackedAtoms::charges does, but with 0 for those that take no part. The first
+  /// call after a sort chooses those. All ranks must call it together.
+  const Buffer& summed_charges();
+
   Electrostatics settings;
 
  protected:
@@ -85,6 +92,8 @@ class KSpaceForce : public ForceTerm {
 
  private:
   void compute_after(const Work& earlier, Buffer& forces, ForceUpdate update, Tallies tallies);
+  /// Returns the same charges as summed_charges, but unscaled and in the host's order.
+  const Buffer& unscaled_charges();
   /// Sums q z and q z^2 over all ranks, which waits for the device.
   void measure_slab(const Buffer& positions);
   /// Adds the slab's forces, and the per-atom energies that are not part of E_k. Either buffer may be empty.
@@ -96,6 +105,12 @@ class KSpaceForce : public ForceTerm {
   std::optional<VirtualSites> virtual_sites_;
   BlockSums moments_{context_};
   ChargeSets charge_sets_;
+  /// These three hold what settings.small_charge leaves, as of the sort and the version of the charges that follow.
+  Buffer takes_part_;
+  Buffer kept_charges_;
+  Buffer kept_packed_charges_;
+  std::optional<std::uint64_t> sorts_at_choice_;
+  std::optional<std::uint64_t> version_of_kept_;
   double dipole_ = 0;
   double second_moment_ = 0;
 };

@@ -181,7 +181,7 @@ void Pppm::sum_kspace(const Work& earlier, const Buffer& positions, Buffer& forc
                       Tallies tallies) {
   prepare();
   // These may queue work of their own, or ask the other ranks, which must not happen beside the earlier work.
-  const Buffer& charges = packed_.charges();
+  const Buffer& charges = summed_charges();
   steps_per_charge();
   if (earlier && !has_brick()) {
     context_.device().side_by_side(earlier, [&] {
