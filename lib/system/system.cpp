@@ -44,7 +44,7 @@ class System::ForceStage : public Stage {
       bonded.push_back(static_cast<BondedForce*>(*rest));
     const bool overlaps = rest != others_.end();
     const auto launch_first_terms = [&] {
-      system_.launch_pair_terms(tallies_, update_, verlet_);
+      system_.launch_pair_terms(tallies_, update_, verlet_, factors_);
       if (!bonded.empty()) BondedForce::add_together(bonded, system_.atoms_.forces.on_device(Access::modify), tallies_);
       std::for_each(rest, others_.end() - (overlaps ? 1 : 0),
                     [&](ForceTerm* term) { system_.launch_term(*term, tallies_); });
@@ -69,6 +69,7 @@ class System::ForceStage : public Stage {
     PairForce::SharedTable parameters;
   };
   std::vector<TermSettings> settings_;
+  std::vector<double> factors_ = system_.factors_;
 };
 
 System::System(Context& context, HostAtomsSource host)
@@ -81,6 +82,7 @@ System::System(Context& context, HostAtomsSource host)
 
 void System::set_term_count(std::size_t count) {
   terms_.resize(count);
+  scaled_terms_.resize(count);
   for (auto& term : terms_) {
     if (!term) term = std::make_unique<PairForce>(context_, atoms_, packed_);
   }
@@ -90,6 +92,13 @@ PairForce& System::place_term_for(std::size_t index, const PairPotential& potent
   if (potential.embedding_formula() != nullptr) return place_term<EmbeddedAtomForce>(index);
   if (potential.three_body() != nullptr) return place_term<ThreeBodyPairForce>(index);
   return place_term<PairForce>(index);
+}
+
+ScaledTerm& System::scaled_term(std::size_t index) {
+  std::unique_ptr<ScaledTerm>& place = scaled_terms_.at(index);
+  if (!place || !place->wraps(term(index)))
+    place = std::make_unique<ScaledTerm>(context_, atoms_, packed_, term(index));
+  return *place;
 }
 
 void System::load(const Domain& domain, KernelChoice choice) {
@@ -135,13 +144,20 @@ void System::zero_remote_rows(Buffer& forces) {
   context_.device().fill(forces, 0, (atoms_.total() - atoms_.owned()) * row_bytes, atoms_.owned() * row_bytes);
 }
 
-void System::launch_pair_terms(Tallies tallies, ForceUpdate update, const VerletStage& stage) {
+void System::launch_pair_terms(Tallies tallies, ForceUpdate update, const VerletStage& stage,
+                               const std::vector<double>& factors) {
   Buffer& forces = atoms_.forces.on_device(access_for(update));
-  if (atoms_.has_torques() && update == ForceUpdate::overwrite && (terms_.empty() || !terms_.front()->sets_torques()))
+  const bool first_sets_torques = !terms_.empty() && factors.empty() && terms_.front()->sets_torques();
+  if (atoms_.has_torques() && update == ForceUpdate::overwrite && !first_sets_torques)
     context_.device().fill(atoms_.torques.on_device(Access::overwrite), 0, atoms_.torques.device_bytes());
   const std::size_t row_bytes = 3 * context_.format().accum_bytes();
   if (packed_.halo() != nullptr && !stage.final_integrate) zero_remote_rows(forces);
   if (terms_.empty() && update == ForceUpdate::overwrite) context_.device().fill(forces, 0, atoms_.owned() * row_bytes);
+  for (std::size_t k = 0; k < factors.size(); ++k) {
+    scaled_term(k).factor = factors[k];
+    scaled_term(k).compute(forces, k == 0 ? update : ForceUpdate::add, tallies);
+  }
+  if (!factors.empty()) return;
   for (const auto& term : terms_) {
     term->compute(forces, term == terms_.front() ? update : ForceUpdate::add, tallies,
                   term == terms_.back() ? stage : VerletStage());
@@ -172,11 +188,16 @@ void System::forget_sums() {
 void System::compute_forces(Tallies tallies, ForceUpdate update, const std::vector<ForceTerm*>& others) {
   forget_sums();
   has_remote_forces_ = false;
-  for (const auto& term : terms_) note_term(*term, tallies);
+  check_order(factors_.empty() || factors_.size() == terms_.size(), "the pair terms are scaled after they are counted");
+  for (std::size_t k = 0; k < terms_.size(); ++k) {
+    note_term(counted_term(k), tallies);
+    if (!factors_.empty()) note_term(term(k), tallies, Totals::apart);
+  }
   for (ForceTerm* term : others) note_term(*term, tallies);
   atoms_.forces.claim(access_for(update));
   if (atoms_.has_torques()) atoms_.torques.claim(access_for(update));
-  const bool can_integrate = !terms_.empty() && terms_.back()->can_integrate() && others.empty() && !has_remote_forces_;
+  const bool can_integrate =
+      !terms_.empty() && terms_.back()->can_integrate() && factors_.empty() && others.empty() && !has_remote_forces_;
   program_.add(std::make_unique<ForceStage>(*this, tallies, update, others, can_integrate));
 }
 

@@ -5,7 +5,7 @@
 #include <typeinfo>
 #include <vector>
 
-#include "lib/forces/pair/pair_force.h"
+#include "lib/forces/pair/scaled_term.h"
 #include "lib/step/group_reductions.h"
 #include "lib/system/box_passenger.h"
 
@@ -56,6 +56,13 @@ class System {
   }
   /// Does place_term with the class whose passes the potential needs.
   PairForce& place_term_for(std::size_t index, const PairPotential& potential);
+
+  /// Sets a factor for each pair term, for the forces that are recorded from now on. An empty list stands for none.
+  void scale_terms(std::vector<double> factors) { factors_ = std::move(factors); }
+  /// Returns what holds a pair term's tallies as they count in the sum of all terms, and so with its factor.
+  ForceTerm& counted_term(std::size_t index) {
+    return factors_.empty() ? static_cast<ForceTerm&>(term(index)) : scaled_term(index);
+  }
 
   /// Takes the atoms from the host afresh. Each term then needs its potential, and the system a rebuild.
   void load(const Domain& domain, KernelChoice choice = KernelChoice::anew);
@@ -125,7 +132,9 @@ class System {
 
   /// Returns the cutoff of most atoms if a few are far larger, and otherwise 0.
   double usual_cutoff();
-  void launch_pair_terms(Tallies tallies, ForceUpdate update, const VerletStage& stage);
+  ScaledTerm& scaled_term(std::size_t index);
+  void launch_pair_terms(Tallies tallies, ForceUpdate update, const VerletStage& stage,
+                         const std::vector<double>& factors);
   void launch_term(ForceTerm& term, Tallies tallies);
   void note_term(ForceTerm& term, Tallies tallies, Totals totals = Totals::counted);
   void zero_remote_rows(Buffer& forces);
@@ -140,6 +149,8 @@ class System {
   /// This holds one term's forces on their way to the host.
   AtomArray term_forces_;
   std::vector<std::unique_ptr<PairForce>> terms_;
+  std::vector<double> factors_;
+  std::vector<std::unique_ptr<ScaledTerm>> scaled_terms_;
   std::vector<BlockSums*> tallied_sums_;
   std::vector<ReductionResult> task_virials_;
   std::vector<BlockSums*> sums_apart_;

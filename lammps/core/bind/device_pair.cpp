@@ -2,43 +2,21 @@
 
 #include <algorithm>
 
-#include "input.h"
 #include "lammps/core/bind/session.h"
 #include "lammps/core/host/declarations.h"
+#include "lammps/core/host/scale_factors.h"
 #include "neigh_request.h"
-#include "pair_hybrid_scaled.h"
+#include "pair_hybrid.h"
 #include "respa.h"
-#include "variable.h"
 
 namespace mdaccel::lammps {
 namespace {
-
-struct ScaleVariables : LAMMPS_NS::PairHybridScaled {
-  static constexpr auto names = &ScaleVariables::scalevars;
-};
-
-// hybrid/scaled takes its virial from positions times the summed forces. The sub-styles' own virials, which are all
-// that the device has, lack the scale of each atom and the forces that fixes add before the pair style.
-bool scaled_virial_needs_cpu_forces(LAMMPS* lmp) {
-  const auto* hybrid = dynamic_cast<LAMMPS_NS::PairHybridScaled*>(lmp->force->pair);
-  if (hybrid == nullptr) return false;
-  for (const std::string& name : hybrid->*ScaleVariables::names) {
-    const int variable = lmp->input->variable->find(name.c_str());
-    if (variable >= 0 && lmp->input->variable->atomstyle(variable) != 0) return true;
-  }
-  constexpr int early = LAMMPS_NS::FixConst::PRE_FORCE | LAMMPS_NS::FixConst::MIN_PRE_FORCE;
-  for (int i = 0; i < lmp->modify->nfix; ++i) {
-    const bool adds_none = has_trait(lmp, *lmp->modify->fix[i], FixTrait::adds_no_early_forces);
-    if ((lmp->modify->fmask[i] & early) != 0 && !adds_none) return true;
-  }
-  return false;
-}
 
 bool run_needs_cpu_pairs(LAMMPS* lmp) {
   const auto* respa = dynamic_cast<LAMMPS_NS::Respa*>(lmp->update->integrate);
   const bool splits_pairs_by_distance = lmp->update->whichflag == 1 && respa != nullptr && respa->level_inner >= 0;
   return splits_pairs_by_distance || watches_each_pair(lmp) || has_other_topology(lmp) || adapts_a_cutoff(lmp) ||
-         plain_name(lmp->force->pair_style) == "hybrid/molecular" || scaled_virial_needs_cpu_forces(lmp);
+         plain_name(lmp->force->pair_style) == "hybrid/molecular" || !reason_to_scale_on_host(lmp).empty();
 }
 
 }  // namespace
@@ -76,7 +54,7 @@ PairForce& DevicePair::compute_on_device(Pair& pair, Tallies tallies) {
 
 void keep_hybrids_own_virial(LAMMPS* lmp) {
   if (dynamic_cast<LAMMPS_NS::PairHybrid*>(lmp->force->pair) == nullptr) return;
-  const bool is_scaled = dynamic_cast<LAMMPS_NS::PairHybridScaled*>(lmp->force->pair) != nullptr;
+  const bool is_scaled = has_scale_factors(lmp);
   bool has_cpu_style = false;
   bool all_allow_it = true;
   for (const PairSlot& slot : LAMMPS_NS::FixGPU::pair_slots(lmp)) {

@@ -4,6 +4,7 @@
 
 #include "lammps/core/bind/session.h"
 #include "lammps/core/host/declarations.h"
+#include "lammps/core/host/scale_factors.h"
 
 namespace mdaccel::lammps {
 namespace {
@@ -44,15 +45,18 @@ ForcePlacement::ForcePlacement(LAMMPS* lmp) {
 }
 
 std::string ForcePlacement::find_offload_reason(LAMMPS* lmp) const {
+  const Pair* pair = lmp->force->pair;
+  const bool pairs_are_off = pair != nullptr && pair->compute_flag == 0;
+  if (std::string reason = pairs_are_off ? "" : reason_to_scale_on_host(lmp); !reason.empty()) return reason;
   if (const Style* on_host = first_on(Side::host)) {
     // Integrating on the device would save less time than copying the atoms there and back would take.
     if (!has(Side::device)) return on_host->name + " runs there, and no force is left for the device";
   }
   if (has_other_topology(lmp)) return "the device cannot hold this form of topology";
-  const Pair* pair = lmp->force->pair;
-  const bool pairs_are_off = pair != nullptr && pair->compute_flag == 0;
   const std::string pair_style = pair != nullptr && !pairs_are_off ? plain_name(lmp->force->pair_style) : "";
-  if (starts_with(pair_style, "hybrid/") && pair_style != "hybrid/overlay" && pair_style != "hybrid/molecular")
+  const bool scales_on_device = pair_style == "hybrid/scaled" && has_pair_on(Side::device);
+  if (starts_with(pair_style, "hybrid/") && pair_style != "hybrid/overlay" && pair_style != "hybrid/molecular" &&
+      !scales_on_device)
     return "pair " + pair_style + " combines forces there";
   for (const Style& style : styles_) {
     // It solves for velocities, from the forces of the sub-styles before it.

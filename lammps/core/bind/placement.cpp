@@ -5,6 +5,7 @@
 #include "integrate.h"
 #include "lammps/core/bind/device_fix.h"
 #include "lammps/core/bind/sampling/replay.h"
+#include "lammps/core/host/scale_factors.h"
 #include "min.h"
 #include "timer.h"
 
@@ -14,6 +15,17 @@ namespace {
 using namespace LAMMPS_NS::FixConst;
 
 constexpr int dynamics_hooks = every_step_hooks | rebuild_hooks | END_OF_STEP;
+
+// LAMMPS evaluates the scale factors in mid-step, where only its own steps leave atoms and computes as those expect.
+std::string offload_reason_of_scale_factors(LAMMPS* lmp, const DataMaskSurvey& survey) {
+  for (const std::string& word : scale_variables(lmp)) {
+    DataMask needed;
+    const bool has_computes = !survey.computes_behind([&] { needed = survey.of_references({word}); }).empty();
+    if (has_computes || needed.reads != 0)
+      return "the scale factor " + word + " of pair hybrid/scaled reads atoms or a compute there";
+  }
+  return "";
+}
 
 }  // namespace
 
@@ -49,6 +61,7 @@ Placement::Placement(LAMMPS* lmp, const std::shared_ptr<Session>& session, std::
   if (lmp->modify->get_fix_by_id("package_omp") != nullptr) offload_reason_ = "package omp clears the forces there";
   if (!session->options().builds_lists) offload_reason_ = "package gpu neigh no builds the lists there";
   if (offload_reason_.empty()) offload_reason_ = force_styles_.offload_reason();
+  if (offload_reason_.empty()) offload_reason_ = offload_reason_of_scale_factors(lmp, survey_);
   // LAMMPS then follows some switches and not others.
   if (offload_reason_.empty() && force_styles_ != session->force_styles_at_setup)
     offload_reason_ = "a force style was replaced or switched after the last set-up";

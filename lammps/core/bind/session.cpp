@@ -12,6 +12,7 @@
 #include "lammps/core/host/host_box.h"
 #include "lammps/core/host/host_topology.h"
 #include "lammps/core/host/ranks/mpi_ranks.h"
+#include "lammps/core/host/scale_factors.h"
 #include "lib/core/error.h"
 
 namespace mdaccel::lammps {
@@ -399,6 +400,9 @@ void Session::compute_resident(Tallies tallies, ForceUpdate update) {
   context_.status().step = lmp_->update->ntimestep;
   if (tallies == Tallies::per_atom && !context_.is_rehearsing()) step_of_atom_tallies = lmp_->update->ntimestep;
   update_parameters();
+  std::vector<double> factors(has_scale_factors(lmp_) ? terms_.size() : 0);
+  for (std::size_t k = 0; k < factors.size(); ++k) factors[k] = scale_factor_of(lmp_, *terms_[k].slot.pair);
+  system_.scale_terms(std::move(factors));
   if (!lmp_->timer->has_sync()) {
     system_.compute_forces(tallies, update, other_terms());
     return system_.return_forces();
@@ -419,7 +423,8 @@ void Session::collect_pair_results(Pair& pair, int eflag, int vflag) {
   // The style zero asks for that too, but without a pair style on the host the forces there may be stale.
   if (takes_virial_from_forces && !loaded_styles_.has_pair_on(ForcePlacement::Side::host))
     vflag = (vflag & ~VIRIAL_FDOTR) | LAMMPS_NS::VIRIAL_PAIR;
-  pair.compute(eflag, vflag);
+  with_scale_factors_held(lmp_, host_has_ghosts_ ? ScaledAtoms::all : ScaledAtoms::none,
+                          [&] { pair.compute(eflag, vflag); });
   // On the CPU that sum would have held the forces of the fixes' pre_force. A style lowers its flag once it has summed.
   if (takes_virial_from_forces && pair.fdotr_is_set() == 0 && lmp_->update->whichflag == 1 &&
       lmp_->modify->n_pre_force > 0) {

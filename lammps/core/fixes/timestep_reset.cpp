@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "lammps/core/fixes/gauges.h"
+#include "lammps/core/host/scale_factors.h"
 #include "lib/ops/sums.h"
 
 namespace mdaccel::lammps {
@@ -27,8 +28,9 @@ bool has_dump_by_time(const LAMMPS_NS::Output& output) {
 }  // namespace
 
 TimestepReset* TimestepReset::keeper_in(LAMMPS* lmp, Session& session, const Placement& placement) {
-  if (!can_advance_scalars(session) || session.system().has_dissipative_term() || placement.has_host_forces() ||
-      placement.fix_that_needs_host_rebuilds() != nullptr || has_dump_by_time(*lmp->output))
+  if (!can_advance_scalars(session) || session.system().has_dissipative_term() || !scale_variables(lmp).empty() ||
+      placement.has_host_forces() || placement.fix_that_needs_host_rebuilds() != nullptr ||
+      has_dump_by_time(*lmp->output))
     return nullptr;
   TimestepReset* keeper = nullptr;
   for (const Placement::PlacedFix& placed : placement.fixes()) {

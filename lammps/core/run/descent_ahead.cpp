@@ -6,6 +6,7 @@
 #include "kspace.h"
 #include "lammps/core/bind/device_fix.h"
 #include "lammps/core/bind/session.h"
+#include "lammps/core/host/scale_factors.h"
 #include "timer.h"
 
 namespace mdaccel::lammps {
@@ -48,7 +49,8 @@ DescentAhead::DescentAhead(LAMMPS* lmp, Session& session, const RunPlan& plan, R
       run_(run),
       method_(method),
       is_possible_(can_advance_scalars(session) && !session.system().program().in_lockstep &&
-                   !session.system().has_dissipative_term() && !host_adds_varying_energy(lmp, plan) &&
+                   !session.system().has_dissipative_term() && scale_variables(lmp).empty() &&
+                   !host_adds_varying_energy(lmp, plan) &&
                    std::all_of(plan.fixes().begin(), plan.fixes().end(), is_same_on_every_step)) {}
 
 void DescentAhead::compare_energy(double energy) {

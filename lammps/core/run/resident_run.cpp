@@ -7,6 +7,8 @@
 #include "lammps/core/bind/sampling/averaging_schedule.h"
 #include "lammps/core/bind/sampling/sampler.h"
 #include "lammps/core/bind/sampling/tallying_fix.h"
+#include "lammps/core/host/formulas/host_formulas.h"
+#include "lammps/core/host/scale_factors.h"
 #include "lammps/core/run/host_forces.h"
 #include "lammps/core/run/payers.h"
 #include "lammps/core/run/rehearsal.h"
@@ -135,6 +137,7 @@ void ResidentRun::carry_out(const RunPlan& plan, const std::function<void()>& wo
       program().update_lists, [this](ListUpdate update, bigint step, Haste haste) { serve_halt(update, step, haste); });
   session_.context().status().step = lmp_->update->ntimestep;
   host_has_taken_over_ = false;
+  scale_factors_wait_ = !depends_on_time_alone(lmp_, scale_variables(lmp_));
   session_.system().take_step_of_failure();
   for (const RunPlan::PlacedFix& placed : plan.fixes()) {
     if (placed.on_device != nullptr) placed.on_device->plan(plan);
@@ -388,7 +391,8 @@ bool ResidentRun::defers_samples(bigint step) const {
 void ResidentRun::compute_forces(TallyFlags flags, int later_hooks, ForceUpdate update) {
   const bigint step = lmp_->update->ntimestep;
   System& system = session_.system();
-  if (session_.reads_host_box()) catch_up();
+  if (session_.reads_host_box() || scale_factors_wait_) catch_up();
+  evaluate_scale_factors(lmp_);
   session_.compute_resident(flags.tallies(), update);
   session_.report().costs().end_uploads();
   // The host is going to wait anyway, so here an overflow is seen in time to repeat the step's forces.

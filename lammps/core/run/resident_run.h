@@ -102,6 +102,8 @@ class ResidentRun {
   /// These are the flags of the last forces.
   TallyFlags flags_;
   bool styles_lack_totals_ = false;
+  /// This is true if a scale factor of the pair style reads what the device may change, such as the box.
+  bool scale_factors_wait_ = false;
   /// This is true while the batch may hold samples of steps that the device has not taken.
   bool holds_samples_back_ = false;
   /// This is true from when a fix has added or removed atoms in post_integrate until the rebuild that it has forced.

@@ -5,6 +5,7 @@
 #include "lammps/core/bind/fix_gpu.h"
 #include "lammps/core/bind/sampling/sampled_compute.h"
 #include "lammps/core/computes/tallies/pair_singles.h"
+#include "lammps/core/host/scale_factors.h"
 #include "lammps/core/private_members.h"
 #include "lammps/core/styles.h"
 #include "lib/forces/kspace/kspace_force.h"
@@ -38,7 +39,7 @@ bool device_has_single(LAMMPS* lmp, const PairSlot& slot) {
   // The CPU style refuses a sub-style with special weights of its own.
   return styles_with_plain_single().count(slot.name) > 0 && device_style(slot) != nullptr &&
          !is_switched_off(lmp, slot) && slot.special_lj == lmp->force->special_lj &&
-         slot.special_coul == lmp->force->special_coul && !may_be_scaled(lmp, slot);
+         slot.special_coul == lmp->force->special_coul && !may_be_scaled(lmp, slot) && !has_scale_factors(lmp);
 }
 
 // The CPU style then meets atoms that have moved since the forces, and ghosts that have not.

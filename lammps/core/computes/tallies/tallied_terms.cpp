@@ -42,7 +42,8 @@ bool TalliedTerms::renew() {
   }
   sum_.clear();
   System& system = sampler_.system();
-  for (std::size_t index = 0; index < system.term_count() && includes("pair"); ++index) sum_.add(system.term(index));
+  for (std::size_t index = 0; index < system.term_count() && includes("pair"); ++index)
+    sum_.add(system.counted_term(index));
   for (const TermSlot& slot : slots_) {
     if (!slot.is_on_device() || slot.is_switched_off) continue;
     const std::vector<ForceTerm*>& terms = slot.style->latest_terms;
