@@ -22,10 +22,11 @@ KERNEL move_ghosts(const int atoms, const int count, GLOBAL const Status* status
   postypes[atoms + k] = shifted_postype(postypes[ghost.x], s.a, s.b, s.c, BOX_OF(status)->periods.lattice);
 }
 
-// Gives each periodic ghost its atom's value.
-KERNEL copy_to_ghosts(const int atoms, const int count, GLOBAL const int2* periodic_ghosts, GLOBAL real* values) {
-  const int k = thread_index();
-  if (k < count) values[atoms + k] = values[periodic_ghosts[k].x];
+// Gives each periodic ghost its atom's row of `width` values, with a thread for each value.
+KERNEL copy_to_ghosts(const int atoms, const int count, const int width, GLOBAL const int2* periodic_ghosts,
+                      GLOBAL real* values) {
+  const int k = thread_index() / width, column = thread_index() % width;
+  if (k < count) values[(int64)(atoms + k) * width + column] = values[(int64)periodic_ghosts[k].x * width + column];
 }
 
 // Gives each packed atom its charge times `scale`. `charges` is in the host's order.

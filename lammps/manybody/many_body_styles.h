@@ -6,7 +6,7 @@
 #include "lammps/manybody/many_body_pair.h"
 #include "math_const.h"
 #include "pair_sw.h"
-#include "pair_tersoff_mod.h"
+#include "pair_tersoff_mod_c.h"
 #include "pair_tersoff_zbl.h"
 #include "pair_vashishta.h"
 #include "potentials/manybody/bond_angle.h"
@@ -80,12 +80,13 @@ class Vashishta : public ManyBodyPair<LAMMPS_NS::PairVashishta> {
   }
 };
 
-/// Binds pair_style tersoff, tersoff/mod or tersoff/zbl: the repulsion as the pair part, and the attraction as the
-/// three-body part.
+/// Binds pair_style tersoff, tersoff/mod, tersoff/mod/c or tersoff/zbl: the repulsion as the pair part, and the
+/// attraction as the three-body part.
 template <typename CpuStyle>
 class Tersoff : public ManyBodyPair<CpuStyle> {
   using Entry = typename ManyBodyPair<CpuStyle>::Entry;
-  static constexpr bool is_modified = std::is_same_v<CpuStyle, LAMMPS_NS::PairTersoffMOD>;
+  static constexpr bool is_modified = std::is_base_of_v<LAMMPS_NS::PairTersoffMOD, CpuStyle>;
+  static constexpr bool has_offset = std::is_same_v<CpuStyle, LAMMPS_NS::PairTersoffMODC>;
   static constexpr bool has_core = std::is_same_v<CpuStyle, LAMMPS_NS::PairTersoffZBL>;
 
  public:
@@ -94,7 +95,7 @@ class Tersoff : public ManyBodyPair<CpuStyle> {
 
   Potential potential(const PairSlot& slot) override {
     const auto repulsion = [&](const Entry& e) {
-      return TersoffRepulsion{range(e).cutoff(), e.biga, e.lam1, range(e), nuclei(e)};
+      return TersoffRepulsion{range(e).cutoff(), e.biga, e.lam1, has_offset ? e.c0 : 0, range(e), nuclei(e)};
     };
     return pair_potential(this->pairs(slot, repulsion), this->triplets([&](int i, int j, int k) {
       const Entry& e = this->entry(i, j, k);
@@ -131,6 +132,7 @@ class Tersoff : public ManyBodyPair<CpuStyle> {
       const Entry& back = this->entry(j, i, i);
       const bool has_bond_order = forth.powern > 0 && (!is_modified || forth.powern_del > 0);
       return has_bond_order && forth.Z_i * forth.Z_j == back.Z_i * back.Z_j &&
+             (!has_offset || this->agree(forth, back, {&Entry::c0})) &&
              this->agree(forth, back,
                          {&Entry::biga, &Entry::lam1, &Entry::bigr, &Entry::bigd, &Entry::ZBLcut, &Entry::ZBLexpscale});
     });

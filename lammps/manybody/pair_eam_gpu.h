@@ -6,17 +6,18 @@
 #include "lammps/core/bind/device_pair.h"
 #include "lammps/core/bind/session.h"
 #include "lammps/core/host/host_differences.h"
+#include "lammps/manybody/host_splines.h"
 #include "lib/forces/pair/embedded_atom_force.h"
 #include "memory.h"
 #include "neigh_list.h"
 #include "neigh_request.h"
-#include "pair_eam.h"
+#include "pair_eam_he.h"
 #include "potentials/eam/eam.h"
 
 namespace mdaccel::lammps {
 
-/// Binds pair_style eam, eam/alloy or eam/fs, which differ only in their files. It also keeps the CPU style's rho and
-/// fp current for host code that calls single().
+/// Binds pair_style eam, eam/alloy, eam/fs or eam/he, which differ in their files and in where F's table starts. It
+/// also keeps the CPU style's rho and fp current for host code that calls single().
 template <typename CpuStyle>
 class PairEamGpu : public OnDevice<CpuStyle> {
  public:
@@ -52,10 +53,18 @@ class PairEamGpu : public OnDevice<CpuStyle> {
       return EamPair{this->cutmax, this->scale[i][j], this->type2rhor[j][i], this->type2rhor[i][j],
                      this->type2z2r[i][j]};
     });
-    return embedded_atom(
-        std::move(pairs), std::move(types),
-        {this->dr, this->drho, this->rhomax, splines(this->rhor_spline, this->nrhor, this->nr),
-         splines(this->z2r_spline, this->nz2r, this->nr), splines(this->frho_spline, this->nfrho, this->nrho)});
+    EamSplines splines{this->dr,
+                       this->drho,
+                       this->rhomax,
+                       splines_from(this->rhor_spline, this->nrhor, this->nr),
+                       splines_from(this->z2r_spline, this->nz2r, this->nr),
+                       splines_from(this->frho_spline, this->nfrho, this->nrho)};
+    if constexpr (is_for_helium) {
+      splines.least_density = this->rhomin;
+      // The CPU style carries the second interval's cubic down through the first.
+      for (Spline& embedding : splines.embeddings) embedding.front() = reparametrized(embedding.at(1), -1, 1);
+    }
+    return embedded_atom(std::move(pairs), std::move(types), std::move(splines));
   }
 
   void exchange_fp(double* values) override {
@@ -69,7 +78,8 @@ class PairEamGpu : public OnDevice<CpuStyle> {
 
   void after_compute(PairForce& first) override {
     auto& term = dynamic_cast<EmbeddedAtomForce&>(first);
-    if (this->eflag_either && this->exceeded_rhomax == 0) warn_of_high_density(term.density_exceeded_table());
+    if (!is_for_helium && this->eflag_either && this->exceeded_rhomax == 0)
+      warn_of_high_density(term.density_exceeded_table());
     if (!this->session().host_has_ghosts()) return;
     if (this->session().holds_resident_atoms()) forward_fp(term.fp().data());
     std::copy_n(term.densities().data(), this->atom->nlocal, this->rho);
@@ -79,23 +89,10 @@ class PairEamGpu : public OnDevice<CpuStyle> {
 
  private:
   static constexpr int half_list_id = 1;
+  static constexpr bool is_for_helium = std::is_same_v<CpuStyle, LAMMPS_NS::PairEAMHE>;
 
   PairEamGpu(LAMMPS* lmp, std::true_type /*has_virtual_base*/) : LAMMPS_NS::PairEAM(lmp), OnDevice<CpuStyle>(lmp) {}
   PairEamGpu(LAMMPS* lmp, std::false_type /*has_virtual_base*/) : OnDevice<CpuStyle>(lmp) {}
-
-  // Converts the CPU style's splines. LAMMPS counts samples from 1, and keeps a cubic's coefficients last, highest
-  // power first.
-  static std::vector<Spline> splines(double*** tables, int count, int samples) {
-    std::vector<Spline> result(count);
-    for (int table = 0; table < count; ++table) {
-      result[table].reserve(samples);
-      for (int k = 1; k < samples; ++k) {
-        const double* c = tables[table][k];
-        result[table].push_back({c[6], c[5], c[4], c[3]});
-      }
-    }
-    return result;
-  }
 
   // Stores the owned atoms' fp in the CPU style's array, and sends it to their ghosts.
   void forward_fp(const double* of_owned_atoms) {

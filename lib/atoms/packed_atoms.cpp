@@ -171,14 +171,14 @@ void PackedAtoms::atoms_have_moved() {
   remote_current_ = false;
 }
 
-void PackedAtoms::launch_overlapped_with(Buffer& values, const OverlappedLaunch& loop) {
+void PackedAtoms::launch_overlapped_with(Buffer& values, const OverlappedLaunch& loop, int width) {
   if (halo() != nullptr) {
-    halo_.share(values, context_.format().real_bytes(), Halo::Order::device, [&] {
-      if (loop.can_split()) ghosts_.copy_values(values);
+    halo_.share(values, width * context_.format().real_bytes(), Halo::Order::device, [&] {
+      if (loop.can_split()) ghosts_.copy_values(values, width);
       loop.begin();
     });
   }
-  if (!ghosts_.follow_their_atoms()) ghosts_.copy_values(values);
+  if (!ghosts_.follow_their_atoms()) ghosts_.copy_values(values, width);
   halo() != nullptr ? loop.finish() : loop.launch(ALL_ATOMS);
 }
 

@@ -87,9 +87,9 @@ class PackedAtoms {
   /// Makes the array of next() the current one.
   void flip();
 
-  /// Runs a loop that reads `values`, one `real` for each packed atom, and fills in the ghosts' values for it. On entry
-  /// only the atoms of `of_atoms` have theirs, and the ghosts that follow their atoms.
-  void launch_overlapped_with(Buffer& values, const OverlappedLaunch& loop);
+  /// Runs a loop that reads `values`, `width` reals for each packed atom, and fills in the ghosts' values for it. On
+  /// entry only the atoms of `of_atoms` have theirs, and the ghosts that follow their atoms.
+  void launch_overlapped_with(Buffer& values, const OverlappedLaunch& loop, int width = 1);
 
   /// Returns each packed atom's charge times charge_scale(), as a `real`.
   const Buffer& charges();

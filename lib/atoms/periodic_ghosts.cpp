@@ -26,9 +26,9 @@ void PeriodicGhosts::move(const Buffer& postypes) {
                                                               context_.status().for_reading(), links_, postypes);
 }
 
-void PeriodicGhosts::copy_values(const Buffer& values) {
-  context_.kernel("copy_to_ghosts", {"kernels/atoms/ghosts.cl"})({static_cast<std::size_t>(count_), 16.0 * count_},
-                                                                 atoms_, count_, links_, values);
+void PeriodicGhosts::copy_values(const Buffer& values, int width) {
+  context_.kernel("copy_to_ghosts", {"kernels/atoms/ghosts.cl"})(
+      {static_cast<std::size_t>(count_) * width, (8.0 + 8 * width) * count_}, atoms_, count_, width, links_, values);
 }
 
 }  // namespace mdaccel

@@ -16,8 +16,8 @@ class PeriodicGhosts {
 
   /// Puts each ghost's PosType where its atom's is, shifted by whole box edges.
   void move(const Buffer& postypes);
-  /// Gives each ghost its atom's value, in an array of one `real` for each packed atom.
-  void copy_values(const Buffer& values);
+  /// Gives each ghost its atom's values, in an array of `width` reals for each packed atom.
+  void copy_values(const Buffer& values, int width = 1);
 
   /// Returns whether the kernels that change atoms also bring their ghosts up to date.
   bool follow_their_atoms() const { return follow_their_atoms_; }

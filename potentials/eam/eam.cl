@@ -1,9 +1,10 @@
-// The force pass of the embedded-atom method, for pair_style eam, eam/alloy and eam/fs:
+// The force pass of the embedded-atom method, for pair_style eam, eam/alloy, eam/fs and eam/he:
 //   E = sum over atoms i of F(rho_i) + sum over pairs of phi(r), with rho_i = sum over neighbors j of rho_ji(r)
 // F, rho and r phi are cubic splines. F and phi are energies, and rho has the potential file's own unit. The embedding
 // pass of eam_density.cl comes first, and leaves fp = F'(rho) on each atom.
 // Daw, Baskes, Phys Rev Lett, 50, 1285 (1983), and Phys Rev B, 29, 6443 (1984).
 // For eam/fs: Finnis, Sinclair, Philosophical Magazine A, 50, 45 (1984).
+// For eam/he: Zhou, Bartelt, Sills, Phys Rev B, 103, 014108 (2021).
 #include "kernels/forces/pair/cubic_table.h"
 #include "potentials/eam/eam_parameters.cl"
 

@@ -33,13 +33,7 @@ class EmbeddedAtom : public PairMatrix<EamPair> {
 
   KernelParams type_parameters(int type, const NumberFormat& format) const override {
     const int first = (size_of(splines_.densities) + size_of(splines_.pair_energies_times_r)) * distance_intervals();
-    return format.params<EamTypeParameters>([&](auto& p) {
-      p.steps_per_density = 1 / splines_.density_step;
-      p.largest_density = splines_.largest_density;
-      p.scale = types_[type].scale;
-      p.intervals = size_of(splines_.embeddings.front());
-      p.embedding = types_[type].embedding < 0 ? -1 : first + types_[type].embedding * p.intervals;
-    });
+    return embedding_parameters(types_[type], splines_, first, format);
   }
 
   std::vector<double> tables(const NumberFormat& format) const override {
@@ -62,6 +56,19 @@ class EmbeddedAtom : public PairMatrix<EamPair> {
 };
 
 }  // namespace
+
+KernelParams embedding_parameters(const EamType& type, const EamSplines& splines, int first_record,
+                                  const NumberFormat& format) {
+  return format.params<EamTypeParameters>([&](auto& p) {
+    p.first_density = splines.least_density.value_or(0);
+    p.steps_per_density = 1 / splines.density_step;
+    p.least_density = splines.least_density.value_or(-std::numeric_limits<double>::infinity());
+    p.largest_density = splines.largest_density;
+    p.scale = type.scale;
+    p.intervals = static_cast<int>(splines.embeddings.front().size());
+    p.embedding = type.embedding < 0 ? -1 : first_record + type.embedding * p.intervals;
+  });
+}
 
 Potential embedded_atom(std::vector<EamPair> pairs, std::vector<EamType> types, EamSplines splines) {
   return std::make_shared<EmbeddedAtom>(std::move(pairs), std::move(types), std::move(splines));

@@ -12,9 +12,9 @@ SHARED_STRUCT(EamPairParameters) {
 
 // Describes one type, and its table over rho.
 SHARED_STRUCT(EamTypeParameters) {
-  real steps_per_density, largest_density, scale;
+  accum first_density, steps_per_density, least_density;
+  real largest_density, scale;
   int intervals;
   // This is -1 for a type that takes no part.
   int embedding;
-  int padding;
 };

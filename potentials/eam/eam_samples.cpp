@@ -27,12 +27,8 @@ std::vector<Spline> hermite_splines(const std::vector<Samples>& tables, std::siz
       throw Error("embedded-atom tables of one argument need the same number of samples, five or more");
     }
     Spline& spline = splines.emplace_back();
-    for (std::size_t k = 0; k + 1 < length; ++k) {
-      const double rise = y[k + 1] - y[k];
-      const double start = slope_at(y, k);
-      const double end = slope_at(y, k + 1);
-      spline.push_back({y[k], start, 3 * rise - 2 * start - end, start + end - 2 * rise});
-    }
+    for (std::size_t k = 0; k + 1 < length; ++k)
+      spline.push_back(cubic_between({y[k], slope_at(y, k)}, {y[k + 1], slope_at(y, k + 1)}));
   }
   return splines;
 }

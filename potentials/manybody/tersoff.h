@@ -1,10 +1,10 @@
-// The Tersoff potentials of pair_style tersoff, tersoff/mod and tersoff/zbl:
-//   E = 1/2 sum over i and j of f_C(r_ij) (A exp(-lambda1 r_ij) - b_ij B exp(-lambda2 r_ij))
+// The Tersoff potentials of pair_style tersoff, tersoff/mod, tersoff/mod/c and tersoff/zbl:
+//   E = 1/2 sum over i and j of f_C(r_ij) (A exp(-lambda1 r_ij) - b_ij B exp(-lambda2 r_ij) + c0)
 // The repulsion is in tersoff_repulsion.cl, the attraction and its bond order b_ij in tersoff_bond.cl, and the cutoff
-// function f_C in tersoff_envelope.cl. The structs here are in the host's units: A and B are energies, the lambdas and
-// A_F are in 1/distance, and R, D, r_C and shift are distances.
-// Tersoff, Phys Rev B, 37, 6991 (1988), and 39, 5566 (1989).
-// For tersoff/mod: Kumagai, Izumi, Hara, Sakai, Comp. Mat. Science, 39, 457 (2007).
+// function f_C in tersoff_envelope.cl. The structs here are in the host's units: A, B and c0 are energies, the lambdas
+// and A_F are in 1/distance, and R, D, r_C and shift are distances. Tersoff, Phys Rev B, 37, 6991 (1988), and 39, 5566
+// (1989). For tersoff/mod: Kumagai, Izumi, Hara, Sakai, Comp. Mat. Science, 39, 457 (2007). For tersoff/mod/c, the only
+// one with a c0: Purja Pun, Mishin, Phys Rev B, 95, 224103 (2017).
 #pragma once
 
 #include "lib/forces/pair/pair_matrix.h"
@@ -44,7 +44,7 @@ struct TersoffRange {
 /// Holds the coefficients of tersoff_repulsion.cl for one pair of types.
 struct TersoffRepulsion {
   static constexpr const char* formula = "potentials/manybody/tersoff_repulsion.cl";
-  double cutoff, A, lambda1;
+  double cutoff, A, lambda1, c0;
   TersoffRange range;
   ZblScreening nuclei;
 
@@ -53,6 +53,7 @@ struct TersoffRepulsion {
       p.cutoff_squared = format.squared(cutoff);
       p.shift = range.shift / format.length_unit;
       p.lambda1 = lambda1 * format.length_unit;
+      p.c0 = c0;
       range.store(format, p);
       p.A_inner = A * range.decayed(lambda1);
       nuclei.store(format, p.nuclei);

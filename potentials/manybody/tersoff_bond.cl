@@ -50,7 +50,7 @@ DEVICE Dual bond_order(const TripletParameters p, const real zeta) {
 
 // Returns E and its slopes with respect to r_j and zeta.
 DEVICE BondTerm bond_term(const TripletParameters p, const Length r, const real zeta) {
-  Dual attraction = tapered_exponential(p.envelope, -p.B_inner / 2, p.lambda2, r);
+  Dual attraction = tapered_exponential(p.envelope, -p.B_inner / 2, p.lambda2, 0, r);
   if (p.has_core) attraction = product(attraction, fermi_function(p.envelope, r.value));
   const Dual order = bond_order(p, zeta);
   const BondTerm term = {order.value * attraction.value, order.value * attraction.slope,

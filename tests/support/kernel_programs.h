@@ -30,10 +30,13 @@ inline std::vector<Program> programs_of_formula(const std::string& path, const s
                          {"READS_VELOCITIES", mentions(text, "with_velocities") ? "1" : "0"},
                          {"HAS_AUX_OUTPUT", mentions(text, "AuxOutput::") ? "1" : "0"}};
   if (mentions(text, " pair_term(")) {
-    const char* loop = mentions(text, " embedding_term(") ? "kernels/forces/pair/pair_embedding.cl"
-                                                          : "kernels/forces/pair/pair_forces.cl";
+    const char* loop = mentions(text, "_embedding.cl\"") ? "kernels/forces/pair/pair_embedding.cl"
+                                                         : "kernels/forces/pair/pair_forces.cl";
     traits.insert({{"HAS_COULOMB", "0"}, {"HAS_VIRTUAL_SITES", "0"}});
     programs.push_back({{"kernels/forces/pair/pair_formula.h", path, loop}, traits, mentions(path, "lj_cut")});
+  } else if (mentions(text, " radial_weights(")) {
+    programs.push_back(
+        {{"kernels/forces/pair/pair_formula.h", path, "kernels/forces/pair/moment_loop.cl"}, {{"HAS_COULOMB", "0"}}});
   } else if (mentions(text, " coulomb_term(")) {
     traits["HAS_COULOMB"] = "1";
     programs.push_back({{"kernels/forces/pair/pair_formula.h", "potentials/pair/lj/lj_cut.cl", path,

@@ -53,9 +53,40 @@ DEVICE real cosine_of(const Bond j, const Bond k) {
   return j.direction.x * k.direction.x + j.direction.y * k.direction.y + j.direction.z * k.direction.z;
 }
 
+#ifdef EMBEDDED_TRIPLETS
+// The triplets' forces are those of additive ones, times the slope of the embedding energy.
+#define ADDITIVE_TRIPLETS
+
+DEVICE GLOBAL const real4* tables_of(const Center center) { return (GLOBAL const real4*)center.parameters; }
+
+DEVICE TripletTerm term_of(const Center center, const Bond j, const Bond k) {
+  return triplet_term(parameters_of(center, j, k), j.length, k.length, cosine_of(j, k), tables_of(center));
+}
+
+// Returns the embedding energy and its slope. All the block's threads must call it, and `shares` has room for them.
+DEVICE Dual embed(const Center center, const int* partners, const int count, LOCAL accum* shares) {
+  const int lane = local_index() % THREADS_PER_CENTER;
+  accum density = 0;
+  for (int a = lane; a < count; a += THREADS_PER_CENTER) {
+    const Bond j = bond_to(center, partners[a]);
+    real of_bond = bond_density(parameters_of(center, j, j), j.length, tables_of(center)).value;
+    for (int b = 0; b < a; ++b) of_bond += term_of(center, j, bond_to(center, partners[b])).value;
+    density += of_bond;
+  }
+#if THREADS_PER_CENTER > 1
+  shares[local_index()] = density;
+  block_barrier();
+  density = 0;
+  for (int other = 0; other < THREADS_PER_CENTER; ++other) density += shares[local_index() - lane + other];
+#endif
+  const int first = center.element * center.element_count * center.element_count;
+  return embedding_energy(center.parameters[first], density, tables_of(center));
+}
+#else
 DEVICE TripletTerm term_of(const Center center, const Bond j, const Bond k) {
   return triplet_term(parameters_of(center, j, k), j.length, k.length, cosine_of(j, k));
 }
+#endif
 
 // Keeps the neighbors that are near enough to matter on this step, and returns their number.
 DEVICE int find_partners(int* partners, const int i, const Center center, GLOBAL const uint4* words, const int count,
@@ -112,7 +143,10 @@ KERNEL many_body_forces(const ManyBodyLaunch launch, const ScatterFormat format,
     }
   }
 
-#ifndef ADDITIVE_TRIPLETS
+#ifdef EMBEDDED_TRIPLETS
+  LOCAL_ARRAY accum shares[BLOCK_SIZE];
+  const Dual embedding = embed(center, partners, count, shares);
+#elif !defined(ADDITIVE_TRIPLETS)
 #if THREADS_PER_CENTER > 1
   // Each thread needs dE/dzeta of the other threads' bonds too.
   LOCAL_ARRAY real shared_slopes[MOST_BONDS][BLOCK_SIZE / THREADS_PER_CENTER];
@@ -139,9 +173,15 @@ KERNEL many_body_forces(const ManyBodyLaunch launch, const ScatterFormat format,
     bool fits = true;
     real3 own_force = {0, 0, 0};
     real own_tally[TALLY_COUNT] = {0, 0, 0, 0, 0, 0, 0};
+#ifdef EMBEDDED_TRIPLETS
+    if (lane == 0) totals[0] = own_tally[0] = embedding.value;
+#endif
     for (int a = lane; a < count; a += THREADS_PER_CENTER) {
       const Bond j = bond_to(center, partners[a]);
-#ifdef ADDITIVE_TRIPLETS
+#ifdef EMBEDDED_TRIPLETS
+      const Dual rho = bond_density(parameters_of(center, j, j), j.length, tables_of(center));
+      const BondTerm bond = {0, embedding.slope * rho.slope, embedding.slope};
+#elif defined(ADDITIVE_TRIPLETS)
       const BondTerm bond = {0, 0, 1};
 #else
       const BondTerm bond = bond_terms[a / THREADS_PER_CENTER];
@@ -156,9 +196,9 @@ KERNEL many_body_forces(const ManyBodyLaunch launch, const ScatterFormat format,
         const TripletTerm term = term_of(center, j, k);
         real by_j = bond.by_zeta * term.by_first, by_k = bond.by_zeta * term.by_second;
         real by_cosine = bond.by_zeta * term.by_cosine;
-#ifdef ADDITIVE_TRIPLETS
+#if defined(ADDITIVE_TRIPLETS) && !defined(EMBEDDED_TRIPLETS)
         triplets[0] += term.value;
-#else
+#elif !defined(ADDITIVE_TRIPLETS)
         const TripletTerm mirror = term_of(center, k, j);
         const real weight = ZETA_SLOPE(b);
         by_j += weight * mirror.by_second, by_k += weight * mirror.by_first, by_cosine += weight * mirror.by_cosine;

@@ -11,6 +11,7 @@ typedef struct {
   GLOBAL const int* counts;
   GLOBAL const VaryingWords* parameters;
   GLOBAL const real4* tables;
+  // For a formula OF_MOMENTS, this has the tiles of those.
   GLOBAL const real* fp;
   GLOBAL Status* status;
   GLOBAL const real* charges;
@@ -26,6 +27,9 @@ typedef struct {
   real fp;
   Partner traits;
   int index;
+#ifdef OF_MOMENTS
+  Moments moments;
+#endif
 } PairEnd;
 
 // Loads what the potential reads of the packed atom i.
@@ -40,6 +44,9 @@ DEVICE PairEnd pair_end(const uint i, const PairInputs in) {
     const VelocityTag velocity_tag = in.velocity_tags[i];
     end.traits.velocity = velocity_tag.velocity, end.traits.id = velocity_tag.id;
   }
+#ifdef OF_MOMENTS
+  end.moments = moments_of(i, in.fp);
+#endif
   return end;
 }
 
@@ -115,7 +122,11 @@ DEVICE PairResult pair_between(const PairEnd center, const PairEnd neighbor, con
                center.traits,
                neighbor.traits,
                noise_of_turn(launch, in)};
+#ifdef OF_MOMENTS
+  const PairTerm term = pair_term(p.main, pair, center.moments, neighbor.moments);
+#else
   const PairTerm term = pair_term(p.main, pair);
+#endif
   real strength = kept_if(counts, weight * term.force_over_r), coulomb_energy = 0;
   const bool has_side_force = HAS_AUX_OUTPUT || HAS_SIDE_FORCE;
   real3 side_force = make_real3(0, 0, 0), aux_output = make_real3(0, 0, 0);

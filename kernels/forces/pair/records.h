@@ -5,6 +5,15 @@
 
 BEGIN_SHARED
 
+enum {
+  // An atom's moments are a row of MOMENT_ROW reals, of which the first MOMENT_COUNT are in use; see moments.h.
+  MOMENT_COUNT = 9,
+  MOMENT_ROW = 12,
+  // The pair loop reads them in tiles of so many atoms, each of which is TILE_RECORDS real4s.
+  MOMENT_TILE = 32,
+  TILE_RECORDS = MOMENT_TILE * MOMENT_COUNT / 4,
+};
+
 // This chooses a step's random numbers, once the turn is added to the step. Multiplied by a formula's amplitude,
 // `scale` gives a standard deviation.
 SHARED_STRUCT(PairNoise) {

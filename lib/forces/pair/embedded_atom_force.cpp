@@ -1,16 +1,19 @@
 #include "lib/forces/pair/embedded_atom_force.h"
 
 namespace mdaccel {
-namespace {
 
-AtomArray::Locator mirror_in(std::vector<double>& values, const Atoms& atoms) {
-  return [&values, &atoms] {
-    values.resize(atoms.total());
+AtomArray::Locator mirror_in(std::vector<double>& values, const Atoms& atoms, std::size_t width) {
+  return [&values, &atoms, width] {
+    values.resize(atoms.total() * width);
     return values.data();
   };
 }
 
-}  // namespace
+KernelParams parameters_of_all_types(const PairPotential& potential, const NumberFormat& format) {
+  KernelParams all;
+  for (int type = 0; type < potential.type_count(); ++type) append(all, potential.type_parameters(type, format));
+  return all;
+}
 
 EmbeddedAtomForce::EmbeddedAtomForce(Context& context, Atoms& atoms, PackedAtoms& packed)
     : PairForce(context, atoms, packed),
@@ -20,10 +23,7 @@ EmbeddedAtomForce::EmbeddedAtomForce(Context& context, Atoms& atoms, PackedAtoms
 
 void EmbeddedAtomForce::set_potential(const Potential& potential, const RulesFor& rules_for) {
   PairForce::set_potential(potential, rules_for);
-  KernelParams all_types;
-  for (int type = 0; type < potential->type_count(); ++type)
-    append(all_types, potential->type_parameters(type, context_.format()));
-  context_.device().assign(type_parameters_, all_types);
+  context_.device().assign(type_parameters_, parameters_of_all_types(*potential, context_.format()));
   const std::uint32_t never = 0;
   excess_.emplace(context_.status(), sizeof(never)).write(&never, sizeof(never));
 }

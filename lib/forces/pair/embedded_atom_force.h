@@ -7,6 +7,11 @@
 
 namespace mdaccel {
 
+/// Makes `values` the host's copy of an array with `width` numbers for each atom and remote ghost.
+AtomArray::Locator mirror_in(std::vector<double>& values, const Atoms& atoms, std::size_t width = 1);
+/// Returns the type_parameters of all types, one after the other.
+KernelParams parameters_of_all_types(const PairPotential& potential, const NumberFormat& format);
+
 /// Computes a potential such as EAM. An embedding pass over the list finds each atom's density rho and fp = F'(rho),
 /// the ghosts get their fp, and the pair loop then finds the forces. See kernels/forces/pair/pair_embedding.cl.
 class EmbeddedAtomForce : public PairForce {

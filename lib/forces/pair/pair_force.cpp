@@ -70,8 +70,8 @@ geryon::Kernel& PairForce::loop_kernel(const char* name, const char* file, const
                                        const LoopInputs& inputs) {
   const char* coulomb = potential_->coulomb_formula();
   // Tallies would cost such a loop a few registers too many, and a system of 32,000 atoms a second wave of blocks.
-  const bool is_lean =
-      tallies != Tallies::none && inputs.fp != nullptr && context_.format().precision != Precision::full;
+  const bool is_lean = tallies != Tallies::none && inputs.fp != nullptr && inputs.fp_width == 1 &&
+                       context_.format().precision != Precision::full;
   return context_.kernel(name,
                          {"kernels/forces/pair/pair_formula.h", formula, coulomb != nullptr ? coulomb : formula, file},
                          {{"THREADS_PER_ATOM", list_.threads_per_atom()},
@@ -160,11 +160,12 @@ OverlappedLaunch PairForce::pair_loop(const Request& request, LoopInputs inputs)
     const VerletStage& stage = request.stage;
     const StageBuffers motion(stage, atoms_);
     const auto given = [&](const Buffer* buffer) -> const Buffer& { return buffer != nullptr ? *buffer : none_; };
+    const NeighborList& list = inputs.near_list != nullptr ? *inputs.near_list : list_;
     const bool changes_status = traits().can_fault || can_overflow() || stage.ending.ends != 0;
     loop_kernel("pair_forces", "kernels/forces/pair/pair_forces.cl", potential_->formula(), request.tallies, inputs)(
         list_.launch(loop_bytes() + stage.bytes(format) * atoms_.owned()), launch_params(request),
-        stage.params(format, atoms_), parameter_table_->uniform, packed_.as_they_are(), list_.words(piece),
-        list_.counts(), parameters_, tables_, given(inputs.fp), given(inputs.own_energies), given(charges),
+        stage.params(format, atoms_), parameter_table_->uniform, packed_.as_they_are(), list.words(piece),
+        list.counts(), parameters_, tables_, given(inputs.fp), given(inputs.own_energies), given(charges),
         given(inputs.virtual_sites), self_energies_, request.forces,
         room_for_totals(request.tallies, list_.threads(), charges != nullptr ? TOTAL_COUNT : TALLY_COUNT),
         room_for_atom_tallies(request.tallies), motion.positions, motion.velocities, motion.xhold,

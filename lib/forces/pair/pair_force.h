@@ -94,6 +94,10 @@ class PairForce : public ForceTerm {
     const Buffer* scattered_tallies = nullptr;
     KernelParams scatter_format = {};
     BlockSums* kinetic_sums = nullptr;
+    /// `fp` has so many reals for each atom.
+    int fp_width = 1;
+    /// If this is set, the loop takes it in place of the term's own list, whose layout it must have.
+    const NeighborList* near_list = nullptr;
   };
 
   virtual void build_lists(Haste haste) { list_.build(haste); }

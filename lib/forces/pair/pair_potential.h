@@ -35,7 +35,8 @@ class PairPotential {
   /// Returns the three-body part, or null.
   virtual const ManyBodyPotential* three_body() const { return nullptr; }
 
-  /// Returns the file of the embedding pass, or null; see kernels/forces/pair/pair_embedding.cl.
+  /// Returns the file of the embedding pass, or null; see pair_embedding.cl and moment_loop.cl in
+  /// kernels/forces/pair/.
   virtual const char* embedding_formula() const { return nullptr; }
   /// Returns one type's kernel parameters for the embedding pass.
   virtual KernelParams type_parameters(int /*type*/, const NumberFormat& /*format*/) const { return {}; }

@@ -46,7 +46,8 @@ class PairHost {
   virtual double* velocities() = 0;
   /// Returns one atom's extra data, for ExtraData::from_host.
   virtual ExtraValues extra_of(int /*atom*/) { return {}; }
-  /// Fills in the ghosts' fp, which is F'(rho), from the owned atoms' after an embedding pass.
+  /// Fills in the ghosts' fp, which is F'(rho), from the owned atoms' after an embedding pass. After a moment pass,
+  /// each atom has a row of MOMENT_ROW values.
   virtual void exchange_fp(double* /*values*/) {}
   /// Returns the present step's noise, if the potential draws random numbers.
   virtual std::optional<Noise> noise() const { return std::nullopt; }

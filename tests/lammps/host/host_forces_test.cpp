@@ -61,11 +61,12 @@ TEST_P(HostForces, PairStylesAloneAndInHybrids) {
 }
 
 TEST_P(HostForces, APairStyleWithExchangesOfItsOwn) {
-  const std::string metal = "variable cells index 3\nvariable lattice index \"fcc 3.9\"\n" + part("crystal");
+  const std::string metal =
+      "variable types index 2\nvariable cells index 3\nvariable lattice index \"fcc 3.9\"\n" + part("crystal");
   for (const char* newton : {"newton on\n", "newton off\n"}) {
     compare(R"(
-      pair_style hybrid/overlay eam/he lj/cut 4
-      pair_coeff * * eam/he PdHHe.eam.he Pd
+      pair_style hybrid/overlay eim lj/cut 4
+      pair_coeff * * eim Na Cl ffield.eim Na Cl
       pair_coeff * * lj/cut 0.01 2.4
       neighbor 0.1 bin
     )" + nve,
