@@ -149,12 +149,13 @@ function(add_conformance name precision cases)
             --precision ${precision} --lmp ${PROJECT_BINARY_DIR}/bin/mdaccel-lmp --source ${host_source} ${ARGN})
 endfunction()
 
-foreach(family basic empty fixes granular host materials molecular particles rigid sampling)
+foreach(family basic carbon empty fixes granular host materials metals molecular particles rigid sampling)
   add_conformance(${family} double ${family})
   add_conformance(${family} mixed ${family})
 endforeach()
 # These repeat other tests in a second precision, and CI has no time for them.
-set_tests_properties(conformance.empty.mixed conformance.host.mixed conformance.materials.mixed conformance.molecular.mixed PROPERTIES LABELS repeat)
+set_tests_properties(conformance.empty.mixed conformance.host.mixed conformance.materials.mixed conformance.metals.mixed
+                     conformance.molecular.mixed PROPERTIES LABELS repeat)
 
 # Other vendors' profiles, with every kind of kernel.
 set(sample basic/alloy.lmp basic/triclinic.lmp materials/stillinger-weber.lmp molecular/spce.lmp)
@@ -170,12 +171,12 @@ if(host_BUILD_MPI)
   add_conformance(ranks double ranks ${apart})
   add_conformance(two-ranks mixed "basic/copper.lmp;materials/npt-triclinic.lmp;molecular/ewald.lmp;particles/dpd-sheared.lmp"
                   --ranks 2 ${apart})
-  add_conformance(two-ranks double "fixes/indenters.lmp;fixes/host-bond-style.lmp;molecular/no-pair-style.lmp"
+  add_conformance(two-ranks double "fixes/indenters.lmp;fixes/host-bond-style.lmp;molecular/no-pair-style.lmp;molecular/coarse-grained.lmp"
                   --ranks 2 ${apart})
   add_conformance(rigid-two-ranks mixed rigid --ranks 2 ${apart})
   add_conformance(four-ranks single basic/triclinic.lmp --ranks 4 --accelerate "-sf gpu -pk gpu 0 device_type nofp64 pool off")
   add_conformance(pooled double "ranks;materials;sampling" --ranks 2)
-  add_conformance(pooled-rest double "basic;empty;fixes;host;molecular;particles;rigid" --ranks 2)
+  add_conformance(pooled-rest double "basic;carbon;empty;fixes;host;metals;molecular;particles;rigid" --ranks 2)
   set_tests_properties(conformance.pooled-rest.double PROPERTIES LABELS repeat)
   # Under NCCL the hosts run ahead of the devices, which then tell each other of halts.
   add_conformance(ranks-ahead double "ranks;sampling" --ranks 2 ${apart})
@@ -186,6 +187,10 @@ if(host_BUILD_MPI)
   set_property(TEST conformance.granular-ahead.double APPEND PROPERTY ENVIRONMENT MDACCEL_RUN_AHEAD=1)
   add_conformance(granular-pooled double "granular/chute.lmp;granular/settling.lmp;granular/every-model.lmp" --ranks 2)
   set_tests_properties(conformance.granular-ranks.mixed PROPERTIES LABELS repeat)
+  add_conformance(many-body-ranks double "carbon;metals/adp.lmp;metals/meam-slab.lmp;metals/scaled-switching.lmp"
+                  --ranks 2 ${apart})
+  add_conformance(many-body-ranks mixed "carbon;metals" --ranks 2 ${apart})
+  set_tests_properties(conformance.many-body-ranks.mixed PROPERTIES LABELS repeat)
   add_conformance(mesh-apart double "molecular/pppm-analytic.lmp;molecular/tip4p-npt.lmp;molecular/slab.lmp" --ranks 3
                   --accelerate "-sf gpu -pk gpu 0 fft apart")
   add_conformance(host-fft double "molecular/pppm-analytic.lmp;molecular/tip4p-npt.lmp" --ranks 2 --accelerate

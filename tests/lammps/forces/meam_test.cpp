@@ -161,8 +161,9 @@ TEST_P(Meam, AgreesOnEveryElementOfTheLibrary) {
 TEST_P(Meam, FollowsEachSettingOfTheDensities) {
   both(cluster(2.6));
   for (const std::string rule : {"0", "1", "2"}) {
-    for (const char* setting : {"gsmooth_factor = 3", "mixture_ref_t = 1", "bkgd_dyn = 1", "emb_lin_neg = 1",
-                                "delr = 1.5\nrc = 3.5", "Cmin(1,2,3) = 2.5\nCmax(1,2,3) = 2.5\nCmin(2,2,1) = 0"}) {
+    for (const char* setting :
+         {"gsmooth_factor = 3", "mixture_ref_t = 1", "bkgd_dyn = 1", "bkgd_dyn = 1\naugt1 = 0", "emb_lin_neg = 1",
+          "delr = 1.5\nrc = 3.5", "Cmin(1,2,3) = 2.5\nCmax(1,2,3) = 2.5\nCmin(2,2,1) = 0"}) {
       for (const char* types : {"Root Exp Logistic Signed", "Four Exp Logistic Signed", "Exp Exp Exp Exp"}) {
         const std::string settings = "ialloy = " + rule + "\n" + setting;
         SCOPED_TRACE(settings + "\n" + types);
