@@ -32,9 +32,10 @@ DEVICE Dual fermi_function(const TersoffEnvelope p, const real r) {
   return make_dual(x > 0 ? larger : tail * larger, p.A_F * tail * larger * larger);
 }
 
-// Returns (height exp(-lambda (r - inner)) + offset) f_C and its slope. Counted from r = 0, the exponent would be too large for a
-// float's digits.
-DEVICE Dual tapered_exponential(const TersoffEnvelope p, const real height, const real lambda, const real offset, const Length r) {
+// Returns (height exp(-lambda (r - inner)) + offset) f_C and its slope. Counted from r = 0, the exponent would be too
+// large for a float's digits.
+DEVICE Dual tapered_exponential(const TersoffEnvelope p, const real height, const real lambda, const real offset,
+                                const Length r) {
   const real value = height * exp(-lambda * past_inner(p, r));
   return product(make_dual(value + offset, -lambda * value), cutoff_function(p, r));
 }
