@@ -175,7 +175,9 @@ OverlappedLaunch PairForce::pair_loop(const Request& request, LoopInputs inputs)
         given(inputs.scattered_forces), given(inputs.scattered_tallies), extras_.extras(), extras_.velocity_tags(),
         room_for_aux_outputs(), part, packed_.borders(), piece);
   };
-  return {list_.for_each_piece(launch_piece), split_for(request.tallies)};
+  // The kinetic energy is a sum over blocks too.
+  return {list_.for_each_piece(launch_piece),
+          request.stage.kinetic_sums != nullptr ? OverlappedLaunch::Split::forbidden : split_for(request.tallies)};
 }
 
 void PairForce::sum_between(const GroupPair& groups, BlockSums& sums) {
