@@ -134,7 +134,7 @@ TEST(PackageErrors, NameTheKeywordAndWhatToTry) {
   refuses("1 precision half", "use single, mixed or double");
   refuses("1 device_type custom,1,2", "19 values");
   refuses("1 newton maybe", "neither yes/on nor no/off");
-  refuses("1 fft both", "not auto, device or host");
+  refuses("1 fft both", "not auto, device, apart or host");
   refuses("1 device_type nofp64 precision mixed", "nofp64 has no double-precision arithmetic");
   refuses("1 split 7", "split: '7'");
   lammps.run("package gpu 1\nsuffix gpu\n" + melt + "run 1");

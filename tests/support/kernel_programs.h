@@ -16,6 +16,7 @@ struct Program {
   geryon::Defines defines = {};
   /// The switches are tried both ways with one formula of each loop.
   bool tries_both_ways = true;
+  bool runs_in_floats = true;
 };
 
 // A formula needs the loop that calls it.
@@ -91,9 +92,11 @@ inline std::vector<Program> all_programs() {
       operations.push_back(path);
     } else if (mentions(text, "const Scene scene) {") && mentions(path, ".cl")) {
       programs.push_back(program_of_scalar_operations(path, std::string(text)));
-    } else if (mentions(path, "methods/rigid/") && mentions(path, ".cl")) {
-      programs.push_back(
-          {{path}, {{"LANES", "4"}, {"SUMS", "1"}, {"KICKS", "1"}, {"BATH", "1"}, {"SYMPLECTIC", "1"}}, false});
+    } else if (mentions(path, "methods/rigid/")) {
+      // The members' operations have no kernel of their own, and compile-tests gets the tasks that runs make of them.
+      if (!mentions(text, "\nKERNEL ")) continue;
+      const geryon::Defines switches{{"LANES", "4"}, {"SUMS", "1"}, {"KICKS", "1"}, {"BATH", "1"}, {"SYMPLECTIC", "1"}};
+      programs.push_back({{path}, switches, /*tries_both_ways=*/false, /*runs_in_floats=*/false});
     } else if (mentions(path, "sum_for_ranks")) {
       programs.push_back({{path}, {{"SCALAR_INPUTS", "add_rows(sums, 0, 0, 9, input0, 9);"}}, false});
     } else if (mentions(text, "DEVICE void analyse(")) {
@@ -128,7 +131,8 @@ inline std::string calls_of_operations(const std::string& source) {
 /// Calls `compile(files, source)` for each program, with its switches all on and for some also all off.
 template <typename Compile>
 void for_each_program(const geryon::VendorProfile& profile, Precision precision, const Compile& compile) {
-  for (const auto& [files, fixed, tries_both_ways] : all_programs()) {
+  for (const auto& [files, fixed, tries_both_ways, runs_in_floats] : all_programs()) {
+    if (precision == Precision::single && !runs_in_floats) continue;
     for (const bool on : {false, true}) {
       if (!on && !tries_both_ways) continue;
       geryon::Defines defines = defines_for(profile, {precision, 2});

@@ -135,6 +135,9 @@ DEVICE ValueAndGradient cosine_at(const Shape* shape, const int a, const int ape
   return cosine_between(shape, apex, a, apex, b);
 }
 
+// Formulas divide by this for cospi and sinpi, since CUDA's cos and sin of a float bring in doubles.
+#define HALF_TURN ACCUM(3.14159265358979323846)
+
 // LAMMPS's styles put a floor under a sine that they divide by, and this is the usual one.
 #define LEAST_SINE ACCUM(0.001)
 

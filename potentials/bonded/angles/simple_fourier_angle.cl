@@ -9,6 +9,6 @@ DEVICE ValueAndGradient bonded_energy(const BondedParameters p, Shape* shape) {
   const ValueAndGradient cosine = cosine_at(shape, 0, 1, 2);
   const bool turns_over = cosine.value < 0 && p.n == 2 * floor(p.n / 2);
   const accum ratio = (turns_over ? -p.n : p.n) * (1 + (1 - p.n * p.n) * (1 - fabs(cosine.value)) / 3);
-  return function_of(cosine, p.k * (1 + p.c * cos(p.n * acos(cosine.value))), p.k * p.c * p.n * ratio);
+  return function_of(cosine, p.k * (1 + p.c * cospi(p.n * acos(cosine.value) / HALF_TURN)), p.k * p.c * p.n * ratio);
 }
 #endif

@@ -9,7 +9,7 @@ BONDED_PARAMETERS(QuadraticTorsion, "dihedrals/quadratic_torsion", 4) { accum k,
 DEVICE ValueAndGradient bonded_energy(const BondedParameters p, Shape* shape) {
   const SignedTorsion phi = signed_torsion(shape, LEAST_SINE);
   accum twist = phi.angle - p.phi0;
-  if (fabs(twist) > FULL_TURN / 2) twist -= twist > 0 ? FULL_TURN : -FULL_TURN;
+  if (fabs(twist) > HALF_TURN) twist -= twist > 0 ? FULL_TURN : -FULL_TURN;
   return function_of_torsion(phi, p.k * twist * twist, 2 * p.k * twist);
 }
 #endif

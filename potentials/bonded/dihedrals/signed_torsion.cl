@@ -2,7 +2,7 @@
 #pragma once
 
 #ifdef DEVICE
-#define FULL_TURN ACCUM(6.28318530717958647692)
+#define FULL_TURN (2 * HALF_TURN)
 
 // Holds a dihedral angle from -pi to pi, for the styles that take its gradient from that of its cosine. Those divide by
 // its sine, and put a floor under that, so a plane term feels no force.

@@ -16,8 +16,8 @@ DEVICE ValueAndGradient bonded_energy(const BondedParameters p, Shape* shape) {
     accum factors[3], rises[3];
 #pragma unroll
     for (int k = 0; k < 3; ++k) {
-      const accum phase = row[3 * k + 1] * (angles[k].value - row[3 * k + 2]);
-      factors[k] = row[3 * k + 3] - cos(phase), rises[k] = row[3 * k + 1] * sin(phase);
+      const accum phase = row[3 * k + 1] * (angles[k].value - row[3 * k + 2]) / HALF_TURN;
+      factors[k] = row[3 * k + 3] - cospi(phase), rises[k] = row[3 * k + 1] * sinpi(phase);
     }
     energy += row[0] * factors[0] * factors[1] * factors[2];
 #pragma unroll

@@ -245,6 +245,8 @@ TEST_P(HostClaims, FixTraits) {
   for (const char* style : {"atom/swap", "bond/break", "bond/create", "bond/create/angle", "bond/react", "deposit",
                             "evaporate", "gcmc", "pour"})
     others.erase(style);
+  // Their trait shows only on several ranks, where the cases fixes/rattle and ranks/restrained-peptide try it.
+  for (const char* style : {"rattle", "restrain"}) others.erase(style);
   expect_a_case_for_each(others, cases);
   for (const auto& [style, given] : cases) {
     SCOPED_TRACE(style);
