@@ -155,7 +155,7 @@ foreach(family basic carbon empty fixes granular host materials metals molecular
 endforeach()
 # These repeat other tests in a second precision, and CI has no time for them.
 set_tests_properties(conformance.empty.mixed conformance.host.mixed conformance.materials.mixed conformance.metals.mixed
-                     conformance.molecular.mixed PROPERTIES LABELS repeat)
+                     conformance.molecular.mixed conformance.granular.mixed conformance.rigid.mixed PROPERTIES LABELS repeat)
 
 # Other vendors' profiles, with every kind of kernel.
 set(sample basic/alloy.lmp basic/triclinic.lmp materials/stillinger-weber.lmp molecular/spce.lmp)
@@ -173,7 +173,9 @@ if(host_BUILD_MPI)
                   --ranks 2 ${apart})
   add_conformance(two-ranks double "fixes/indenters.lmp;fixes/host-bond-style.lmp;molecular/no-pair-style.lmp;molecular/coarse-grained.lmp"
                   --ranks 2 ${apart})
+  add_conformance(rigid-two-ranks double rigid --ranks 2 ${apart})
   add_conformance(rigid-two-ranks mixed rigid --ranks 2 ${apart})
+  set_tests_properties(conformance.rigid-two-ranks.mixed PROPERTIES LABELS repeat)
   add_conformance(four-ranks single basic/triclinic.lmp --ranks 4 --accelerate "-sf gpu -pk gpu 0 device_type nofp64 pool off")
   add_conformance(pooled double "ranks;materials;sampling" --ranks 2)
   add_conformance(pooled-rest double "basic;carbon;empty;fixes;host;metals;molecular;particles;rigid" --ranks 2)
