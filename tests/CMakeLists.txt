@@ -139,6 +139,9 @@ if(EXISTS ${host_binary}/liblammps.so)
   if(host_BUILD_MPI)
     add_check(random-systems.two-ranks mpirun --oversubscribe -np 2 $<TARGET_FILE:plugin-tests> --gtest_brief=1
               --gtest_filter=Mixed/RandomSystems.*)
+    # This seed's pooled ranks halt on the turn that ended an earlier run's last rebuild.
+    add_check(random-systems.reused-turn ${CMAKE_COMMAND} -E env MDACCEL_TEST_SEEDS=113:113 mpirun --oversubscribe -np 2
+              $<TARGET_FILE:plugin-tests> --gtest_brief=1 --gtest_filter=Mixed/RandomSystems.*)
   endif()
 endif()
 

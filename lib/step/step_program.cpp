@@ -223,10 +223,12 @@ void StepProgram::look() {
   launched_ = 0;
   unseen_steps_ = 0;
   may_be_halted_ = false;
+  // One look settles a hasty rebuild. Its turn must not outlast that, since a later run may use the number again.
+  const bool was_cut_short = std::exchange(turn_of_rebuild_, std::nullopt) == present;
   if (!is_halted) return;
 
   rewind_to(present);
-  carry_out(present == turn_of_rebuild_ ? ListUpdate::finish_rebuild : schedule.update_at_stake(context_.format()));
+  carry_out(was_cut_short ? ListUpdate::finish_rebuild : schedule.update_at_stake(context_.format()));
 }
 
 void StepProgram::rewind_to(std::uint32_t present) {
