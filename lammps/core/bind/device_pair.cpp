@@ -45,7 +45,7 @@ void DevicePair::withdraw_list_request(LAMMPS* lmp, Pair& pair) {
 PairForce& DevicePair::compute_on_device(Pair& pair, Tallies tallies) {
   const TallyTargets targets = TallyTargets::of(pair);
   std::vector<PairForce*> parts;
-  session_->with_ghosts_folded(pair.tip4pflag != 0, targets, [&] {
+  session_->with_ghosts_folded(adds_forces_to_ghosts(), targets, [&] {
     parts = session_->compute(*this, tallies);
     for (PairForce* part : parts) targets.take_from(*part);
   });

@@ -38,6 +38,8 @@ class DevicePair : public PairHost, public SuffixedStyle {
   virtual bool weighs_special_bonds() const { return true; }
   /// Changes the rules of the style's list, which go by the cutoffs of the types so far.
   virtual void revise_list_rules(ListRules& /*rules*/, const PairSlot& /*slot*/) {}
+  /// Returns whether an offloaded run leaves forces on the host's ghosts, whatever the Newton flag is.
+  virtual bool adds_forces_to_ghosts() const { return false; }
   /// Returns whether the CPU style's results depend on which rank has each atom.
   virtual bool depends_on_subdomains() const { return false; }
   /// Names the setting that keeps the style on the host, for the report. It may be empty even so.

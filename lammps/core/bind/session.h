@@ -55,8 +55,9 @@ class Session {
   /// Goes over to double precision for the rest of the run, and prints `reason`. The atoms must then be loaded again.
   void promote_to_double(const std::string& reason);
   bool can_promote_to_double() const { return context_.format().precision != Precision::full && context_.has_double(); }
-  /// These two are reasons for promote_to_double.
+  /// These three are reasons for promote_to_double.
   static constexpr const char* force_overflows = "a pair force is too large for a float";
+  static constexpr const char* overflows_elsewhere = "a pair force on another rank is too large for a float";
   static constexpr const char* lists_are_outrun = "atoms have moved far since the lists were built";
   /// Sends the pair coefficients that have changed.
   void update_parameters();

@@ -48,12 +48,7 @@ class LjCutTip4p : public LennardJonesHalf<CpuStyle> {
   }
 
   int part_count() const override { return 2; }
-
-  void compute(int eflag, int vflag) override {
-    // The flag says that forces reach ghosts. The cut style lacks it, since it would then ask for a TIP4P solver.
-    const Temporarily reaches_ghosts(this->tip4pflag, 1);
-    LennardJonesHalf<CpuStyle>::compute(eflag, vflag);
-  }
+  bool adds_forces_to_ghosts() const override { return true; }
 
   Potential potential(const PairSlot& slot) override {
     return pair_potential(this->symmetric_matrix(

@@ -11,7 +11,7 @@ BONDED_PARAMETERS(CorrectionMap, "dihedrals/correction_map", 5) { accum first; }
 enum { MAP_NODES = 24 };
 
 #ifdef DEVICE
-#define SPACINGS_PER_RADIAN (MAP_NODES / ACCUM(6.28318530717958647692))
+#define SPACINGS_PER_RADIAN (MAP_NODES / (2 * HALF_TURN))
 
 // Holds the weights that the two nodes around an angle have, and the weights' derivatives by the angle in radians. In
 // both, the first index is the node, and the second is 0 for its value and 1 for its slope.
