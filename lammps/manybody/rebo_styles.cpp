@@ -12,7 +12,7 @@
 namespace mdaccel::lammps {
 namespace {
 
-// Returns the skin with which a list loses no pair, unless two atoms close in by more than `stride` in a step. The
+// Returns the skin with which a list needs no mending, unless two atoms close in by more than `stride` in a step. The
 // CPU's list reaches so far beyond a bond that inputs get away with rare rebuilds and a thin skin.
 double skin_for_unchecked_steps(const LAMMPS_NS::Neighbor& neighbor, double stride) {
   if (neighbor.build_once != 0) return std::numeric_limits<double>::infinity();
@@ -84,6 +84,7 @@ class ReactiveBondOrder : public ScatteringPair<CpuStyle> {
     // At a timestep of 1 fs, this is 20 km/s.
     const double stride = this->rcmax[CARBON][CARBON] / 10;
     airebo.skin = skin_for_unchecked_steps(*this->neighbor, stride);
+    airebo.may_outrun_skin = this->neighbor->build_once != 0 || this->neighbor->every > 1 || this->neighbor->delay > 1;
     airebo.longest_list = longest_cutoff_ + this->neighbor->skin;
     airebo.host_bin_size = least_bin_size(*this->neighbor);
     return std::make_shared<AireboPotential>(std::move(airebo));

@@ -17,10 +17,14 @@ class NearList {
   NearList(Context& context, Atoms& atoms, PackedAtoms& packed, Centers centers)
       : context_(context), atoms_(atoms), packed_(packed), centers_(centers) {}
 
-  /// Takes a matrix over the types, as ListRules has it. No cutoff may exceed the domain's.
-  void set_cutoffs(std::vector<double> cutoffs);
+  /// Takes a matrix over the types, as ListRules has it. The list reaches `skin` further, but not beyond `longest`,
+  /// which may not exceed the domain's cutoff.
+  void set_cutoffs(const std::vector<double>& cutoffs, double skin, double longest);
   /// Builds the list after a sort, before the atoms move, and grows it as needed.
   void build(Haste haste);
+  /// Lists the pairs that are within the cutoffs now, if DisplacementWatch has found that atoms have outrun the skin.
+  /// This takes no wait. It must be repeated whenever the atoms move, until the next build.
+  void mend(const Buffer& largest_displacement);
 
   const Buffer& words() const { return words_; }
   const Buffer& counts() const { return counts_; }
@@ -29,7 +33,7 @@ class NearList {
 
  private:
   /// Makes room, and launches the search. If `longest` is empty, a list that does not fit halts the turn.
-  void launch_search(const Buffer& longest);
+  void launch_search(const Buffer& longest, const Buffer& largest_displacement = Buffer());
 
   Context& context_;
   Atoms& atoms_;
@@ -37,7 +41,9 @@ class NearList {
   Centers centers_;
   ListRules rules_;
   int rows_ = 1;
+  int crowding_message_ = 0;
   Buffer cutoffs_squared_;
+  Buffer bare_cutoffs_squared_;
   Buffer words_;
   Buffer counts_;
   Buffer longest_;

@@ -52,6 +52,8 @@ struct Airebo {
   Range taper;
   /// A list reaches `skin` further than its pairs matter, but no further than `longest_list`.
   double skin, longest_list;
+  /// This is true if the host may leave the lists as they are after an atom has moved half the skin.
+  bool may_outrun_skin;
   /// The host's bins are this long at least. It is 0 if the host has none.
   double host_bin_size;
 };

@@ -37,19 +37,20 @@ AireboForce::AireboForce(Context& context, Atoms& atoms, PackedAtoms& packed)
       scattered_(context, atoms, packed),
       bond_candidates_(context, atoms, packed, NearList::Centers::packed),
       close_candidates_(context, atoms, packed, NearList::Centers::owned),
+      displacements_(context, atoms, packed),
       bond_tallies_(context),
       path_tallies_(context),
       close_tallies_(context) {}
 
-std::vector<double> AireboForce::list_cutoffs(const std::function<double(int)>& reach) const {
+void AireboForce::set_cutoffs(NearList& list, const std::function<double(int)>& reach) const {
   const Airebo& coefficients = airebo().coefficients();
   const int types = airebo().type_count();
   std::vector<double> cutoffs(static_cast<std::size_t>(types) * types);
   for (int k = 0; k < types * types; ++k) {
     if (const int elements = airebo().elements_of(k / types, k % types); elements != NO_ELEMENT)
-      cutoffs[k] = std::min(reach(elements) + coefficients.skin, coefficients.longest_list);
+      cutoffs[k] = reach(elements);
   }
-  return cutoffs;
+  list.set_cutoffs(cutoffs, coefficients.skin, coefficients.longest_list);
 }
 
 void AireboForce::set_exclusions(const ListRules& rules) {
@@ -73,14 +74,17 @@ void AireboForce::set_potential(const Potential& potential, const RulesFor& rule
     ListRules rules = rules_for(cutoff_of);
     const int types = given.type_count();
     for (int k = 0; k < types * types; ++k) {
-      const double wanted = std::min(cutoff_of(k / types, k % types) + coefficients.skin, coefficients.longest_list);
+      // The pair loop's list is never mended, so where it could be outrun it is as long as the host's.
+      const double wanted = coefficients.may_outrun_skin ? coefficients.longest_list
+                                                         : std::min(cutoff_of(k / types, k % types) + coefficients.skin,
+                                                                    coefficients.longest_list);
       if (rules.cutoffs[k] > 0) rules.cutoffs[k] = given.has_dispersion() ? wanted : 0;
     }
     return rules;
   });
   set_exclusions(rules_for([&](int i, int j) { return given.cutoff(i, j); }));
-  bond_candidates_.set_cutoffs(list_cutoffs([&](int elements) { return coefficients.pairs[elements].weight.end; }));
-  close_candidates_.set_cutoffs(list_cutoffs([&](int elements) { return given.switched_reach(elements); }));
+  set_cutoffs(bond_candidates_, [&](int elements) { return coefficients.pairs[elements].weight.end; });
+  set_cutoffs(close_candidates_, [&](int elements) { return given.switched_reach(elements); });
   scattered_.set_energy_scale(given.energy_scale());
   crowding_message_ = context_.faults().index_of("an atom has more than " + std::to_string(MOST_REBO_BONDS) +
                                                  " neighbors within the cutoff of a REBO bond, which is the limit; "
@@ -120,6 +124,7 @@ void AireboForce::build_lists(Haste haste) {
   const bool has_dispersion = airebo().has_dispersion();
   bond_candidates_.build(haste);
   if (has_dispersion) close_candidates_.build(haste);
+  if (airebo().coefficients().may_outrun_skin) displacements_.start();
   // Without pairs, the pair loop only gathers and integrates.
   has_pairs() ? list_.build(haste) : list_.shape_like(NeighborList(context_, atoms_, packed_));
   pack_roster();
@@ -158,6 +163,12 @@ KernelParams AireboForce::launch_for(const NearList& list) const {
     launch.message = crowding_message_;
     launch.slot = context_.status().slot();
   });
+}
+
+void AireboForce::mend_lists() {
+  const Buffer& largest = displacements_.largest_beyond(airebo().coefficients().skin / 2);
+  bond_candidates_.mend(largest);
+  if (airebo().has_dispersion()) close_candidates_.mend(largest);
 }
 
 void AireboForce::find_bonds() {
@@ -200,6 +211,7 @@ void AireboForce::scatter_couples(Tallies tallies) {
 }
 
 void AireboForce::launch_passes(const Request& request) {
+  if (airebo().coefficients().may_outrun_skin) mend_lists();
   find_bonds();
   if (airebo().has_dispersion()) follow_paths(request.tallies);
   scatter_couples(request.tallies);

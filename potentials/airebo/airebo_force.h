@@ -3,6 +3,7 @@
 #include <array>
 
 #include "lib/forces/pair/scattering_pair_force.h"
+#include "lib/neighbor/displacement_watch.h"
 #include "lib/neighbor/near_list.h"
 #include "potentials/airebo/airebo.h"
 
@@ -25,8 +26,8 @@ class AireboForce : public ScatteringPairForce {
  private:
   const AireboPotential& airebo() const { return static_cast<const AireboPotential&>(*potential_); }
   bool has_pairs() const { return list_.longest_cutoff() > 0; }
-  /// Returns the cutoffs of a list by types, for pairs of elements that matter as far as `reach` says.
-  std::vector<double> list_cutoffs(const std::function<double(int elements)>& reach) const;
+  /// Sets the cutoffs of a list, for pairs of elements that matter as far as `reach` says.
+  void set_cutoffs(NearList& list, const std::function<double(int elements)>& reach) const;
   void set_exclusions(const ListRules& rules);
   /// Puts what the kernels read of the atoms' IDs, order, groups and molecules into packed order.
   void pack_roster();
@@ -45,6 +46,7 @@ class AireboForce : public ScatteringPairForce {
   /// Returns the AireboLaunch of a kernel that reads this list.
   KernelParams launch_for(const NearList& list) const;
   const Buffer& room_in(BlockSums& sums, Tallies tallies, std::size_t threads);
+  void mend_lists();
   void find_bonds();
   void follow_paths(Tallies tallies);
   void scatter_couples(Tallies tallies);
@@ -52,6 +54,7 @@ class AireboForce : public ScatteringPairForce {
   ScatteredSums scattered_;
   NearList bond_candidates_;
   NearList close_candidates_;
+  DisplacementWatch displacements_;
   BlockSums bond_tallies_;
   BlockSums path_tallies_;
   BlockSums close_tallies_;

@@ -165,6 +165,28 @@ TEST_P(Hydrocarbons, LoseNoBondToRareRebuilds) {
   expect_resident("fix move all nve");
 }
 
+// The projectile covers 0.5 A in a step, and starts far beyond any list of bonds.
+TEST_P(Hydrocarbons, LoseNoBondToAFastAtom) {
+  for (const std::string style : {"rebo\npair_coeff * * CH.rebo", "airebo 3.0\npair_coeff * * CH.airebo"}) {
+    start(R"(
+      boundary f f f
+      region box block -20 20 -20 20 -20 20
+      create_box 1 box
+      create_atoms 1 single 0 0 0
+      create_atoms 1 single 1.3 0 0
+      create_atoms 1 single 0.2 5.9 0
+      mass 1 12
+      set atom 3 vy -500
+      timestep 0.001
+      neighbor 0.3 bin
+      neigh_modify delay 10
+      fix move all nve
+      pair_style )" +
+          style + " C\nrun 9 post no");
+    EXPECT_LT(relative_error(device_.per_atom("f", 3), cpu_.per_atom("f", 3)), 10 * tolerance()) << style;
+  }
+}
+
 TEST_P(Hydrocarbons, AreMinimizedOnTheDevice) {
   start(soot + airebo + "minimize 0 0 12 100");
   EXPECT_EQ(steps_with_copies(), 1);
