@@ -12,7 +12,7 @@ SHARED_STRUCT(ZblParameters) {
 typedef ZblParameters PairParameters;
 
 DEVICE PairTerm pair_term(const PairParameters p, const Pair pair) {
-  const real r = sqrt(pair.r_squared), t = fmax(r - p.inner, REAL(0.0));
+  const real r = root(pair.r_squared, 0, reciprocal_root(pair.r_squared)).value, t = fmax(r - p.inner, REAL(0.0));
   const Dual repulsion = screened_repulsion(p.nuclei, r);
   return pair_term_of(repulsion.value + t * t * t * (p.cubic + p.quartic * t) + p.offset,
                       -(repulsion.slope + t * t * (3 * p.cubic + 4 * p.quartic * t)) * reciprocal(r));
