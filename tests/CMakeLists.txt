@@ -1,8 +1,10 @@
 find_package(GTest REQUIRED)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
+set(MDACCEL_TEST_KERNELS ${PROJECT_BINARY_DIR}/kernel-cache CACHE PATH "The kernel cache of the tests")
+
 # Stale copies of per-atom arrays hold NaN in every test.
-set(environment MDACCEL_POISON=1 MDACCEL_KERNEL_CACHE=${PROJECT_BINARY_DIR}/kernel-cache OMPI_ALLOW_RUN_AS_ROOT=1
+set(environment MDACCEL_POISON=1 MDACCEL_KERNEL_CACHE=${MDACCEL_TEST_KERNELS} OMPI_ALLOW_RUN_AS_ROOT=1
                 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1)
 # Else mpirun may hide the GPU's OpenCL driver from its ranks; see docs/ranks.md.
 list(APPEND environment HWLOC_COMPONENTS=-opencl)
