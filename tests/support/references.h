@@ -3,6 +3,7 @@
 
 #include <yaml-cpp/yaml.h>
 
+#include <cstdlib>
 #include <map>
 #include <regex>
 #include <sstream>
@@ -19,6 +20,14 @@ inline std::vector<std::string> split(const std::string& text, char separator) {
     if (!piece.empty()) pieces.push_back(piece);
   }
   return pieces;
+}
+
+inline bool wants_every_reference() { return std::getenv("MDACCEL_TEST_REFERENCES") == nullptr; }
+
+/// Returns whether the file's name matches the pattern in MDACCEL_TEST_REFERENCES, if there is one.
+inline bool is_wanted_reference(const std::filesystem::path& file) {
+  const char* pattern = std::getenv("MDACCEL_TEST_REFERENCES");
+  return pattern == nullptr || std::regex_search(file.stem().string(), std::regex(pattern));
 }
 
 inline std::vector<double> numbers_in(const YAML::Node& node) {

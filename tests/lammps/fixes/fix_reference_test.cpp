@@ -129,16 +129,15 @@ using FixReferences = OnTarget;
 
 TEST_P(FixReferences, HoldForEveryDeviceFix) {
   const InScratchFolder scratch;
-  const char* wanted = std::getenv("MDACCEL_TEST_REFERENCES");
   Lammps probe;
   int checked = 0;
   for (const auto& [path, style] : references_of_device_fixes(probe)) {
-    if (wanted != nullptr && !std::regex_search(path.stem().string(), std::regex(wanted))) continue;
+    if (!is_wanted_reference(path)) continue;
     SCOPED_TRACE(path.filename().string());
     EXPECT_NO_THROW(FixReference(YAML::LoadFile(path), GetParam()).check(style));
     ++checked;
   }
-  EXPECT_GE(checked, wanted != nullptr ? 1 : 50);
+  EXPECT_GE(checked, wants_every_reference() ? 50 : 1);
 }
 
 MDACCEL_INSTANTIATE(FixReferences, Precision::full, Precision::mixed);

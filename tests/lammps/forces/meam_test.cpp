@@ -21,8 +21,9 @@ constexpr const char* own_library = R"(
 )";
 
 // Starts over with 48 atoms of four types, which are about `spacing` apart.
-std::string cluster(double spacing) {
-  return "clear\nvariable spacing string " + std::to_string(spacing) + R"(
+std::string cluster(double spacing, int seed = 4711) {
+  return "clear\nvariable seed string " + std::to_string(seed) + "\nvariable spacing string " +
+         std::to_string(spacing) + R"(
     units metal
     atom_style bond
     atom_modify map yes
@@ -34,7 +35,7 @@ std::string cluster(double spacing) {
     create_atoms 1 region cluster
     variable kind atom id%4+1
     set group all type v_kind
-    displace_atoms all random 0.09 0.09 0.09 4711
+    displace_atoms all random 0.09 0.09 0.09 ${seed}
     compute energy all pe/atom
     compute stress all stress/atom NULL pair
     compute sums all reduce sum c_energy c_stress[1]
@@ -159,7 +160,9 @@ TEST_P(Meam, AgreesOnEveryElementOfTheLibrary) {
 }
 
 TEST_P(Meam, FollowsEachSettingOfTheDensities) {
-  both(cluster(2.6));
+  // With the usual seed, some settings leave an atom so near a singular point that the CPU's own forces change by
+  // 1e-4 when the atoms move by 1e-7 A.
+  both(cluster(2.6, 4738));
   for (const std::string rule : {"0", "1", "2"}) {
     for (const char* setting :
          {"gsmooth_factor = 3", "mixture_ref_t = 1", "bkgd_dyn = 1", "bkgd_dyn = 1\naugt1 = 0", "emb_lin_neg = 1",

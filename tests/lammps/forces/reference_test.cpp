@@ -188,6 +188,7 @@ class LammpsReferences : public OnTarget {
       const std::string name = file.path().filename();
       const std::size_t place = name.find(kind + "-");
       if (place == std::string::npos || (place > 0 && kind != "pair") || file.path().extension() != ".yaml") continue;
+      if (!is_wanted_reference(file.path())) continue;
       const YAML::Node reference = YAML::LoadFile(file.path());
       if (!applies(reference, kind, probe)) continue;
       SCOPED_TRACE(name);
@@ -197,7 +198,7 @@ class LammpsReferences : public OnTarget {
           std::to_string(check(reference, epsilon_of(file.path(), GetParam().precision), kind, GetParam()))));
       ++checked;
     }
-    EXPECT_GE(checked, at_least);
+    EXPECT_GE(checked, wants_every_reference() ? at_least : 0);
   }
 };
 
