@@ -27,27 +27,6 @@ double least_bin_size(const LAMMPS_NS::Neighbor& neighbor) {
   return neighbor.binsizeflag != 0 ? neighbor.binsize_user : neighbor.cutneighmax / 2;
 }
 
-// Returns whether special_bonds takes pairs of these types out of the lists, now or later. LAMMPS does that for its
-// owned atoms and not for its ghosts. All ranks must call it together.
-bool drops_bonded_partners(LAMMPS* lmp, const int* element_of_type) {
-  const LAMMPS_NS::Atom& atom = *lmp->atom;
-  const LAMMPS_NS::Force& force = *lmp->force;
-  if (atom.molecular != LAMMPS_NS::Atom::MOLECULAR || force.kspace != nullptr) return false;
-  const bool makes_bonds =
-      !lmp->modify->get_fix_by_style("^bond/create").empty() || !lmp->modify->get_fix_by_style("^bond/react").empty();
-  int drops = 0;
-  for (int level = 0; level < 3; ++level) {
-    if (force.special_lj[level + 1] != 0 || force.special_coul[level + 1] != 0) continue;
-    if (makes_bonds) return true;
-    for (int i = 0; i < atom.nlocal; ++i) {
-      const int partners = atom.nspecial[i][level] - (level > 0 ? atom.nspecial[i][level - 1] : 0);
-      if (partners > 0 && element_of_type[atom.type[i]] >= 0) drops = 1;
-    }
-  }
-  MPI_Allreduce(MPI_IN_PLACE, &drops, 1, MPI_INT, MPI_MAX, lmp->world);
-  return drops != 0;
-}
-
 template <typename CpuStyle>
 class ReactiveBondOrder : public ScatteringPair<CpuStyle> {
  public:
