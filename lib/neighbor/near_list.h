@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "lib/neighbor/neighbor_list.h"
@@ -20,6 +21,8 @@ class NearList {
   /// Takes a matrix over the types, as ListRules has it. The list reaches `skin` further, but not beyond `longest`,
   /// which may not exceed the domain's cutoff.
   void set_cutoffs(const std::vector<double>& cutoffs, double skin, double longest);
+  /// Keeps room for at least so many entries of each atom, from the next build on.
+  void reserve(int entries) { rows_ = std::max(rows_, (entries + ENTRIES_PER_WORD - 1) / ENTRIES_PER_WORD); }
   /// Builds the list after a sort, before the atoms move, and grows it as needed.
   void build(Haste haste);
   /// Lists the pairs that are within the cutoffs now, if DisplacementWatch has found that atoms have outrun the skin.

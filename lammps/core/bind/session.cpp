@@ -9,6 +9,7 @@
 #include "kspace.h"
 #include "lammps/core/bind/placement.h"
 #include "lammps/core/bind/ranks/transport_choice.h"
+#include "lammps/core/host/charge_source.h"
 #include "lammps/core/host/host_box.h"
 #include "lammps/core/host/host_topology.h"
 #include "lammps/core/host/ranks/mpi_ranks.h"
@@ -43,7 +44,7 @@ System* system_if_host_is_stale(LAMMPS* lmp) {
   if (!session || !session->holds_resident_atoms()) return nullptr;
   const Atoms& atoms = session->system().atoms();
   const bool is_current = atoms.positions.is_current_on_host() && atoms.velocities.is_current_on_host() &&
-                          atoms.groups.is_current_on_host();
+                          atoms.groups.is_current_on_host() && atoms.charges.is_current_on_host();
   return is_current && !session->host_lacks_atom_tallies ? nullptr : &session->system();
 }
 
@@ -134,6 +135,7 @@ void Session::load(GhostSource ghosts) {
   }
   update_parameters();
   system_.rebuild(Wrap::none);
+  for (ChargeSource* source : charge_sources(lmp_)) source->follow_rebuild(Haste::none);
   for (std::size_t index = 0; index < terms_.size(); ++index) {
     if (terms_[index].part == 1) terms_[index].style->second_part_was_loaded(system_.term(index), system_.atoms());
   }

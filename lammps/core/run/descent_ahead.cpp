@@ -13,6 +13,7 @@ namespace mdaccel::lammps {
 namespace {
 
 using LAMMPS_NS::FixConst::MIN_POST_FORCE;
+using LAMMPS_NS::FixConst::MIN_PRE_FORCE;
 
 // The host's clock tells of a time limit, so the device must not get far without it.
 constexpr long most_evaluations_under_time_limit = 20;
@@ -21,7 +22,7 @@ constexpr double summation_error = 1e-12;
 
 // The host does not know the step of an evaluation when it records that, so a fix must do the same on every step.
 bool is_same_on_every_step(const RunPlan::PlacedFix& placed) {
-  if ((placed.hooks & MIN_POST_FORCE) == 0) return true;
+  if ((placed.hooks & (MIN_PRE_FORCE | MIN_POST_FORCE)) == 0) return true;
   return placed.on_device != nullptr && placed.on_device->runs_ahead() && !placed.on_device->has_references() &&
          placed.data_mask.reads == 0 && placed.fix->nevery == 1;
 }
@@ -73,6 +74,7 @@ int DescentAhead::iteration_for_host(int max_iterations) {
 
 void DescentAhead::record(long evaluations) {
   for (long k = 0; k < evaluations && !session_.system().program().is_paused(); ++k) {
+    run_.run_hooks(MIN_PRE_FORCE, 0);
     session_.compute_resident(Tallies::totals, ForceUpdate::overwrite);
     run_.run_hooks(MIN_POST_FORCE, 0);
     method_.record_decisions();

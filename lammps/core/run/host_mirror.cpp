@@ -5,6 +5,7 @@
 #include "atom_vec.h"
 #include "lammps/core/bind/dynamic_groups.h"
 #include "lammps/core/bind/session.h"
+#include "lammps/core/host/charge_source.h"
 #include "lammps/core/host/host_box.h"
 #include "lammps/core/host/ranks/carried_rows.h"
 #include "lammps/core/host/ranks/host_migration.h"
@@ -148,6 +149,11 @@ void HostMirror::sync_to_host(const DataMask& data_mask) {
     field->on_host((all.writes & kind) != 0 ? Access::modify : Access::read);
   }
   if (data_mask.copies_atoms()) fetch_groups(lmp_);
+  if (data_mask.copies_atoms() && !atoms.charges.is_current_on_host()) {
+    session_.report().note_copy();
+    atoms.charges.on_host(Access::read);
+    ghosts_have_charges_ = false;
+  }
   if (wants_neighbors) refresh_neighbors();
   if ((data_mask.reads | data_mask.writes) != 0 && std::exchange(map_is_empty_, false)) lmp_->atom->map_set();
   if ((data_mask.writes & attributes) != 0) atoms.attributes_changed();
@@ -157,6 +163,9 @@ void HostMirror::sync_to_host(const DataMask& data_mask) {
 void HostMirror::refresh_neighbors() {
   if (!host_build_current_) repeat_last_rebuild();
   if (!ghosts_current_) lmp_->comm->forward_comm();
+  if (!std::exchange(ghosts_have_charges_, true)) {
+    for (ChargeSource* source : charge_sources(lmp_)) source->send_charges_to_ghosts();
+  }
   // The fix of any dynamic group sends the ghosts their owners' masks.
   const std::uint64_t groups = session_.system().atoms().groups.revision();
   if (std::exchange(revision_of_ghosts_groups_, groups) != groups) {
@@ -209,6 +218,7 @@ bool HostMirror::rebuild_on_device(Haste haste) {
     session_.report().note_host_rebuild("an atom that left its part of the box");
     return false;
   }
+  for (ChargeSource* source : charge_sources(lmp_)) source->follow_rebuild(haste);
   count_rebuild_without_host();
   return true;
 }

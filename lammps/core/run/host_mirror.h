@@ -83,6 +83,8 @@ class HostMirror {
   std::optional<ReducedGrid> reduced_grid_;
   bool host_build_current_ = true;
   bool ghosts_current_ = true;
+  /// This is false once the host has fetched charges that the device has changed.
+  bool ghosts_have_charges_ = true;
   /// Migration leaves the map from IDs to atoms empty.
   bool map_is_empty_ = false;
   std::uint64_t revision_of_ghosts_groups_ = 0;

@@ -150,6 +150,7 @@ class ResidentMinimizer : public CpuStyle, public PlannedRun {
   void evaluate(Minimizer& method, DescentAhead& ahead) {
     using LAMMPS_NS::FixConst::MIN_POST_FORCE;
     this->ev_set(this->update->ntimestep);
+    run_->run_hooks(LAMMPS_NS::FixConst::MIN_PRE_FORCE, this->vflag);
     run_->compute_forces({this->eflag, this->vflag}, MIN_POST_FORCE);
     run_->run_hooks(MIN_POST_FORCE, this->vflag);
     const ReductionResult sums = method.measure();

@@ -50,6 +50,8 @@ void call_hook(Fix& fix, int hook, int vflag) {
       return fix.pre_force(vflag);
     case POST_FORCE:
       return fix.post_force(vflag);
+    case MIN_PRE_FORCE:
+      return fix.min_pre_force(vflag);
     case MIN_POST_FORCE:
       return fix.min_post_force(vflag);
     case FINAL_INTEGRATE:

@@ -102,7 +102,7 @@ class AttributeReader {
   AtomNumber add_constant(const std::string& word) {
     if (word == "id") return plain(snapshot_.add(host_.tag, 1, 0));
     if (word == "mol") return plain(snapshot_.add(host_.molecule, 1, 0));
-    if (word == "q") return plain(snapshot_.add(host_.q, 1, 0));
+    if (word == "q") return plain(add_current(snapshot_, atoms_.charges, host_.q, 1, 0));
     if (word == "radius") return plain(snapshot_.add(host_.radius, 1, 0));
     if (word == "diameter") return [&radii = snapshot_.add(host_.radius, 1, 0)](int atom) { return 2 * radii[atom]; };
     if (word == "mass" && host_.rmass_flag != 0) return plain(snapshot_.add(host_.rmass, 1, 0));
