@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measure the energy drift of a melt, rigid water, a molten alloy or hot carbon: a fitted slope, over several seeds."""
+"""Measure the energy drift of a melt, rigid water, an alloy, carbon or HNS: a fitted slope, over several seeds."""
 
 from __future__ import annotations
 
@@ -90,6 +90,23 @@ pair_style airebo 3.0 1 1
 pair_coeff * * CH.airebo C
 timestep 0.0002
 {MELTED_AND_ISOLATED}"""
+# One cell of LAMMPS's HNS crystal has 304 atoms. The charges have the usual tolerance.
+HOT_CRYSTAL = (
+    """
+units real
+atom_style charge
+variable potentials getenv LAMMPS_POTENTIALS
+read_data ${{potentials}}/../examples/reaxff/HNS/data.hns-equil
+pair_style reaxff NULL
+pair_coeff * * ${{potentials}}/../examples/reaxff/HNS/ffield.reax.hns C H O N
+fix charges all qeq/reaxff 1 0 10 1e-6 reaxff
+variable hot index 1000
+variable warm index 1000
+neighbor 1.0 bin
+timestep 0.1
+"""
+    + MELTED_AND_ISOLATED
+)
 # name: (input, steps)
 SYSTEMS = {
     "melt": (MELT, 100_000),
@@ -97,6 +114,7 @@ SYSTEMS = {
     "rigid-water": (BODIES, 100_000),
     "molten-alloy": (MOLTEN_ALLOY, 5000),
     "amorphous-carbon": (AMORPHOUS_CARBON, 2500),
+    "hot-crystal": (HOT_CRYSTAL, 3000),
 }
 
 

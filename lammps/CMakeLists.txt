@@ -30,6 +30,10 @@ add_custom_target(lammps-plugin)
 set(packages ASPHERE BROWNIAN CG-SPICA CLASS2 COLLOID COLVARS CORESHELL+EXTRA-PAIR CORESHELL+KSPACE DIPOLE DPD-BASIC
              DPD-BASIC+KSPACE DPD-MESO EXTRA-COMPUTE EXTRA-DUMP EXTRA-FIX EXTRA-MOLECULE EXTRA-PAIR FEP GRANULAR KSPACE
              MANYBODY MEAM MOLECULE REACTION RIGID SPH)
+# The ReaxFF styles read members that the CPU styles have had since this release.
+if(host_version GREATER_EQUAL 20250204)
+  list(APPEND packages QEQ REAXFF)
+endif()
 # The granular styles follow this release's contact models in details that no header shows.
 if(NOT host_version EQUAL 20250204)
   list(REMOVE_ITEM packages GRANULAR)

@@ -31,8 +31,17 @@ SEEDED_BY_ROUNDING = {"examples/ELASTIC/in.elastic"}
 ROUNDED_BY_THE_CPU = {"examples/coreshell/in.coreshell.wolf"}
 # PairTlsph::ComputeForces takes the minimum image of a vector that it has not set, and stops if that is large.
 STOPPED_BY_CHANCE = re.compile(r"on host: pair smd/tlsph.*too far apart \(\S+\) for minimum image", re.S)
+# The charge equilibrations that have a device version, with arguments that make them converge in all digits.
+SOLVERS = {
+    "qeq/reax": "{0} {1} {2} 1e-12 {4} maxiter 1000",
+    "qeq/reaxff": "{0} {1} {2} 1e-12 {4} maxiter 1000",
+    "acks2/reaxff": "{0} {1} {2} 1e-14 {4} maxiter 1000",
+    "qeq/shielded": "{0} {1} 1e-12 1000 {4}",
+}
 WITHOUT_FORCES = {"Step", "Temp", "KinEng", "PotEng", "TotEng", "E_pair", "E_vdwl", "E_coul", "E_long", "E_mol"}
 CLOCKS = {"CPU", "T/CPU", "S/CPU", "CPULeft", "TimeoutLeft"}
+# The ReaxFF examples print how many iterations the charges took, which depends on rounding.
+ITERATIONS = {"v_nqeq"}
 
 
 def shortened(script):
@@ -45,6 +54,9 @@ def shortened(script):
         ):
             # The CPU's Coulomb tables are off by more than the tolerance, and the device has none.
             lines.append("pair_modify table 0")
+        if words[:1] == ["fix"] and words[3:4] and words[3] in SOLVERS:
+            # At an input's own tolerance the CPU differs from itself on another number of ranks.
+            line = " ".join([*words[:4], *SOLVERS[words[3]].format(*words[4:]).split()])
         if words[:1] == ["minimize"]:
             line = f"minimize 0 0 {STEPS} {10 * STEPS}"
         if words[:1] == ["run"] and words[1:2] != ["0"]:
@@ -82,7 +94,7 @@ def thermo_tables(screen):
                 continue
             for name, value in row:
                 columns[name].append(value)
-        tables.append({name: values for name, values in columns.items() if name not in CLOCKS})
+        tables.append({name: values for name, values in columns.items() if name not in CLOCKS | ITERATIONS})
     return tables
 
 

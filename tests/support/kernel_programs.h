@@ -82,6 +82,17 @@ inline Program program_of_scalar_operations(const std::string& path, const std::
   return {{"kernels/ops/scene.h", path, "kernels/ops/update_scalars.cl"}, defines, false};
 }
 
+// Each model of the charges comes before the solver's kernels. Tickets need NVIDIA's own instructions.
+inline void add_charge_solver_programs(const std::string& path, std::vector<Program>& programs) {
+  const auto add = [&](const char* model, const char* has_inverse, const char* one_phase, const char* by_tickets) {
+    const geryon::Defines switches{
+        {"HAS_INVERSE", has_inverse}, {"ONE_PHASE_AT_A_TIME", one_phase}, {"BY_TICKETS", by_tickets}};
+    programs.push_back({{model, path}, switches, /*tries_both_ways=*/false});
+  };
+  add("potentials/qeq/qeq.cl", "1", "0", "INLINE_PTX");
+  add("potentials/qeq/acks2.cl", "0", "1", "0");
+}
+
 // A file with kernels is a program. Operations need the kernel that runs them.
 inline std::vector<Program> all_programs() {
   std::vector<Program> programs;
@@ -97,6 +108,10 @@ inline std::vector<Program> all_programs() {
       if (!mentions(text, "\nKERNEL ")) continue;
       const geryon::Defines switches{{"LANES", "4"}, {"SUMS", "1"}, {"KICKS", "1"}, {"BATH", "1"}, {"SYMPLECTIC", "1"}};
       programs.push_back({{path}, switches, /*tries_both_ways=*/false, /*runs_in_floats=*/false});
+    } else if (mentions(path, "potentials/qeq/")) {
+      if (mentions(text, "\nKERNEL ")) add_charge_solver_programs(path, programs);
+    } else if (mentions(path, "potentials/reaxff/") && mentions(text, "\nKERNEL ")) {
+      programs.push_back({{path}, {{"LANES", "4"}, {"HAS_SOFTNESS", "1"}}, /*tries_both_ways=*/false});
     } else if (mentions(path, "sum_for_ranks")) {
       programs.push_back({{path}, {{"SCALAR_INPUTS", "add_rows(sums, 0, 0, 9, input0, 9);"}}, false});
     } else if (mentions(text, "DEVICE void analyse(")) {

@@ -11,8 +11,8 @@ namespace mdaccel::test {
 namespace {
 
 // These have a version of mdaccel's only to say what they need on the host.
-const std::set<std::string> always_on_host{"ave/correlate", "ave/time", "bond/react", "colvars",
-                                           "halt",          "print",    "vector"};
+const std::set<std::string> always_on_host{"ave/correlate", "ave/time",     "bond/react",     "colvars", "halt",
+                                           "print",         "reaxff/bonds", "reaxff/species", "vector"};
 
 // The fixes that have neither a reference of LAMMPS's nor a conformance case, with inputs that draw no random numbers.
 std::map<std::string, std::string> inputs_of_other_fixes() {

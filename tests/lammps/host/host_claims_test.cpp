@@ -247,6 +247,10 @@ TEST_P(HostClaims, FixTraits) {
     others.erase(style);
   // Their trait shows only on several ranks, where the cases fixes/rattle and ranks/restrained-peptide try it.
   for (const char* style : {"rattle", "restrain"}) others.erase(style);
+  // The suite Reactions and the cases under reactive/ try the traits of these.
+  for (const char* style :
+       {"acks2/reax", "acks2/reaxff", "qeq/reax", "qeq/reaxff", "qeq/shielded", "reaxff/bonds", "reaxff/species"})
+    others.erase(style);
   expect_a_case_for_each(others, cases);
   for (const auto& [style, given] : cases) {
     SCOPED_TRACE(style);

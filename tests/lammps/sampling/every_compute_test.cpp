@@ -103,6 +103,8 @@ class EveryCompute : public FixesAhead {
 
 TEST_P(EveryCompute, OnTheDeviceIsRunByATest) {
   std::set<std::string> tested = styles_of_conformance_cases("compute");
+  // This one is always on the host, and the case reactive/bonds runs it.
+  tested.insert("reaxff/atom");
   for (const ComputeTrials& set : trials_of_other_computes()) {
     for (const std::string& style : try_computes(set)) tested.insert(style);
   }
