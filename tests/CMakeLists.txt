@@ -154,7 +154,7 @@ function(add_conformance name precision cases)
             --precision ${precision} --lmp ${PROJECT_BINARY_DIR}/bin/mdaccel-lmp --source ${host_source} ${ARGN})
 endfunction()
 
-foreach(family basic carbon empty fixes granular host materials metals molecular particles rigid sampling)
+foreach(family basic carbon empty fixes granular host materials metals molecular particles reactive rigid sampling)
   add_conformance(${family} double ${family})
   add_conformance(${family} mixed ${family})
 endforeach()
@@ -184,7 +184,7 @@ if(host_BUILD_MPI)
   set_tests_properties(conformance.rigid-two-ranks.mixed PROPERTIES LABELS repeat)
   add_conformance(four-ranks single basic/triclinic.lmp --ranks 4 --accelerate "-sf gpu -pk gpu 0 device_type nofp64 pool off")
   add_conformance(pooled double "ranks;materials;sampling" --ranks 2)
-  add_conformance(pooled-rest double "basic;carbon;empty;fixes;host;metals;molecular;particles;rigid" --ranks 2)
+  add_conformance(pooled-rest double "basic;carbon;empty;fixes;host;metals;molecular;particles;reactive;rigid" --ranks 2)
   set_tests_properties(conformance.pooled-rest.double PROPERTIES LABELS repeat)
   # Under NCCL the hosts run ahead of the devices, which then tell each other of halts.
   add_conformance(ranks-ahead double "ranks;sampling" --ranks 2 ${apart})
@@ -199,6 +199,10 @@ if(host_BUILD_MPI)
                   --ranks 2 ${apart})
   add_conformance(many-body-ranks mixed "carbon;metals" --ranks 2 ${apart})
   set_tests_properties(conformance.many-body-ranks.mixed PROPERTIES LABELS repeat)
+  add_conformance(reactive-ranks double "reactive/acks2.lmp;reactive/bonds.lmp;reactive/crystal.lmp;reactive/species.lmp"
+                  --ranks 2 ${apart})
+  add_conformance(reactive-ranks mixed reactive --ranks 2 ${apart})
+  set_tests_properties(conformance.reactive-ranks.mixed PROPERTIES LABELS repeat)
   add_conformance(mesh-apart double "molecular/pppm-analytic.lmp;molecular/tip4p-npt.lmp;molecular/slab.lmp" --ranks 3
                   --accelerate "-sf gpu -pk gpu 0 fft apart")
   add_conformance(host-fft double "molecular/pppm-analytic.lmp;molecular/tip4p-npt.lmp" --ranks 2 --accelerate

@@ -18,7 +18,8 @@ enum class HostData {
   positions,
   velocities,
   forces,
-  /// Only the host changes these, so its copy is always current, but for the bits of dynamic groups.
+  /// Only the host changes these, so its copy is always current, but for the bits of dynamic groups and for charges
+  /// that a fix equilibrates.
   attributes,
   /// The field belongs to a fix or a method, and not to the atoms.
   of_style,
