@@ -14,6 +14,10 @@
 
 namespace geryon {
 
+/// Marks a time in which a device is the calling thread's. Other code in the process may have chosen its own device or
+/// CUDA context before, and has that back when this goes.
+using Visit = std::unique_ptr<void, void (*)(void*)>;
+
 /// Tells an outside profiler, such as Nsight, whether to start or to stop recording.
 enum class ProfilerCue { start, stop };
 
@@ -119,6 +123,8 @@ class Backend : public Resource {
   virtual void end_sequence() {}
   /// Returns the device address, for libraries that reach device memory themselves. It is null if the API hides it.
   virtual std::byte* address(const Memory& memory) = 0;
+  /// Makes the device current for as long as the result lives.
+  virtual Visit visit() { return {nullptr, nullptr}; }
   /// Returns the stream in use, for libraries that queue work themselves. It is null if the API has none.
   virtual void* stream() { return nullptr; }
 

@@ -173,8 +173,9 @@ class Device {
   /// Returns the device address, for libraries that reach device memory themselves. It is null under OpenCL, and for an
   /// empty buffer.
   std::byte* address(const Buffer& buffer) { return buffer.memory_ ? backend_->address(*buffer.memory_) : nullptr; }
-  /// Makes the device current and returns the stream in use, for libraries that queue work themselves. It is null under
-  /// OpenCL.
+  /// Makes the device current for such a library, for as long as the result lives.
+  [[nodiscard]] Visit visit() { return backend_->visit(); }
+  /// Returns the stream in use, for libraries that queue work themselves. It is null under OpenCL.
   void* stream() { return backend_->stream(); }
 
   /// Uploads what `produce` writes. The data passes through page-locked memory in pieces, so that the handler's work

@@ -61,12 +61,13 @@ Nccl::Id Nccl::make_id() {
 
 Nccl::Nccl(Device& device, const Id& id, int rank, int ranks) : device_(device) {
   // NCCL takes the calling thread's device.
-  device.stream();
+  const Visit visit = device.visit();
   check_nccl(nccl().join(&communicator_, ranks, id, rank), "link the devices");
 }
 
 Nccl::~Nccl() {
   try {
+    const Visit visit = device_.visit();
     device_.finish();
     nccl().destroy(communicator_);
   } catch (const std::exception&) {
@@ -75,6 +76,7 @@ Nccl::~Nccl() {
 }
 
 void Nccl::exchange(const std::vector<Swap>& swaps) {
+  const Visit visit = device_.visit();
   void* stream = device_.stream();
   int status = nccl().start_group();
   for (const Swap& swap : swaps) {
@@ -88,6 +90,7 @@ void Nccl::exchange(const std::vector<Swap>& swaps) {
 }
 
 void Nccl::gather_from_all(const std::byte* own, std::size_t bytes, std::byte* all) {
+  const Visit visit = device_.visit();
   check_nccl(nccl().all_gather(own, all, bytes, NcclLibrary::of_bytes, communicator_, device_.stream()), "gather");
 }
 

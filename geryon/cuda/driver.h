@@ -23,6 +23,7 @@ struct CudaLibrary {
   GERYON_BIND(cuDeviceTotalMem);
   GERYON_BIND(cuDevicePrimaryCtxRetain);
   GERYON_BIND(cuDevicePrimaryCtxRelease);
+  GERYON_BIND(cuCtxGetCurrent);
   GERYON_BIND(cuCtxSetCurrent);
   GERYON_BIND(cuCtxGetStreamPriorityRange);
   GERYON_BIND(cuStreamCreateWithPriority);

@@ -55,7 +55,13 @@ class CudaRuntime : public Runtime {
   }
   ~CudaRuntime() override { cuda().cuDevicePrimaryCtxRelease(device_); }
 
-  void make_current() const override { cuda().cuCtxSetCurrent(context_); }
+  Visit make_current() const override {
+    CUcontext found = nullptr;
+    cuda().cuCtxGetCurrent(&found);
+    if (found == context_) return {nullptr, nullptr};
+    cuda().cuCtxSetCurrent(context_);
+    return {found, [](Handle displaced) { cuda().cuCtxSetCurrent(static_cast<CUcontext>(displaced)); }};
+  }
 
   OwnedHandle allocate(std::size_t bytes) override {
     CUdeviceptr address = 0;

@@ -23,6 +23,7 @@ struct HipLibrary {
   GERYON_BIND_HIP(hipGetDeviceCount);
   GERYON_BIND_HIP(hipGetDeviceProperties);
   GERYON_BIND_HIP(hipDeviceGetUuid);
+  GERYON_BIND_HIP(hipGetDevice);
   GERYON_BIND_HIP(hipSetDevice);
   GERYON_BIND_HIP(hipMalloc);
   GERYON_BIND_HIP(hipFree);

@@ -1,4 +1,5 @@
 // HIP's part of its back end. It makes no graphs, and launches each kernel by itself.
+#include <cstdint>
 #include <tuple>
 
 #include "geryon/hip/hiprtc.h"
@@ -41,14 +42,31 @@ const FftLibrary<HipfftPlan>& hipfft() {
 hipStream_t as_stream(Handle stream) { return static_cast<hipStream_t>(stream); }
 hipEvent_t as_event(Handle event) { return static_cast<hipEvent_t>(event); }
 
+int current_device() {
+  int index = 0;
+  std::ignore = hip().hipGetDevice(&index);
+  return index;
+}
+
+Visit visit_to(int index) {
+  const int found = current_device();
+  std::ignore = hip().hipSetDevice(index);
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the handle only carries the index, counted from 1
+  return {reinterpret_cast<Handle>(std::intptr_t{found != index ? found + 1 : 0}), [](Handle displaced) {
+            std::ignore = hip().hipSetDevice(static_cast<int>(reinterpret_cast<std::intptr_t>(displaced)) - 1);
+          }};
+}
+
 class HipRuntime : public Runtime {
  public:
   explicit HipRuntime(int index) : index_(index), architecture_(architecture_of(properties_of(index))) {
+    // HIP cannot tell a thread that has chosen device 0 from one that has chosen none, which is the usual case here.
+    const Visit visit = current_device() != 0 ? visit_to(index) : Visit(nullptr, nullptr);
     check(hip().hipSetDevice(index), "open the device");
     identity_ = runtime_identity() + " " + architecture_;
   }
 
-  void make_current() const override { std::ignore = hip().hipSetDevice(index_); }
+  Visit make_current() const override { return visit_to(index_); }
 
   OwnedHandle allocate(std::size_t bytes) override {
     void* address = nullptr;

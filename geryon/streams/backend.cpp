@@ -14,7 +14,11 @@ class Owned {
       : queue_(std::move(queue)), handle_(std::move(handle)) {}
   Owned(const Owned&) = delete;
   Owned& operator=(const Owned&) = delete;
-  ~Owned() { queue_->drain(); }
+  ~Owned() {
+    const Visit visit = queue_->runtime().make_current();
+    queue_->drain();
+    handle_.reset();
+  }
 
   Handle get() const { return handle_.get(); }
   StreamQueue& queue() const { return *queue_; }
@@ -52,7 +56,7 @@ class StreamFunction : public Function {
  public:
   StreamFunction(std::shared_ptr<LoadedModule> module, const std::string& name)
       : module_(std::move(module)), queue_(module_->owned.queue()), checks_sizes_(queue_.runtime().knows_parameters()) {
-    queue_.enter();
+    const StreamQueue::Entry entry = queue_.enter();
     function_ = queue_.runtime().function(module_->owned.get(), name);
   }
 
@@ -76,7 +80,7 @@ class StreamFunction : public Function {
   void check_size(std::size_t index, std::size_t bytes) {
     if (sizes_.size() <= index) sizes_.resize(index + 1);
     if (sizes_[index] == 0) {
-      queue_.enter();
+      const StreamQueue::Entry entry = queue_.enter();
       sizes_[index] = queue_.runtime().parameter_bytes(function_, index);
     }
     if (sizes_[index] != bytes) throw Error("argument " + std::to_string(index + 1) + " has the wrong size");
@@ -93,7 +97,7 @@ class StreamFunction : public Function {
 class StreamModule : public Module {
  public:
   StreamModule(const std::shared_ptr<StreamQueue>& queue, std::string binary) {
-    queue->enter();
+    const StreamQueue::Entry entry = queue->enter();
     module_ = std::make_shared<LoadedModule>(queue, std::move(binary));
   }
 
@@ -111,14 +115,17 @@ class StreamFftPlan : public FftPlan {
   StreamFftPlan(std::shared_ptr<StreamQueue> queue, const FftShape& shape)
       : queue_(std::move(queue)), shape_(shape), fft_(queue_->runtime().plan_fft(shape, 1)) {}
   ~StreamFftPlan() override {
+    const Visit visit = queue_->runtime().make_current();
     queue_->drain();
     queue_->forget_graphs();
+    of_pair_.reset();
+    fft_.reset();
   }
 
   void enqueue(Memory& data) override { queue_->transform(*fft_, address_of(data)); }
   void plan_pair() override {
     if (of_pair_) return;
-    queue_->runtime().make_current();
+    const Visit visit = queue_->runtime().make_current();
     of_pair_ = queue_->runtime().plan_fft(shape_, 2);
   }
   void enqueue_pair(Memory& data) override {
@@ -143,40 +150,44 @@ class StreamBackend : public Backend {
         mark_(queue_, runtime_.make_event(EventUse::ordering)) {}
 
   std::unique_ptr<Memory> allocate(std::size_t bytes) override {
-    queue_->enter();
+    const StreamQueue::Entry entry = queue_->enter();
     OwnedHandle memory = runtime_.allocate(bytes);
     return memory ? std::make_unique<StreamMemory>(queue_, std::move(memory)) : nullptr;
   }
   std::unique_ptr<PinnedMemory> allocate_pinned(std::size_t bytes) override {
-    queue_->enter();
+    const StreamQueue::Entry entry = queue_->enter();
     return std::make_unique<StreamPinnedMemory>(queue_, runtime_.allocate_pinned(bytes));
   }
   std::size_t largest_allocation() override {
-    queue_->enter();
+    const StreamQueue::Entry entry = queue_->enter();
     return runtime_.free_bytes();
   }
 
   void enqueue_write(Memory& to, std::size_t offset, const void* from, std::size_t bytes) override {
-    runtime_.write(queue_->enter(), address_of(to) + offset, from, bytes);
+    runtime_.write(queue_->enter().stream, address_of(to) + offset, from, bytes);
   }
   void enqueue_read(void* to, const Memory& from, std::size_t offset, std::size_t bytes) override {
-    runtime_.read(queue_->enter(), to, address_of(from) + offset, bytes);
+    runtime_.read(queue_->enter().stream, to, address_of(from) + offset, bytes);
   }
   void enqueue_fill(Memory& memory, std::size_t offset, unsigned char value, std::size_t bytes) override {
     queue_->fill(address_of(memory) + offset, value, bytes);
   }
   void enqueue_copy(Memory& to, const Memory& from, std::size_t bytes) override {
-    runtime_.copy(queue_->enter(), address_of(to), address_of(from), bytes);
+    runtime_.copy(queue_->enter().stream, address_of(to), address_of(from), bytes);
   }
-  void finish() override { runtime_.wait_for_stream(queue_->enter()); }
+  void finish() override { runtime_.wait_for_stream(queue_->enter().stream); }
   void enqueue_mark() override { record(mark_); }
-  void wait_for_mark() override { runtime_.wait_for_event(mark_.get()); }
+  void wait_for_mark() override {
+    const Visit visit = runtime_.make_current();
+    runtime_.wait_for_event(mark_.get());
+  }
   void fork() override { queue_->fork(); }
   void enter_branch() override { queue_->enter_branch(); }
   void join() override { queue_->join(); }
   void start_sequence() override { queue_->start_sequence(); }
   void end_sequence() override { queue_->end_sequence(); }
   std::byte* address(const Memory& memory) override { return address_of(memory); }
+  Visit visit() override { return runtime_.make_current(); }
   void* stream() override { return queue_->lend(); }
 
   std::string compiler_identity() override { return runtime_.compiler_identity(); }
@@ -189,26 +200,28 @@ class StreamBackend : public Backend {
   bool transforms_pairs() override { return true; }
   void require_fft() override { runtime_.require_fft(); }
   std::unique_ptr<FftPlan> plan_fft(const FftShape& shape) override {
+    const Visit visit = runtime_.make_current();
     {
       const std::scoped_lock lock(queue_mutex_);
-      queue_->enter();
+      const StreamQueue::Entry entry = queue_->enter();
     }
     return std::make_unique<StreamFftPlan>(queue_, shape);
   }
 
   void cue_profiler(ProfilerCue cue) override {
-    queue_->enter();
+    const StreamQueue::Entry entry = queue_->enter();
     runtime_.cue_profiler(cue);
   }
   void start_clock() override { record(start_); }
   double stop_clock() override {
+    const Visit visit = runtime_.make_current();
     record(stop_);
     runtime_.wait_for_event(stop_.get());
     return 1e-3 * runtime_.milliseconds_between(start_.get(), stop_.get());
   }
 
  private:
-  void record(const Owned& event) { runtime_.record(queue_->enter(), event.get()); }
+  void record(const Owned& event) { runtime_.record(queue_->enter().stream, event.get()); }
 
   std::shared_ptr<StreamQueue> queue_;
   Runtime& runtime_;
@@ -222,7 +235,7 @@ class StreamBackend : public Backend {
 }  // namespace
 
 std::unique_ptr<Backend> backend_on(std::unique_ptr<Runtime> runtime) {
-  runtime->make_current();
+  const Visit visit = runtime->make_current();
   return std::make_unique<StreamBackend>(std::move(runtime));
 }
 

@@ -34,14 +34,14 @@ StreamQueue::StreamQueue(std::unique_ptr<Runtime> runtime)
 
 void StreamQueue::drain() noexcept {
   try {
-    runtime_->wait_for_stream(enter());
+    runtime_->wait_for_stream(enter().stream);
   } catch (const std::exception&) {
     // A device that has failed says so again at the next call that may throw.
   }
 }
 
-Handle StreamQueue::enter() {
-  runtime_->make_current();
+StreamQueue::Entry StreamQueue::enter() {
+  Visit visit = runtime_->make_current();
   sequences_in_a_row_ = 0;
   if (is_in_sequence_ || !held_.empty()) {
     is_in_sequence_ = false;
@@ -49,7 +49,7 @@ Handle StreamQueue::enter() {
     release_held();
     issue_all(std::exchange(text_, {}));
   }
-  return stream();
+  return {std::move(visit), stream()};
 }
 
 void StreamQueue::launch(Handle function, unsigned blocks, unsigned block_size, const std::vector<Value>& arguments) {
@@ -64,7 +64,7 @@ void StreamQueue::transform(const StreamFft& plan, void* data) { submit({Command
 
 void StreamQueue::submit(const Command& command, const std::vector<Value>& arguments) {
   if (!is_in_sequence_) {
-    enter();
+    const Entry entry = enter();
     pointers_.clear();
     for (const Value& argument : arguments) pointers_.push_back(const_cast<void*>(argument.data));
     return issue(command);
@@ -145,7 +145,7 @@ void StreamQueue::end_sequence() {
   held_.push_back(text_.size());
   if (may_wait && held_.size() < sequences_in_a_group) return;
   if (may_wait) held_ = {text_.size()};
-  runtime_->make_current();
+  const Visit visit = runtime_->make_current();
   release_held();
 }
 

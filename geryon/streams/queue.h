@@ -24,17 +24,23 @@ class StreamQueue : public Resource {
     std::size_t bytes;
   };
 
+  /// Holds the stream in use, and keeps the device current.
+  struct Entry {
+    Visit visit;
+    Handle stream;
+  };
+
   /// The runtime's device must be current.
   explicit StreamQueue(std::unique_ptr<Runtime> runtime);
-  ~StreamQueue() override { runtime_->make_current(); }
+  ~StreamQueue() override { last_visit_ = runtime_->make_current(); }
 
   Runtime& runtime() const { return *runtime_; }
-  /// Prepares for a direct call of the runtime, and returns the stream in use. It makes the device current, as another
-  /// instance or thread may have changed that, and ends any sequence by issuing its commands one by one.
-  Handle enter();
+  /// Prepares for a direct call of the runtime. It makes the device current, and ends any sequence by issuing its
+  /// commands one by one.
+  [[nodiscard]] Entry enter();
   /// Does the same for another library, whose kernels the next launch must not overlap.
   Handle lend() {
-    Handle lent = enter();
+    Handle lent = enter().stream;
     last_was_kernel_ = false;
     return lent;
   }
@@ -77,6 +83,8 @@ class StreamQueue : public Resource {
   Handle stream() const { return is_on_branch_ ? branch_.get() : trunk_.get(); }
 
   std::unique_ptr<Runtime> runtime_;
+  /// This lasts while the members after it go.
+  Visit last_visit_{nullptr, nullptr};
   OwnedHandle trunk_;
   OwnedHandle branch_;
   OwnedHandle forked_;

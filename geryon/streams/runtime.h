@@ -37,8 +37,8 @@ struct KernelStart {
 /// Keeps one device open. Its methods throw on failure, and all but those that compile need the device to be current.
 class Runtime : public Resource {
  public:
-  /// Makes this the calling thread's device.
-  virtual void make_current() const = 0;
+  /// Makes this the calling thread's device, for as long as the result lives. A thread that had none keeps it.
+  [[nodiscard]] virtual Visit make_current() const = 0;
 
   /// Allocates device memory, or gives a null handle if there is too little.
   virtual OwnedHandle allocate(std::size_t bytes) = 0;

@@ -65,11 +65,13 @@ class GpuAwareTransport : public HostDrivenTransport {
  private:
   void carry(const Routes& routes, const Buffer& from, Buffer& to, std::size_t start, const Work& meanwhile) override {
     wait_for_earlier_work(meanwhile);
+    const geryon::Visit visit = device_.visit();
     ranks_.exchange(swaps_for<Communicator::Swap>(routes, device_.address(from), device_.address(to) + start));
   }
 
   void gather(const Buffer& own, std::size_t start, std::size_t bytes, Buffer& all) override {
     wait_for_earlier_work();
+    const geryon::Visit visit = device_.visit();
     ranks_.gather_from_all(device_.address(own) + start, bytes, device_.address(all));
   }
 };

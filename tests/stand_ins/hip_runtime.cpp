@@ -74,6 +74,7 @@ hipError_t hipMemsetAsync(void* to, int value, std::size_t bytes, hipStream_t) {
 hipError_t hipRuntimeGetVersion(int*) { return hipSuccess; }
 hipError_t hipDeviceGetUuid(hipUUID*, hipDevice_t) { return hipSuccess; }
 hipError_t hipGetLastError() { return hipSuccess; }
+hipError_t hipGetDevice(int*) { return hipSuccess; }
 hipError_t hipSetDevice(int) { return hipSuccess; }
 hipError_t hipMemGetInfo(std::size_t*, std::size_t*) { return hipSuccess; }
 hipError_t hipDeviceGetStreamPriorityRange(int*, int*) { return hipSuccess; }
