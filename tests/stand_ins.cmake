@@ -18,6 +18,25 @@ if("cuda" IN_LIST back_ends)
   endif()
 endif()
 
+# Another maker's plugin, which uses CUDA's runtime and so needs nvcc.
+find_library(CUDA_STATIC_RUNTIME cudart_static HINTS ${CUDA_HEADERS}/.. PATH_SUFFIXES lib64 lib)
+mark_as_advanced(CUDA_STATIC_RUNTIME)
+if("cuda" IN_LIST back_ends AND CUDA_NVCC AND CUDA_STATIC_RUNTIME)
+  add_custom_command(
+    OUTPUT guest-card.o
+    COMMAND ${CUDA_NVCC} -std=c++17 -O2 -allow-unsupported-compiler -ccbin ${CMAKE_CXX_COMPILER} -Xcompiler -fPIC
+            -I${PROJECT_SOURCE_DIR} -c ${CMAKE_CURRENT_SOURCE_DIR}/guest/card.cu -o guest-card.o
+    DEPENDS guest/card.cu guest/card.h
+    VERBATIM)
+  add_library(guestplugin MODULE guest/plugin.cpp guest-card.o)
+  target_include_directories(guestplugin PRIVATE ${PROJECT_SOURCE_DIR})
+  target_link_libraries(guestplugin PRIVATE lammps-headers ${CUDA_STATIC_RUNTIME} ${CMAKE_DL_LIBS} pthread rt)
+  # LAMMPS unloads plugins while their styles still live.
+  target_link_options(guestplugin PRIVATE LINKER:-z,nodelete)
+  set_target_properties(guestplugin PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/guest)
+  add_check(guest ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/guest/guest_test.py ${PROJECT_BINARY_DIR})
+endif()
+
 if(has_hiprtc AND TARGET geryon-opencl)
   add_stand_in(stand-in-hip libamdhip64.so hip_runtime.cpp)
   target_include_directories(stand-in-hip SYSTEM PRIVATE ${HIP_HEADERS})

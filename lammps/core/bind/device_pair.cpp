@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "lammps/core/bind/guests/guest_styles.h"
 #include "lammps/core/bind/session.h"
 #include "lammps/core/host/declarations.h"
 #include "lammps/core/host/scale_factors.h"
@@ -25,7 +26,7 @@ void DevicePair::choose_placement(LAMMPS* lmp, bool device_can) {
   use_plain_names_in_run(lmp);
   session_ = LAMMPS_NS::FixGPU::require_session(lmp);
   session_->styles_changed();
-  on_device_ = device_can && !run_needs_cpu_pairs(lmp);
+  on_device_ = !leaves_forces_to_guest(lmp) && device_can && !run_needs_cpu_pairs(lmp);
 }
 
 void DevicePair::withdraw_list_request(LAMMPS* lmp, Pair& pair) {

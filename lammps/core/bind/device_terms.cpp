@@ -1,6 +1,7 @@
 #include "lammps/core/bind/device_terms.h"
 
 #include "kspace.h"
+#include "lammps/core/bind/guests/guest_styles.h"
 #include "lammps/core/bind/session.h"
 #include "lammps/core/host/host_topology.h"
 
@@ -20,6 +21,7 @@ void DeviceTerms::attach(LAMMPS* lmp, const std::function<void()>& forget_terms)
   latest_terms.clear();
   unsupported_reason_.clear();
   keep_on_host_if(has_other_topology(lmp), "this form of topology");
+  keep_on_host_if(leaves_forces_to_guest(lmp), "a run that is mostly another maker's potential");
 }
 
 void DeviceTerms::start_over() {

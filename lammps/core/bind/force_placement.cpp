@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "lammps/core/bind/guests/guest_styles.h"
 #include "lammps/core/bind/session.h"
 #include "lammps/core/host/declarations.h"
 #include "lammps/core/host/scale_factors.h"
@@ -49,6 +50,8 @@ std::string ForcePlacement::find_offload_reason(LAMMPS* lmp) const {
   const bool pairs_are_off = pair != nullptr && pair->compute_flag == 0;
   if (std::string reason = pairs_are_off ? "" : reason_to_scale_on_host(lmp); !reason.empty()) return reason;
   if (const Style* on_host = first_on(Side::host)) {
+    if (const std::string guest = has(Side::device) ? "" : guest_style(lmp); !guest.empty())
+      return "pair " + guest + " is another maker's potential, and the device would gain nothing beside it";
     // Integrating on the device would save less time than copying the atoms there and back would take.
     if (!has(Side::device)) return on_host->name + " runs there, and no force is left for the device";
   }
