@@ -53,12 +53,17 @@ def shortened(script):
     return "\n".join([*lines, ""])
 
 
+def logs_and_dangling_links(folder, names):
+    """copytree's own option would take every relative link for a dangling one."""
+    return [name for name in names if name.startswith("log.") or not (Path(folder) / name).exists()]
+
+
 def simulate(path, flags, seconds, args):
     """The screen output, and whether the run succeeded."""
     with tempfile.TemporaryDirectory() as scratch:
         # Inputs write beside themselves and reach up to potentials/, so they get a copy at the same depth.
         folder = Path(scratch) / path.parent.relative_to(args.source)
-        shutil.copytree(path.parent, folder, ignore_dangling_symlinks=True, ignore=shutil.ignore_patterns("log.*"))
+        shutil.copytree(path.parent, folder, ignore=logs_and_dangling_links)
         (Path(scratch) / "potentials").symlink_to(args.source / "potentials")
         (folder / path.name).write_text(shortened(path.read_text(errors="replace")))
         command = ["timeout", "-k", "2", str(seconds), args.lmp, "-nocite", "-log", "none", "-in", path.name, *flags]
