@@ -4,6 +4,7 @@
 // bond, but LAMMPS lets it end a path between two other atoms. Such hidden bonds follow an atom's others.
 #pragma once
 
+#include "kernels/core/refined_root.h"
 #include "kernels/neighbor/list_filter.h"
 #include "kernels/neighbor/list_layout.h"
 #include "potentials/airebo/parameters.cl"
@@ -33,12 +34,6 @@ typedef struct {
   GLOBAL const Bond* bonds;
   int stride;
 } Network;
-
-// Returns 1 / sqrt(x) to about twice the digits of a real, or as many as an accum has.
-DEVICE accum refined_reciprocal_root(const accum x) {
-  const accum rough = reciprocal_root((real)x);
-  return rough + rough * (1 - x * rough * rough) / 2;
-}
 
 DEVICE Bond bond_at(const Network net, const int atom, const int slot) {
   return net.bonds[(int64)slot * net.stride + atom];

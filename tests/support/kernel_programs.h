@@ -62,6 +62,21 @@ inline std::vector<Program> programs_of_formula(const std::string& path, const s
   return programs;
 }
 
+// SNAP's kernels take their tables from a model. These have the sizes of twojmax 2, and TALLIES turns the switches.
+inline Program program_of_snap(const std::string& path) {
+  std::string table;
+  for (int k = 0; k < 36; ++k) table += "REAL(0.5),";
+  geryon::Defines defines{{"TWOJMAX", "2"},
+                          {"PARITY", "SNAP_NONE"},
+                          {"IS_LAST_PASS", "1"},
+                          {"SECTIONS", "SECTION(0, 2, 2, 3, 0)"},
+                          {"GROUPS", "GROUP(0, 0, 0, 2, 0)"},
+                          {"LARGEST_GROUP", "7"}};
+  for (const char* name : {"RECURRENCE", "NORMS", "COEFFICIENTS"}) defines[name] = table;
+  for (const char* name : {"UNROLLED", "IS_LINEAR", "IS_FIRST_PASS"}) defines[name] = "TALLIES";
+  return {{path}, defines};
+}
+
 // Calls every operation on scalars in a file, each with a state of its own.
 inline Program program_of_scalar_operations(const std::string& path, const std::string& text) {
   static const std::regex operation(R"(DEVICE void (\w+)\((?:const (\w+) p, )?LOCAL (\w+)\* state, const Scene)");
@@ -103,6 +118,8 @@ inline std::vector<Program> all_programs() {
       programs.push_back({{path, "kernels/output/structure/walk_loop.cl"},
                           {{"COLUMNS", "2"}, {"HARMONICS", "12"}},
                           mentions(path, "bond_order")});
+    } else if (mentions(path, "potentials/snap/") && mentions(text, "\nKERNEL ")) {
+      programs.push_back(program_of_snap(path));
     } else if (mentions(path, "potentials/")) {
       for (Program& program : programs_of_formula(path, std::string(text))) programs.push_back(std::move(program));
     } else if (mentions(path, ".cl") && !mentions(text, "_loop.h\"") && !mentions(path, "_loop") &&

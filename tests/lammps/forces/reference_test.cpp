@@ -28,6 +28,8 @@ bool applies(const YAML::Node& reference, const std::string& kind, Lammps& probe
   // These follow the CPU's random stream.
   if (kind == "pair" && reference["pair_style"].as<std::string>().rfind("dpd", 0) == 0) return false;
   const std::vector<std::string> words = split(reference[kind + "_style"].as<std::string>(), ' ');
+  // Of pair mliap, only the descriptor sna has a device version.
+  if (std::find(words.begin(), words.end(), "so3") != words.end()) return false;
   return std::any_of(words.begin(), words.end(), [&](const std::string& word) { return has(kind, word + "/gpu"); });
 }
 
