@@ -154,11 +154,12 @@ function(add_conformance name precision cases)
             --precision ${precision} --lmp ${PROJECT_BINARY_DIR}/bin/mdaccel-lmp --source ${host_source} ${ARGN})
 endfunction()
 
-foreach(family basic carbon empty fixes granular host materials metals molecular particles reactive rigid sampling)
+foreach(family basic carbon empty fixes granular host learned materials metals molecular particles reactive rigid sampling)
   add_conformance(${family} double ${family})
   add_conformance(${family} mixed ${family})
 endforeach()
 # These repeat other tests in a second precision, and CI has no time for them.
+set_tests_properties(conformance.learned.mixed PROPERTIES LABELS repeat)
 set_tests_properties(conformance.empty.mixed conformance.host.mixed conformance.materials.mixed conformance.metals.mixed
                      conformance.molecular.mixed conformance.granular.mixed conformance.rigid.mixed PROPERTIES LABELS repeat)
 
@@ -203,6 +204,9 @@ if(host_BUILD_MPI)
                   --ranks 2 ${apart})
   add_conformance(reactive-ranks mixed reactive --ranks 2 ${apart})
   set_tests_properties(conformance.reactive-ranks.mixed PROPERTIES LABELS repeat)
+  add_conformance(learned-ranks double learned --ranks 2 ${apart})
+  add_conformance(learned-ranks mixed learned --ranks 2 ${apart})
+  set_tests_properties(conformance.learned-ranks.mixed PROPERTIES LABELS repeat)
   add_conformance(mesh-apart double "molecular/pppm-analytic.lmp;molecular/tip4p-npt.lmp;molecular/slab.lmp" --ranks 3
                   --accelerate "-sf gpu -pk gpu 0 fft apart")
   add_conformance(host-fft double "molecular/pppm-analytic.lmp;molecular/tip4p-npt.lmp" --ranks 2 --accelerate
