@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <filesystem>
+#include <mutex>
 #include <string_view>
 #include <thread>
 #include <utility>
@@ -307,6 +308,9 @@ std::string why_no_device() {
 }
 
 std::vector<DeviceInfo> list_devices() {
+  // PoCL crashes if one thread asks for its devices while another's call is still setting them up.
+  static std::mutex listing;
+  const std::scoped_lock lock(listing);
   std::vector<DeviceInfo> found;
   int platform_index = 0;
   for (const cl::Platform& platform : all_platforms()) {
