@@ -1,108 +1,123 @@
 #include "mdaccel/simulation.h"
 
-#include <algorithm>
+#include <random>
 #include <utility>
 
+#include "lib/api/minimization.h"
+#include "lib/api/model_checks.h"
 #include "lib/core/error.h"
-#include "lib/system/system.h"
+#include "lib/domain/box_geometry.h"
 
 namespace mdaccel {
 namespace {
 
-void require(bool condition, const char* complaint) {
-  if (!condition) throw Error(std::string("bad model: ") + complaint);
-}
-
-// Returns the model, or throws an Error that says what is wrong with it.
-Model validated(Model model) {
-  const std::size_t atoms = model.positions.size();
-  const int types = static_cast<int>(model.masses.size());
-  require(atoms > 0 && atoms < std::size_t{1} << SPECIAL_SHIFT, "it needs from 1 to 2^30 - 1 atoms");
-  require(model.velocities.size() == atoms && model.types.size() == atoms,
-          "positions, velocities and types differ in length");
-  require(model.potential != nullptr, "it has no potential");
-  require(model.potential->type_count() == types, "the potential and the masses differ in their number of types");
-  require(std::all_of(model.types.begin(), model.types.end(), [&](int type) { return type >= 0 && type < types; }),
-          "an atom's type has no mass");
-  require(std::all_of(model.masses.begin(), model.masses.end(), [](double mass) { return mass > 0; }),
-          "masses must be positive");
-  for (int axis = 0; axis < 3; ++axis) require(model.box.high[axis] > model.box.low[axis], "the box is empty");
-  require(model.neighbors.skin >= 0 && model.neighbors.every > 0 && model.neighbors.delay >= 0,
-          "the skin and the delay must not be negative, and every must be positive");
-  require(std::isfinite(model.timestep), "the timestep is not a number");
+Model completed(Model model) {
+  complete_for_dynamics(model);
   return model;
 }
 
-// Returns rules with the cutoff plus the skin for each pair of types that interact.
-ListRules list_rules(const Model& model) {
-  ListRules rules;
-  for (int center = 0; center < model.potential->type_count(); ++center) {
-    for (int neighbor = 0; neighbor < model.potential->type_count(); ++neighbor) {
-      const double cutoff = model.potential->cutoff(center, neighbor);
-      rules.cutoffs.push_back(cutoff > 0 ? cutoff + model.neighbors.skin : 0);
+// A rebuild wraps an atom by one box length at most.
+void wrap_far_atoms(const Box& box, std::vector<Vec3>& positions) {
+  const BoxMatrix h = edges_of(box);
+  const std::array<Vec3, 3> edges{Vec3{h[0], 0, 0}, Vec3{h[3], h[1], 0}, Vec3{h[4], h[5], h[2]}};
+  for (Vec3& position : positions) {
+    Vec3 rest{position[0] - box.low[0], position[1] - box.low[1], position[2] - box.low[2]};
+    for (int axis = 2; axis >= 0; --axis) {
+      const double fraction = rest[axis] / h[axis];
+      const double images = box.periodic[axis] ? std::floor(fraction) : 0;
+      for (int k = 0; k <= axis; ++k) {
+        rest[k] -= fraction * edges[axis][k];
+        position[k] -= images * edges[axis][k];
+      }
     }
   }
-  return rules;
+}
+
+// This is Box and Muller's method, since the standard library's distributions differ from one to the next.
+double gaussian_number(std::mt19937_64& random) {
+  const auto uniform = [&] { return std::ldexp(static_cast<double>(random() >> 11) + 1, -53); };
+  const double radius = std::sqrt(-2 * std::log(uniform()));
+  return radius * std::cos(2 * M_PI * uniform());
+}
+
+std::vector<Vec3> thermal_velocities(const Model& model, double kinetic_energy, int seed) {
+  std::mt19937_64 random(seed);
+  std::vector<Vec3> velocities(model.types.size());
+  const auto mass = [&](std::size_t atom) { return model.masses[model.types[atom]]; };
+  Vec3 momentum{};
+  double total_mass = 0;
+  for (std::size_t atom = 0; atom < velocities.size(); ++atom) {
+    total_mass += mass(atom);
+    for (int axis = 0; axis < 3; ++axis) {
+      velocities[atom][axis] = gaussian_number(random) / std::sqrt(mass(atom));
+      momentum[axis] += mass(atom) * velocities[atom][axis];
+    }
+  }
+  double energy = 0;
+  for (std::size_t atom = 0; atom < velocities.size(); ++atom) {
+    for (int axis = 0; axis < 3; ++axis) {
+      velocities[atom][axis] -= momentum[axis] / total_mass;
+      energy += model.units.mvv2e * mass(atom) * std::pow(velocities[atom][axis], 2) / 2;
+    }
+  }
+  for (Vec3& velocity : velocities) {
+    for (double& component : velocity) component *= energy > 0 ? std::sqrt(kinetic_energy / energy) : 0;
+  }
+  return velocities;
 }
 
 }  // namespace
 
-// Owns the model, whose arrays serve as the host's copy of the atoms, and the System that runs it.
+// Knows whether the device has the model's present state. Edits are made on the host, and loaded when next needed.
 class Simulation::State {
  public:
-  State(Model given, const DeviceRequest& request)
-      : model(validated(std::move(given))),
-        forces(model.positions.size()),
-        context(choose_device(request)),
-        system(context, [this] { return host_atoms(); }) {
-    for (int& type : model.types) ++type;
-    ListRules rules = list_rules(model);
-    Domain domain{model.box, 3, std::nullopt, *std::max_element(rules.cutoffs.begin(), rules.cutoffs.end())};
-    system.set_term_count(1);
-    system.load(domain);
-    system.place_term_for(0, *model.potential).set_potential(model.potential, [&](const auto&) { return rules; });
-    system.program().schedule.settings = model.neighbors;
-    system.program().update_lists = [this](ListUpdate, std::int64_t, Haste haste) { rebuild(haste); };
-    rebuild(Haste::none);
-    system.compute_forces(Tallies::totals);
-    check_faults();
+  State(Model model, const DeviceRequest& request) : engine(completed(std::move(model)), request) {
+    stepper.check_precision(engine.model.ensemble);
+    set_up();
   }
 
-  void rebuild(Haste haste) {
-    if (system.rebuild(Wrap::into_box, haste)) return;
-    check_faults();
-    failure = "an atom is outside the box or its position is not a number; check the model and the timestep";
+  /// Runs work on the device, after whose failure the simulation cannot go on.
+  template <typename Work>
+  auto attempt(const Work& work) {
     check_intact();
+    try {
+      return work();
+    } catch (const std::exception& error) {
+      failure_ = error.what();
+      throw;
+    }
   }
 
-  void check_faults() {
-    if (const std::optional<Fault> fault = system.take_fault()) failure = fault->message();
+  void set_up() {
+    attempt([&] {
+      if (std::exchange(is_set_up_, true)) return;
+      wrap_far_atoms(engine.model.box, engine.model.positions);
+      stepper.set_up();
+    });
+  }
+
+  /// Returns the model with its present positions and velocities, for a change.
+  Model& edit() {
     check_intact();
+    if (std::exchange(is_set_up_, false)) engine.bring_atoms_to_host();
+    return engine.model;
   }
 
-  void check_intact() const {
-    if (!failure.empty()) throw Error(failure);
+  /// Makes a field current on the host. After an edit it is so already.
+  void fetch(Field& field) const {
+    if (is_set_up_) field.on_host(Access::read);
   }
 
-  Model model;
-  std::vector<Vec3> forces;
-  Context context;
-  System system;
-  /// Once it is set, the simulation cannot go on.
-  std::string failure;
+  Engine engine;
+  Stepper stepper{engine};
 
  private:
-  HostAtoms host_atoms() {
-    HostAtoms atoms;
-    atoms.owned = static_cast<int>(model.positions.size());
-    atoms.type_count = static_cast<int>(model.masses.size());
-    atoms.positions = model.positions.front().data();
-    atoms.velocities = model.velocities.front().data();
-    atoms.forces = forces.front().data();
-    atoms.types = model.types.data();
-    atoms.masses = model.masses.data();
-    return atoms;
+  void check_intact() const {
+    if (!failure_.empty()) throw Error(failure_);
   }
+
+  bool is_set_up_ = false;
+  std::string failure_;
 };
 
 Simulation::Simulation(Model model, const DeviceRequest& request)
@@ -111,28 +126,29 @@ Simulation::Simulation(Simulation&&) noexcept = default;
 Simulation& Simulation::operator=(Simulation&&) noexcept = default;
 Simulation::~Simulation() = default;
 
-void Simulation::run(int steps) {
+void Simulation::run(int steps) { run(steps, {}); }
+
+int Simulation::run(int steps, const ShouldStop& should_stop) {
   if (steps < 0) throw Error("the number of steps must not be negative");
-  state_->check_intact();
-  const double timestep = state_->model.timestep;
-  const Integration integration{timestep, timestep / 2};
-  System& system = state_->system;
-  for (int step = 1; step <= steps; ++step) {
-    system.integrate(integration, Half::initial);
-    system.program().end_turn(state_->context.status().step + 1);
-    system.compute_forces(step == steps ? Tallies::totals : Tallies::none);
-    system.integrate(integration, Half::final);
-  }
-  system.program().flush();
-  state_->context.device().finish();
-  state_->check_faults();
+  if (!state_->engine.mesh_suits(box())) state_->edit();
+  state_->set_up();
+  if (steps == 0) return 0;
+  state_->stepper.check_run();
+  return state_->attempt([&] { return state_->stepper.run(steps, should_stop); });
 }
 
 std::vector<KernelTime> Simulation::profile(int steps) {
-  geryon::Device& device = state_->context.device();
+  state_->set_up();
+  System& system = state_->engine.system;
+  geryon::Device& device = system.context().device();
+  for (std::size_t term = 0; term < system.term_count(); ++term) system.term(term).list().measure();
   device.set_profiling(true);
-  state_->system.term(0).list().measure();
-  run(steps);
+  try {
+    run(steps);
+  } catch (...) {
+    device.set_profiling(false);
+    throw;
+  }
   device.set_profiling(false);
   std::vector<KernelTime> times;
   for (const auto& [name, totals] : device.profile()) {
@@ -141,31 +157,72 @@ std::vector<KernelTime> Simulation::profile(int steps) {
   return times;
 }
 
+Minimum Simulation::minimize(const MinimizeSettings& settings, const ShouldStop& should_stop) {
+  check_minimization(settings, state_->engine.model);
+  Model& model = state_->edit();
+  wrap_far_atoms(model.box, model.positions);
+  return state_->attempt([&] { return minimize_model(state_->engine, state_->stepper, settings, should_stop); });
+}
+
+void Simulation::set_positions(const std::vector<Vec3>& positions) {
+  check_vectors(positions, state_->engine.atom_count(), "position");
+  state_->edit().positions = positions;
+}
+
+void Simulation::set_velocities(const std::vector<Vec3>& velocities) {
+  check_vectors(velocities, state_->engine.atom_count(), "velocity");
+  state_->edit().velocities = velocities;
+}
+
+void Simulation::create_velocities(double temperature, int seed) {
+  if (!(temperature >= 0 && std::isfinite(temperature))) throw Error("the temperature is negative or not a number");
+  const Model& model = state_->engine.model;
+  const double freedom = std::max(state_->stepper.degrees_of_freedom(), 0.0);
+  set_velocities(thermal_velocities(model, freedom * model.units.boltz * temperature / 2, seed));
+}
+
+void Simulation::set_box(const Box& box) {
+  state_->engine.check_new_box(box);
+  check_ensemble(state_->engine.model.ensemble, box);
+  state_->edit().box = box;
+}
+
+void Simulation::set_ensemble(const Ensemble& ensemble) {
+  check_ensemble(ensemble, box());
+  state_->stepper.check_precision(ensemble);
+  require_of_model(!ensemble.langevin || state_->engine.model.timestep > 0,
+                   "the Langevin thermostat needs a positive timestep");
+  state_->edit().ensemble = ensemble;
+  state_->stepper.forget_chains();
+}
+
 Observables Simulation::observe() {
-  state_->check_intact();
-  const TermTotals pairs = state_->system.term(0).totals();
-  const SymTensor kinetic = state_->system.group_reductions().kinetic_tensor(0);
-  return {pairs.energy, trace(kinetic) / 2, pairs.virial};
+  state_->set_up();
+  return state_->stepper.observe();
 }
 
 const std::vector<Vec3>& Simulation::positions() {
-  state_->system.atoms().positions.on_host(Access::read);
-  return state_->model.positions;
+  state_->fetch(state_->engine.system.atoms().positions);
+  return state_->engine.model.positions;
 }
 
 const std::vector<Vec3>& Simulation::velocities() {
-  state_->system.atoms().velocities.on_host(Access::read);
-  return state_->model.velocities;
+  state_->fetch(state_->engine.system.atoms().velocities);
+  return state_->engine.model.velocities;
 }
 
 const std::vector<Vec3>& Simulation::forces() {
-  state_->check_intact();
-  state_->system.atoms().forces.on_host(Access::read);
-  return state_->forces;
+  state_->set_up();
+  state_->fetch(state_->engine.system.atoms().forces);
+  return state_->engine.forces;
 }
 
-DeviceInfo Simulation::device() const { return describe(state_->context.device().info()); }
-Precision Simulation::precision() const { return state_->context.format().precision; }
-std::size_t Simulation::peak_device_bytes() const { return state_->context.device().counters().peak_bytes_allocated; }
+Box Simulation::box() const { return state_->engine.model.box; }
+std::int64_t Simulation::step() const { return state_->engine.context.status().step; }
+DeviceInfo Simulation::device() const { return describe(state_->engine.context.device().info()); }
+Precision Simulation::precision() const { return state_->engine.context.format().precision; }
+std::size_t Simulation::peak_device_bytes() const {
+  return state_->engine.context.device().counters().peak_bytes_allocated;
+}
 
 }  // namespace mdaccel

@@ -63,7 +63,17 @@ geryon::Defines defines_for(const geryon::VendorProfile& profile, const NumberFo
 }
 
 std::string kernel_source(const geryon::Defines& defines, const std::vector<std::string>& files) {
-  return geryon::assemble(defines, files, [](const std::string& path) {
+  // A caller's own formula has no file, so its text stands in place of a path. Only a text has a line break.
+  const std::string name_of_text = "the caller's formula";
+  std::string_view text;
+  std::vector<std::string> paths;
+  for (const std::string& file : files) {
+    const bool is_text = file.find('\n') != std::string::npos;
+    if (is_text) text = file;
+    paths.push_back(is_text ? name_of_text : file);
+  }
+  return geryon::assemble(defines, paths, [&](const std::string& path) {
+    if (path == name_of_text) return text;
     const auto found = kernel_files().find(path);
     if (found == kernel_files().end()) throw Error("the library holds no kernel file " + path);
     return found->second;

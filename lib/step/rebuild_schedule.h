@@ -4,7 +4,7 @@
 
 #include "lib/core/number_format.h"
 #include "lib/ops/turn_end.h"
-#include "mdaccel/simulation.h"
+#include "mdaccel/neighbor.h"
 
 namespace mdaccel {
 
