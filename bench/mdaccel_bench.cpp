@@ -95,9 +95,10 @@ int main(int argc, char** argv) try {
   Options options;
   CLI::App app("Times a workload on one device, and each of its kernels.");
   app.option_defaults()->always_capture_default();
-  app.add_option("workload,-w,--workload", options.workload, "A Lennard-Jones melt, or hot copper")
-      ->check(CLI::IsMember({"lj", "eam"}));
-  app.add_option("-n,--atoms", options.atoms, "Rounded to whole fcc cells")->check(CLI::Range(4L, 1'000'000'000L));
+  app.add_option("workload,-w,--workload", options.workload,
+                 "A Lennard-Jones melt, hot copper, hot silicon, or rigid water with PPPM")
+      ->check(CLI::IsMember({"lj", "eam", "tersoff", "water"}));
+  app.add_option("-n,--atoms", options.atoms, "Rounded to whole cells")->check(CLI::Range(4L, 1'000'000'000L));
   app.add_option("-s,--steps", options.steps, "Timed steps")->check(CLI::Range(1, 1'000'000'000));
   app.add_option("--warm-up", options.warm_up, "Steps before the timed ones")->check(CLI::Range(0, 1'000'000'000));
   app.add_option("--api", options.api)->check(CLI::IsMember({"cuda", "hip", "opencl"}));

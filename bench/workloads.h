@@ -1,4 +1,4 @@
-// The systems of mdaccel-bench: the state points of LAMMPS's in.lj and in.eam.
+// The systems of mdaccel-bench: the state points of LAMMPS's in.lj, in.eam, in.tersoff and in.spce.
 #pragma once
 
 #include <string>
@@ -7,7 +7,7 @@
 
 namespace mdaccel::bench {
 
-/// `name` is "lj" or "eam". The crystal has the nearest whole number of fcc cells along each edge.
+/// `name` is "lj", "eam", "tersoff" or "water". The lattice has the nearest whole number of cells along each edge.
 Model make_workload(const std::string& name, long atoms);
 
 }  // namespace mdaccel::bench

@@ -55,13 +55,22 @@ class Tools(unittest.TestCase):
             launches = {kernel["name"]: kernel["launches"] for kernel in result["kernels"]}
             self.assertGreaterEqual(launches["pair_forces"], 20)
 
+    def test_bench_runs_silicon_and_water(self):
+        # Silicon's cohesive energy is 4.63 eV. Water starts far from its -3.7 kcal/mol for each atom.
+        for workload, atoms, low, high in ("tersoff", 216, -4.55, -4.45), ("water", 375, -3.5, 1.5):
+            done = call("mdaccel-bench", workload, "--atoms", str(atoms), "--steps", "20", "--warm-up", "20", "--json")
+            result = json.loads(done.stdout)
+            self.assertEqual(result["atoms"], atoms)
+            self.assertTrue(low < result["energy_per_atom"] < high, result)
+        self.assertLessEqual({"shake", "spread_charges"}, {kernel["name"] for kernel in result["kernels"]})
+
     def test_bench_gives_a_table(self):
         self.assertRegex(
             call("mdaccel-bench", "--atoms", "500", "--steps", "5").stdout, r"GB/s\n(.*\n)*pair_forces +5 "
         )
 
     def test_bench_names_bad_input(self):
-        for arguments, words in (["water"], "water"), (["--atoms", "0"], "--atoms"), (["--device", "57"], "id 57"):
+        for arguments, words in (["honey"], "honey"), (["--atoms", "0"], "--atoms"), (["--device", "57"], "id 57"):
             done = call("mdaccel-bench", *arguments)
             self.assertNotEqual(done.returncode, 0)
             self.assertIn(words, done.stderr)
