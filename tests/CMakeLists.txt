@@ -91,10 +91,12 @@ add_check(tools ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/tools_test.py 
 add_check(set-up ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/set_up_test.py)
 # Here it meets the warnings and the linters. The test builds it again, on an installation.
 add_subdirectory(${PROJECT_SOURCE_DIR}/examples examples)
-set_target_properties(argon PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+set_target_properties(argon verlet PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 if(NOT MDACCEL_SANITIZE)
   add_check(installation ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/installation_test.py ${PROJECT_BINARY_DIR})
 endif()
+
+include(library/tests.cmake)
 
 find_program(OCLGRIND oclgrind)
 if(OCLGRIND AND TARGET geryon-opencl AND NOT MDACCEL_SANITIZE)

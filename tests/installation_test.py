@@ -32,6 +32,14 @@ class Installation(unittest.TestCase):
         self.assertLess(float(rows[-1][1]), 0.65 * float(rows[0][1]))
         self.assertAlmostEqual(float(rows[-1][2]), float(rows[0][2]), delta=2e-3)
 
+        # This one has an integrator of its own, and takes only forces from the library.
+        screen = call(self.top / "example/verlet")
+        rows = [[float(word) for word in row] for row in re.findall(r"^ *\d+ +(\S+) +(\S+)$", screen, re.M)]
+        kinetic, total = zip(*rows)
+        self.assertGreater(kinetic[0] - min(kinetic), 0.1)
+        self.assertLess(max(total) - min(total), 3e-4)
+        self.assertIn(int(re.findall(r"(\d+) neighbor builds", screen)[0]), range(3, 100))
+
     def test_nothing_leads_back_to_the_build(self):
         for library in self.prefix.rglob("*.so"):
             self.assertNotIn(f"{BUILD}/", call("ldd", library))

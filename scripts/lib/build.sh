@@ -34,6 +34,7 @@ build_mdaccel() {
   if [[ " $* " = *" -DMDACCEL_TESTS=on "* ]]; then
     provide_test_python
     options+=(-DPython3_EXECUTABLE="$TEST_PYTHON")
+    ! can_build_python_package || options+=(-DMDACCEL_PYTHON=on)
   fi
   progress "Building mdaccel in $MDACCEL_BUILD"
   [ -f "$MDACCEL_BUILD/CMakeCache.txt" ] || options+=(-G Ninja)

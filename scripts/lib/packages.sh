@@ -137,9 +137,15 @@ provide_tools() {
 provide_test_python() {
   local environment=$MDACCEL_CACHE/test-python-$MDACCEL_TOOLS
   TEST_PYTHON=$environment/bin/python3
-  ! "$TEST_PYTHON" -c 'import ase' 2>/dev/null || return 0
-  progress "Installing ASE and NumPy into $environment"
-  { python3 -m venv --clear "$environment" && "$TEST_PYTHON" -m pip install --quiet 'ase>=3.25,<3.31'; } >&2 && return
+  ! "$TEST_PYTHON" -c 'import ase, nanobind, scikit_build_core' 2>/dev/null || return 0
+  progress "Installing ASE, NumPy and the tools for the wheel into $environment"
+  { python3 -m venv --clear "$environment" &&
+    "$TEST_PYTHON" -m pip install --quiet 'ase>=3.25,<3.31' 'nanobind>=3,<4' 'scikit-build-core>=1,<2'; } >&2 && return
   progress "ASE is missing, so the tests of the Python drivers need it from elsewhere: python3 -m pip install ase"
   TEST_PYTHON=$(command -v python3)
+}
+
+# Whether TEST_PYTHON has what it takes to build the Python package.
+can_build_python_package() {
+  "$TEST_PYTHON" -c 'import nanobind, os, sysconfig; os.stat(sysconfig.get_path("include") + "/Python.h")' 2>/dev/null
 }
