@@ -112,14 +112,16 @@ void bind_space(nb::module_& module) {
       .def(
           "__init__",
           [](Box* self, const ArrayLike& high, const std::optional<ArrayLike>& low, double xy, double xz, double yz,
-             const std::array<int, 3>& periodic) {
-            Box box{{}, {}, xy, xz, yz, {periodic[0] != 0, periodic[1] != 0, periodic[2] != 0}};
+             const ArrayLike& periodic) {
+            const std::vector<int> flags =
+                ints_of({nb::module_::import_("numpy").attr("asarray")(periodic.object, "int64")}, "periodic", {3});
+            Box box{{}, {}, xy, xz, yz, {flags[0] != 0, flags[1] != 0, flags[2] != 0}};
             std::copy_n(doubles_of(high, "high", {3}).begin(), 3, box.high.begin());
             if (low) std::copy_n(doubles_of(*low, "low", {3}).begin(), 3, box.low.begin());
             new (self) Box(box);
           },
           "high"_a, nb::kw_only(), "low"_a = nb::none(), "xy"_a = 0.0, "xz"_a = 0.0, "yz"_a = 0.0,
-          "periodic"_a = std::array<int, 3>{1, 1, 1})
+          "periodic"_a = nb::make_tuple(true, true, true))
       .def_ro("low", &Box::low)
       .def_ro("high", &Box::high)
       .def_ro("xy", &Box::xy)

@@ -105,7 +105,7 @@ class Simulation::State {
 
   /// Makes a field current on the host. After an edit it is so already.
   void fetch(Field& field) const {
-    if (is_set_up_) field.on_host(Access::read);
+    is_set_up_ ? field.on_host(Access::read) : check_intact();
   }
 
   Engine engine;

@@ -124,7 +124,6 @@ Observables Stepper::observe() {
 
 void Stepper::check_run() {
   const Ensemble& ensemble = model_.ensemble;
-  require_of_model(model_.timestep != 0, "a run needs a timestep");
   if (!ensemble.temp && !ensemble.press) return;
   require_of_model(model_.timestep > 0 && degrees_of_freedom() > 0,
                    "Nose-Hoover dynamics need a positive timestep, and more than one atom");

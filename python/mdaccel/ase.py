@@ -122,4 +122,4 @@ class Mdaccel(Calculator):
         rotation, edges = rotation * signs, edges * signs[:, None]
         low = first @ cell @ rotation
         tilts = {"xy": edges[0, 1], "xz": edges[0, 2], "yz": edges[1, 2]}
-        return mdaccel.Box(low + edges.diagonal(), low=low, periodic=atoms.pbc.tolist(), **tilts), rotation
+        return mdaccel.Box(low + edges.diagonal(), low=low, periodic=atoms.pbc, **tilts), rotation

@@ -165,6 +165,13 @@ class Runs(BesideLammps):
         self.assertEqual(final(1), final(1))
         self.assertNotEqual(final(1), final(2))
 
+    def test_single_precision_minimizes_and_has_langevin(self):
+        _, simulation = fluid("single", ensemble=mdaccel.Ensemble(langevin=(1, 1, 0.05)))
+        _, exact = fluid("double")
+        self.assert_close(simulation.minimize(maxiter=5).energy, exact.minimize(maxiter=5).energy, 1e-4)
+        simulation.run(200)
+        self.assertAlmostEqual(simulation.observe().temperature, 1, delta=0.2)
+
     def test_edits_reach_the_device(self):
         system, simulation = fluid("double")
         simulation.run(5)
