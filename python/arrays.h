@@ -65,7 +65,7 @@ nb::ndarray<const Number, nb::c_contig> contiguous(const ArrayLike& given, const
   const auto kind = nb::cast<std::string>(values.attr("dtype").attr("kind"));
   if (!is_empty && kind != "i" && kind != "u" && (is_whole || kind != "f"))
     throw std::invalid_argument(name + (is_whole ? " must hold integers" : " must hold real numbers"));
-  const auto array = nb::cast<nb::ndarray<const Number, nb::c_contig>>(
+  auto array = nb::cast<nb::ndarray<const Number, nb::c_contig>>(
       numpy.attr("require")(values, is_whole ? "int64" : "float64", "CA"));
   if (!is_empty || shape.front() != any_length) check_shape(array, name, shape);
   return array;

@@ -34,7 +34,7 @@ class Installation(unittest.TestCase):
 
         # This one has an integrator of its own, and takes only forces from the library.
         screen = call(self.top / "example/verlet")
-        rows = [[float(word) for word in row] for row in re.findall(r"^ *\d+ +(\S+) +(\S+)$", screen, re.M)]
+        rows = [[float(word) for word in row] for row in re.findall(r"^ *\d+ +([\d.]+) +(-\S+)$", screen, re.M)]
         kinetic, total = zip(*rows)
         self.assertGreater(kinetic[0] - min(kinetic), 0.1)
         self.assertLess(max(total) - min(total), 3e-4)
