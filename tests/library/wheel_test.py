@@ -97,7 +97,7 @@ class Wheel(BesideLammps):
         self.assertNotIn("::", (package / "_core.pyi").read_text())
 
     def test_from_a_git_url(self):
-        self.pip("install", f"mdaccel[ase] @ git+file://{ROOT}@{call('git', '-C', ROOT, 'rev-parse', 'HEAD').strip()}")
+        self.pip("install", "ase", f"git+file://{ROOT}@{call('git', '-C', ROOT, 'rev-parse', 'HEAD').strip()}")
         self.assert_relaxes_a_vacancy()
 
 
