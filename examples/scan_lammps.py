@@ -5,6 +5,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 from lammps import lammps  # type: ignore[attr-defined]
+from mpi4py import MPI
 
 ALLOY = """
 units metal
@@ -32,17 +33,19 @@ def main() -> None:
     parser.add_argument("--steps", type=int, default=20000)
     options = parser.parse_args()
 
-    # LAMMPS's table of plugins belongs to the whole process, so one thread opens and closes all instances.
+    # LAMMPS's table of plugins belongs to the whole process, so one thread opens and closes all instances. Each needs a
+    # communicator of its own, and an MPI that was started for threads, as mpi4py starts it.
     temperatures = [300 + 100 * k for k in range(options.instances)]
-    instances = [lammps(cmdargs=["-sf", "gpu", "-screen", "none", "-log", f"log.{t}"]) for t in temperatures]
-    for instance, temperature in zip(instances, temperatures):
-        instance.commands_string(ALLOY.format(temperature=temperature, **vars(options)))
-        instance.command(f"run {min(200, options.steps)}")
+    flags = ["-sf", "gpu", "-screen", "none", "-log"]
+    instances = [lammps(cmdargs=[*flags, f"log.{t}"], comm=MPI.COMM_SELF.Dup()) for t in temperatures]
+    inputs = [ALLOY.format(temperature=t, **vars(options)) + f"run {min(200, options.steps)}" for t in temperatures]
 
-    began = time.perf_counter()
+    # LAMMPS's commands let go of the interpreter's lock.
     with ThreadPoolExecutor(options.instances) as pool:
+        list(pool.map(lammps.commands_string, instances, inputs))
+        began = time.perf_counter()
         list(pool.map(lambda instance: instance.command(f"run {options.steps}"), instances))
-    seconds = time.perf_counter() - began
+        seconds = time.perf_counter() - began
 
     atoms = sum(instance.get_natoms() for instance in instances)
     for instance, temperature in zip(instances, temperatures):

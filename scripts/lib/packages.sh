@@ -137,10 +137,11 @@ provide_tools() {
 provide_test_python() {
   local environment=$MDACCEL_CACHE/test-python-$MDACCEL_TOOLS
   TEST_PYTHON=$environment/bin/python3
-  ! "$TEST_PYTHON" -c 'import ase, nanobind, scikit_build_core' 2>/dev/null || return 0
-  progress "Installing ASE, NumPy and the tools for the wheel into $environment"
+  ! "$TEST_PYTHON" -c 'import ase, mpi4py, nanobind, scikit_build_core' 2>/dev/null || return 0
+  progress "Installing ASE, NumPy, mpi4py and the tools for the wheel into $environment"
   { python3 -m venv --clear "$environment" &&
-    "$TEST_PYTHON" -m pip install --quiet 'ase>=3.25,<3.31' 'nanobind>=3,<4' 'scikit-build-core>=1,<2'; } >&2 && return
+    "$TEST_PYTHON" -m pip install --quiet 'ase>=3.25,<3.31' 'mpi4py>=4.1,<5' \
+      'nanobind>=3,<4' 'scikit-build-core>=1,<2'; } >&2 && return
   progress "ASE is missing, so the tests of the Python drivers need it from elsewhere: python3 -m pip install ase"
   TEST_PYTHON=$(command -v python3)
 }

@@ -17,6 +17,7 @@ from support.programs import call
 import mdaccel
 
 ENDLESS = 2**31 - 1
+HOST_OPTIONS = (BUILD / "lammps-host/CMakeCache.txt").read_text()
 
 
 def fluid(seed):
@@ -85,6 +86,7 @@ class Threads(unittest.TestCase):
         self.assertEqual(len(lengths), 2)
         self.assertTrue(3.5 < lengths[0] < lengths[1] - 0.02 < 3.65, lengths)
 
+    @unittest.skipUnless(re.search(r"^BUILD_MPI:\w+=(?i:on|yes|true|1)$", HOST_OPTIONS, re.M), "the host has no MPI")
     def test_scan_of_lammps_instances(self):
         lengths, logs = scan("scan_lammps.py", 3)
         self.assertEqual(lengths[:1], scan("scan_lammps.py", 1)[0])
