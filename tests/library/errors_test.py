@@ -126,6 +126,12 @@ class Errors(unittest.TestCase):
         self.assertIsNone(calculator.compute_into(X, forces, totals=False))
         np.testing.assert_allclose(forces, expected, rtol=0, atol=1e-4)
 
+    def test_an_atom_beyond_an_open_face_is_an_error(self):
+        calculator = mdaccel.ForceCalculator(model(box=mdaccel.Box([3.3] * 3, periodic=[True, True, False])))
+        expected = calculator.compute(X).energy
+        self.assert_refused("outside the box", calculator.compute, X + 1)
+        self.assertEqual(calculator.compute(X).energy, expected)
+
     def test_bad_arguments_leave_a_simulation_whole(self):
         simulation = mdaccel.Simulation(model())
         self.assert_refused("must not be negative", simulation.run, -1)

@@ -117,6 +117,23 @@ class Runs(BesideLammps):
                 error = np.sqrt(np.mean(np.sum((forces - exact) ** 2, axis=1))) / REAL.qqr2e
                 self.assertTrue(accuracy / 10 < error < 1.5 * accuracy, error)
 
+    def test_force_calls_follow_molecules_through_images_and_strains(self):
+        system = water(0.1)
+        calculator = mdaccel.ForceCalculator(model_of(system), precision="double")
+        random = np.random.default_rng(4)
+        x = system["positions"]
+        for call in range(1, 13):
+            scale = 1 - 0.001 * call
+            box = mdaccel.Box([12.8 * scale] * 3, xy=0.1 * scale, xz=-0.1 * scale, yz=0.05 * scale)
+            edges = np.diag(box.high) + [[0, 0, 0], [box.xy, 0, 0], [box.xz, box.yz, 0]]
+            x = x + [0.05, 0, -0.04] + random.normal(0, 0.01, x.shape)
+            calculator.set_box(box)
+            result = calculator.compute(scale * x + random.integers(-3, 4, x.shape) @ edges, per_atom=True)
+            if call % 3 == 0:
+                lmp = self.start_lammps({**system, "box": box, "positions": scale * x}, "real", PAIRS + MESH)
+                self.assert_same_forces(result, lmp, 1e-10)
+        self.assertIn(calculator.neighbor_builds(), range(2, 6))
+
     def test_minimizers_take_the_steps_of_lammps(self):
         for style, shake in ("cg", None), ("sd", None), ("fire", None), ("cg", RIGID):
             with self.subTest(style=style, rigid=shake is not None):
