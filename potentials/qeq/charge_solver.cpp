@@ -15,7 +15,7 @@ constexpr const char* ends_file = "potentials/qeq/start_and_end.cl";
 constexpr const char* iteration_file = "potentials/qeq/iteration.cl";
 
 // A multiprocessor holds so many threads of `iterate`, which keeps enough of the matrix in flight.
-constexpr int resident_threads = 768;
+constexpr int resident_solver_threads = 768;
 // Rounding leaves residuals of about these sizes. QEq's go on falling in doubles, as LAMMPS's do, and ACKS2's do not.
 constexpr double least_tolerance_of_floats = 1e-7;
 constexpr double least_tolerance_of_acks2 = 1e-14;
@@ -75,7 +75,7 @@ ChargeSolver::Span ChargeSolver::span() const {
 int ChargeSolver::chunks_for(std::size_t threads) const {
   if (span() == Span::all_in_one_block) return 1;
   const std::size_t at_once =
-      context_.blocks_for(std::size_t{resident_threads} * context_.device().info().compute_units);
+      context_.blocks_for(std::size_t{resident_solver_threads} * context_.device().info().compute_units);
   return static_cast<int>(std::clamp<std::size_t>(context_.blocks_for(threads), 1, at_once));
 }
 
@@ -111,7 +111,7 @@ geryon::Kernel& ChargeSolver::kernel(const char* name, const char* file) {
                           {"HAS_INVERSE", has_inverse()},
                           {"ONE_PHASE_AT_A_TIME", iterates && span() == Span::one_phase},
                           {"BY_TICKETS", iterates && span() == Span::all_by_tickets},
-                          {"RESIDENT_THREADS", iterates ? resident_threads : 0}});
+                          {"RESIDENT_THREADS", iterates ? resident_solver_threads : 0}});
 }
 
 const Buffer& ChargeSolver::groups() { return model_.group_bits != 0 ? atoms_.groups.with_remote() : none_; }
