@@ -1,6 +1,6 @@
 // Watches how far the packed atoms have moved since a sort.
-#include "kernels/core/status.h"
 #include "kernels/atoms/postype.h"
+#include "kernels/core/status.h"
 
 // Keeps the PosTypes of `count` packed atoms, and clears `largest`.
 KERNEL hold_postypes(const int count, GLOBAL const PosType* postypes, GLOBAL PosType* held, GLOBAL int* largest) {
