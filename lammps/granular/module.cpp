@@ -77,7 +77,7 @@ void list_by_radii(LAMMPS* lmp, ListRules& rules) {
 }
 
 std::string reason_against_contacts(LAMMPS* lmp) {
-  const auto& fixes = lmp->modify->get_fix_list();
+  const auto fixes = fixes_of(*lmp->modify);
   if (std::any_of(fixes.begin(), fixes.end(), [](const Fix* fix) { return fix->rigid_flag != 0; }))
     return "a contact with the mass of a rigid body";
   // The histories advance with each force evaluation.

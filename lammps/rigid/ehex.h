@@ -40,7 +40,7 @@ class Ehex : public HeatFix<LAMMPS_NS::FixEHEX> {
 
   // The CPU style has made sure that there is just one.
   Fix* constraining_fix() const {
-    for (Fix* fix : modify->get_fix_list()) {
+    for (Fix* fix : fixes_of(*modify)) {
       const std::string name = plain_name(fix->style);
       if (name == "shake" || name == "rattle") return fix;
     }

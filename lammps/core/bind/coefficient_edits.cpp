@@ -20,7 +20,7 @@ bool for_all_type_pairs(const PairPotential& potential, const Predicate& holds) 
 // A fix without the suffix keeps no words, and `if_unknown` is the answer for it.
 template <typename Predicate>
 bool any_adaptation(LAMMPS* lmp, bool if_unknown, const Predicate& holds) {
-  for (const Fix* fix : lmp->modify->get_fix_list()) {
+  for (const Fix* fix : fixes_of(*lmp->modify)) {
     if (!has_trait(lmp, *fix, FixTrait::adapts_coefficients)) continue;
     const auto* arguments = dynamic_cast<const Arguments*>(fix);
     const std::vector<Adaptation> all = arguments != nullptr ? adaptations_of(*arguments) : std::vector<Adaptation>();

@@ -56,13 +56,13 @@ Reader Reader::with_id(const std::string& kind, const char* id, const char* styl
 
 DataMask mask_of_sampling(LAMMPS* lmp, const std::function<bool(const Compute&)>& runs_on_device) {
   DataMask sampling{motion};
-  for (const Compute* compute : lmp->modify->get_compute_list()) {
+  for (const Compute* compute : computes_of(*lmp->modify)) {
     if (stores_chunks_for_windows(*compute)) sampling.reads |= fix_arrays;
     if (dynamic_cast<const SampledCompute*>(compute) != nullptr && runs_on_device(*compute)) continue;
     if (reach_of(lmp, *compute) != Reach::owned_atoms) sampling.reads |= neighbors;
     if (compute->peatomflag != 0 || compute->pressatomflag != 0) sampling.reads |= atom_tallies;
   }
-  for (const Fix* fix : lmp->modify->get_fix_list()) {
+  for (const Fix* fix : fixes_of(*lmp->modify)) {
     if (has_output(*fix) && !has_stored_outputs(lmp, *fix)) sampling.reads |= neighbors;
     if (fix->peratom_flag != 0 && dynamic_cast<const SelfContainedFix*>(fix) != nullptr) sampling.reads |= fix_arrays;
   }
@@ -158,7 +158,7 @@ std::optional<DataMask> DataMaskSurvey::data_mask_on_device(const Compute& compu
   }
   if (!has_style(compute, "pe")) return std::nullopt;
   DataMask needed;
-  for (const Fix* fix : lmp_->modify->get_fix_list()) {
+  for (const Fix* fix : fixes_of(*lmp_->modify)) {
     if (fix->energy_global_flag && fix->thermo_energy) needed |= of_output_of(*fix);
   }
   return needed;
@@ -191,7 +191,7 @@ DataMask DataMaskSurvey::of_thermo_keyword(const std::string& keyword, unsigned 
     if (const Compute* compute = compute_of_thermo(lmp_, source)) needed |= of_compute(*compute);
   }
   if ((sources & claims::couplings) == 0) return needed;
-  for (const Fix* fix : lmp_->modify->get_fix_list()) {
+  for (const Fix* fix : fixes_of(*lmp_->modify)) {
     if (fix->ecouple_flag) needed |= of_output_of(*fix);
   }
   return needed;

@@ -82,7 +82,7 @@ class BondedOnDevice : public CpuStyle, public DeviceTerms {
     if (!target) target.emplace(system.context(), system.atoms(), system.packed());
     target->set_potential(formula());
     if (sends_only_coefficients_) return;
-    const auto& fixes = this->modify->get_fix_list();
+    const auto fixes = fixes_of(*this->modify);
     target->may_gain_terms =
         std::any_of(fixes.begin(), fixes.end(), [](const Fix* fix) { return fix->force_reneighbor != 0; });
     const std::vector<bool> wanted = types_of<CpuStyle>(this->lmp, this, selects);

@@ -98,7 +98,7 @@ void Placement::find_steps(PlacedFix& placed) const {
       ordered != nullptr ? ordered->goes_by_order : has_trait(lmp_, fix, FixTrait::picks_atoms_by_order);
   placed.acts_at_forced_rebuilds = has_trait(lmp_, fix, FixTrait::acts_at_forced_rebuilds) && fix.force_reneighbor != 0;
   if (placed.acts_at_forced_rebuilds || (has_interval && fix.nevery == 0)) placed.hooks = placed.rare_hooks = 0;
-  for (Fix* leader : lmp_->modify->get_fix_list()) {
+  for (Fix* leader : fixes_of(*lmp_->modify)) {
     auto* schedule = dynamic_cast<ScheduledFix*>(leader);
     if (schedule == nullptr || (leader != &fix && !(is_dynamic_group(fix) && schedule->alone_changes(fix)))) continue;
     if (const int rare = placed.hooks & schedule->rare_hooks(); rare != 0) {

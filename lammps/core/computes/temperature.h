@@ -72,7 +72,7 @@ class Temperature : public ComputeWithArguments<CpuStyle>, public DeviceTemperat
 
   /// Returns whether each atom of the group adds as many degrees of freedom as any other.
   virtual bool counts_atoms_alike() const {
-    const auto& fixes = this->modify->get_fix_list();
+    const auto fixes = fixes_of(*this->modify);
     return std::none_of(fixes.begin(), fixes.end(), [](const Fix* fix) { return fix->dof_flag != 0; });
   }
 

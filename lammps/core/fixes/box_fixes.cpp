@@ -168,7 +168,7 @@ class BoxRelax : public FixOnDevice<LAMMPS_NS::FixBoxRelax> {
   bool computes_its_output() const override { return true; }
 
   std::string unsupported_reason(const DataMaskSurvey& /*survey*/) const override {
-    const std::vector<Fix*>& fixes = modify->get_fix_list();
+    const std::vector<Fix*> fixes = fixes_of(*modify);
     const auto has_bodies = [](const Fix* fix) { return fix->rigid_flag != 0; };
     return std::any_of(fixes.begin(), fixes.end(), has_bodies) ? bodies_on_host : "";
   }

@@ -27,7 +27,7 @@ class ChargeSource {
 /// Returns the fixes that change charges on the device in this run.
 inline std::vector<ChargeSource*> charge_sources(LAMMPS* lmp) {
   std::vector<ChargeSource*> sources;
-  for (Fix* fix : lmp->modify->get_fix_list()) {
+  for (Fix* fix : fixes_of(*lmp->modify)) {
     auto* source = dynamic_cast<ChargeSource*>(fix);
     if (source != nullptr && source->solves_on_device()) sources.push_back(source);
   }

@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "atom.h"
 #include "comm.h"
@@ -32,6 +33,12 @@ using LAMMPS_NS::Compute;
 using LAMMPS_NS::Fix;
 using LAMMPS_NS::LAMMPS;
 using LAMMPS_NS::Pair;
+
+// Modify's own lists are made anew at each call, which would free them under a loop that is still going through them.
+inline std::vector<Fix*> fixes_of(const LAMMPS_NS::Modify& modify) { return {modify.fix, modify.fix + modify.nfix}; }
+inline std::vector<Compute*> computes_of(const LAMMPS_NS::Modify& modify) {
+  return {modify.compute, modify.compute + modify.ncompute};
+}
 
 /// Returns a style's name without the suffix /gpu.
 inline std::string plain_name(std::string_view style) {
@@ -72,7 +79,7 @@ inline bool has_other_topology(LAMMPS* lmp) {
 /// Returns whether `holds` is true of any compute.
 template <typename Predicate>
 bool any_compute(LAMMPS* lmp, const Predicate& holds) {
-  const auto& computes = lmp->modify->get_compute_list();
+  const auto computes = computes_of(*lmp->modify);
   return std::any_of(computes.begin(), computes.end(), [&](const Compute* compute) { return holds(*compute); });
 }
 

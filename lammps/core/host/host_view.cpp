@@ -166,7 +166,7 @@ ListRules view_list_rules(LAMMPS* lmp, const PairSlot& slot, const std::function
                           bool weighs_special_bonds, bool has_charges) {
   const LAMMPS_NS::Neighbor& neighbor = *lmp->neighbor;
   const int types = lmp->atom->ntypes;
-  const auto& fixes = lmp->modify->get_fix_list();
+  const auto fixes = fixes_of(*lmp->modify);
   const bool is_counted = std::any_of(fixes.begin(), fixes.end(), [](const Fix* fix) {
     const auto* counter = dynamic_cast<const NeighborCounter*>(fix);
     return counter != nullptr && counter->counts_neighbors();

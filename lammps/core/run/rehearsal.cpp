@@ -151,7 +151,7 @@ TallyFlags Rehearsal::most_tallies(const Kind& kind) const {
   for (const Computes& computes : of_fixes_) {
     for (const Compute* compute : computes) add_tallies_of(*compute, flags);
   }
-  for (const Compute* compute : lmp_->modify->get_compute_list()) {
+  for (const Compute* compute : computes_of(*lmp_->modify)) {
     if (compute->peatomflag != 0) flags.energy |= LAMMPS_NS::ENERGY_ATOM;
     if (compute->pressatomflag != 0) flags.virial |= LAMMPS_NS::VIRIAL_ATOM;
   }

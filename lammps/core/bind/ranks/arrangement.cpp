@@ -63,7 +63,7 @@ std::string reason_for_subdomains(LAMMPS* lmp, const Placement& placement) {
     if (needs_subdomains(lmp, placed) || placed.fix == placement.fix_that_needs_host_rebuilds())
       return fmt::format("fix {} needs their subdomains (ID {})", plain_name(placed.fix->style), placed.fix->id);
   }
-  for (const Compute* compute : lmp->modify->get_compute_list()) {
+  for (const Compute* compute : computes_of(*lmp->modify)) {
     const bool may_use_hosts_mesh = plain_name(compute->style) == "group/group" && lmp->force->kspace != nullptr &&
                                     !placement.survey().runs_on_device(*compute);
     const bool keeps_chunks =

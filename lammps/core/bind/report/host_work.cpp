@@ -124,7 +124,7 @@ class WorkList {
 bool is_made_by_lammps(LAMMPS* lmp, const Compute& compute) {
   const std::string id = compute.id;
   const auto has_made_it = [&](const Fix* fix) { return id == std::string(fix->id) + "_temp"; };
-  const auto& fixes = lmp->modify->get_fix_list();
+  const auto fixes = fixes_of(*lmp->modify);
   return compute.tempflag != 0 && (id == "thermo_temp" || std::any_of(fixes.begin(), fixes.end(), has_made_it));
 }
 
@@ -145,7 +145,7 @@ std::vector<const Compute*> list_device_computes(LAMMPS* lmp, const Placement& r
     }
   });
   std::vector<const Compute*> listed;
-  for (const Compute* compute : lmp->modify->get_compute_list()) {
+  for (const Compute* compute : computes_of(*lmp->modify)) {
     const bool is_invoked = std::find(invoked.begin(), invoked.end(), compute) != invoked.end();
     if (is_invoked && survey.runs_on_device(*compute) && !is_made_by_lammps(lmp, *compute)) listed.push_back(compute);
   }

@@ -68,7 +68,7 @@ bool SampleBatch::is_full() const {
 void SampleBatch::replay() {
   if (samples_.empty() || is_replaying_) return;
   system_.check_faults();
-  const auto& computes = lmp_->modify->get_compute_list();
+  const auto computes = computes_of(*lmp_->modify);
   // The hook that has made the host catch up may be half way through marking its computes.
   std::vector<int> marks;
   std::vector<LastTemperature> temperatures;

@@ -53,7 +53,7 @@ class TallyingFix {
 
 /// Gives the host the per-atom tallies of every fix.
 inline void hand_fix_tallies_to_host(LAMMPS* lmp) {
-  for (Fix* fix : lmp->modify->get_fix_list()) {
+  for (Fix* fix : fixes_of(*lmp->modify)) {
     if (auto* tallying = dynamic_cast<TallyingFix*>(fix)) tallying->hand_tallies_to_host();
   }
 }

@@ -54,7 +54,7 @@ bool TalliedTerms::renew() {
     }
   }
   if (includes("fix")) {
-    for (Fix* fix : lmp_->modify->get_fix_list()) add_fix(*fix);
+    for (Fix* fix : fixes_of(*lmp_->modify)) add_fix(*fix);
   }
   sum_.finish();
   return true;

@@ -32,8 +32,8 @@ std::vector<KeepsAtomResults*> keepers_in(LAMMPS* lmp) {
       if (auto* keeper = dynamic_cast<KeepsAtomResults*>(style)) keepers.push_back(keeper);
     }
   };
-  add(lmp->modify->get_compute_list());
-  add(lmp->modify->get_fix_list());
+  add(computes_of(*lmp->modify));
+  add(fixes_of(*lmp->modify));
   return keepers;
 }
 
@@ -93,7 +93,7 @@ CarriedRows::CarriedRows(LAMMPS* lmp, Communicator& ranks) : lmp_(lmp), ranks_(r
   add_tallies_of(force.dihedral);
   add_tallies_of(force.improper);
   add_tallies_of(force.kspace);
-  for (Fix* fix : lmp->modify->get_fix_list()) add_tallies_of(fix);
+  for (Fix* fix : fixes_of(*lmp->modify)) add_tallies_of(fix);
   for (KeepsAtomResults* keeper : keepers_in(lmp)) keeper->add_rows_to(*this);
 }
 
@@ -106,7 +106,7 @@ void CarriedRows::put_back() const {
     double* ghosts = std::copy(array.rows.begin(), array.rows.end(), array.with_room());
     if (array.clears_ghosts) std::fill_n(ghosts, array.width * lmp_->atom->nghost, 0.0);
   }
-  for (Compute* compute : lmp_->modify->get_compute_list()) {
+  for (Compute* compute : computes_of(*lmp_->modify)) {
     compute->invoked_peratom = compute->invoked_local = -1;
     compute->invoked_flag &= ~(Compute::INVOKED_PERATOM | Compute::INVOKED_LOCAL);
   }

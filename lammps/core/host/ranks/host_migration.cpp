@@ -13,7 +13,7 @@ constexpr std::size_t undeclared_numbers = 1024;
 
 std::vector<double> pack_atoms(LAMMPS* lmp, const std::vector<int>& atoms) {
   std::size_t most = undeclared_numbers + lmp->atom->avec->maxexchange;
-  for (const Fix* fix : lmp->modify->get_fix_list()) most += fix->maxexchange;
+  for (const Fix* fix : fixes_of(*lmp->modify)) most += fix->maxexchange;
   std::vector<double> one(most);
   std::vector<double> all;
   for (const int atom : atoms)
