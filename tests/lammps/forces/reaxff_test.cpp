@@ -110,16 +110,23 @@ TEST_P(Reactions, GiveLoneAtomsAnEnergyOrNone) {
   }
 }
 
+// Other exclusions than those between two whole parts would make the matrix of the charges all but singular.
 TEST_P(Reactions, FollowExclusionsAndShareABox) {
-  start(soup + R"(
-    pair_style hybrid/overlay reaxff NULL lj/cut 4
+  const std::string overlaid = soup + R"(
+    pair_style hybrid/overlay reaxff NULL checkqeq no lj/cut 4
     pair_coeff * * reaxff ffield.reax.rdx C H O N
     pair_coeff 1 * lj/cut 0.02 1.0
     group some id 1:30
-    neigh_modify exclude group some some exclude type 2 4
-  )" + qeq);
-  expect_same_forces_and_tallies();
-  expect_resident(moving, {"c_terms[1]", "c_terms[12]"});
+    group rest subtract all some
+  )";
+  const std::string fixed_charges = "set type 2 charge 0.2\nset type 3 charge -0.2\n";
+  for (const std::string& rest : {qeq + "neigh_modify exclude group some rest",
+                                  fixed_charges + "neigh_modify exclude group some some exclude type 2 4"}) {
+    SCOPED_TRACE(rest);
+    start(overlaid + rest);
+    expect_same_forces_and_tallies();
+    expect_resident(moving, {"c_terms[1]", "c_terms[12]"});
+  }
 }
 
 // The CPU style needs a hundred times the room, and stops with "bondchk failed" or the like without it.
