@@ -104,9 +104,7 @@ class Simulation::State {
   }
 
   /// Makes a field current on the host. After an edit it is so already.
-  void fetch(Field& field) const {
-    is_set_up_ ? field.on_host(Access::read) : check_intact();
-  }
+  void fetch(Field& field) const { is_set_up_ ? field.on_host(Access::read) : check_intact(); }
 
   Engine engine;
   Stepper stepper{engine};
