@@ -62,6 +62,21 @@ inline std::vector<Program> programs_of_formula(const std::string& path, const s
   return programs;
 }
 
+// SNAP's kernels take their tables from a model. These have the sizes of twojmax 2, and TALLIES turns the switches.
+inline Program program_of_snap(const std::string& path) {
+  std::string table;
+  for (int k = 0; k < 36; ++k) table += "REAL(0.5),";
+  geryon::Defines defines{{"TWOJMAX", "2"},
+                          {"PARITY", "SNAP_NONE"},
+                          {"IS_LAST_PASS", "1"},
+                          {"SECTIONS", "SECTION(0, 2, 2, 3, 0)"},
+                          {"GROUPS", "GROUP(0, 0, 0, 2, 0)"},
+                          {"LARGEST_GROUP", "7"}};
+  for (const char* name : {"RECURRENCE", "NORMS", "COEFFICIENTS"}) defines[name] = table;
+  for (const char* name : {"UNROLLED", "IS_LINEAR", "IS_FIRST_PASS"}) defines[name] = "TALLIES";
+  return {{path}, defines};
+}
+
 // Calls every operation on scalars in a file, each with a state of its own.
 inline Program program_of_scalar_operations(const std::string& path, const std::string& text) {
   static const std::regex operation(R"(DEVICE void (\w+)\((?:const (\w+) p, )?LOCAL (\w+)\* state, const Scene)");
@@ -82,6 +97,17 @@ inline Program program_of_scalar_operations(const std::string& path, const std::
   return {{"kernels/ops/scene.h", path, "kernels/ops/update_scalars.cl"}, defines, false};
 }
 
+// Each model of the charges comes before the solver's kernels. Tickets need NVIDIA's own instructions.
+inline void add_charge_solver_programs(const std::string& path, std::vector<Program>& programs) {
+  const auto add = [&](const char* model, const char* has_inverse, const char* one_phase, const char* by_tickets) {
+    const geryon::Defines switches{
+        {"HAS_INVERSE", has_inverse}, {"ONE_PHASE_AT_A_TIME", one_phase}, {"BY_TICKETS", by_tickets}};
+    programs.push_back({{model, path}, switches, /*tries_both_ways=*/false});
+  };
+  add("potentials/qeq/qeq.cl", "1", "0", "INLINE_PTX");
+  add("potentials/qeq/acks2.cl", "0", "1", "0");
+}
+
 // A file with kernels is a program. Operations need the kernel that runs them.
 inline std::vector<Program> all_programs() {
   std::vector<Program> programs;
@@ -97,12 +123,18 @@ inline std::vector<Program> all_programs() {
       if (!mentions(text, "\nKERNEL ")) continue;
       const geryon::Defines switches{{"LANES", "4"}, {"SUMS", "1"}, {"KICKS", "1"}, {"BATH", "1"}, {"SYMPLECTIC", "1"}};
       programs.push_back({{path}, switches, /*tries_both_ways=*/false, /*runs_in_floats=*/false});
+    } else if (mentions(path, "potentials/qeq/")) {
+      if (mentions(text, "\nKERNEL ")) add_charge_solver_programs(path, programs);
+    } else if (mentions(path, "potentials/reaxff/") && mentions(text, "\nKERNEL ")) {
+      programs.push_back({{path}, {{"LANES", "4"}, {"HAS_SOFTNESS", "1"}}, /*tries_both_ways=*/false});
     } else if (mentions(path, "sum_for_ranks")) {
       programs.push_back({{path}, {{"SCALAR_INPUTS", "add_rows(sums, 0, 0, 9, input0, 9);"}}, false});
     } else if (mentions(text, "DEVICE void analyse(")) {
       programs.push_back({{path, "kernels/output/structure/walk_loop.cl"},
                           {{"COLUMNS", "2"}, {"HARMONICS", "12"}},
                           mentions(path, "bond_order")});
+    } else if (mentions(path, "potentials/snap/") && mentions(text, "\nKERNEL ")) {
+      programs.push_back(program_of_snap(path));
     } else if (mentions(path, "potentials/")) {
       for (Program& program : programs_of_formula(path, std::string(text))) programs.push_back(std::move(program));
     } else if (mentions(path, ".cl") && !mentions(text, "_loop.h\"") && !mentions(path, "_loop") &&
