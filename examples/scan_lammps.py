@@ -38,14 +38,16 @@ def main() -> None:
     temperatures = [300 + 100 * k for k in range(options.instances)]
     flags = ["-sf", "gpu", "-screen", "none", "-log"]
     instances = [lammps(cmdargs=[*flags, f"log.{t}"], comm=MPI.COMM_SELF.Dup()) for t in temperatures]
-    inputs = [ALLOY.format(temperature=t, **vars(options)) + f"run {min(200, options.steps)}" for t in temperatures]
+    # That thread also makes the boxes, since Open MPI can crash if two threads reach its first MPI_Cart_create.
+    for instance, temperature in zip(instances, temperatures):
+        instance.commands_string(ALLOY.format(temperature=temperature, **vars(options)))
+        instance.command(f"run {min(200, options.steps)}")
 
     # LAMMPS's commands let go of the interpreter's lock.
+    began = time.perf_counter()
     with ThreadPoolExecutor(options.instances) as pool:
-        list(pool.map(lammps.commands_string, instances, inputs))
-        began = time.perf_counter()
         list(pool.map(lambda instance: instance.command(f"run {options.steps}"), instances))
-        seconds = time.perf_counter() - began
+    seconds = time.perf_counter() - began
 
     atoms = sum(instance.get_natoms() for instance in instances)
     for instance, temperature in zip(instances, temperatures):
