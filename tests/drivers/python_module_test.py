@@ -145,6 +145,13 @@ class NeighborLists(BesideTheCpu):
             self.assert_same_list("lj/cut")
         self.assertNotIn("atoms stay on the host", self.report())
 
+    def test_a_style_that_lists_the_neighbors_of_ghosts_runs(self):
+        carbon = "units metal\n" + CRYSTAL.replace("fcc 0.8442", "diamond 3.57").replace("5 0 5 0 5", "4 0 4 0 4")
+        self.start(f"pair_style rebo\npair_coeff * * {BUILD}/lammps-source/potentials/CH.rebo C C\nrun 5", carbon)
+        self.assert_same_atoms()
+        self.assertIn("on device: pair rebo", self.report())
+        self.assertEqual(len(listed_pairs(self.gpu, self.gpu.find_pair_neighlist("rebo"), 2)), 4 * 512)
+
     def test_an_index_stays_good_for_later_runs(self):
         self.start(LJ + "run 0")
         indices = [lmp.find_pair_neighlist("^lj", exact=False) for lmp in self.both]

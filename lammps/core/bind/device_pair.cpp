@@ -31,11 +31,15 @@ void DevicePair::choose_placement(LAMMPS* lmp, bool device_can) {
 
 void DevicePair::withdraw_list_request(LAMMPS* lmp, Pair& pair) {
   LAMMPS_NS::Neighbor& neighbor = *lmp->neighbor;
-  if (session_->options().builds_lists && session_->python_pair_lists.are_wanted())
+  const bool serves_python = session_->options().builds_lists && session_->python_pair_lists.are_wanted();
+  if (serves_python && pair.ghostneigh == 0)
     return neighbor.requests[neighbor.nrequest - 1]->apply_flags(LAMMPS_NS::NeighConst::REQ_OCCASIONAL);
   delete neighbor.requests[--neighbor.nrequest];
   neighbor.requests[neighbor.nrequest] = nullptr;
-  if (session_->options().builds_lists) {
+  if (serves_python) {
+    // LAMMPS refuses an occasional list that has the ghosts' neighbors too.
+    neighbor.add_request(&pair, LAMMPS_NS::NeighConst::REQ_FULL | LAMMPS_NS::NeighConst::REQ_OCCASIONAL);
+  } else if (session_->options().builds_lists) {
     pair.list = nullptr;
   } else {
     // LAMMPS hands out the lists again only if the requests have changed, so the style keeps the one that it has.

@@ -1,5 +1,6 @@
 // ReaxFF and its charge equilibration, in disorder where every term is at work.
 #include <fstream>
+#include <numeric>
 #include <regex>
 
 #include "tests/support/resident_fixes.h"
@@ -46,6 +47,10 @@ class Reactions : public ResidentFixes {
     both("clear\nvariable source index " + lammps_source().string() + "\n" + input);
   }
 
+  void start_soup(const std::vector<std::string>& pieces) {
+    start(std::accumulate(pieces.begin(), pieces.end(), soup));
+  }
+
   static double tolerance() { return GetParam().precision == Precision::full ? 1e-9 : 2e-5; }
 
   void expect_same_per_atom(const char* name, int width) {
@@ -85,8 +90,8 @@ TEST_P(Reactions, EveryKindOfFileGivesTheFourteenTerms) {
       {"potentials/ffield.reax.mattsson", "C H O S"},  {"potentials/ffield.ci-reax.CH", "C H C H"}};
   for (const auto& [file, elements] : fields) {
     SCOPED_TRACE(file);
-    start(soup + "pair_style reaxff NULL safezone 4 mincap 500\npair_coeff * * ${source}/" + file + " " + elements +
-          "\n" + qeq);
+    start_soup(
+        {"pair_style reaxff NULL safezone 4 mincap 500\npair_coeff * * ${source}/", file, " ", elements, "\n", qeq});
     expect_same_forces_and_tallies();
   }
 }
@@ -95,7 +100,7 @@ TEST_P(Reactions, FollowTheKeywordsAndTheControlFile) {
   std::ofstream(path_of("control")) << "nbrhood_cutoff 2.1\nhbond_cutoff 4.5\nthb_cutoff 0.05\nthb_cutoff_sq 0.02\n";
   for (const std::string& settings : {path_of("control"), std::string("NULL tabulate 150")}) {
     SCOPED_TRACE(settings);
-    start(soup + "pair_style reaxff " + settings + "\npair_coeff * * ffield.reax.rdx C H O N\n" + qeq);
+    start_soup({"pair_style reaxff ", settings, "\npair_coeff * * ffield.reax.rdx C H O N\n", qeq});
     expect_same_forces_and_tallies();
   }
   start(soup + "pair_style reaxff NULL lgvdw yes\npair_coeff * * ffield.reax.lg C H O N\n" + qeq);
@@ -104,8 +109,8 @@ TEST_P(Reactions, FollowTheKeywordsAndTheControlFile) {
 
 TEST_P(Reactions, GiveLoneAtomsAnEnergyOrNone) {
   for (const std::string choice : {"yes", "no"}) {
-    start(soup + "change_box all x scale 3 y scale 3 z scale 3 remap\npair_style reaxff NULL checkqeq no enobonds " +
-          choice + "\npair_coeff * * ffield.reax.rdx C H O N\nset type 2 charge 0.2\nset type 3 charge -0.2\n");
+    start_soup({"change_box all x scale 3 y scale 3 z scale 3 remap\npair_style reaxff NULL checkqeq no enobonds ",
+                choice, "\npair_coeff * * ffield.reax.rdx C H O N\nset type 2 charge 0.2\nset type 3 charge -0.2\n"});
     expect_same_forces_and_tallies();
   }
 }
