@@ -206,6 +206,8 @@ if(host_BUILD_MPI)
                   --ranks 2 ${apart})
   add_conformance(reactive-ranks mixed reactive --ranks 2 ${apart})
   set_tests_properties(conformance.reactive-ranks.mixed PROPERTIES LABELS repeat)
+  # The ranks meet on each iteration of the solver, which takes ten times as long beside another test.
+  set_tests_properties(conformance.reactive-ranks.double conformance.reactive-ranks.mixed PROPERTIES RUN_SERIAL on)
   add_conformance(learned-ranks double learned --ranks 2 ${apart})
   add_conformance(learned-ranks mixed learned --ranks 2 ${apart})
   set_tests_properties(conformance.learned-ranks.mixed PROPERTIES LABELS repeat)
