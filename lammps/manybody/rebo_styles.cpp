@@ -63,7 +63,7 @@ class ReactiveBondOrder : public ScatteringPair<CpuStyle> {
     // At a timestep of 1 fs, this is 20 km/s.
     const double stride = this->rcmax[CARBON][CARBON] / 10;
     airebo.skin = skin_for_unchecked_steps(*this->neighbor, stride);
-    airebo.may_outrun_skin = this->neighbor->build_once != 0 || this->neighbor->every > 1 || this->neighbor->delay > 1;
+    airebo.may_outrun_skin = may_put_off_rebuilds(*this->neighbor);
     airebo.longest_list = longest_cutoff_ + this->neighbor->skin;
     airebo.host_bin_size = least_bin_size(*this->neighbor);
     return std::make_shared<AireboPotential>(std::move(airebo));

@@ -68,7 +68,7 @@ Potential ReaxPair::potential(const PairSlot& /*slot*/) {
   Reax reax = view_force_field(lmp, *api, {map + 1, map + 1 + atom->ntypes}, session().precision());
   reax.list_cutoff = cutmax;
   reax.skin = neighbor->skin;
-  reax.may_outrun_skin = neighbor->build_once != 0 || neighbor->every > 1 || neighbor->delay > 1;
+  reax.may_outrun_skin = may_put_off_rebuilds(*neighbor);
   return std::make_shared<ReaxPotential>(std::move(reax));
 }
 

@@ -8,6 +8,11 @@
 
 namespace mdaccel::lammps {
 
+/// Returns whether LAMMPS may keep its lists after an atom has moved half the skin.
+inline bool may_put_off_rebuilds(const LAMMPS_NS::Neighbor& neighbor) {
+  return neighbor.build_once != 0 || neighbor.every > 1 || neighbor.delay > 1;
+}
+
 /// Returns whether special_bonds takes pairs of these types out of the lists, now or later. LAMMPS does that for its
 /// owned atoms and not for its ghosts. All ranks must call it together.
 inline bool drops_bonded_partners(LAMMPS* lmp, const int* element_of_type) {
