@@ -78,7 +78,9 @@ def simulate(path, flags, seconds, args):
         shutil.copytree(path.parent, folder, ignore=logs_and_dangling_links)
         (Path(scratch) / "potentials").symlink_to(args.source / "potentials")
         (folder / path.name).write_text(shortened(path.read_text(errors="replace")))
-        command = ["timeout", "-k", "2", str(seconds), args.lmp, "-nocite", "-log", "none", "-in", path.name, *flags]
+        launcher = ["mpirun", "--oversubscribe", "-np", str(args.ranks)] if args.ranks > 1 else []
+        command = ["timeout", "-k", "2", str(seconds), *launcher, args.lmp, "-nocite", "-log", "none"]
+        command += ["-in", path.name, *flags]
         done = subprocess.run(
             command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace", check=False
         )
@@ -106,6 +108,7 @@ def thermo_tables(screen):
 def disagreement(expected, found, precision):
     if [table.keys() for table in expected] != [table.keys() for table in found]:
         return "the tables differ in shape"
+    problems = []
     for run, (reference, tested) in enumerate(zip(expected, found)):
         for name, values in reference.items():
             if len(values) != len(tested[name]):
@@ -116,15 +119,15 @@ def disagreement(expected, found, precision):
             for row, (a, b) in enumerate(zip(values, tested[name])):
                 limit = TOLERANCES[precision][row > 0 or run > 0]
                 if not (a == b or abs(a - b) <= limit * scale or (math.isnan(a) and math.isnan(b))):
-                    return f"run {run}, row {row}: {name} is {b} for {a}"
-    return None
+                    problems.append(f"run {run}, row {row}: {name} is {b} for {a}")
+    return f"{problems[0]} (of {len(problems)} that differ)" if problems else None
 
 
 def judge(path, args):
     reference, runs = simulate(path, [], args.seconds, args)
     if not runs:
         return "not run by the host", "".join(re.findall(r"^ERROR.*", reference, re.M)[:1])[:100]
-    flags = ["-sf", "gpu", "-pk", "gpu", "1", "precision", args.precision]
+    flags = ["-sf", "gpu", "-pk", "gpu", "1", "precision", args.precision, "pool", "off"]
     screen, runs = simulate(path, flags, 120 + 20 * args.seconds, args)
     if not runs and STOPPED_BY_CHANCE.search(screen):
         return "stopped by LAMMPS's unset value", ""
@@ -162,6 +165,7 @@ def main():
     parser.add_argument("--source", type=lambda text: Path(text).resolve(), default="build/lammps-source")
     parser.add_argument("--precision", choices=TOLERANCES, default="double")
     parser.add_argument("--seconds", type=int, default=30, help="for a CPU run")
+    parser.add_argument("--ranks", type=int, default=1, help="for both runs; each keeps its subdomain")
     parser.add_argument("--jobs", type=int, default=2)
     args = parser.parse_args()
     os.environ["LAMMPS_POTENTIALS"] = str(args.source / "potentials")
