@@ -1,45 +1,16 @@
 #pragma once
 
 #include "fix_cmap.h"
-#include "lammps/core/fixes/terms/term_fix.h"
-#include "lammps/core/host/host_topology.h"
+#include "lammps/core/fixes/terms/bonded_fix.h"
 #include "potentials/bonded/formulas.h"
 
 namespace mdaccel::lammps {
 
 /// Binds fix cmap, whose cross terms go through the bonded loop. The CPU style still reads the maps and the terms,
 /// finds the maps' derivatives, and carries each atom's terms to other ranks and into files.
-class Cmap : public TermFix<LAMMPS_NS::FixCMAP> {
+class Cmap : public BondedFix<LAMMPS_NS::FixCMAP> {
  public:
-  using TermFix::TermFix;
-
-  std::string unsupported_reason(const DataMaskSurvey& /*survey*/) const override {
-    return has_other_topology(lmp) || sizeof(LAMMPS_NS::tagint) > sizeof(int) ? "this form of topology" : "";
-  }
-
-  bool allows_timestep_on_device() const override { return true; }
-
-  void pre_neighbor() override {
-    FixCMAP::pre_neighbor();
-    host_list_is_stale_ = false;
-  }
-
-  void post_force(int vflag) override {
-    if (!on_device()) {
-      forget_tallies();
-      if (host_list_is_stale_) pre_neighbor();
-      return FixCMAP::post_force(vflag);
-    }
-    if (!is_rehearsing()) {
-      host_list_is_stale_ = true;
-      // In a minimization the CPU style keeps the flag of the last run.
-      if (!minimizes()) eflag_caller = present_eflag();
-    }
-    system().clear_remote_forces();
-    // The fix's output is valid on any step.
-    add_term(terms_.value(), eflag_caller & present_eflag(), vflag, Tallies::totals);
-    system().return_forces();
-  }
+  using BondedFix::BondedFix;
 
  private:
   // The CPU style has room for so many maps, and leaves those that the file lacks at 0.
@@ -47,23 +18,9 @@ class Cmap : public TermFix<LAMMPS_NS::FixCMAP> {
 
   void take_energy(double energy) override { ecmap = energy; }
 
-  void atoms_were_loaded() override {
-    if (!terms_) terms_.emplace(system().context(), system().atoms(), system().packed());
-    terms_->set_potential(potential());
-    std::vector<int> rows = owned_rows();
-    if (system().packed().halo() != nullptr) return report_missing(terms_->set_local_terms(rows));
-    for (auto row = rows.begin(); row != rows.end(); row += row_width) {
-      const std::vector<int> ids(row + 1, row + 1 + members);
-      for (int k = 0; k < members; ++k) {
-        if ((row[1 + k] = atom->map(ids[k])) < 0) report_missing(ids);
-      }
-    }
-    terms_->set_terms({std::move(rows)});
-  }
+  const char* term_name() const override { return "CMAP"; }
 
-  void atoms_have_migrated() override { report_missing(terms_.value().follow_migration()); }
-
-  BondedPotential potential() const {
+  BondedPotential potential() const override {
     constexpr double spacing = 360.0 / MAP_NODES;
     std::vector<CorrectionMap> maps;
     std::vector<double> table;
@@ -82,8 +39,8 @@ class Cmap : public TermFix<LAMMPS_NS::FixCMAP> {
     return BondedPotential(maps, std::move(table));
   }
 
-  // Returns the rows of the terms whose middle atom is an owned one. They name their atoms by ID.
-  std::vector<int> owned_rows() const {
+  // A term belongs to its middle atom.
+  std::vector<int> owned_rows() override {
     std::vector<int> rows;
     for (int i = 0; i < atom->nlocal; ++i) {
       for (int k = 0; k < num_crossterm[i]; ++k) {
@@ -96,16 +53,6 @@ class Cmap : public TermFix<LAMMPS_NS::FixCMAP> {
     }
     return rows;
   }
-
-  void report_missing(const std::vector<int>& ids) const {
-    if (!ids.empty()) stop_for_missing_atoms(lmp, "CMAP", ids);
-  }
-
-  static constexpr int members = 5;
-  static constexpr int row_width = members + 2;
-
-  std::optional<BondedForce> terms_;
-  bool host_list_is_stale_ = false;
 };
 
 }  // namespace mdaccel::lammps
