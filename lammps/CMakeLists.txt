@@ -27,7 +27,7 @@ function(add_style_module package)
 endfunction()
 
 add_custom_target(lammps-plugin)
-set(packages ASPHERE BROWNIAN CG-SPICA CLASS2 COLLOID COLVARS CORESHELL+EXTRA-PAIR CORESHELL+KSPACE DIPOLE DPD-BASIC
+set(packages AMOEBA ASPHERE BROWNIAN CG-SPICA CLASS2 COLLOID COLVARS CORESHELL+EXTRA-PAIR CORESHELL+KSPACE DIPOLE DPD-BASIC
              DPD-BASIC+KSPACE DPD-MESO EXTRA-COMPUTE EXTRA-DUMP EXTRA-FIX EXTRA-MOLECULE EXTRA-PAIR FEP GRANULAR KSPACE
              MANYBODY MEAM ML-IAP ML-SNAP MOLECULE REACTION RIGID SPH)
 # The ReaxFF styles read members that the CPU styles have had since this release.
@@ -62,7 +62,8 @@ endforeach()
 # Earlier releases make members of these styles private that a device version must read or override. The modules get
 # copies of the headers in which those are protected, which leaves the layout as it is.
 foreach(header compute_rdf.h fix_nve_limit.h fix_recenter.h fix_wall_region.h MOLECULE/fix_cmap.h
-               EXTRA-DUMP/dump_dcd.h EXTRA-DUMP/dump_xtc.h)
+               EXTRA-DUMP/dump_dcd.h EXTRA-DUMP/dump_xtc.h
+               AMOEBA/fix_amoeba_bitorsion.h AMOEBA/fix_amoeba_pitorsion.h)
   if(EXISTS ${host_source}/src/${header})
     file(READ ${host_source}/src/${header} text)
     string(REPLACE "private:" "protected:" text "${text}")

@@ -1,7 +1,9 @@
 // What the device code of a bonded potential is given, and the geometry that it is written in. The potential defines
 //   BONDED_PARAMETERS(name, file, num_atoms)   a struct of the numbers of one type, all of them accums
 //   ValueAndGradient bonded_energy(const BondedParameters p, Shape* shape)
-// Lengths are the host's own. A term's atoms, its members, count from 0, and their indices must be constants.
+// Lengths are the host's own. A term's atoms, its members, count from 0, and their indices must be constants. A formula
+// may define NUM_ONLOOKERS, the number of members at the end of a term that it only looks at. Those get no share of the
+// energy or the virial.
 #pragma once
 
 #include "kernels/core/accum3.h"
@@ -25,6 +27,8 @@ typedef struct {
   GLOBAL const int* ids;
   // The formula sets this to the part of its energy that is Coulomb's.
   accum coulomb_energy;
+  // The formula sets this to what LAMMPS's virial has beyond the moment of the forces, in xy, xz and yz.
+  accum3 extra_shear;
 } Shape;
 
 // This holds a quantity, and its gradient with respect to each member's position in length units.

@@ -10,6 +10,10 @@
 #include "kernels/forces/bonded/records.h"
 #include "kernels/forces/centroid_virial.h"
 
+#ifndef NUM_ONLOOKERS
+#define NUM_ONLOOKERS 0
+#endif
+
 // Evaluates each term, and stores its partial forces. `terms` holds columns: the type, each member's atom in the host's
 // order, and each member's slot. A member whose slot is -1 gets nothing, and its part is left out of the totals.
 // `places` is from choose_images. `partial_tallies` and `partial_centroids` are null unless they are wanted.
@@ -42,12 +46,14 @@ KERNEL bonded_terms(const BondedLaunch launch, GLOBAL const int* terms, GLOBAL c
       shape.place[k] = scaled(1 / LENGTH_UNIT, displacement(points[1], shifted(points[k], image, lattice)));
     }
     shape.atom_types = launch.atom_types, shape.table = table, shape.coulomb_energy = 0;
+    shape.extra_shear = make_accum3(0, 0, 0);
     shape.faults.status = status, shape.faults.slot = launch.slot, shape.host_index = host_index, shape.ids = ids;
 
     ValueAndGradient energy = bonded_energy(parameters[term[0]], &shape);
     // The forces sum to nothing, which spares one member's arithmetic.
     energy.gradient[1] = make_accum3(0, 0, 0);
     totals[0] = energy.value, totals[TALLY_COUNT] = shape.coulomb_energy;
+    totals[4] = shape.extra_shear.x, totals[5] = shape.extra_shear.y, totals[6] = shape.extra_shear.z;
     FOR_EACH_MEMBER(k) {
       if (k == 1) continue;
       energy.gradient[1] = add_scaled(energy.gradient[1], -1, energy.gradient[k]);
@@ -62,7 +68,8 @@ KERNEL bonded_terms(const BondedLaunch launch, GLOBAL const int* terms, GLOBAL c
       if (TALLIES && partial_tallies) {
 #pragma unroll
         for (int column = 0; column < TALLY_COUNT; ++column) {
-          partial_tallies[(int64)slots[k] * TALLY_COUNT + column] = totals[column] / NUM_RECEIVERS;
+          partial_tallies[(int64)slots[k] * TALLY_COUNT + column] =
+              k < NUM_ATOMS - NUM_ONLOOKERS ? totals[column] / (NUM_RECEIVERS - NUM_ONLOOKERS) : 0;
         }
       }
       if (NUM_RECEIVERS > 2 && TALLIES && partial_centroids) {

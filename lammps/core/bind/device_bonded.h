@@ -1,6 +1,7 @@
 // These are the base classes of every bond, angle, dihedral and improper style with a device version.
 #pragma once
 
+#include <functional>
 #include <optional>
 
 #include "lammps/core/bind/registry.h"
@@ -9,6 +10,9 @@
 #include "potentials/bonded/formulas.h"
 
 namespace mdaccel::lammps {
+
+/// Says how the rows of bonded terms name their atoms: by ID, or by the host's index of an owned atom or of any image.
+enum class AtomNaming { ids, owned_atoms, images };
 
 /// Moves a CPU bonded style's forces to the device. Parsing, single() and restarts are inherited.
 template <typename CpuStyle>
@@ -72,10 +76,13 @@ class BondedOnDevice : public CpuStyle, public DeviceTerms {
             this->eflag_atom ? this->eatom : nullptr, this->vflag_atom ? flat(this->vatom) : nullptr};
   }
 
+  using RowEdit = std::function<void(std::vector<int>& rows, AtomNaming naming)>;
+
   /// Gives `target` this style's terms of the types that `selects` accepts, and the potential that `formula` returns.
-  /// After a migration, it has the terms follow their atoms instead.
+  /// After a migration, it has the terms follow their atoms instead. `edit` may drop rows or give them more atoms.
   template <typename Formula, typename Selects>
-  void load(std::optional<BondedForce>& target, Arrival fresh, const Formula& formula, const Selects& selects) {
+  void load(std::optional<BondedForce>& target, Arrival fresh, const Formula& formula, const Selects& selects,
+            const RowEdit& edit = nullptr) {
     if (fresh == Arrival::by_migration)
       return report_missing_atoms(this->lmp, Kind::name, target.value().follow_migration());
     System& system = session().system();
@@ -87,9 +94,14 @@ class BondedOnDevice : public CpuStyle, public DeviceTerms {
         std::any_of(fixes.begin(), fixes.end(), [](const Fix* fix) { return fix->force_reneighbor != 0; });
     const std::vector<bool> wanted = types_of<CpuStyle>(this->lmp, this, selects);
     if (system.packed().halo() == nullptr) {
-      return target->set_terms(view_terms<Kind>(this->lmp, wanted, system.atoms().total() > system.atoms().owned()));
+      const bool has_ghosts = system.atoms().total() > system.atoms().owned();
+      BondedTerms terms = view_terms<Kind>(this->lmp, wanted, has_ghosts);
+      if (edit) edit(terms.rows, has_ghosts ? AtomNaming::images : AtomNaming::owned_atoms);
+      return target->set_terms(terms);
     }
-    report_missing_atoms(this->lmp, Kind::name, target->set_local_terms(view_local_terms<Kind>(this->lmp, wanted)));
+    std::vector<int> rows = view_local_terms<Kind>(this->lmp, wanted);
+    if (edit) edit(rows, AtomNaming::ids);
+    report_missing_atoms(this->lmp, Kind::name, target->set_local_terms(rows));
   }
 
   /// Returns `parameters(type)` for each type that has coefficients. The function takes types from 1, and the result is
