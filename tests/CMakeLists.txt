@@ -181,6 +181,7 @@ if(host_BUILD_MPI)
                   --ranks 2 ${apart})
   add_conformance(two-ranks double "fixes/indenters.lmp;fixes/host-bond-style.lmp;molecular/no-pair-style.lmp;molecular/coarse-grained.lmp"
                   --ranks 2 ${apart})
+  add_conformance(amoeba-valence-ranks double molecular/amoeba-valence.lmp --ranks 2 ${apart})
   add_conformance(deep-subdomains double fixes/deep-subdomains.lmp --ranks 2 ${apart})
   add_conformance(rigid-two-ranks double rigid --ranks 2 ${apart})
   add_conformance(rigid-two-ranks mixed rigid --ranks 2 ${apart})
