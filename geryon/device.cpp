@@ -228,6 +228,10 @@ std::string Device::fft_unsupported_reason() {
 }
 
 void Device::plan_fft(const FftShape& shape, FftCount count) {
+  if (fft_plan_ && !(shape == fft_shape_)) {
+    fft_plan_.swap(earlier_fft_plan_);
+    std::swap(fft_shape_, earlier_fft_shape_);
+  }
   if (!fft_plan_ || !(shape == fft_shape_)) {
     fft_plan_.reset();
     require_headroom();

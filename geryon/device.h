@@ -244,8 +244,8 @@ class Device {
 
   /// Returns what the device lacks for Fourier transforms, or an empty text if it can do them.
   std::string fft_unsupported_reason();
-  /// Queues the forward transform F(k) = sum over r of data(r) exp(-i k r), in place and not normalized. The last
-  /// shape's plan is kept.
+  /// Queues the forward transform F(k) = sum over r of data(r) exp(-i k r), in place and not normalized. The plans
+  /// of the last two shapes are kept.
   void fft(const FftShape& shape, Buffer& data, FftCount count = FftCount::one);
   bool transforms_pairs() { return backend_->transforms_pairs(); }
 
@@ -306,8 +306,8 @@ class Device {
   std::optional<Wanted> rehearsal_;
   bool standby_ = false;
   DeferredWrites deferred_;
-  std::unique_ptr<FftPlan> fft_plan_;
-  FftShape fft_shape_;
+  std::unique_ptr<FftPlan> fft_plan_, earlier_fft_plan_;
+  FftShape fft_shape_, earlier_fft_shape_;
   Counters counters_;
   bool profiling_ = false;
   std::map<std::string, KernelTotals> profile_;
