@@ -127,6 +127,14 @@ inline std::vector<Program> all_programs() {
       if (mentions(text, "\nKERNEL ")) add_charge_solver_programs(path, programs);
     } else if (mentions(path, "potentials/reaxff/") && mentions(text, "\nKERNEL ")) {
       programs.push_back({{path}, {{"LANES", "4"}, {"HAS_SOFTNESS", "1"}}, /*tries_both_ways=*/false});
+    } else if (mentions(path, "potentials/amoeba/") && mentions(text, "\nKERNEL ")) {
+      // HIPPO's damping and the dispersion mesh take other code, in a few files.
+      for (const char* is_hippo : {"0", "1"}) {
+        const geryon::Defines switches{
+            {"LANES", "4"}, {"ORDER", "5"}, {"IS_HIPPO", is_hippo}, {"IS_DISPERSION", is_hippo}};
+        if (*is_hippo == '0' || mentions(text, "/damping.cl") || mentions(text, "IS_DISPERSION"))
+          programs.push_back({{path}, switches, false});
+      }
     } else if (mentions(path, "sum_for_ranks")) {
       programs.push_back({{path}, {{"SCALAR_INPUTS", "add_rows(sums, 0, 0, 9, input0, 9);"}}, false});
     } else if (mentions(text, "DEVICE void analyse(")) {
