@@ -156,12 +156,12 @@ function(add_conformance name precision cases)
             --precision ${precision} --lmp ${PROJECT_BINARY_DIR}/bin/mdaccel-lmp --source ${host_source} ${ARGN})
 endfunction()
 
-foreach(family basic carbon empty fixes granular host learned materials metals molecular particles reactive rigid sampling)
+foreach(family basic carbon empty fixes granular host learned materials metals molecular particles polarizable reactive rigid sampling)
   add_conformance(${family} double ${family})
   add_conformance(${family} mixed ${family})
 endforeach()
 # These repeat other tests in a second precision, and CI has no time for them.
-set_tests_properties(conformance.learned.mixed PROPERTIES LABELS repeat)
+set_tests_properties(conformance.learned.mixed conformance.polarizable.mixed PROPERTIES LABELS repeat)
 set_tests_properties(conformance.empty.mixed conformance.host.mixed conformance.materials.mixed conformance.metals.mixed
                      conformance.molecular.mixed conformance.granular.mixed conformance.rigid.mixed PROPERTIES LABELS repeat)
 
@@ -209,6 +209,11 @@ if(host_BUILD_MPI)
   set_tests_properties(conformance.reactive-ranks.mixed PROPERTIES LABELS repeat)
   # The ranks meet on each iteration of the solver, which takes ten times as long beside another test.
   set_tests_properties(conformance.reactive-ranks.double conformance.reactive-ranks.mixed PROPERTIES RUN_SERIAL on)
+  add_conformance(polarizable-ranks double polarizable/amoeba-npt.lmp --ranks 2 ${apart})
+  add_conformance(polarizable-ranks mixed polarizable --ranks 2 ${apart})
+  add_conformance(polarizable-pooled double polarizable --ranks 2)
+  set_tests_properties(conformance.polarizable-ranks.mixed conformance.polarizable-pooled.double PROPERTIES LABELS repeat)
+  set_tests_properties(conformance.polarizable-ranks.double conformance.polarizable-ranks.mixed PROPERTIES RUN_SERIAL on)
   add_conformance(learned-ranks double learned --ranks 2 ${apart})
   add_conformance(learned-ranks mixed learned --ranks 2 ${apart})
   set_tests_properties(conformance.learned-ranks.mixed PROPERTIES LABELS repeat)
