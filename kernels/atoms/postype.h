@@ -92,6 +92,16 @@ DEVICE real3 separation(const PosType center, const PosType neighbor) {
 
 DEVICE real squared_distance(const real3 d) { return d.x * d.x + d.y * d.y + d.z * d.z; }
 
+// Returns whether squared_distance would exceed `limit`. Scaling the limit in place of the three differences is exact.
+DEVICE bool is_beyond(const PosType a, const PosType b, const real limit) {
+#ifdef _DOUBLE_DOUBLE
+  return squared_distance(separation(a, b)) > limit;
+#else
+  const real3 steps = {(real)(int)(a.x - b.x), (real)(int)(a.y - b.y), (real)(int)(a.z - b.z)};
+  return squared_distance(steps) > limit * (real)((int64)1 << 2 * PACKED_FRACTION_BITS);
+#endif
+}
+
 // Returns the exact r^2 minus `r_squared`, which is what squared_distance has lost by rounding. The atoms must be less
 // than 4 LENGTH_UNIT apart.
 DEVICE real lost_square(const PosType a, const PosType b, const real r_squared) {

@@ -14,18 +14,29 @@ DEVICE bool is_within_cutoff(const Search search, const int j, const ListSetting
          (!BY_RADII || almost_touch(sizes, search.atom, j, squared_distance(separation(search.postype, neighbor))));
 }
 
-// Returns a bit for each of the next ATOMS_AT_ONCE packed atoms that is near, and not left to the cells. Their loads
-// are all in flight together.
+// Returns whether it is, and is not left to the cells.
+DEVICE bool is_wanted(const Search search, const int j, const ListSettings settings, const SearchInputs in,
+                      const Sizes sizes) {
+  return is_within_cutoff(search, j, settings, in, sizes) & !(GRADED && is_large(sizes, j, in.postypes[j]));
+}
+
+// Returns a bit for each of the next ATOMS_AT_ONCE packed atoms before `end` that is wanted.
 DEVICE uint near_among(const Search search, const int first, const int end, const ListSettings settings,
                        const SearchInputs in, const Sizes sizes) {
   uint near = 0;
+  if (end >= ATOMS_AT_ONCE) {
+    // The last window of a stretch reaches back. The loads then need no bounds, and are all in flight together.
+    const int window = min(first, end - ATOMS_AT_ONCE);
 #pragma unroll
-  for (int k = 0; k < ATOMS_AT_ONCE; ++k) {
-    const int j = min(first + k, end - 1);
-    const bool is_wanted = (first + k < end) & (j != search.atom) & !(GRADED && is_large(sizes, j, in.postypes[j]));
-    near |= (uint)(is_within_cutoff(search, j, settings, in, sizes) & is_wanted) << k;
+    for (int k = 0; k < ATOMS_AT_ONCE; ++k) {
+      if (is_wanted(search, window + k, settings, in, sizes)) near |= 1u << k;
+    }
+    near >>= first - window;
+  } else {
+#pragma unroll 1
+    for (int j = first; j < end; ++j) near |= (uint)is_wanted(search, j, settings, in, sizes) << (j - first);
   }
-  return near;
+  return near & ~(1u << min((uint)(search.atom - first), (uint)ATOMS_AT_ONCE));
 }
 
 // Appends the nearby packed atom j, unless a rule leaves the pair out.

@@ -1,6 +1,8 @@
-// Builds full neighbor lists, with a thread for each atom or, IN_WARPS, with a warp.
+// Builds full neighbor lists, with a thread for each atom. IN_WARPS, an atom has a team of TEAM_SIZE lanes, or a whole
+// warp in step if that is 0.
 #include "kernels/neighbor/list_bins.h"
 #include "kernels/neighbor/list_lanes.h"
+#include "kernels/neighbor/list_teams.h"
 
 // Lists one atom's large neighbors.
 DEVICE void list_from_cells(ListWriter* writer, const Search search, const ListSettings settings, const BinLayout grid,
@@ -32,23 +34,30 @@ KERNEL build_list(const ListSettings settings, const BinLayout grid, GLOBAL cons
                   const int slot, const SizeSettings size_settings, GLOBAL const accum* radii,
                   GLOBAL const TypeSize* type_sizes, GLOBAL const int* largest_radius, GLOBAL const int* cell_starts,
                   GLOBAL const int* large_atoms) {
-#if IN_WARPS
+#if IN_WARPS && TEAM_SIZE
+  const int index = thread_index() / TEAM_SIZE;
+#elif IN_WARPS
   const int index = warp_index();
 #else
   const int index = thread_index();
 #endif
-  if (index >= settings.atoms || status->sort_failed) return;
+  const int i = index < settings.atoms ? index * stride : 0;
+  const bool is_idle = index >= settings.atoms || !is_in_piece(i * THREADS_PER_ATOM, piece);
+  // The other teams of a warp need an idle one for their shuffles.
+  if ((is_idle && !(IN_WARPS && TEAM_SIZE)) || settings.atoms == 0 || status->sort_failed) return;
   if (!longest) longest = status->halted + slot;
-  const int i = index * stride;
-  if (!is_in_piece(i * THREADS_PER_ATOM, piece)) return;
+  const Sizes sizes = {size_settings, radii, type_sizes};
   const SearchInputs in = {postypes,  cutoffs_squared, host_index,     rules,      groups,
                            molecules, packed_ids,      special_counts, special_ids};
-#if IN_WARPS
+#if IN_WARPS && TEAM_SIZE
+  LOCAL_ARRAY TeamStaging staging[BLOCK_SIZE / TEAM_SIZE];
+  list_as_team(start_search(i, positions[i], settings, grid, in), is_idle, settings, grid, in, sizes, bin_starts,
+               staging + local_index() / TEAM_SIZE, list, counts, longest);
+#elif IN_WARPS
   const Search search = start_search(i, positions[i], settings, grid, in);
   LOCAL_ARRAY Staging staging[BLOCK_SIZE / WARP_SIZE];
   list_together(search, settings, grid, in, bin_starts, staging + warp_in_block(), list, counts, longest);
 #else
-  const Sizes sizes = {size_settings, radii, type_sizes};
   ListWriter writer = start_list(list, i, settings.rows);
 #pragma unroll
   for (int for_large = 0; for_large <= GRADED; ++for_large) {

@@ -8,7 +8,7 @@
 #include "kernels/core/warp.h"
 #include "kernels/neighbor/list_search.h"
 
-#if IN_WARPS
+#if IN_WARPS && !TEAM_SIZE
 
 #define ENTRIES_AT_ONCE ((int)WARP_SIZE * (int)ENTRIES_PER_WORD)
 #define RING_SIZE (2 * ENTRIES_AT_ONCE)
@@ -84,18 +84,14 @@ DEVICE void list_together(const Search search, const ListSettings settings, cons
   LaneWriter writer = {staging, list + first_word_of_thread(search.atom * THREADS_PER_ATOM, settings.rows),
                        0,       0,
                        0,       settings.rows * THREADS_PER_ATOM * ENTRIES_PER_WORD};
-  const int width = search.rows.last - search.rows.first + 1,
-            rows = width * (search.layers.last - search.layers.first + 1);
+  const int rows = row_count(search);
   // Each lane finds one row's stretch, and then all go through each stretch.
   for (int row = lane_index(); row - lane_index() < rows; row += WARP_SIZE) {
-    Bin bin = {0, search.rows.first + row % width, search.layers.first + row / width};
-    const Span stretch = stretch_of_row(search, bin, grid);
-    bin.x = stretch.first;
+    const Stretches stretches = stretches_of(search, row, row < rows, grid, bin_starts);
 #pragma unroll 1
     for (int ghost = 0; ghost < 2; ++ghost) {
-      const bool is_crossed = row < rows && stretch.first <= stretch.last;
-      const int key = is_crossed ? bin_key(bin, ghost, grid) : 0;
-      const int begin = bin_starts[key], end = bin_starts[is_crossed ? key + stretch.last - stretch.first + 1 : 0];
+      const int begin = ghost ? stretches.begin[1] : stretches.begin[0];
+      const int end = ghost ? stretches.end[1] : stretches.end[0];
       for (uint waiting = lanes_where(begin < end); waiting != 0; waiting &= waiting - 1) {
         const int lane = first_of(waiting), stop = value_in_lane(end, lane);
         for (int first = value_in_lane(begin, lane); first < stop; first += WARP_SIZE) {

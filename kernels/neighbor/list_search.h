@@ -70,14 +70,41 @@ DEVICE Span stretch_of_row(const Search search, const Bin row, const BinLayout g
   const float left = search.reach_squared - squared_gap(row.z - search.home.z, search.fraction[2], 2, grid) -
                      squared_gap(row.y - search.home.y, search.fraction[1], 1, grid);
   const Span none = {0, -1};
-  return left < 0 ? none : bins_within(sqrt(left), search.home.x, search.fraction[0], 0, grid);
+  return left < 0 ? none : bins_within(left * rsqrt(left + 1e-30f), search.home.x, search.fraction[0], 0, grid);
+}
+
+DEVICE int row_count(const Search search) {
+  return (search.rows.last - search.rows.first + 1) * (search.layers.last - search.layers.first + 1);
+}
+
+// Holds where the owned atoms and the ghosts of one row's stretch begin and end.
+typedef struct {
+  int begin[2], end[2];
+} Stretches;
+
+// Returns those for the row of this number, or empty ones unless it `exists`. The bins must not be folded.
+DEVICE Stretches stretches_of(const Search search, const uint row, const bool exists, const BinLayout grid,
+                              GLOBAL const int* bin_starts) {
+  const uint width = search.rows.last - search.rows.first + 1;
+  Bin bin = {0, search.rows.first + (int)(row % width), search.layers.first + (int)(row / width)};
+  const Span stretch = stretch_of_row(search, bin, grid);
+  bin.x = stretch.first;
+  const bool is_crossed = exists && stretch.first <= stretch.last;
+  Stretches stretches;
+#pragma unroll
+  for (int ghost = 0; ghost < 2; ++ghost) {
+    const int key = is_crossed ? bin_key(bin, ghost, grid) : 0;
+    stretches.begin[ghost] = bin_starts[key];
+    stretches.end[ghost] = bin_starts[is_crossed ? key + stretch.last - stretch.first + 1 : 0];
+  }
+  return stretches;
 }
 
 // Returns whether a packed atom lies within the list's cutoff for the pair's types.
 DEVICE bool is_near(const Search search, const PosType neighbor, const ListSettings settings, const SearchInputs in) {
   const real limit = UNIFORM_CUTOFF ? settings.cutoff_squared
                                     : in.cutoffs_squared[type_of(search.postype) * settings.types + type_of(neighbor)];
-  return !(squared_distance(separation(search.postype, neighbor)) > limit);
+  return !is_beyond(search.postype, neighbor, limit);
 }
 
 // Returns what special_level gives for the nearby packed atom j, or -1 if a rule excludes the pair.

@@ -18,6 +18,10 @@ constexpr int shortest_long_list = 256;
 // From this length on, each of eight threads gets a word of the list.
 constexpr int shortest_shared_list = 32;
 
+// Short lists come from so few rows of bins that a large team would be half idle.
+constexpr int smallest_team = 4;
+constexpr int shortest_list_for_large_teams = 64;
+
 // So many atoms' neighbors are counted first, if they are a small share of all.
 constexpr int sample_size = 256;
 constexpr int least_sample_stride = 16;
@@ -75,14 +79,24 @@ bool NeighborList::has_special_weights() const {
                                                                          std::mem_fn(&SpecialRule::is_weighted)));
 }
 
+bool NeighborList::may_count_padding() const {
+  return rules_.counted_cutoffs.empty() && !rules_.skin_around_radii && fixed_threads_ == 0;
+}
+
 bool NeighborList::is_long() const {
-  // A few thousand threads would leave the device idle, however short the lists.
-  const bool is_small = static_cast<long>(atoms_.planned()) * WARP_SIZE <= 2 * context_.busy_threads();
-  // A warp counts its padding too.
-  if (!rules_.counted_cutoffs.empty()) return false;
-  if (rules_.skin_around_radii || sizes_.small_cutoff() || packed_.bins().is_refined()) return false;
-  return (capacity_ >= shortest_long_list || is_small) && fixed_threads_ == 0 && context_.has_warps() &&
-         !packed_.bins().grid().is_folded();
+  if (!may_count_padding() || sizes_.small_cutoff() || packed_.bins().is_refined()) return false;
+  return capacity_ >= shortest_long_list && context_.has_warps() && !packed_.bins().grid().is_folded();
+}
+
+int NeighborList::team_size() const {
+  if (is_long() || !context_.has_warps() || sizes_.is_graded() || packed_.bins().grid().is_folded()) return 0;
+  // A team takes more instructions than a lone thread, so it gains only where those would leave the device waiting.
+  const long atoms = atoms_.planned();
+  if (atoms > 2 * context_.busy_threads()) return 0;
+  const long wanted_threads = (expected_length_ < shortest_list_for_large_teams ? 1 : 2) * context_.busy_threads();
+  int size = smallest_team;
+  while (size < WARP_SIZE && atoms * size < wanted_threads) size *= 2;
+  return size;
 }
 
 void NeighborList::build(Haste haste) {
@@ -104,6 +118,7 @@ void NeighborList::shape_like(const NeighborList& source) {
   threads_per_atom_ = source.threads_per_atom_;
   rows_ = source.rows_;
   make_room();
+  context_.device().reserve(counts_, threads() * sizeof(int));
 }
 
 void NeighborList::grow_capacity(int longest) {
@@ -206,17 +221,20 @@ void NeighborList::launch_search(int stride, const Buffer& longest) {
   if (has_special_bonds) {
     context_.gather_rows(packed_.count(), sizeof(int), atoms_.order.host_index, atoms_.ids.with_remote(), packed_ids_);
   }
-  geryon::Kernel& kernel = context_.kernel("build_list", {"kernels/neighbor/list_build.cl"},
-                                           {{"THREADS_PER_ATOM", threads_per_atom_},
-                                            {"PIECE_THREADS", piece_threads_},
-                                            {"FOLDED_BINS", packed_.bins().grid().is_folded()},
-                                            {"UNIFORM_CUTOFF", cutoff_is_uniform_},
-                                            {"IN_WARPS", is_long()},
-                                            {"BY_RADII", rules_.skin_around_radii.has_value()},
-                                            {"GRADED", sizes_.is_graded()},
-                                            {"HAS_RULES", has_rules},
-                                            {"HAS_SPECIAL_BONDS", has_special_bonds}});
-  const geryon::Launch launch{static_cast<std::size_t>(atoms) * (is_long() ? WARP_SIZE : 1),
+  geryon::Kernel& kernel =
+      context_.kernel("build_list", {"kernels/neighbor/list_build.cl"},
+                      {{"THREADS_PER_ATOM", threads_per_atom_},
+                       {"PIECE_THREADS", piece_threads_},
+                       {"FOLDED_BINS", packed_.bins().grid().is_folded()},
+                       {"UNIFORM_CUTOFF", cutoff_is_uniform_},
+                       {"IN_WARPS", is_long() || team_size() > 0},
+                       {"TEAM_SIZE", team_size()},
+                       {"PADS_ROWS", team_size() > 0 && threads_per_atom_ > 1 && may_count_padding()},
+                       {"BY_RADII", rules_.skin_around_radii.has_value()},
+                       {"GRADED", sizes_.is_graded()},
+                       {"HAS_RULES", has_rules},
+                       {"HAS_SPECIAL_BONDS", has_special_bonds}});
+  const geryon::Launch launch{static_cast<std::size_t>(atoms) * (is_long() ? WARP_SIZE : std::max(team_size(), 1)),
                               (entry_bytes_ + 44.0 * atoms) / piece_count()};
   for (int piece = 0; piece < piece_count(); ++piece) {
     kernel(launch, settings, packed_.bins().grid().params(format), atoms_.positions.on_device(Access::read),

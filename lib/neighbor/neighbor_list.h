@@ -79,7 +79,8 @@ class NeighborList {
   /// Builds the list after a sort, before the atoms move, and grows it as needed.
   void build(Haste haste = Haste::none);
 
-  /// Takes the layout of `source` in place of a build, so that a kernel can copy some of its entries here.
+  /// Takes the layout of `source` in place of a build, so that a kernel can copy some of its entries here. There is
+  /// room for a count for each thread; see kernels/neighbor/list_pruned.h.
   void shape_like(const NeighborList& source);
 
   const ListRules& rules() const { return rules_; }
@@ -98,6 +99,8 @@ class NeighborList {
   geryon::Launch launch(double bytes) const { return {threads(), bytes / piece_count()}; }
   /// Returns the number of entries of each owned atom, which may include padding unless a fix counts the neighbors.
   const Buffer& counts() const { return counts_; }
+  /// Returns about how many entries an atom has. Unlike the capacity, this holds for a whole run.
+  double expected_length() const { return expected_length_; }
   /// Returns how many words each thread has room for.
   int rows() const { return rows_; }
   /// Returns how many entries each atom has room for.
@@ -111,8 +114,11 @@ class NeighborList {
   double entry_bytes() const { return entry_bytes_; }
 
  private:
+  bool may_count_padding() const;
   /// Returns whether a warp builds each atom's list; see kernels/neighbor/list_lanes.h.
   bool is_long() const;
+  /// Returns how many lanes build each atom's list as a team, or 0; see kernels/neighbor/list_teams.h.
+  int team_size() const;
   int piece_count() const { return static_cast<int>(pieces_.size()); }
   /// Returns how many more bytes than it holds the list needs for so many entries of each atom.
   std::size_t shortfall(double entries) const;
@@ -138,7 +144,7 @@ class NeighborList {
   /// The classes have been chosen for this generation of atoms.
   std::optional<std::uint64_t> generation_of_sizes_;
   double longest_cutoff_ = 0;
-  /// This follows from the density. Unlike the capacity it holds for a whole run, so kernels may depend on it.
+  /// This follows from the density, so kernels may depend on it.
   double expected_length_ = 0;
   bool cutoff_is_uniform_ = false;
   int threads_per_atom_ = 1;
