@@ -4,7 +4,7 @@
 
 // A Reading holds two fields at an atom, and the gradient of the second for each mesh step.
 typedef struct {
-  accum first, second;
+  real first, second;
   KVector gradient;
 } Reading;
 
@@ -31,9 +31,8 @@ DEVICE Reading read_off(GLOBAL const Complex* fields, const accum3 place, const 
         const real along = x.weight[a];
         value.re += along * here.re, value.im += along * here.im, slope += x.slope[a] * here.im;
       }
-      const accum weight = y.weight[b] * z.weight[c];
-      sum.first += weight * value.re, sum.second += weight * value.im;
       const real across = y.weight[b], up = z.weight[c];
+      sum.first += across * up * value.re, sum.second += across * up * value.im;
       sum.gradient = real3_plus(
           sum.gradient, 1, make_real3(across * up * slope, y.slope[b] * up * value.im, across * z.slope[c] * value.im));
     }
@@ -89,10 +88,10 @@ KERNEL tally_charges(const KSpaceLaunch launch, GLOBAL Status* status, const Mes
   const int i = thread_index() / THREADS_PER_ATOM;
   Reading value = {0, 0, {0, 0, 0}};
   if (i < box.atoms) value = read_off(fields, mesh_place(positions[i], box, mesh), mesh);
-  value.first = lane_sum(value.first, THREADS_PER_ATOM, scratch);
-  value.second = lane_sum(value.second, THREADS_PER_ATOM, scratch);
+  const accum first = lane_sum(value.first, THREADS_PER_ATOM, scratch);
+  const accum second = lane_sum(value.second, THREADS_PER_ATOM, scratch);
   if (i >= box.atoms || thread_index() % THREADS_PER_ATOM != 0) return;
   GLOBAL accum* tally = atom_tallies + (int64)host_index[i] * TALLY_COUNT;
-  tally[column] = charges[i] * value.first / 2;
-  if (column + 1 < TALLY_COUNT) tally[column + 1] = charges[i] * value.second / 2;
+  tally[column] = charges[i] * first / 2;
+  if (column + 1 < TALLY_COUNT) tally[column + 1] = charges[i] * second / 2;
 }

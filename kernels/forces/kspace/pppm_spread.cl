@@ -4,7 +4,7 @@
 // of the mesh once. An atom that the tile does not hold goes straight to the mesh. So do all without
 // IN_TILES, which is quicker where they are too few to keep the device busy.
 #include "kernels/core/faults.h"
-#include "kernels/forces/kspace/pppm_stencil.h"
+#include "kernels/forces/kspace/pppm_shares.h"
 
 // 24 KB, of the 32 that OpenCL promises.
 #define TILE_POINTS (IN_TILES ? 3072 : 1)
@@ -90,12 +90,15 @@ KERNEL spread_charges(const KSpaceLaunch launch, GLOBAL Status* status, const Me
     const Stencil x = s.along[0], y = s.along[1], z = s.along[2];
     const bool is_on_mesh = x.is_on_mesh && y.is_on_mesh && z.is_on_mesh;
     if (!is_on_mesh) raise_fault(fault_source(status, launch.slot, i, -1), FAULT_OFF_MESH, 0);
-    accum charge = charges[i] * mesh.steps_per_charge;
-    if (!is_on_mesh || charge == 0) continue;
+    const real steps = charges[i] * mesh.steps_per_charge;
+    if (!is_on_mesh || steps == 0) continue;
+    Weight weights[3][ORDER], of_lane = 0;
+    FOR_EACH_AXIS(axis) take_weights(s.along[axis], weights[axis]);
     int column = 0;
     FOR_EACH_POINT(a) {
-      if (a == lane) charge *= x.weight[a], column = x.point[a];
+      if (a == lane) of_lane = weights[0][a], column = x.point[a];
     }
+    const Share share = weighted(share_of(steps), of_lane);
     // A compiler may round this stencil and that of tile_around to different sides of a mesh plane.
     int corner[3];
     bool is_in_tile = true;
@@ -105,7 +108,7 @@ KERNEL spread_charges(const KSpaceLaunch launch, GLOBAL Status* status, const Me
     }
     FOR_EACH_POINT(c) {
       FOR_EACH_POINT(b) {
-        const int64 part = (int64)rint(charge * z.weight[c] * y.weight[b]);
+        const int64 part = weighted_steps(weighted(share, weights[2][c]), weights[1][b]);
         if (is_in_tile) {
           add_to_tile(&sums, ((corner[2] + c) * tile.size[1] + corner[1] + b) * tile.size[0] + corner[0] + lane, part);
         } else {

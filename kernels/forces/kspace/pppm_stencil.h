@@ -5,12 +5,10 @@
 
 #define FOR_EACH_POINT(k) _Pragma("unroll") for (int k = 0; k < ORDER; ++k)
 
-// This is an atom's stencil along one axis. Weights in floats would not add up to 1, and so leave neutral molecules
-// charged.
+// This is an atom's stencil along one axis.
 typedef struct {
   int point[ORDER];
-  accum weight[ORDER];
-  real slope[ORDER];
+  real weight[ORDER], slope[ORDER];
   bool is_on_mesh;
 } Stencil;
 
@@ -27,16 +25,16 @@ DEVICE Stencil stencil_at(const accum steps, const int axis, const Mesh mesh) {
     s.weight[k] = k == 0;
   }
   // Cox and de Boor's recursion. The slope is a difference of the weights one order down.
-  const accum t = start - first;
+  const real t = start - first;
 #pragma unroll
   for (int order = 2; order <= ORDER; ++order) {
 #pragma unroll
     for (int k = ORDER - 1; k >= 0; --k) {
       if (k >= order) continue;
-      const accum below = k > 0 ? s.weight[k - 1] : 0, here = s.weight[k];
+      const real below = k > 0 ? s.weight[k - 1] : 0, here = s.weight[k];
       s.slope[k] = below - here;
-      const accum rising = (t + (order - 1 - k)) * below, falling = (k + 1 - t) * here;
-      s.weight[k] = (k == 0 ? falling : k == order - 1 ? rising : rising + falling) * (ACCUM(1.0) / (order - 1));
+      const real rising = (t + (order - 1 - k)) * below, falling = (k + 1 - t) * here;
+      s.weight[k] = (k == 0 ? falling : k == order - 1 ? rising : rising + falling) * (REAL(1.0) / (order - 1));
     }
   }
   return s;

@@ -11,6 +11,8 @@ namespace {
 
 // The sum of all charges' magnitudes takes about this many bits, so that no sum on the mesh overflows 64.
 constexpr int bits_of_all_charge = 61;
+// Beside floats, one charge must also stay well within 60 bits; see kernels/forces/kspace/pppm_shares.h.
+constexpr int bits_beside_floats = 58;
 // In a small system an atom has so many threads to gather its force, one for each plane of its stencil.
 constexpr int planes_at_once = 8;
 // A block spreads as many charges as keep its threads busy so many times. More leave too few blocks.
@@ -28,8 +30,9 @@ geryon::Kernel& Pppm::atom_kernel(const char* name) {
 
 double Pppm::steps_per_charge() {
   const double all_charge = atoms_.sum_of_charge_sizes() * packed_.charge_scale();
+  const int bits = context_.format().precision == Precision::full ? bits_of_all_charge : bits_beside_floats;
   // A float must hold the step too.
-  return std::ldexp(1.0, std::min(bits_of_all_charge - (all_charge > 0 ? std::ilogb(all_charge) : 0), 120));
+  return std::ldexp(1.0, std::min(bits - (all_charge > 0 ? std::ilogb(all_charge) : 0), 120));
 }
 
 MeshBrick Pppm::stored() const {
