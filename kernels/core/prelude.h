@@ -142,6 +142,13 @@ DEVICE int thread_index(void) { return block_index() * BLOCK_SIZE + local_index(
 // Returns the position of the lowest set bit.
 DEVICE int first_of(const uint bits) { return popcount(~bits & (bits - 1)); }
 
+// Asks for memory that will be read soon. It may do nothing.
+DEVICE void prefetch_line(GLOBAL const void* source) {
+#if INLINE_PTX
+  asm volatile("prefetch.global.L2 [%0];" : : "l"(source));
+#endif
+}
+
 // Loads 16 bytes that are read only once, and should not push other data out of the caches.
 DEVICE uint4 stream_word(GLOBAL const uint4* source) {
 #if INLINE_PTX

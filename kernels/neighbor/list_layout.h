@@ -49,6 +49,12 @@ DEVICE bool is_in_part(const int i, const int part, GLOBAL const int* borders) {
   return part == ALL_ATOMS || borders[i / BORDER_TILE] == part;
 }
 
+// Returns a word without its first entry, and with a new last one.
+DEVICE uint4 shifted_in(uint4 word, const uint entry) {
+  word.x = word.y, word.y = word.z, word.z = word.w, word.w = entry;
+  return word;
+}
+
 // Tracks one atom's list while a single thread writes it, a word at a time.
 typedef struct {
   GLOBAL uint4* words;
@@ -68,10 +74,7 @@ DEVICE ListWriter start_list(GLOBAL uint4* list, const int atom, const int rows)
 
 // Appends an entry. Past the capacity it only counts.
 DEVICE void append(ListWriter* writer, const uint entry) {
-  writer->pending.x = writer->pending.y;
-  writer->pending.y = writer->pending.z;
-  writer->pending.z = writer->pending.w;
-  writer->pending.w = entry;
+  writer->pending = shifted_in(writer->pending, entry);
   const uint word = (uint)writer->count++ / ENTRIES_PER_WORD;
   if ((uint)writer->count % ENTRIES_PER_WORD == 0 && writer->count <= writer->capacity) {
     writer->words[word / THREADS_PER_ATOM * LIST_TILE + word % THREADS_PER_ATOM] = writer->pending;

@@ -18,9 +18,11 @@ PAIR_PARAMETERS(Dpd) {
 };
 
 #ifdef DEVICE
+#define LONG_FORMULA
+
 DEVICE PairTerm pair_term(const PairParameters p, const Pair pair) {
-  const real inverse_r = reciprocal_root(pair.r_squared), cutoff = sqrt(p.cutoff_squared);
-  const real w = 1 - pair.r_squared * inverse_r * reciprocal(cutoff);
+  const real inverse_r = reciprocal_root(pair.r_squared), inverse_cutoff = reciprocal_root(p.cutoff_squared);
+  const real w = 1 - pair.r_squared * inverse_r * inverse_cutoff, cutoff = p.cutoff_squared * inverse_cutoff;
   // The noise of a special pair goes with the root of its weight, so that its temperature stays.
   const real amplitude = pair.weight == 1 ? p.sigma : p.sigma * reciprocal_root(pair.weight);
   const real force =

@@ -22,10 +22,21 @@ DEVICE RandomWords random_words_of(const Pair pair) {
   return philox(counter, pair.noise.seed, 0x647064u);
 }
 
-// This is Box and Muller's method. Floats do for noise in every precision.
+// This is Box and Muller's method. Floats do for noise in every precision, and so do the card's quick functions.
 DEVICE Gaussians gaussians_from(const uint a, const uint b) {
-  const float size = sqrt(-2 * log(((float)a + 0.5f) * 0x1p-32f)), turns = (float)(int)b * 0x1p-31f;
-  const Gaussians result = {size * cospi(turns), size * sinpi(turns)};
+  const float uniform = ((float)a + 0.5f) * 0x1p-32f, half_turns = (float)(int)b * 0x1p-31f;
+#if INLINE_PTX
+  const float angle = (float)PI * half_turns, minus_twice_log_of_2 = -1.38629436f;
+  float logarithm, size, cosine, sine;
+  asm("lg2.approx.ftz.f32 %0, %1;" : "=f"(logarithm) : "f"(uniform));
+  // Just below 1, that logarithm may have the wrong sign.
+  asm("sqrt.approx.ftz.f32 %0, %1;" : "=f"(size) : "f"(fabs(minus_twice_log_of_2 * logarithm)));
+  asm("cos.approx.ftz.f32 %0, %1;" : "=f"(cosine) : "f"(angle));
+  asm("sin.approx.ftz.f32 %0, %1;" : "=f"(sine) : "f"(angle));
+#else
+  const float size = sqrt(-2 * log(uniform)), cosine = cospi(half_turns), sine = sinpi(half_turns);
+#endif
+  const Gaussians result = {size * cosine, size * sine};
   return result;
 }
 

@@ -17,6 +17,8 @@ PAIR_PARAMETERS(ManyBodyDpd) {
 };
 
 #ifdef DEVICE
+#define LONG_FORMULA
+
 DEVICE PairTerm pair_term(const PairParameters p, const Pair pair) {
   if (!have_direction(pair)) return pair_term_of(0, 0);
   const real inverse_r = reciprocal_root(pair.r_squared), r = pair.r_squared * inverse_r,

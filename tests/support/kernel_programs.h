@@ -176,14 +176,31 @@ void for_each_program(const geryon::VendorProfile& profile, Precision precision,
     for (const bool on : {false, true}) {
       if (!on && !tries_both_ways) continue;
       geryon::Defines defines = defines_for(profile, {precision, 2});
-      for (const char* name :
-           {"FOLDED_BINS", "UNIFORM_CUTOFF", "HAS_RULES", "HAS_SPECIAL_BONDS", "VARYING_WORDS", "IN_WARPS",
-            "HAS_VIRTUAL_SITES", "ANALYTIC", "IN_TILES", "HAS_SPECIAL_WEIGHTS", "READS_FP", "TALLIES", "GATHERS",
-            "SUMS_KINETIC_ENERGY", "ONE_ELEMENT", "BY_RADII", "ONE_LAW"}) {
+      for (const char* name : {"FOLDED_BINS",
+                               "UNIFORM_CUTOFF",
+                               "HAS_RULES",
+                               "HAS_SPECIAL_BONDS",
+                               "VARYING_WORDS",
+                               "IN_WARPS",
+                               "PADS_ROWS",
+                               "HAS_VIRTUAL_SITES",
+                               "ANALYTIC",
+                               "IN_TILES",
+                               "HAS_SPECIAL_WEIGHTS",
+                               "WRITES_PRUNED_LIST",
+                               "READS_PRUNED_LIST",
+                               "READS_FP",
+                               "TALLIES",
+                               "GATHERS",
+                               "SUMS_KINETIC_ENERGY",
+                               "ONE_ELEMENT",
+                               "BY_RADII",
+                               "ONE_LAW"}) {
         defines[name] = on ? "1" : "0";
       }
       if (!profile.has_shuffles()) defines["IN_WARPS"] = "0";
       defines["THREADS_PER_ATOM"] = on ? "4" : "1";
+      defines["TEAM_SIZE"] = on && precision == Precision::mixed ? "8" : "0";
       defines["GRADED"] = on ? "0" : "1";
       defines["HISTORY_PARTS"] = on ? "2" : "1";
       defines["FROM_LIST"] = on ? "0" : "1";

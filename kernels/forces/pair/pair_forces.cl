@@ -34,7 +34,7 @@ KERNEL pair_forces(const PairLaunch launch, const VerletStep step, const PairPar
     gathered = make_accum3(gather(three_body_forces, scattered, 0, i), gather(three_body_forces, scattered, 1, i),
                            gather(three_body_forces, scattered, 2, i));
   }
-  PairSums sums = sum_over_neighbors(i, active, uniform, inputs, launch);
+  PairSums sums = sum_over_neighbors(i, active, uniform, inputs, launch, 0);
   accum3 pair_force = lane_sum_vector(sums.force, THREADS_PER_ATOM, scratch);
   if (GATHERS) pair_force = add_scaled(pair_force, 1, gathered);
 #if HAS_AUX_OUTPUT

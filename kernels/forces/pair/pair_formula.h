@@ -9,7 +9,7 @@
 // All lengths are in length units: a parameter with length to some power in its unit is declared IN_LENGTH(power), and
 // the host scales it. The host includes the same file after lib/forces/pair/formula.h, and skips what is under DEVICE.
 // A potential whose numbers take more work declares a shared struct with a member cutoff_squared, and fills it in a
-// header of its own. Defining LONG_FORMULA keeps the loop from unrolling around it.
+// header of its own. Defining LONG_FORMULA has the loop pick the pairs within the cutoff first, and not unroll.
 // HAS_SIDE_FORCE, defined as 1, says that the force is not central, and HAS_FULL_ENERGY that special-bond weights leave
 // the energy alone.
 #pragma once

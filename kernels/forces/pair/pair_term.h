@@ -55,6 +55,7 @@ typedef struct {
   real3 separation, force;
   real energy, coulomb_energy;
   real3 aux_output;
+  bool is_near;
 } PairResult;
 
 typedef struct {
@@ -100,12 +101,28 @@ DEVICE PairNoise noise_of_turn(const PairLaunch launch, const PairInputs in) {
 #define HAS_FULL_ENERGY 0
 #endif
 
+DEVICE PairParams params_between(const PosType center, const PosType neighbor, const PairParams uniform,
+                                 const PairInputs in, const PairLaunch launch) {
+  return params_of(uniform, in.parameters + (uint)(type_of(center) * launch.types + type_of(neighbor)));
+}
+
+// Returns false only for a pair to which pair_between gives no force and no energy.
+DEVICE bool may_interact(const PairEnd center, const PosType neighbor, const PairParams uniform, const PairInputs in,
+                         const PairLaunch launch) {
+  const PairParams p = params_between(center.postype, neighbor, uniform, in, launch);
+  real cutoff_squared = p.main.cutoff_squared;
+#if HAS_COULOMB
+  cutoff_squared = fmax(cutoff_squared, p.coulomb.cutoff_squared);
+#endif
+  // The compiler may round the distance otherwise than it does there.
+  return !is_beyond(center.postype, neighbor, cutoff_squared * REAL(1.000001));
+}
+
 // Returns one pair's force and energy, which are 0 unless it `is_listed` and within the cutoff. There is no branch, so
 // that the loads of several pairs overlap.
 DEVICE PairResult pair_between(const PairEnd center, const PairEnd neighbor, const bool is_listed, const uint level,
                                const PairParams uniform, const PairInputs in, const PairLaunch launch) {
-  const PairParams p =
-      params_of(uniform, in.parameters + (uint)(type_of(center.postype) * launch.types + type_of(neighbor.postype)));
+  const PairParams p = params_between(center.postype, neighbor.postype, uniform, in, launch);
   const Weights weights = weights_of(level, launch);
   real3 d = separation(center.postype, neighbor.postype);
   const real r_squared = squared_distance(d), weight = weights.main;
@@ -149,9 +166,12 @@ DEVICE PairResult pair_between(const PairEnd center, const PairEnd neighbor, con
   coulomb_energy = charges * kept_if(is_in_reach, coulomb.energy);
 #endif
 
-  const PairResult result = {d, has_side_force ? real3_plus(side_force, strength, d) : real3_times(strength, d),
+  const PairResult result = {d,
+                             has_side_force ? real3_plus(side_force, strength, d) : real3_times(strength, d),
                              HAS_FULL_ENERGY ? kept_if(is_near, term.energy) : kept_if(counts, weight * term.energy),
-                             coulomb_energy, aux_output};
+                             coulomb_energy,
+                             aux_output,
+                             is_near};
   return result;
 }
 

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "lib/forces/pair/pair_force.h"
+#include "lib/forces/pair/two_pass_force.h"
 
 namespace mdaccel {
 
@@ -14,13 +14,11 @@ KernelParams parameters_of_all_types(const PairPotential& potential, const Numbe
 
 /// Computes a potential such as EAM. An embedding pass over the list finds each atom's density rho and fp = F'(rho),
 /// the ghosts get their fp, and the pair loop then finds the forces. See kernels/forces/pair/pair_embedding.cl.
-class EmbeddedAtomForce : public PairForce {
+class EmbeddedAtomForce : public TwoPassForce {
  public:
   EmbeddedAtomForce(Context& context, Atoms& atoms, PackedAtoms& packed);
 
   void set_potential(const Potential& potential, const RulesFor& rules_for) override;
-  /// A table cannot overflow, and the embedding pass is collective, so no rank may repeat it alone.
-  bool can_overflow() const override { return false; }
 
   /// Returns whether a density lay beyond the embedding function's table in the last compute with tallies.
   bool density_exceeded_table() { return excess_.value().read<std::uint32_t>() == turn_of_embedding_ + 1; }
@@ -30,15 +28,14 @@ class EmbeddedAtomForce : public PairForce {
   const std::vector<double>& densities();
 
  private:
+  bool gains_from_pruning() const override;
   void launch_passes(const Request& request) override;
   void launch_embedding(const Request& request);
 
-  Buffer type_parameters_;
   std::vector<double> host_fp_;
   std::vector<double> host_densities_;
   AtomArray fp_;
   AtomArray densities_;
-  Buffer own_energies_;
   std::optional<Scalars> excess_;
   std::uint32_t turn_of_embedding_ = 0;
 };

@@ -6,8 +6,7 @@
 namespace mdaccel {
 
 MomentForce::MomentForce(Context& context, Atoms& atoms, PackedAtoms& packed)
-    : PairForce(context, atoms, packed),
-      near_list_(context, atoms, packed),
+    : TwoPassForce(context, atoms, packed),
       moments_(context, atoms.order, AtomArray::Element::real, AtomArray::Order::device,
                mirror_in(host_moments_, atoms, MOMENT_ROW)) {}
 
@@ -16,22 +15,16 @@ void MomentForce::set_potential(const Potential& potential, const RulesFor& rule
   context_.device().assign(type_parameters_, parameters_of_all_types(*potential, context_.format()));
 }
 
-void MomentForce::build_lists(Haste haste) {
-  list_.build(haste);
-  if (prunes()) near_list_.shape_like(list_);
-}
-
 void MomentForce::launch_moments(const Request& request) {
   moments_.reset(atoms_.total(), MOMENT_ROW);
   const Buffer& moments = moments_.device_only(packed_.count());
   context_.device().reserve(own_energies_, atoms_.owned() * context_.format().real_bytes());
   const auto launch_part = list_.for_each_piece([&](int part, int piece) {
-    loop_kernel("pair_moments", "kernels/forces/pair/moment_loop.cl", potential_->embedding_formula(), Tallies::none,
-                {})(list_.launch(loop_bytes() + static_cast<double>(moments_.device_bytes())), launch_params(request),
-                    parameter_table_->uniform, packed_.as_they_are(), list_.words(piece), list_.counts(), parameters_,
-                    type_parameters_, tables_, moments, own_energies_, packed_.periodic_ghosts().of_each_atom(),
-                    prunes() ? near_list_.words(piece) : none_, prunes() ? near_list_.counts() : none_,
-                    context_.status().for_reading(), part, packed_.borders(), piece);
+    first_pass("pair_moments", "kernels/forces/pair/moment_loop.cl")(
+        list_.launch(loop_bytes() + static_cast<double>(moments_.device_bytes())), launch_params(request),
+        parameter_table_->uniform, packed_.as_they_are(), list_.words(piece), list_.counts(), parameters_,
+        type_parameters_, tables_, moments, own_energies_, packed_.periodic_ghosts().of_each_atom(),
+        pruned_words(piece), pruned_counts(), context_.status().for_reading(), part, packed_.borders(), piece);
   });
   packed_.launch_overlapped({std::ref(launch_part), OverlappedLaunch::Split::allowed});
   moments_.adopt_device_copy();
@@ -48,10 +41,7 @@ void MomentForce::launch_passes(const Request& request) {
   const auto count = static_cast<std::size_t>(packed_.count());
   const std::size_t tile_bytes = (count + MOMENT_TILE) * MOMENT_COUNT * context_.format().real_bytes();
   context_.device().reserve(tiles_, tile_bytes);
-  LoopInputs inputs{&tiles_, &own_energies_};
-  inputs.fp_width = MOMENT_COUNT;
-  if (prunes()) inputs.near_list = &near_list_;
-  const OverlappedLaunch loop = pair_loop(request, std::move(inputs));
+  const OverlappedLaunch loop = second_pass(request, tiles_, MOMENT_COUNT);
   // The border atoms' part needs the tiles anew, since the remote ghosts' rows have come meanwhile.
   const auto launch_part = [&](int part) {
     context_.kernel("tile_moments", {"kernels/forces/pair/tile_moments.cl"})(

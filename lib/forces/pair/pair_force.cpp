@@ -69,9 +69,13 @@ void PairForce::restore_parameters(const SharedTable& table) {
 geryon::Kernel& PairForce::loop_kernel(const char* name, const char* file, const char* formula, Tallies tallies,
                                        const LoopInputs& inputs) {
   const char* coulomb = potential_->coulomb_formula();
-  // Tallies would cost such a loop a few registers too many, and a system of 32,000 atoms a second wave of blocks.
-  const bool is_lean = tallies != Tallies::none && inputs.fp != nullptr && inputs.fp_width == 1 &&
-                       context_.format().precision != Precision::full;
+  int resident_threads = 0;
+  if (tallies != Tallies::none && context_.format().precision != Precision::full) {
+    // With charges the compiler would spare registers by computing constants anew for each pair.
+    if (coulomb != nullptr && traits().extra == ExtraData::none && !traits().reads_velocities) resident_threads = 768;
+    // Tallies would cost EAM a few registers too many, and a system of 32,000 atoms a second wave of blocks.
+    if (inputs.fp != nullptr && inputs.fp_width == 1) resident_threads = 1024;
+  }
   return context_.kernel(name,
                          {"kernels/forces/pair/pair_formula.h", formula, coulomb != nullptr ? coulomb : formula, file},
                          {{"THREADS_PER_ATOM", list_.threads_per_atom()},
@@ -85,10 +89,12 @@ geryon::Kernel& PairForce::loop_kernel(const char* name, const char* file, const
                           {"READS_EXTRAS", traits().extra != ExtraData::none},
                           {"READS_VELOCITIES", traits().reads_velocities},
                           {"HAS_AUX_OUTPUT", traits().aux_output != AuxOutput::none},
+                          {"WRITES_PRUNED_LIST", inputs.pruning == Pruning::writes},
+                          {"READS_PRUNED_LIST", inputs.pruning == Pruning::reads},
                           {"GATHERS", inputs.scattered_forces != nullptr},
                           {"SUMS_KINETIC_ENERGY", inputs.kinetic_sums != nullptr},
                           {"TALLIES", tallies != Tallies::none},
-                          {"RESIDENT_THREADS", is_lean ? 1024 : 0}});
+                          {"RESIDENT_THREADS", resident_threads}});
 }
 
 KernelParams PairForce::launch_params(const Request& request) const {

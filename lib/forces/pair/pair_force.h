@@ -84,6 +84,8 @@ class PairForce : public ForceTerm {
     const VerletStage& stage;
   };
 
+  enum class Pruning { none, writes, reads };
+
   /// Points to what earlier passes have left for the pair loop; see kernels/forces/pair/pair_forces.cl.
   struct LoopInputs {
     const Buffer* fp = nullptr;
@@ -98,6 +100,8 @@ class PairForce : public ForceTerm {
     int fp_width = 1;
     /// If this is set, the loop takes it in place of the term's own list, whose layout it must have.
     const NeighborList* near_list = nullptr;
+    /// This says what the loop has to do with a list of kernels/neighbor/list_pruned.h.
+    Pruning pruning = Pruning::none;
   };
 
   virtual void build_lists(Haste haste) { list_.build(haste); }

@@ -1,4 +1,4 @@
-// ADP, eam/he and meam/spline, beyond their conformance cases.
+// ADP, EAM and meam/spline, beyond their conformance cases.
 #include <cmath>
 #include <fstream>
 #include <map>
@@ -99,6 +99,20 @@ TEST_P(TabulatedMetals, TheyTakeNewtonOffTheHostsListsAndSharedAtoms) {
   }
   EXPECT_THAT(offloaded.log(),
               testing::AllOf(HasSubstr("on device: pair adp"), HasSubstr("on device: pair meam/spline")));
+}
+
+// With the wider skin the first pass prunes the list, and each of an atom's threads keeps its own entries.
+TEST_P(TabulatedMetals, EamHasTheSameForcesWithAnySkin) {
+  Lammps shared(GetParam(), "tpa 4");
+  for (const char* skin : {"0.3", "2.5"}) {
+    SCOPED_TRACE(skin);
+    const std::string input = crystal(2, "fcc 3.6") + "pair_style eam/alloy\npair_coeff * * CuNi.eam.alloy Cu Ni\n" +
+                              fmt::format("neighbor {} bin\nrun 0", skin);
+    both(input);
+    shared.run(input);
+    expect_same_tallies(device_);
+    expect_same_tallies(shared);
+  }
 }
 
 TEST_P(TabulatedMetals, TheyAreMinimizedOnTheDevice) {
