@@ -34,7 +34,7 @@ KERNEL build_list(const ListSettings settings, const BinLayout grid, GLOBAL cons
                   const int slot, const SizeSettings size_settings, GLOBAL const accum* radii,
                   GLOBAL const TypeSize* type_sizes, GLOBAL const int* largest_radius, GLOBAL const int* cell_starts,
                   GLOBAL const int* large_atoms) {
-#if IN_WARPS && TEAM_SIZE
+#if IN_TEAMS
   const int index = thread_index() / TEAM_SIZE;
 #elif IN_WARPS
   const int index = warp_index();
@@ -44,12 +44,12 @@ KERNEL build_list(const ListSettings settings, const BinLayout grid, GLOBAL cons
   const int i = index < settings.atoms ? index * stride : 0;
   const bool is_idle = index >= settings.atoms || !is_in_piece(i * THREADS_PER_ATOM, piece);
   // The other teams of a warp need an idle one for their shuffles.
-  if ((is_idle && !(IN_WARPS && TEAM_SIZE)) || settings.atoms == 0 || status->sort_failed) return;
+  if ((is_idle && !IN_TEAMS) || settings.atoms == 0 || status->sort_failed) return;
   if (!longest) longest = status->halted + slot;
   const Sizes sizes = {size_settings, radii, type_sizes};
   const SearchInputs in = {postypes,  cutoffs_squared, host_index,     rules,      groups,
                            molecules, packed_ids,      special_counts, special_ids};
-#if IN_WARPS && TEAM_SIZE
+#if IN_TEAMS
   LOCAL_ARRAY TeamStaging staging[BLOCK_SIZE / TEAM_SIZE];
   list_as_team(start_search(i, positions[i], settings, grid, in), is_idle, settings, grid, in, sizes, bin_starts,
                staging + local_index() / TEAM_SIZE, list, counts, longest);

@@ -7,7 +7,8 @@
 #include "kernels/core/warp.h"
 #include "kernels/neighbor/list_bins.h"
 
-#if IN_WARPS && TEAM_SIZE
+#define IN_TEAMS (IN_WARPS && TEAM_SIZE > 0)
+#if IN_TEAMS
 
 // So many entries of a list pass through local memory, so that they are written as whole words. A block has 16 KB for
 // them. The odd length keeps the teams on different banks.
