@@ -15,7 +15,8 @@ using PairFactory = decltype(lammps::pair_factories(std::declval<LAMMPS_NS::LAMM
 // Empty if there is none.
 std::string input_for(const std::string& style, const PairFactory& factory) {
   const std::string own = "../pairs/" + std::regex_replace(style, std::regex("/"), "_");
-  if (exists(conformance_parts() / (own + ".lmp"))) return part(own);
+  if (exists(conformance_parts() / (own + ".lmp")))
+    return "variable source index " + lammps_source().string() + "\n" + part(own);
   static const std::set<std::filesystem::path> files(std::filesystem::directory_iterator(reference_folder()), {});
   for (const char* family : {"mol-pair-", "atomic-pair-", "manybody-pair-"}) {
     for (const std::filesystem::path& file : files) {
@@ -32,14 +33,16 @@ std::string input_for(const std::string& style, const PairFactory& factory) {
   return "";
 }
 
-std::map<std::string, std::vector<double>> pair_results(Lammps& lammps) {
+std::map<std::string, std::vector<double>> pair_results(Lammps& lammps, bool has_atom_tallies) {
   const LAMMPS_NS::Atom& atom = *engine_of(lammps).atom;
   const LAMMPS_NS::Pair& pair = *engine_of(lammps).force->pair;
   std::map<std::string, std::vector<double>> results{{"forces", lammps.per_atom("f")},
                                                      {"energies", {pair.eng_vdwl, pair.eng_coul}},
-                                                     {"virial", {pair.virial, pair.virial + 6}},
-                                                     {"per-atom energies", lammps.per_atom("c_energy", 1)},
-                                                     {"per-atom stress", lammps.per_atom("c_stress", 6)}};
+                                                     {"virial", {pair.virial, pair.virial + 6}}};
+  if (has_atom_tallies) {
+    results["per-atom energies"] = lammps.per_atom("c_energy", 1);
+    results["per-atom stress"] = lammps.per_atom("c_stress", 6);
+  }
   if (atom.torque_flag != 0) results["torques"] = lammps.per_atom("torque");
   for (const auto& [name, rates] :
        {std::pair("drho", atom.drho), std::pair("desph", atom.desph), std::pair("heat", atom.edpd_flux)}) {
@@ -77,18 +80,21 @@ class EveryPairStyle : public OnTarget {
   static bool check(const std::string& style, const std::string& input) {
     Lammps cpu;
     Lammps device(GetParam());
+    // LAMMPS refuses to tally these two for each atom.
+    const bool has_atom_tallies = style != "amoeba" && style != "hippo";
     for (Lammps* lammps : {&cpu, &device}) {
-      lammps->run(input + R"(
+      lammps->run(input);
+      if (has_atom_tallies)
+        lammps->run(R"(
         compute energy all pe/atom pair
         compute stress all stress/atom NULL pair
         compute sums all reduce sum c_energy c_stress[1]
-        thermo_style custom step pe press c_sums[*]
-        thermo_modify norm no
-        run 0 post no)");
+        thermo_style custom step pe press c_sums[*])");
+      lammps->run("thermo_modify norm no\nrun 0 post no");
     }
     EXPECT_THAT(device.log(), testing::ContainsRegex("on device: [^\n]*pair " + style + "[,\n]"));
-    const auto found = pair_results(device);
-    for (const auto& [name, expected] : pair_results(cpu)) {
+    const auto found = pair_results(device, has_atom_tallies);
+    for (const auto& [name, expected] : pair_results(cpu, has_atom_tallies)) {
       const bool is_zero = std::all_of(expected.begin(), expected.end(), [](double value) { return value == 0; });
       EXPECT_TRUE(is_zero ? found.at(name) == expected
                           : relative_error(found.at(name), expected) < GetParam().tolerance())
