@@ -71,7 +71,7 @@ KERNEL take_positions(const PositionIntake p, GLOBAL Given* staged, const int64 
       move_own_ghosts(own_ghosts_of(i, own_ghosts), postype, status, postypes);
       return;
     }
-    status->halted[1 - p.slot] |= 1;
+    atomic_or(status->halted + (1 - p.slot), 1);
   }
   positions[i] = image_near(given, COORD3_OF(box->bounds.low), 0, box);
 }

@@ -44,6 +44,7 @@ DEVICE int popcount(const uint bits) { return __popc(bits); }
 DEVICE int atomic_add(int* target, const int value) { return atomicAdd(target, value); }
 DEVICE int atomic_cmpxchg(int* target, const int old, const int value) { return atomicCAS(target, old, value); }
 DEVICE int atomic_max(int* target, const int value) { return atomicMax(target, value); }
+DEVICE int atomic_or(int* target, const int value) { return atomicOr(target, value); }
 
 // lane_xor returns the value of the lane whose index is this lane's XOR `lane_mask`. multiply_unfused gives a
 // product that is never fused into a sum.

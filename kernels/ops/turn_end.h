@@ -26,7 +26,7 @@ DEVICE accum squared_limit(const DisplacementLimit limit, GLOBAL const Status* s
 DEVICE void check_position(const TurnEnd end, const coord3 position, const coord3 xhold, GLOBAL Status* status,
                            const int slot) {
   if (!(squared_length(displacement(xhold, position)) <= squared_limit(end.halting, status)))
-    status->halted[1 - slot] |= 1;
+    atomic_or(status->halted + (1 - slot), 1);
 }
 
 // Guards a step that uses old lists unseen. It raises a fault if atom i's position is not a number, or so far from
