@@ -30,7 +30,9 @@ set_tests_properties(forget-programs PROPERTIES FIXTURES_SETUP no-old-programs)
 
 function(add_check name)
   add_test(NAME ${name} COMMAND ${ARGN})
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 1500)
+  # Open MPI fails now and then if two programs make or remove the same folder for their sessions at once.
+  set(sessions OMPI_MCA_orte_tmpdir_base=${PROJECT_BINARY_DIR}/mpi-sessions/${name})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment};${sessions}" TIMEOUT 1500)
   if(NOT name MATCHES "^compile-tests")
     set_tests_properties(${name} PROPERTIES FIXTURES_REQUIRED no-old-programs)
   endif()
