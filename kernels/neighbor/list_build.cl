@@ -1,5 +1,4 @@
-// Builds full neighbor lists, with a thread for each atom. IN_WARPS, an atom has a team of TEAM_SIZE lanes, or a whole
-// warp in step if that is 0.
+// Builds full neighbor lists, with a thread, a team of TEAM_SIZE lanes or a whole warp for each atom.
 #include "kernels/neighbor/list_bins.h"
 #include "kernels/neighbor/list_lanes.h"
 #include "kernels/neighbor/list_teams.h"
@@ -34,9 +33,9 @@ KERNEL build_list(const ListSettings settings, const BinLayout grid, GLOBAL cons
                   const int slot, const SizeSettings size_settings, GLOBAL const accum* radii,
                   GLOBAL const TypeSize* type_sizes, GLOBAL const int* largest_radius, GLOBAL const int* cell_starts,
                   GLOBAL const int* large_atoms) {
-#if IN_TEAMS
+#if BUILDER == TEAM_OF_LANES
   const int index = thread_index() / TEAM_SIZE;
-#elif IN_WARPS
+#elif BUILDER == WHOLE_WARP
   const int index = warp_index();
 #else
   const int index = thread_index();
@@ -44,16 +43,16 @@ KERNEL build_list(const ListSettings settings, const BinLayout grid, GLOBAL cons
   const int i = index < settings.atoms ? index * stride : 0;
   const bool is_idle = index >= settings.atoms || !is_in_piece(i * THREADS_PER_ATOM, piece);
   // The other teams of a warp need an idle one for their shuffles.
-  if ((is_idle && !IN_TEAMS) || settings.atoms == 0 || status->sort_failed) return;
+  if ((is_idle && BUILDER != TEAM_OF_LANES) || settings.atoms == 0 || status->sort_failed) return;
   if (!longest) longest = status->halted + slot;
   const Sizes sizes = {size_settings, radii, type_sizes};
   const SearchInputs in = {postypes,  cutoffs_squared, host_index,     rules,      groups,
                            molecules, packed_ids,      special_counts, special_ids};
-#if IN_TEAMS
+#if BUILDER == TEAM_OF_LANES
   LOCAL_ARRAY TeamStaging staging[BLOCK_SIZE / TEAM_SIZE];
   list_as_team(start_search(i, positions[i], settings, grid, in), is_idle, settings, grid, in, sizes, bin_starts,
                staging + local_index() / TEAM_SIZE, list, counts, longest);
-#elif IN_WARPS
+#elif BUILDER == WHOLE_WARP
   const Search search = start_search(i, positions[i], settings, grid, in);
   LOCAL_ARRAY Staging staging[BLOCK_SIZE / WARP_SIZE];
   list_together(search, settings, grid, in, bin_starts, staging + warp_in_block(), list, counts, longest);

@@ -8,7 +8,7 @@
 #include "kernels/core/warp.h"
 #include "kernels/neighbor/list_search.h"
 
-#if IN_WARPS && !TEAM_SIZE
+#if BUILDER == WHOLE_WARP
 
 #define ENTRIES_AT_ONCE ((int)WARP_SIZE * (int)ENTRIES_PER_WORD)
 #define RING_SIZE (2 * ENTRIES_AT_ONCE)

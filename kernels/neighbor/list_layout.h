@@ -35,6 +35,11 @@ DEVICE int64 word_of_atom(const int atom, const int word, const int threads_per_
          word / threads_per_atom * LIST_TILE;
 }
 
+// Returns the place of an atom's word number `word`, given that of its first.
+DEVICE GLOBAL uint4* word_at(GLOBAL uint4* first, const uint word) {
+  return first + (word / THREADS_PER_ATOM * LIST_TILE + word % THREADS_PER_ATOM);
+}
+
 DEVICE uint entry_in(const uint4 word, const int k) {
   return k == 0 ? word.x : k == 1 ? word.y : k == 2 ? word.z : word.w;
 }
@@ -76,9 +81,8 @@ DEVICE ListWriter start_list(GLOBAL uint4* list, const int atom, const int rows)
 DEVICE void append(ListWriter* writer, const uint entry) {
   writer->pending = shifted_in(writer->pending, entry);
   const uint word = (uint)writer->count++ / ENTRIES_PER_WORD;
-  if ((uint)writer->count % ENTRIES_PER_WORD == 0 && writer->count <= writer->capacity) {
-    writer->words[word / THREADS_PER_ATOM * LIST_TILE + word % THREADS_PER_ATOM] = writer->pending;
-  }
+  if ((uint)writer->count % ENTRIES_PER_WORD == 0 && writer->count <= writer->capacity)
+    *word_at(writer->words, word) = writer->pending;
 }
 
 // Stores the list's length and pads its last word. `longest` gets the length of the longest list that did not fit.

@@ -1,10 +1,16 @@
-// What both list builders do: find the stretch of each row of bins that the cutoff sphere crosses, and judge the packed
+// What all list builders do: find the stretch of each row of bins that the cutoff sphere crosses, and judge the packed
 // atoms in it.
 #pragma once
 
 #include "kernels/domain/box.h"
 #include "kernels/neighbor/list_filter.h"
 #include "kernels/neighbor/list_layout.h"
+
+// BUILDER says who lists one atom's neighbors; see list_bins.h, list_teams.h and list_lanes.h.
+#define LONE_THREAD 1
+#define TEAM_OF_LANES 2
+#define WHOLE_WARP 3
+#define BUILDER (!IN_WARPS ? LONE_THREAD : TEAM_SIZE > 0 ? TEAM_OF_LANES : WHOLE_WARP)
 
 // Holds the arrays that a search reads.
 typedef struct {

@@ -7,8 +7,7 @@
 #include "kernels/core/warp.h"
 #include "kernels/neighbor/list_bins.h"
 
-#define IN_TEAMS (IN_WARPS && TEAM_SIZE > 0)
-#if IN_TEAMS
+#if BUILDER == TEAM_OF_LANES
 
 // So many entries of a list pass through local memory, so that they are written as whole words. A block has 16 KB for
 // them. The odd length keeps the teams on different banks.
@@ -30,17 +29,13 @@ typedef struct {
 
 DEVICE int member_index(void) { return lane_index() % TEAM_SIZE; }
 
-DEVICE GLOBAL uint4* word_at(const TeamWriter* writer, const uint word) {
-  return writer->words + word / THREADS_PER_ATOM * LIST_TILE + word % THREADS_PER_ATOM;
-}
-
 DEVICE void put_entry(const TeamWriter* writer, const uint number, const uint entry) {
   const uint in_row = number % DEALT_TOGETHER, threads = DEALT_TOGETHER / ENTRIES_PER_WORD;
   const uint place = number - in_row + in_row % threads * ENTRIES_PER_WORD + in_row / threads;
   if (place < STAGED_ENTRIES) {
     writer->staging->entries[place] = entry;
   } else if (place < (uint)writer->capacity) {
-    ((GLOBAL uint*)word_at(writer, place / ENTRIES_PER_WORD))[place % ENTRIES_PER_WORD] = entry;
+    ((GLOBAL uint*)word_at(writer->words, place / ENTRIES_PER_WORD))[place % ENTRIES_PER_WORD] = entry;
   }
 }
 
@@ -102,7 +97,7 @@ DEVICE void list_as_team(const Search search, const bool is_idle, const ListSett
     LOCAL const uint* entries = staging->entries + word * ENTRIES_PER_WORD;
     uint4 whole;
     whole.x = entries[0], whole.y = entries[1], whole.z = entries[2], whole.w = entries[3];
-    *word_at(&writer, word) = whole;
+    *word_at(writer.words, word) = whole;
   }
   if (member_index() != 0) return;
   counts[search.atom] = PADS_ROWS ? padded : writer.count;
