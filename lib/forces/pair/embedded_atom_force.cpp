@@ -27,19 +27,19 @@ EmbeddedAtomForce::EmbeddedAtomForce(Context& context, Atoms& atoms, PackedAtoms
 void EmbeddedAtomForce::set_potential(const Potential& potential, const RulesFor& rules_for) {
   PairForce::set_potential(potential, rules_for);
   context_.device().assign(type_parameters_, parameters_of_all_types(*potential, context_.format()));
+  cutoff_ = 0;
+  for (int i = 0; i < potential->type_count(); ++i) {
+    for (int j = 0; j < potential->type_count(); ++j) cutoff_ = std::max(cutoff_, potential->cutoff(i, j));
+  }
   const std::uint32_t never = 0;
   excess_.emplace(context_.status(), sizeof(never)).write(&never, sizeof(never));
 }
 
 // Writing the list costs the first pass about what the second gains from dropping half of it.
 bool EmbeddedAtomForce::gains_from_pruning() const {
-  double cutoff = 0;
-  for (int i = 0; i < potential_->type_count(); ++i) {
-    for (int j = 0; j < potential_->type_count(); ++j) cutoff = std::max(cutoff, potential_->cutoff(i, j));
-  }
   const double bytes = list_.expected_length() * sizeof(int) * atoms_.planned();
   const double room = static_cast<double>(context_.device().info().memory_bytes) / 8;
-  return 2 * std::pow(cutoff / list_.longest_cutoff(), 3) < 1 && bytes < room;
+  return 2 * std::pow(cutoff_ / list_.longest_cutoff(), 3) < 1 && bytes < room;
 }
 
 void EmbeddedAtomForce::launch_embedding(const Request& request) {

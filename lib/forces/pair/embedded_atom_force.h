@@ -32,6 +32,8 @@ class EmbeddedAtomForce : public TwoPassForce {
   void launch_passes(const Request& request) override;
   void launch_embedding(const Request& request);
 
+  /// This is the longest of all type pairs, without the skin.
+  double cutoff_ = 0;
   std::vector<double> host_fp_;
   std::vector<double> host_densities_;
   AtomArray fp_;

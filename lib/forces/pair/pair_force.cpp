@@ -89,8 +89,8 @@ geryon::Kernel& PairForce::loop_kernel(const char* name, const char* file, const
                           {"READS_EXTRAS", traits().extra != ExtraData::none},
                           {"READS_VELOCITIES", traits().reads_velocities},
                           {"HAS_AUX_OUTPUT", traits().aux_output != AuxOutput::none},
-                          {"WRITES_PRUNED_LIST", inputs.pruning == Pruning::writes},
-                          {"READS_PRUNED_LIST", inputs.pruning == Pruning::reads},
+                          {"WRITES_PRUNED_LIST", inputs.writes_pruned_list},
+                          {"READS_PRUNED_LIST", inputs.pruned_list != nullptr},
                           {"GATHERS", inputs.scattered_forces != nullptr},
                           {"SUMS_KINETIC_ENERGY", inputs.kinetic_sums != nullptr},
                           {"TALLIES", tallies != Tallies::none},
@@ -166,7 +166,7 @@ OverlappedLaunch PairForce::pair_loop(const Request& request, LoopInputs inputs)
     const VerletStage& stage = request.stage;
     const StageBuffers motion(stage, atoms_);
     const auto given = [&](const Buffer* buffer) -> const Buffer& { return buffer != nullptr ? *buffer : none_; };
-    const NeighborList& list = inputs.near_list != nullptr ? *inputs.near_list : list_;
+    const NeighborList& list = inputs.pruned_list != nullptr ? *inputs.pruned_list : list_;
     const bool changes_status = traits().can_fault || can_overflow() || stage.ending.ends != 0;
     loop_kernel("pair_forces", "kernels/forces/pair/pair_forces.cl", potential_->formula(), request.tallies, inputs)(
         list_.launch(loop_bytes() + stage.bytes(format) * atoms_.owned()), launch_params(request),

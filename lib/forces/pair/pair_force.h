@@ -84,8 +84,6 @@ class PairForce : public ForceTerm {
     const VerletStage& stage;
   };
 
-  enum class Pruning { none, writes, reads };
-
   /// Points to what earlier passes have left for the pair loop; see kernels/forces/pair/pair_forces.cl.
   struct LoopInputs {
     const Buffer* fp = nullptr;
@@ -98,10 +96,9 @@ class PairForce : public ForceTerm {
     BlockSums* kinetic_sums = nullptr;
     /// `fp` has so many reals for each atom.
     int fp_width = 1;
-    /// If this is set, the loop takes it in place of the term's own list, whose layout it must have.
-    const NeighborList* near_list = nullptr;
-    /// This says what the loop has to do with a list of kernels/neighbor/list_pruned.h.
-    Pruning pruning = Pruning::none;
+    /// A first pass may write a list of kernels/neighbor/list_pruned.h, which the loop then reads in place of its own.
+    bool writes_pruned_list = false;
+    const NeighborList* pruned_list = nullptr;
   };
 
   virtual void build_lists(Haste haste) { list_.build(haste); }

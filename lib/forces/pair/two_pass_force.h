@@ -21,7 +21,7 @@ class TwoPassForce : public PairForce {
   /// Returns the kernel of the first pass, and the two arrays that it takes for the pruned list.
   geryon::Kernel& first_pass(const char* name, const char* file) {
     LoopInputs inputs;
-    if (prunes_) inputs.pruning = Pruning::writes;
+    inputs.writes_pruned_list = prunes_;
     return loop_kernel(name, file, potential_->embedding_formula(), Tallies::none, inputs);
   }
   const Buffer& pruned_words(int piece) const { return prunes_ ? pruned_list_.words(piece) : none_; }
@@ -31,7 +31,7 @@ class TwoPassForce : public PairForce {
   OverlappedLaunch second_pass(const Request& request, const Buffer& fp, int width) {
     LoopInputs inputs{&fp, &own_energies_};
     inputs.fp_width = width;
-    if (prunes_) inputs.near_list = &pruned_list_, inputs.pruning = Pruning::reads;
+    if (prunes_) inputs.pruned_list = &pruned_list_;
     return pair_loop(request, std::move(inputs));
   }
 
