@@ -17,11 +17,14 @@ DEVICE void bin_with_ghosts(const int atom, const coord3 position, const bool re
   const coord3 u = upright(position, box);
   Span a = ghost_span(u.x, 0, box, lattice), b = ghost_span(u.y, 1, box, lattice), c = ghost_span(u.z, 2, box, lattice);
   if (!remote) a = with_zero(a), b = with_zero(b), c = with_zero(c);
+  const Bin home = bin_of(position, grid);
   Shift s;
   for (s.c = c.first; s.c <= c.last; ++s.c) {
     for (s.b = b.first; s.b <= b.last; ++s.b) {
       for (s.a = a.first; s.a <= a.last; ++s.a) {
-        const int key = bin_key(bin_of(shifted(position, s, lattice), grid), remote || (s.a | s.b | s.c), grid);
+        const bool is_shifted = s.a | s.b | s.c;
+        const Bin bin = is_shifted ? bin_of(shifted(position, s, lattice), grid) : home;
+        const int key = bin_key(bin, remote || is_shifted, grid);
         if (placements) {
           const Placement placement = {atom, encode_shift(s), key};
           placements[bin_starts[key] + atomic_add(bin_counts + key, -1) - 1] = placement;

@@ -93,7 +93,7 @@ DEVICE Span with_zero(const Span span) {
 // Returns the shifts along one edge that bring the upright coordinate `u` within reach. There may be none.
 DEVICE Span ghost_span(const coord u, const int axis, const BoxGeometry box, const Lattice lattice) {
   Span span = {0, 0};
-  if (box.has_ghosts[axis]) {
+  if (box.has_ghosts[axis] && !(u > box.inner_low[axis] && u < box.inner_high[axis])) {
     while (u + span.first * lattice.length[axis] < box.reach_low[axis]) ++span.first;
     while (u + (span.first - 1) * lattice.length[axis] >= box.reach_low[axis]) --span.first;
     while (u + span.last * lattice.length[axis] > box.reach_high[axis]) --span.last;
@@ -132,7 +132,13 @@ typedef struct {
 
 // Returns the index of a coordinate's bin along one axis, clamped to the grid.
 DEVICE int bin_along(const coord c, const int axis, const BinLayout grid) {
-  return max(0, min((int)((c - grid.origin[axis]) / grid.size[axis]), grid.count[axis] - 1));
+#ifdef _SINGLE_SINGLE
+  // A float has too few digits for a long grid.
+  const int bin = (int)((c - grid.origin[axis]) / grid.size[axis]);
+#else
+  const int bin = (int)((c - grid.origin[axis]) * grid.inverse_size[axis]);
+#endif
+  return max(0, min(bin, grid.count[axis] - 1));
 }
 
 DEVICE Bin bin_of(const coord3 p, const BinLayout grid) {

@@ -70,6 +70,8 @@ SHARED_STRUCT(BoxGeometry) {
   coord low[3], high[3];
   // Periodic ghosts are kept within these bounds: this rank's subdomain, and a shell around it.
   coord reach_low[3], reach_high[3];
+  // An atom between these bounds is within reach, and none of its images along that axis is.
+  coord inner_low[3], inner_high[3];
   accum xy_slope, xz_slope, yz_slope;
   int periodic[3];
   int has_ghosts[3];
@@ -79,6 +81,7 @@ SHARED_STRUCT(BoxGeometry) {
 // grid is folded: distant bins share storage, so that memory follows the atoms and not the volume.
 SHARED_STRUCT(BinLayout) {
   coord origin[3], size[3];
+  accum inverse_size[3];
   float scaled_size[3];
   int count[3], stored[3];
   int stored_bins;

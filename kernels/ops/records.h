@@ -14,8 +14,6 @@ SHARED_STRUCT(TurnEnd) {
   // An atom beyond the first limit halts the next turn if `checks` is set. One beyond the second is a fault if
   // `watches` is set.
   MEMBER(DisplacementLimit) halting, faulty;
-  // Velocity Verlet in a force kernel does not watch atoms that move less than this in a step.
-  accum harmless_move;
   int ends, always_halts, checks, watches;
 };
 

@@ -11,6 +11,8 @@ SHARED_STRUCT(VerletStep) {
   accum timestep;
   // Multiplied by force over mass, this gives half a step's change of velocity.
   accum half_kick;
+  // Slower atoms need no watch.
+  accum harmless_speed_squared;
   MEMBER(TurnEnd) end;
   int group_bits;
   int mass_is_per_atom;

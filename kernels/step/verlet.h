@@ -58,8 +58,7 @@ DEVICE accum advance_atom(const int i, const int type, const accum3 force, const
   move_own_ghosts(own_ghosts_of(i, motion.own_ghosts), postype, status, next_postypes);
   if (step.end.checks) check_position(step.end, position, motion.xhold[i], status, slot);
   // Slower atoms cannot trip the watch, which spares reading their xhold. NaN passes the comparison.
-  const accum move_squared = squared_length(scaled(step.timestep, velocity));
-  if (step.end.watches && !(move_squared <= step.end.harmless_move * step.end.harmless_move))
+  if (step.end.watches && !(squared_length(velocity) <= step.harmless_speed_squared))
     watch_position(step.end, i, position, motion.xhold[i], status, slot);
   return twice_kinetic_energy;
 }

@@ -121,6 +121,8 @@ KernelParams Domain::geometry(const NumberFormat& format) const {
       scale.store(box.high[axis], geometry.high[axis]);
       scale.store(reach.low[axis], geometry.reach_low[axis]);
       scale.store(reach.high[axis], geometry.reach_high[axis]);
+      scale.store(std::max(reach.low[axis], reach.high[axis] - length(axis)), geometry.inner_low[axis]);
+      scale.store(std::min(reach.high[axis], reach.low[axis] + length(axis)), geometry.inner_high[axis]);
       geometry.periodic[axis] = box.periodic[axis];
       geometry.has_ghosts[axis] = has_ghosts(axis);
     }
@@ -168,6 +170,7 @@ KernelParams BinGrid::params(const NumberFormat& format) const {
     for (int axis = 0; axis < 3; ++axis) {
       scale.store(origin_[axis], grid.origin[axis]);
       scale.store(size_[axis], grid.size[axis]);
+      grid.inverse_size[axis] = 1 / size_[axis];
       grid.scaled_size[axis] = static_cast<float>(size_[axis] / format.length_unit);
       grid.count[axis] = count_[axis];
       grid.stored[axis] = stored_[axis];

@@ -8,6 +8,9 @@ namespace mdaccel {
 struct Ending : TurnEnd<double, double, double> {
   Ending() : TurnEnd{} {}
 
+  /// Velocity Verlet in a force kernel does not watch atoms that move less than this in a step.
+  double harmless_move = 0;
+
   /// Returns whether the launch must read the atoms' displacements.
   bool judges_atoms() const { return checks != 0 || watches != 0; }
 
@@ -18,7 +21,6 @@ struct Ending : TurnEnd<double, double, double> {
     end.halting.share = halting.share;
     end.faulty.span = faulty.span;
     end.faulty.share = faulty.share;
-    end.harmless_move = harmless_move;
     end.ends = ends;
     end.always_halts = always_halts;
     end.checks = checks;

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
+
 #include "kernels/step/records.h"
 #include "lib/atoms/atoms.h"
 #include "lib/core/block_sums.h"
@@ -42,6 +45,9 @@ struct VerletStage {
     return format.params<VerletStep>([&](auto& step) {
       step.timestep = integration.timestep;
       step.half_kick = integration.half_kick;
+      // It stays finite, so that an infinite speed is watched even if the time step is 0.
+      const double harmless_speed = std::min(1e18, std::abs(ending.harmless_move / integration.timestep));
+      step.harmless_speed_squared = harmless_speed * harmless_speed;
       ending.store(step.end);
       step.group_bits = integration.group_bits;
       step.mass_is_per_atom = atoms.mass_is_per_atom();
