@@ -56,6 +56,9 @@ KERNEL take_positions(const PositionIntake p, GLOBAL Given* staged, const int64 
   const int i = thread_index();
   pass_turn(p.end, status, p.slot);
   if (i >= p.atoms) return;
+  // The type is loaded early, since a store that meets a load still in flight is very slow.
+  const coord3 held = xhold ? xhold[i] : make_coord3(0, 0, 0);
+  const int type = xhold && p.types > 1 ? type_of(postypes[i]) : 0;
   GLOBAL const Given* row = array_at(staged, address) + 3 * (int64)host_index[i];
   const coord3 given = make_coord3(coord_of_given(row[0]), coord_of_given(row[1]), coord_of_given(row[2]));
   if (is_lost(given.x) || is_lost(given.y) || is_lost(given.z)) {
@@ -64,10 +67,10 @@ KERNEL take_positions(const PositionIntake p, GLOBAL Given* staged, const int64 
   }
   GLOBAL const BoxState* box = BOX_OF(status);
   if (xhold) {
-    const coord3 held = xhold[i], position = image_near(given, held, ACCUM(-0.5), box);
+    const coord3 position = image_near(given, held, ACCUM(-0.5), box);
     if (squared_length(displacement(held, position)) <= squared_limit(p.end.halting, status)) {
       positions[i] = position;
-      const PosType postype = postypes[i] = make_postype(position, type_of(postypes[i]));
+      const PosType postype = postypes[i] = make_postype(position, type);
       move_own_ghosts(own_ghosts_of(i, own_ghosts), postype, status, postypes);
       return;
     }

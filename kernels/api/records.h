@@ -8,7 +8,7 @@ BEGIN_SHARED
 // These are the parameters of take_positions.
 SHARED_STRUCT(PositionIntake) {
   MEMBER(TurnEnd) end;
-  int atoms, slot;
+  int atoms, types, slot, padding;
 };
 
 END_SHARED

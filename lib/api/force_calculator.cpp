@@ -157,6 +157,7 @@ class ForceCalculator::State {
     const KernelParams intake = context.format().params<PositionIntake>([&](auto& p) {
       ending.store(p.end);
       p.atoms = atoms.owned();
+      p.types = atoms.type_count();
       p.slot = context.status().slot();
     });
     const Buffer none;
