@@ -7,6 +7,7 @@
 #include "kernels/core/records.h"
 #include "kernels/domain/box.h"
 #include "kernels/domain/box_state.h"
+#include "kernels/forces/bonded/packed_force.h"
 #include "kernels/forces/bonded/records.h"
 #include "kernels/forces/centroid_virial.h"
 
@@ -20,7 +21,7 @@
 KERNEL bonded_terms(const BondedLaunch launch, GLOBAL const int* terms, GLOBAL const int* places,
                     GLOBAL const int* host_index, GLOBAL const coord3* positions, GLOBAL const int* types,
                     GLOBAL const int* ids, GLOBAL const real* charges, GLOBAL const BondedParameters* parameters,
-                    GLOBAL const accum* table, GLOBAL accum3* partial_forces, GLOBAL accum* partial_tallies,
+                    GLOBAL const accum* table, GLOBAL PackedForce* partial_forces, GLOBAL accum* partial_tallies,
                     GLOBAL accum* partial_centroids, GLOBAL accum* block_tallies, GLOBAL Status* status) {
   accum totals[TOTAL_COUNT] = {0, 0, 0, 0, 0, 0, 0, 0};
   if (thread_index() < launch.terms && !is_halted(status, launch.slot)) {
@@ -64,7 +65,7 @@ KERNEL bonded_terms(const BondedLaunch launch, GLOBAL const int* terms, GLOBAL c
     FOR_EACH_MEMBER(k) {
       if (slots[k] < 0) continue;
       ++receivers;
-      partial_forces[slots[k]] = scaled(-1 / LENGTH_UNIT, energy.gradient[k]);
+      partial_forces[slots[k]] = pack_force(scaled(-1 / LENGTH_UNIT, energy.gradient[k]));
       if (TALLIES && partial_tallies) {
 #pragma unroll
         for (int column = 0; column < TALLY_COUNT; ++column) {

@@ -1,12 +1,13 @@
 // Adds up what the bonded terms hand to each atom. Atoms' tallies are in the host's order.
 #include "kernels/core/accum3.h"
 #include "kernels/core/status.h"
+#include "kernels/forces/bonded/packed_force.h"
 #include "kernels/forces/centroid_virial.h"
 
 // Sums each atom's slots, which run from its start to the next atom's; see bonded_loop.cl. The sum is added to `forces`
 // if `adds` is set, and otherwise overwrites them.
 KERNEL collect_partial_forces(const int atoms, const int adds, GLOBAL const int* host_index, GLOBAL const int* starts,
-                              GLOBAL const accum3* partial_forces, GLOBAL const accum* partial_tallies,
+                              GLOBAL const PackedForce* partial_forces, GLOBAL const accum* partial_tallies,
                               GLOBAL accum3* forces, GLOBAL accum* atom_tallies, GLOBAL const Status* status,
                               const int turn_slot) {
   const int i = thread_index();
@@ -15,7 +16,7 @@ KERNEL collect_partial_forces(const int atoms, const int adds, GLOBAL const int*
   if (first < end || !adds) {
     accum3 force = adds ? forces[i] : make_accum3(0, 0, 0);
 #pragma unroll 4
-    for (int slot = first; slot < end; ++slot) force = add_scaled(force, 1, partial_forces[slot]);
+    for (int slot = first; slot < end; ++slot) force = add_scaled(force, 1, unpack_force(partial_forces[slot]));
     forces[i] = force;
   }
   if (!partial_tallies) return;
@@ -52,15 +53,15 @@ DEVICE int2 slots_of(const int atom, GLOBAL const int* starts) {
 #define SLOTS_AT_ONCE 8
 
 // A backbone atom has dozens of slots, and the launch lasts as long as its slowest thread, so their loads overlap.
-DEVICE accum3 add_slots(accum3 force, const int2 slots, GLOBAL const accum3* partial_forces) {
+DEVICE accum3 add_slots(accum3 force, const int2 slots, GLOBAL const PackedForce* partial_forces) {
 #pragma unroll 1
   for (int first = slots.x; first < slots.y; first += SLOTS_AT_ONCE) {
-    accum3 parts[SLOTS_AT_ONCE];
+    PackedForce parts[SLOTS_AT_ONCE];
 #pragma unroll
     for (int k = 0; k < SLOTS_AT_ONCE; ++k)
-      parts[k] = first + k < slots.y ? partial_forces[first + k] : make_accum3(0, 0, 0);
+      parts[k] = first + k < slots.y ? partial_forces[first + k] : pack_force(make_accum3(0, 0, 0));
 #pragma unroll
-    for (int k = 0; k < SLOTS_AT_ONCE; ++k) force = add_scaled(force, 1, parts[k]);
+    for (int k = 0; k < SLOTS_AT_ONCE; ++k) force = add_scaled(force, 1, unpack_force(parts[k]));
   }
   return force;
 }
@@ -69,9 +70,10 @@ DEVICE accum3 add_slots(accum3 force, const int2 slots, GLOBAL const accum3* par
 KERNEL collect_several_forces(const int atoms, GLOBAL const int* host_index, GLOBAL accum3* forces,
                               GLOBAL const Status* status, const int turn_slot, GLOBAL const int* starts0,
                               GLOBAL const int* starts1, GLOBAL const int* starts2, GLOBAL const int* starts3,
-                              GLOBAL const int* starts4, GLOBAL const int* starts5, GLOBAL const accum3* parts0,
-                              GLOBAL const accum3* parts1, GLOBAL const accum3* parts2, GLOBAL const accum3* parts3,
-                              GLOBAL const accum3* parts4, GLOBAL const accum3* parts5) {
+                              GLOBAL const int* starts4, GLOBAL const int* starts5, GLOBAL const PackedForce* parts0,
+                              GLOBAL const PackedForce* parts1, GLOBAL const PackedForce* parts2,
+                              GLOBAL const PackedForce* parts3, GLOBAL const PackedForce* parts4,
+                              GLOBAL const PackedForce* parts5) {
   const int i = thread_index();
   if (i >= atoms || is_halted(status, turn_slot)) return;
   const int atom = host_index[i];

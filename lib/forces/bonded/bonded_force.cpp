@@ -59,7 +59,7 @@ void BondedForce::assign_slots(const Buffer& rows, std::size_t terms) {
   sorts_at_choice_.reset();
   slots_ = count_ * (joins_ends_ ? 2 : num_atoms_);
   device.reserve(terms_, (1 + 2 * num_atoms_) * count_ * sizeof(int));
-  device.reserve(partial_forces_, slots_ * vector_bytes());
+  device.reserve(partial_forces_, slots_ * partial_force_bytes());
   device.reserve(counts_, (receivers() + 1) * sizeof(int));
   device.fill(counts_, 0, (receivers() + 1) * sizeof(int));
   const auto launch = [&](const char* name, const auto&... arguments) {
@@ -112,7 +112,7 @@ bool BondedForce::compute_partial_forces(Tallies tallies) {
   const KernelParams launch = context_.format().params<BondedLaunch>([&](auto& params) {
     params = {static_cast<int>(count_), atoms_.type_count(), context_.status().slot()};
   });
-  const auto partial_bytes = static_cast<double>(slots_ * vector_bytes());
+  const auto partial_bytes = static_cast<double>(slots_ * partial_force_bytes());
   if (count_ > 0 || (may_gain_terms && context_.is_rehearsing())) {
     choose_images();
     context_.kernel("bonded_terms",
@@ -158,7 +158,7 @@ void BondedForce::collect_together(const std::vector<BondedForce*>& terms, Buffe
   };
   double bytes = 52.0 * first.receivers();
   for (const BondedForce* term : terms)
-    bytes += static_cast<double>(term->slots_ * term->vector_bytes()) + 4.0 * term->receivers();
+    bytes += static_cast<double>(term->slots_ * term->partial_force_bytes()) + 4.0 * term->receivers();
   StatusMirror& status = first.context_.status();
   first.context_.kernel("collect_several_forces", {"kernels/forces/bonded/partial_forces.cl"})(
       {static_cast<std::size_t>(first.receivers()), bytes}, first.receivers(), first.atoms_.order.host_index, forces,
@@ -168,7 +168,7 @@ void BondedForce::collect_together(const std::vector<BondedForce*>& terms, Buffe
 
 void BondedForce::collect(Buffer& forces, ForceUpdate update, Tallies tallies) {
   const bool per_atom = tallies == Tallies::per_atom;
-  const auto partial_bytes = static_cast<double>(slots_ * vector_bytes());
+  const auto partial_bytes = static_cast<double>(slots_ * partial_force_bytes());
   context_.kernel("collect_partial_forces", {"kernels/forces/bonded/partial_forces.cl"})(
       {static_cast<std::size_t>(receivers()), partial_bytes + 56.0 * receivers()}, receivers(),
       int{update == ForceUpdate::add}, atoms_.order.host_index, starts_, partial_forces_,

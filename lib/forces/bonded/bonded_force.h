@@ -54,6 +54,8 @@ class BondedForce : public ForceTerm {
   bool compute_partial_forces(Tallies tallies);
   void collect(Buffer& forces, ForceUpdate update, Tallies tallies);
   static void collect_together(const std::vector<BondedForce*>& terms, Buffer& forces);
+  /// Returns the size of a PackedForce; see kernels/forces/bonded/packed_force.h.
+  std::size_t partial_force_bytes() const { return context_.format().precision == Precision::full ? 24 : 16; }
 
   LocalTopology local_{context_, atoms_, packed_};
   PrefixSum prefix_sum_{context_};

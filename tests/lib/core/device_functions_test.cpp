@@ -1,3 +1,4 @@
+#include <cmath>
 #include <numeric>
 
 #include "lib/core/block_sums.h"
@@ -42,6 +43,20 @@ TEST_P(DeviceFunction, ASeparationIsAsGoodFarFromTheOriginAndAcrossTheWrap) {
   const double gap = 1.2345678F;
   EXPECT_THAT(run_on_device(context_, {"kernels/atoms/postype.h"}, body, {0.5, 32.25, -3e6, gap}, 3),
               testing::Each(DoubleNear(gap, 1.3e-7)));
+}
+
+TEST_P(DeviceFunction, APackedForceKeepsTheRangeAndNineDigitsOfASum) {
+  const std::string body = R"(
+    if (local_index() >= 2) return;
+    const int k = 3 * local_index();
+    const accum3 force = unpack_force(pack_force(make_accum3(in[k], in[k + 1], in[k + 2])));
+    out[k] = force.x, out[k + 1] = force.y, out[k + 2] = force.z;)";
+  const bool has_floats = context_.format().precision == Precision::single;
+  const double scale = has_floats ? 1e30 : 1e300;
+  const auto near = [&](double value) { return DoubleNear(value, std::abs(value) * (has_floats ? 6e-8 : 1e-9)); };
+  EXPECT_THAT(run_on_device(context_, {"kernels/forces/bonded/packed_force.h"}, body,
+                            {M_PI, -M_E * scale, M_SQRT2 / scale, 0, NAN, -INFINITY}, 6),
+              ElementsAre(near(M_PI), near(-M_E * scale), near(M_SQRT2 / scale), 0, testing::IsNan(), -INFINITY));
 }
 
 TEST_P(DeviceFunction, ATableGivesValueAndSlopeAndHoldsAtItsEnd) {
