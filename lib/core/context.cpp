@@ -17,9 +17,6 @@ void append_bytes(std::string& text, Plain value) {
   text.append(reinterpret_cast<const char*>(&value), sizeof(value));
 }
 
-// Beyond this, the lanes' reduction costs more than the extra threads gain, unless the device is idle and each still
-// has a few neighbors.
-constexpr int usual_threads_per_atom = 8;
 constexpr int least_neighbors_per_thread = 8;
 
 std::string environment(const char* variable) {
@@ -110,9 +107,9 @@ void Context::set_pooled(bool is_pooled) {
   device_.set_standby(is_pooled);
 }
 
-int Context::threads_per_atom(int atoms, double neighbors, bool has_long_list) const {
+int Context::threads_per_atom(int atoms, double neighbors, int least_threads) const {
   if (threads_per_atom_ > 0) return threads_per_atom_;
-  int threads = has_long_list ? usual_threads_per_atom : 1;
+  int threads = least_threads;
   const double most =
       std::clamp<double>(neighbors / least_neighbors_per_thread, usual_threads_per_atom,
                          std::max(usual_threads_per_atom, std::min(int{LIST_TILE}, profile_.block_size)));

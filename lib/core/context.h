@@ -61,9 +61,12 @@ class Context {
   int block_size() const { return profile_.block_size; }
   std::size_t blocks_for(std::size_t threads) const { return (threads + block_size() - 1) / block_size(); }
   double requested_bin_size() const { return bin_size_; }
+  /// Beyond this, the lanes' reduction costs more than the extra threads gain, unless the device is idle and each still
+  /// has a few neighbors.
+  static constexpr int usual_threads_per_atom = 8;
   /// Returns how many threads should share an atom's neighbors, so that so many atoms keep the device busy.
   /// `neighbors` is about how many each has, or 0 if that is unknown.
-  int threads_per_atom(int atoms, double neighbors = 0, bool has_long_list = false) const;
+  int threads_per_atom(int atoms, double neighbors = 0, int least_threads = 1) const;
   /// Returns how many threads keep the device busy.
   long busy_threads() const {
     return static_cast<long>(device_.info().compute_units) * profile_.threads_per_compute_unit;

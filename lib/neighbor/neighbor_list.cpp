@@ -15,6 +15,9 @@ namespace {
 
 // From this length on, a row of bins holds enough atoms to keep a warp busy.
 constexpr int shortest_long_list = 256;
+// From this length on, two threads that take an atom's neighbors in turns gain more by reading PosTypes side by side
+// than it costs to build the list so.
+constexpr int shortest_dealt_list = 128;
 // From this length on, each of eight threads gets a word of the list.
 constexpr int shortest_shared_list = 32;
 
@@ -88,11 +91,20 @@ bool NeighborList::is_long() const {
   return capacity_ >= shortest_long_list && context_.has_warps() && !packed_.bins().grid().is_folded();
 }
 
+bool NeighborList::allows_teams() const {
+  return context_.has_warps() && !sizes_.is_graded() && !packed_.bins().grid().is_folded();
+}
+
+bool NeighborList::is_dealt_to_two() const {
+  return expected_length_ >= shortest_dealt_list && allows_teams() && may_count_padding();
+}
+
 int NeighborList::team_size() const {
-  if (is_long() || !context_.has_warps() || sizes_.is_graded() || packed_.bins().grid().is_folded()) return 0;
-  // A team takes more instructions than a lone thread, so it gains only where those would leave the device waiting.
+  if (is_long() || !allows_teams()) return 0;
+  // A team takes more instructions than a lone thread. It gains where those would leave the device waiting, or where
+  // the pair loop wins that time back.
   const long atoms = atoms_.planned();
-  if (atoms > 2 * context_.busy_threads()) return 0;
+  if (atoms > 2 * context_.busy_threads() && !is_dealt_to_two()) return 0;
   const long wanted_threads = (expected_length_ < shortest_list_for_large_teams ? 1 : 2) * context_.busy_threads();
   int size = smallest_team;
   while (size < WARP_SIZE && atoms * size < wanted_threads) size *= 2;
@@ -130,8 +142,9 @@ void NeighborList::grow_capacity(int longest) {
 void NeighborList::lay_out() {
   // A large atom's thread would hold up the launch, so its list is shared if the small atoms' are long enough for that.
   const bool is_shared = is_long() || (sizes_.small_cutoff() && expected_length_ >= shortest_shared_list);
+  const int least = is_shared ? Context::usual_threads_per_atom : is_dealt_to_two() ? 2 : 1;
   threads_per_atom_ =
-      fixed_threads_ > 0 ? fixed_threads_ : context_.threads_per_atom(atoms_.planned(), expected_length_, is_shared);
+      fixed_threads_ > 0 ? fixed_threads_ : context_.threads_per_atom(atoms_.planned(), expected_length_, least);
   if (threads() >= std::size_t{1} << 31) throw Error("atoms times threads per atom must stay below 2^31");
   const int entries_per_row = threads_per_atom_ * ENTRIES_PER_WORD;
   rows_ = (capacity_ + entries_per_row - 1) / entries_per_row;

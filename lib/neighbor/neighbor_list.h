@@ -117,6 +117,9 @@ class NeighborList {
   bool may_count_padding() const;
   /// Returns whether a warp builds each atom's list; see kernels/neighbor/list_lanes.h.
   bool is_long() const;
+  bool allows_teams() const;
+  /// Returns whether an atom gets two threads however many atoms there are.
+  bool is_dealt_to_two() const;
   /// Returns how many lanes build each atom's list as a team, or 0; see kernels/neighbor/list_teams.h.
   int team_size() const;
   int piece_count() const { return static_cast<int>(pieces_.size()); }

@@ -81,7 +81,8 @@ void AmoebaSites::set_model(std::shared_ptr<const Amoeba> model) {
 
 int AmoebaSites::lanes() const {
   // Only a group of lanes reads a row in whole lines of a GPU's cache.
-  return context_.threads_per_atom(atoms_.planned(), usual_near_neighbors, context_.device().info().is_gpu);
+  const int least = context_.device().info().is_gpu ? Context::usual_threads_per_atom : 1;
+  return context_.threads_per_atom(atoms_.planned(), usual_near_neighbors, least);
 }
 
 KernelParams AmoebaSites::present_params() const {

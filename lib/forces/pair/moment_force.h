@@ -15,9 +15,9 @@ class MomentForce : public TwoPassForce {
   void set_potential(const Potential& potential, const RulesFor& rules_for) override;
 
  private:
-  /// The pair loop loads far more for each entry than the first pass. A system so small that threads share an atom
-  /// waits for latencies instead.
-  bool gains_from_pruning() const override { return list_.threads_per_atom() == 1; }
+  /// The pair loop loads far more for each entry than the first pass. A system too small to keep the device
+  /// busy waits for latencies instead.
+  bool gains_from_pruning() const override { return atoms_.planned() >= context_.busy_threads(); }
   void launch_passes(const Request& request) override;
   void launch_moments(const Request& request);
 
