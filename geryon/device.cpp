@@ -97,7 +97,7 @@ Device::Device(DeviceInfo info, const DeviceOptions& options)
       chosen_buffer_limit_(chosen_buffer_limit()) {
   try {
     backend_ = driver_for(info_.api).open(info_, options.opencl_flags);
-    builder_.emplace(*backend_, DiskCache(options.cache_folder), label());
+    builder_.emplace(*backend_, DiskCache(options.cache_folder), label(), /*takes_turns=*/!info_.is_gpu);
     staging_ = backend_->allocate_pinned(3 * piece_bytes);
     buffer_limit_ = std::min(backend_->buffer_limit(), chosen_buffer_limit_);
     if (setting("MDACCEL_POISON") == "1") {

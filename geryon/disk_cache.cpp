@@ -1,6 +1,10 @@
 #include "geryon/disk_cache.h"
 
+#include <sys/file.h>
+
+#include <cstdio>
 #include <fstream>
+#include <memory>
 #include <random>
 #include <sstream>
 
@@ -44,6 +48,17 @@ std::optional<std::string> DiskCache::find(const std::string& key) const {
 void DiskCache::store(const std::string& key, const std::string& value) const {
   if (folder_.empty() || value.empty()) return;
   write_whole(path_of(key), entry_for(key, value));
+}
+
+void DiskCache::alone_with(const std::string& key, const std::function<void()>& work) const {
+  if (folder_.empty()) return work();
+  std::error_code ignored;
+  std::filesystem::create_directories(folder_, ignored);
+  const std::filesystem::path path = path_of(key).replace_extension("lock");
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "ae"), &std::fclose);
+  if (file) flock(fileno(file.get()), LOCK_EX);
+  work();
+  std::filesystem::remove(path, ignored);
 }
 
 void keep_text(const std::filesystem::path& folder, const std::string& text) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -17,6 +18,9 @@ class DiskCache {
   std::optional<std::string> find(const std::string& key) const;
   /// Stores a value under `key`. Several processes may do so at once.
   void store(const std::string& key, const std::string& value) const;
+  /// Calls `work`, which should store a value, but waits while the first caller with this key is still at work. If the
+  /// folder allows no lock, it does not wait.
+  void alone_with(const std::string& key, const std::function<void()>& work) const;
 
  private:
   std::filesystem::path path_of(const std::string& key) const;

@@ -27,17 +27,18 @@ constexpr std::chrono::seconds long_wait{2};
 
 }  // namespace
 
-ProgramBuilder::ProgramBuilder(Backend& backend, DiskCache cache, std::string device)
-    : backend_(backend), cache_(std::move(cache)), device_(std::move(device)) {}
+ProgramBuilder::ProgramBuilder(Backend& backend, DiskCache cache, std::string device, bool takes_turns)
+    : backend_(backend), cache_(std::move(cache)), device_(std::move(device)), takes_turns_(takes_turns) {}
 
 void ProgramBuilder::build(Program& program) const {
-  load_or_compile(program);
+  const std::string key = backend_.compiler_identity() + '\n' + *program.source;
+  const auto work = [&] { load_or_compile(program, key); };
+  takes_turns_ ? cache_.alone_with(key, work) : work();
   const char* folder = std::getenv("MDACCEL_KEEP_PROGRAMS");
   if (folder != nullptr && *folder != '\0') keep_text(folder, *program.source);
 }
 
-void ProgramBuilder::load_or_compile(Program& program) const {
-  const std::string key = backend_.compiler_identity() + '\n' + *program.source;
+void ProgramBuilder::load_or_compile(Program& program, const std::string& key) const {
   if (const auto binary = cache_.find(key)) {
     try {
       program.module = backend_.load(*binary);

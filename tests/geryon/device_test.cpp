@@ -1,3 +1,5 @@
+#include <atomic>
+#include <chrono>
 #include <complex>
 #include <cstring>
 #include <fstream>
@@ -277,6 +279,25 @@ TEST(DiskCache, ReadersNeverSeeAHalfWrittenEntry) {
   for (std::thread& rank : ranks) rank.join();
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 1);
   EXPECT_FALSE(cache.find("other key"));
+}
+
+TEST(DiskCache, OnlyTheFirstOfManyBuildersFindsNoEntry) {
+  const TemporaryFolder folder;
+  const geryon::DiskCache cache(folder.path() / "new");
+  std::atomic<int> builds = 0;
+  const auto build_if_missing = [&] {
+    if (cache.find("key")) return;
+    ++builds;
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    cache.store("key", "value");
+  };
+  std::vector<std::thread> ranks(4);
+  for (std::thread& rank : ranks) rank = std::thread([&] { cache.alone_with("key", build_if_missing); });
+  for (std::thread& rank : ranks) rank.join();
+  EXPECT_EQ(builds, 1);
+
+  geryon::DiskCache("/dev/null/no-folder").alone_with("key", [&] { ++builds; });
+  EXPECT_EQ(builds, 2);
 }
 
 TEST(Source, AFileIsIncludedOnceAndLinesKeepTheirNumbers) {
