@@ -122,7 +122,7 @@ void StepProgram::flush() {
   place_trailing_stages();
   if (!open_.stages.empty()) close_turn(/*ends=*/false);
   advance(Until::carried_out);
-  spent_.clear();
+  if (!goes_on) spent_.clear();
 }
 
 void StepProgram::fetch(std::vector<BlockSums*> sums) {
@@ -213,6 +213,7 @@ std::pair<std::uint32_t, int> StepProgram::progress() {
 }
 
 void StepProgram::look() {
+  spent_.clear();
   const auto [present, halt] = progress();
   is_paused_ = (halt & HALT_FOR_PAUSE) != 0;
   const bool is_halted = halt != 0 && !is_paused_;

@@ -75,6 +75,8 @@ class StepProgram {
   bool in_lockstep = false;
   /// This must be set while turns are recorded that may pause the program.
   bool may_pause = false;
+  /// If this is set, more turns will follow, and a flush leaves the freeing of the old ones to them.
+  bool goes_on = false;
 
  private:
   class TaskStage;
@@ -116,7 +118,8 @@ class StepProgram {
   /// These are not known to have run. The first `launched_` of them have been launched.
   std::deque<Turn> turns_;
   std::size_t launched_ = 0;
-  /// These have run. They are freed one with each later turn, since after a look the device stands idle.
+  /// These have run. After a look the device stands idle, so one is freed with each later turn, and the rest just
+  /// before the next look.
   std::deque<Turn> spent_;
   bool may_be_halted_ = false;
   bool is_paused_ = false;

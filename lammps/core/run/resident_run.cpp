@@ -151,7 +151,10 @@ void ResidentRun::carry_out(const RunPlan& plan, const std::function<void()>& wo
   try {
     const ProbeServer probes(lmp_, plan.survey().formulas());
     session_.report().start_steps();
-    work();
+    {
+      const Temporarily in_steps(program().goes_on, true);
+      work();
+    }
     sync_to_host({});
     session_.report().finish_steps();
     sync_to_host({motion | atom_tallies, 0});
