@@ -16,6 +16,7 @@ typedef long long int64;
 typedef unsigned long long uint64;
 
 // With RESIDENT_THREADS, a kernel keeps to so few registers that a multiprocessor holds that many of its threads.
+// NVIDIA's compiler then also spends them on overlapping loads, where it would otherwise spare them.
 // AMD's compiler gives the second bound another meaning.
 #if RESIDENT_THREADS && defined(__CUDACC_RTC__)
 #define KERNEL \

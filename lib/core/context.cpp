@@ -139,8 +139,10 @@ geryon::Kernel& Context::kernel_of_key(const NumberFormat& format, const char* n
   return kernels_.emplace(key_, device_.kernel(kernel_source(defines, files), name, block_size())).first->second;
 }
 
-geryon::Kernel& Context::generated_kernel(const char* name, const std::string& signature, const Recipe& recipe) {
+geryon::Kernel& Context::generated_kernel(const char* name, const std::string& signature, const Recipe& recipe,
+                                          int variant) {
   start_key(format_, name);
+  append_bytes(key_, variant);
   key_ += signature;
   return kernel_of_key(format_, name, recipe);
 }

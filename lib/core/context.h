@@ -71,6 +71,12 @@ class Context {
   long busy_threads() const {
     return static_cast<long>(device_.info().compute_units) * profile_.threads_per_compute_unit;
   }
+  /// Returns RESIDENT_THREADS for a launch of so many threads; see kernels/core/prelude.h. One that leaves the device
+  /// nearly empty may use all the registers it likes.
+  int resident_threads_for(long threads) const {
+    constexpr int few = 256;
+    return threads <= long{few} * device_.info().compute_units && has_warps() ? few : 0;
+  }
   /// Returns whether kernels may use doubles on this device and under this profile.
   bool has_double() const { return device_.info().has_double && profile_.allows_64_bits(); }
   /// Returns whether blocks consist of groups of WARP_SIZE lanes, with the votes and shuffles of PTX.
@@ -96,8 +102,9 @@ class Context {
   geryon::Kernel& unitless_kernel(const char* name, const char* file);
   /// Adds a kernel's own defines, and names its files.
   using Recipe = std::function<std::vector<std::string>(geryon::Defines&)>;
-  /// Returns a kernel whose source `recipe` describes. The recipe is called only for a `signature` that is new.
-  geryon::Kernel& generated_kernel(const char* name, const std::string& signature, const Recipe& recipe);
+  /// Returns a kernel whose source `recipe` describes. The recipe is called only for a new `signature` or `variant`.
+  geryon::Kernel& generated_kernel(const char* name, const std::string& signature, const Recipe& recipe,
+                                   int variant = 0);
   /// Returns the macros that kernels are compiled with in the present format.
   geryon::Defines defines() const;
 

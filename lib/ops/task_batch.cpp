@@ -113,8 +113,12 @@ std::vector<std::string> TaskBatch::write_kernel(geryon::Defines& defines) {
 }
 
 geryon::Kernel& TaskBatch::kernel() {
-  return context_.generated_kernel("run_tasks", signature_,
-                                   [&](geryon::Defines& defines) { return write_kernel(defines); });
+  const int resident_threads = context_.resident_threads_for(atoms_.planned());
+  const auto recipe = [&](geryon::Defines& defines) {
+    defines["RESIDENT_THREADS"] = std::to_string(resident_threads);
+    return write_kernel(defines);
+  };
+  return context_.generated_kernel("run_tasks", signature_, recipe, resident_threads);
 }
 
 void TaskBatch::launch(const Ending& ending) {

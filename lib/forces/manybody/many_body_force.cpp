@@ -110,6 +110,7 @@ void ManyBodyForce::compute(Tallies tallies, const NeighborList& pairs) {
             {"PIECE_THREADS", list_.piece_threads()},
             {"MOST_BONDS", capacity},
             {"ONE_ELEMENT", element_count_ == 1},
+            {"RESIDENT_THREADS", context_.resident_threads_for(long{lanes} * atoms_.planned())},
             {"TALLIES", tallies != Tallies::none}})(
         size, launch, scatter_format(), packed_.as_they_are(), packed_.periodic_ghosts().links(), list_.words(piece),
         list_.counts(), elements_, reach_squared_, parameters_, forces_, per_atom ? atom_tallies_ : none,

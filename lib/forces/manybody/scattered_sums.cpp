@@ -28,11 +28,14 @@ void ScatteredSums::clear(Buffer& sums, int columns) {
 
 void ScatteredSums::clear() {
   clear(forces_, 3);
-  atom_tallies_are_clear_ = false;
+  // Cleared at their first use, they would make that step's launches differ from all others.
+  atom_tallies_are_clear_ = std::exchange(atom_tallies_were_used_, false);
+  if (atom_tallies_are_clear_) clear(atom_tallies_, TALLY_COUNT);
 }
 
 const Buffer& ScatteredSums::room_for_atom_tallies(Tallies tallies) {
   if (tallies != Tallies::per_atom) return none_;
+  atom_tallies_were_used_ = true;
   if (!std::exchange(atom_tallies_are_clear_, true)) clear(atom_tallies_, TALLY_COUNT);
   return atom_tallies_;
 }

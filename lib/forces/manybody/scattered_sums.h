@@ -42,6 +42,7 @@ class ScatteredSums {
 
   double steps_per_unit_ = 1;
   bool atom_tallies_are_clear_ = false;
+  bool atom_tallies_were_used_ = false;
   Buffer ghost_rows_;
   const Buffer none_;
 };

@@ -70,11 +70,15 @@ geryon::Kernel& PairForce::loop_kernel(const char* name, const char* file, const
                                        const LoopInputs& inputs) {
   const char* coulomb = potential_->coulomb_formula();
   int resident_threads = 0;
-  if (tallies != Tallies::none && context_.format().precision != Precision::full) {
-    // With charges the compiler would spare registers by computing constants anew for each pair.
-    if (coulomb != nullptr && traits().extra == ExtraData::none && !traits().reads_velocities) resident_threads = 768;
+  if (context_.format().precision != Precision::full) {
+    // With charges the compiler would spare registers by computing constants anew for each pair. Without tallies, only
+    // a system that leaves room on the device gains from more.
+    const bool has_plain_charges =
+        coulomb != nullptr && traits().extra == ExtraData::none && !traits().reads_velocities;
+    const bool leaves_room = long{list_.threads_per_atom()} * atoms_.planned() <= context_.busy_threads();
+    if (has_plain_charges && (tallies != Tallies::none || leaves_room)) resident_threads = 768;
     // Tallies would cost EAM a few registers too many, and a system of 32,000 atoms a second wave of blocks.
-    if (inputs.fp != nullptr && inputs.fp_width == 1) resident_threads = 1024;
+    if (tallies != Tallies::none && inputs.fp != nullptr && inputs.fp_width == 1) resident_threads = 1024;
   }
   return context_.kernel(name,
                          {"kernels/forces/pair/pair_formula.h", formula, coulomb != nullptr ? coulomb : formula, file},
