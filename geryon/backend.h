@@ -74,6 +74,9 @@ struct FftShape {
   bool operator==(const FftShape& other) const { return size == other.size && in_double == other.in_double; }
 };
 
+/// So many branches may run beside the main queue.
+constexpr std::size_t most_branches = 2;
+
 /// Holds the plan of a forward Fourier transform for one FftShape.
 class FftPlan : public Resource {
  public:
@@ -111,12 +114,13 @@ class Backend : public Resource {
   virtual void enqueue_mark() = 0;
   /// Waits for what was queued before the last mark, and for nothing after it.
   virtual void wait_for_mark() = 0;
-  /// Marks the point that a branch starts from. A back end with one queue ignores this, enter_branch and join.
-  virtual void fork() {}
+  /// Marks the point from which one of `most_branches` starts. A back end with one queue ignores this, enter_branch and
+  /// join.
+  virtual void fork(std::size_t /*branch*/) {}
   /// Sends further work to the branch, where it need not wait for what was queued since the fork.
-  virtual void enter_branch() {}
+  virtual void enter_branch(std::size_t /*branch*/) {}
   /// Returns to the main queue, whose further work waits for the branch.
-  virtual void join() {}
+  virtual void join(std::size_t /*branch*/) {}
   /// Starts a sequence of work that is likely to come again, which a back end may hold back until end_sequence.
   virtual void start_sequence() {}
   /// Queues what has been held back of the sequence.

@@ -192,18 +192,31 @@ void Device::grow(Buffer& buffer, std::size_t bytes) {
 }
 
 void Device::side_by_side(const std::function<void()>& first, const std::function<void()>& second) {
-  if (!standby_) backend_->fork();
-  first();
+  const std::size_t branch = branches_in_use_;
   // A profile times each launch alone.
-  if (profiling_ || standby_) return second();
-  backend_->enter_branch();
+  if (profiling_ || standby_ || branch == most_branches) {
+    first();
+    return second();
+  }
+  bool has_entered = false;
+  const auto finish = [&] {
+    branches_in_use_ = branch;
+    if (has_entered) backend_->join(branch);
+  };
+  backend_->fork(branch);
   try {
+    branches_in_use_ = branch + 1;
+    first();
+    backend_->enter_branch(branch);
+    has_entered = true;
+    // A branch has no branches of its own.
+    branches_in_use_ = most_branches;
     second();
   } catch (...) {
-    backend_->join();
+    finish();
     throw;
   }
-  backend_->join();
+  finish();
 }
 
 void Device::as_graph(const std::function<void()>& work) {

@@ -202,6 +202,7 @@ class Device {
 
   /// Queues the work of both, in this order, and lets the device overlap them. Neither may write what the other uses,
   /// and the second may only launch kernels and transforms, or use `stream`. What is queued later waits for both.
+  /// The first may be a side_by_side in its turn.
   void side_by_side(const std::function<void()>& first, const std::function<void()>& second);
 
   /// Queues `work`. If its launches, fills and transforms have come before with the very same arguments, CUDA replays
@@ -309,6 +310,7 @@ class Device {
   std::unique_ptr<FftPlan> fft_plan_, earlier_fft_plan_;
   FftShape fft_shape_, earlier_fft_shape_;
   Counters counters_;
+  std::size_t branches_in_use_ = 0;
   bool profiling_ = false;
   std::map<std::string, KernelTotals> profile_;
 };

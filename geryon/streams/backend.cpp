@@ -181,9 +181,9 @@ class StreamBackend : public Backend {
     const Visit visit = runtime_.make_current();
     runtime_.wait_for_event(mark_.get());
   }
-  void fork() override { queue_->fork(); }
-  void enter_branch() override { queue_->enter_branch(); }
-  void join() override { queue_->join(); }
+  void fork(std::size_t branch) override { queue_->fork(branch); }
+  void enter_branch(std::size_t branch) override { queue_->enter_branch(branch); }
+  void join(std::size_t branch) override { queue_->join(branch); }
   void start_sequence() override { queue_->start_sequence(); }
   void end_sequence() override { queue_->end_sequence(); }
   std::byte* address(const Memory& memory) override { return address_of(memory); }

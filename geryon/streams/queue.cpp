@@ -24,13 +24,14 @@ Plain take(const char*& cursor) {
 
 }  // namespace
 
-// The branch goes first: its many short launches would otherwise each wait for all blocks of a long one.
+// Branches go first: their many short launches would otherwise each wait for all blocks of a long one.
 StreamQueue::StreamQueue(std::unique_ptr<Runtime> runtime)
-    : runtime_(std::move(runtime)),
-      trunk_(runtime_->make_stream(StreamPriority::least)),
-      branch_(runtime_->make_stream(StreamPriority::greatest)),
-      forked_(runtime_->make_event(EventUse::ordering)),
-      joined_(runtime_->make_event(EventUse::ordering)) {}
+    : runtime_(std::move(runtime)), trunk_(runtime_->make_stream(StreamPriority::least)) {
+  for (Branch& branch : branches_) {
+    branch = {runtime_->make_stream(StreamPriority::greatest), runtime_->make_event(EventUse::ordering),
+              runtime_->make_event(EventUse::ordering)};
+  }
+}
 
 void StreamQueue::drain() noexcept {
   try {
@@ -88,14 +89,16 @@ void StreamQueue::issue(const Command& command) {
     case Command::transform:
       return command.plan->run(stream(), command.address);
     case Command::fork:
-      return runtime_->record(trunk_.get(), forked_.get());
+      return runtime_->record(trunk_.get(), branches_.at(command.count).forked.get());
     case Command::enter_branch:
-      is_on_branch_ = true;
-      return runtime_->hold_until(branch_.get(), forked_.get());
-    case Command::join:
-      is_on_branch_ = false;
-      runtime_->record(branch_.get(), joined_.get());
-      return runtime_->hold_until(trunk_.get(), joined_.get());
+      entered_ = &branches_.at(command.count);
+      return runtime_->hold_until(entered_->stream.get(), entered_->forked.get());
+    case Command::join: {
+      const Branch& branch = branches_.at(command.count);
+      entered_ = nullptr;
+      runtime_->record(branch.stream.get(), branch.joined.get());
+      return runtime_->hold_until(trunk_.get(), branch.joined.get());
+    }
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -10,7 +11,7 @@
 
 namespace geryon {
 
-/// Owns an open device and two streams. Everything made on it shares ownership.
+/// Owns an open device and its streams. Everything made on it shares ownership.
 ///
 /// Where there are graphs, a sequence's commands are written down in place of being issued. A sequence whose text has
 /// come before is replayed as a graph. The text holds every address and argument, so a graph can never be out of date.
@@ -51,9 +52,9 @@ class StreamQueue : public Resource {
   void launch(Handle function, unsigned blocks, unsigned block_size, const std::vector<Value>& arguments);
   void fill(void* address, unsigned char value, std::size_t bytes);
   void transform(const StreamFft& plan, void* data);
-  void fork() { submit({Command::fork}); }
-  void enter_branch() { submit({Command::enter_branch}); }
-  void join() { submit({Command::join}); }
+  void fork(std::size_t branch) { submit({Command::fork, nullptr, nullptr, nullptr, branch}); }
+  void enter_branch(std::size_t branch) { submit({Command::enter_branch, nullptr, nullptr, nullptr, branch}); }
+  void join(std::size_t branch) { submit({Command::join, nullptr, nullptr, nullptr, branch}); }
   void start_sequence() { is_in_sequence_ = runtime_->has_graphs(); }
   void end_sequence();
 
@@ -67,10 +68,16 @@ class StreamQueue : public Resource {
     Handle function = nullptr;
     const StreamFft* plan = nullptr;
     void* address = nullptr;
-    /// These are the blocks and their size, or the bytes to fill and their value.
+    /// These are the blocks and their size, or the bytes to fill and their value, or the branch.
     std::size_t count = 0;
     std::size_t each = 0;
     std::size_t arguments = 0;
+  };
+
+  struct Branch {
+    OwnedHandle stream{nullptr, nullptr};
+    OwnedHandle forked{nullptr, nullptr};
+    OwnedHandle joined{nullptr, nullptr};
   };
 
   void submit(const Command& command, const std::vector<Value>& arguments = {});
@@ -80,17 +87,15 @@ class StreamQueue : public Resource {
   void replay(std::string_view text);
   /// Replays the sequences that have been held back, one by one.
   void release_held();
-  Handle stream() const { return is_on_branch_ ? branch_.get() : trunk_.get(); }
+  Handle stream() const { return entered_ != nullptr ? entered_->stream.get() : trunk_.get(); }
 
   std::unique_ptr<Runtime> runtime_;
   /// This lasts while the members after it go.
   Visit last_visit_{nullptr, nullptr};
   OwnedHandle trunk_;
-  OwnedHandle branch_;
-  OwnedHandle forked_;
-  OwnedHandle joined_;
+  std::array<Branch, most_branches> branches_;
+  const Branch* entered_ = nullptr;
   bool last_was_kernel_ = false;
-  bool is_on_branch_ = false;
   bool is_in_sequence_ = false;
   std::string text_;
   int commands_ = 0;

@@ -44,8 +44,8 @@ class System::ForceStage : public Stage {
       bonded.push_back(static_cast<BondedForce*>(*rest));
     const bool overlaps = rest != others_.end();
     const auto launch_first_terms = [&] {
-      system_.launch_pair_terms(tallies_, update_, verlet_, factors_);
-      if (!bonded.empty()) BondedForce::add_together(bonded, system_.atoms_.forces.on_device(Access::modify), tallies_);
+      const auto launch_pairs = [&] { system_.launch_pair_terms(tallies_, update_, verlet_, factors_); };
+      bonded.empty() ? launch_pairs() : BondedForce::add_together(launch_pairs, bonded, tallies_);
       std::for_each(rest, others_.end() - (overlaps ? 1 : 0),
                     [&](ForceTerm* term) { system_.launch_term(*term, tallies_); });
     };

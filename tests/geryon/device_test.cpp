@@ -145,16 +145,18 @@ KERNEL scale(const int count, const float factor, GLOBAL float* values) {
 })");
   // Long enough for launches to overtake each other, if they may.
   constexpr int count = 1 << 22;
-  std::array<Buffer, 2> buffers;
+  std::array<Buffer, 4> buffers;
   for (Buffer& buffer : buffers) device.assign(buffer, std::vector<float>(count, 1));
   const auto times = [&](int which, float factor) {
     return [&, which, factor] {
       for (int launch = 0; launch < 3; ++launch) scale({count}, count, factor, buffers.at(which));
     };
   };
-  for (const int which : {0, 1}) times(which, 2)();
-  device.side_by_side(times(0, 3), times(1, 3));
-  for (const int which : {1, 0}) times(which, 5)();
+  for (const int which : {0, 1, 2, 3}) times(which, 2)();
+  // The innermost pair finds no branch left.
+  const auto two = [&] { device.side_by_side(times(0, 3), times(1, 3)); };
+  device.side_by_side([&] { device.side_by_side(two, times(2, 3)); }, times(3, 3));
+  for (const int which : {3, 2, 1, 0}) times(which, 5)();
   float expected = 1;
   for (const int factor : {2, 2, 2, 3, 3, 3, 5, 5, 5}) expected = expected * static_cast<float>(factor) + 1;
   for (const Buffer& buffer : buffers) {

@@ -97,13 +97,14 @@ void BondedForce::choose_images() {
       ghosts.geometry(format), terms_, packed_.device_index(), atoms_.xhold.on_device(Access::read), places_);
 }
 
+BondedForce::Inputs BondedForce::inputs() {
+  return {packed_.positions(), atoms_.types.with_remote(), atoms_.ids.with_remote(),
+          reads_charges_ ? packed_.charges() : none_};
+}
+
 bool BondedForce::compute_partial_forces(Tallies tallies) {
   check_order(generation_of_terms_ == atoms_.generation(), "bonded terms are set again after each load of the atoms");
-  // A rank without terms takes part in the exchanges too.
-  const Buffer& positions = packed_.positions();
-  const Buffer& types = atoms_.types.with_remote();
-  const Buffer& ids = atoms_.ids.with_remote();
-  const Buffer& charges = reads_charges_ ? packed_.charges() : none_;
+  const auto [positions, types, ids, charges] = inputs();
   const bool per_atom = tallies == Tallies::per_atom;
   // Even with no terms it must not be null, or the atoms' tallies would not be cleared.
   if (per_atom) context_.device().reserve(partial_tallies_, (slots_ + 1) * tally_bytes());
@@ -135,11 +136,29 @@ void BondedForce::compute(Buffer& forces, ForceUpdate update, Tallies tallies) {
     collect(forces, update, tallies);
 }
 
-void BondedForce::add_together(const std::vector<BondedForce*>& terms, Buffer& forces, Tallies tallies) {
+void BondedForce::add_together(const Work& earlier, const std::vector<BondedForce*>& terms, Tallies tallies) {
   check_order(tallies != Tallies::per_atom, "each bonded potential collects its own per-atom tallies");
+  BondedForce& first = *terms.front();
+  std::vector<BondedForce*> computed;
+  const auto evaluate = [&] {
+    for (BondedForce* term : terms) {
+      if (term->compute_partial_forces(tallies)) computed.push_back(term);
+    }
+  };
+  // A branch costs more than one launch, and the exchanges of several ranks must keep their order.
+  if (terms.size() > 1 && first.packed_.halo() == nullptr) {
+    // Whichever side asked for a stale array first would renew it, unseen by the other.
+    first.packed_.device_index();
+    for (BondedForce* term : terms) term->inputs();
+    first.context_.device().side_by_side(earlier, evaluate);
+  } else {
+    earlier();
+    evaluate();
+  }
+
+  Buffer& forces = first.atoms_.forces.on_device(Access::modify);
   std::vector<BondedForce*> waiting;
-  for (BondedForce* term : terms) {
-    if (!term->compute_partial_forces(tallies)) continue;
+  for (BondedForce* term : computed) {
     if (!waiting.empty() && (waiting.size() == most_collected_together || term->receivers() != waiting[0]->receivers()))
       collect_together(std::exchange(waiting, {}), forces);
     waiting.push_back(term);
@@ -160,7 +179,9 @@ void BondedForce::collect_together(const std::vector<BondedForce*>& terms, Buffe
   for (const BondedForce* term : terms)
     bytes += static_cast<double>(term->slots_ * term->partial_force_bytes()) + 4.0 * term->receivers();
   StatusMirror& status = first.context_.status();
-  first.context_.kernel("collect_several_forces", {"kernels/forces/bonded/partial_forces.cl"})(
+  // Without a bound on its registers, the compiler would load an atom's slots one by one.
+  first.context_.kernel("collect_several_forces", {"kernels/forces/bonded/partial_forces.cl"},
+                        {{"RESIDENT_THREADS", 1024}})(
       {static_cast<std::size_t>(first.receivers()), bytes}, first.receivers(), first.atoms_.order.host_index, forces,
       status.for_reading(), status.slot(), starts(0), starts(1), starts(2), starts(3), starts(4), starts(5), parts(0),
       parts(1), parts(2), parts(3), parts(4), parts(5));

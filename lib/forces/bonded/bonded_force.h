@@ -34,8 +34,9 @@ class BondedForce : public ForceTerm {
 
   bool reaches_remote() const override { return reaches_ghosts_; }
   void compute(Buffer& forces, ForceUpdate update, Tallies tallies) override;
-  /// Adds several potentials' forces in order, with one launch to collect them. It cannot tally for each atom.
-  static void add_together(const std::vector<BondedForce*>& terms, Buffer& forces, Tallies tallies);
+  /// Does `earlier`, and then adds the forces of one or more potentials to the atoms' in order, with one launch to
+  /// collect them. Their terms may be evaluated beside `earlier`. It cannot tally for each atom.
+  static void add_together(const Work& earlier, const std::vector<BondedForce*>& terms, Tallies tallies);
 
   /// If this is set, a rehearsal asks for the kernels even while there are no terms.
   bool may_gain_terms = false;
@@ -50,6 +51,15 @@ class BondedForce : public ForceTerm {
   void assign_slots(const Buffer& rows, std::size_t terms);
   /// Chooses the periodic image of each atom of each term, once after each sort.
   void choose_images();
+  /// Holds the atoms' arrays that the terms read.
+  struct Inputs {
+    const Buffer& positions;
+    const Buffer& types;
+    const Buffer& ids;
+    const Buffer& charges;
+  };
+  /// Brings those up to date. A rank without terms takes part in the exchanges too.
+  Inputs inputs();
   /// Leaves each term's forces in its slots, and returns whether there are any terms.
   bool compute_partial_forces(Tallies tallies);
   void collect(Buffer& forces, ForceUpdate update, Tallies tallies);
