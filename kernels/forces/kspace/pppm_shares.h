@@ -13,6 +13,7 @@ typedef double Share;
 
 DEVICE void take_weights(const Stencil s, Weight* weights) { FOR_EACH_POINT(k) weights[k] = s.weight[k]; }
 DEVICE Share share_of(const real steps) { return steps; }
+DEVICE bool is_nothing(const Share share) { return share == 0; }
 DEVICE Share weighted(const Share share, const Weight weight) { return share * weight; }
 DEVICE int64 weighted_steps(const Share share, const Weight weight) { return (int64)rint(share * weight); }
 
@@ -36,9 +37,11 @@ DEVICE void take_weights(const Stencil s, Weight* weights) {
 // Takes a float apart. The mesh's steps are chosen so that no exponent exceeds twice WEIGHT_BITS.
 DEVICE Share share_of(const real steps) {
   const int bits = as_int(steps), size = ((bits & 0x7fffff) | 0x800000) << (WEIGHT_BITS - 23);
-  const Share share = {bits < 0 ? -size : size, max((bits >> 23 & 0xff) - 127, 0)};
+  const Share share = {steps == 0 ? 0 : bits < 0 ? -size : size, max((bits >> 23 & 0xff) - 127, 0)};
   return share;
 }
+
+DEVICE bool is_nothing(const Share share) { return share.digits == 0; }
 
 DEVICE Share weighted(Share share, const Weight weight) {
   share.digits = (int)(((int64)share.digits * weight + (1 << (WEIGHT_BITS - 1))) >> WEIGHT_BITS);

@@ -71,12 +71,13 @@ void MeshSolver::make_room() {
   device.assign(splines_, context_.format().reals(spline_records(mesh_)));
   device.reserve(influence_, points * context_.format().real_bytes());
   device.reserve(spectrum_, shape().bytes());
+  small_.make_room();
   allocated_ = shape();
   order_of_splines_ = mesh_.order;
   has_influence_ = false;
 }
 
-const std::vector<double>& MeshSolver::sum_self_force(const Params& params) {
+const std::vector<double>& MeshSolver::sum_self_force(const MeshParams& params) {
   const std::size_t points = shape().points();
   has_influence_ = true;
   kernel("find_influence")({points, 4.0 * static_cast<double>(points)}, params.launch, context_.status().for_reading(),
@@ -85,20 +86,24 @@ const std::vector<double>& MeshSolver::sum_self_force(const Params& params) {
   return self_force_sums_.read();
 }
 
-void MeshSolver::transform_density(const Params& params, Buffer& spectrum) {
+void MeshSolver::transform_density(const MeshParams& params, Buffer& spectrum) {
   kernel("take_density")({shape().points(), 3 * static_cast<double>(shape().bytes())}, params.launch,
                          context_.status().for_reading(), params.mesh, density_, spectrum, mesh_.order, splines_,
                          std::exchange(has_influence_, true) ? none_ : influence_);
   context_.device().fft(shape(), spectrum);
 }
 
-void MeshSolver::solve(const Params& params, BlockSums* tallies) {
+void MeshSolver::solve(const MeshParams& params, BlockSums* tallies) {
   geryon::Device& device = context_.device();
   const std::size_t points = shape().points();
   const auto mesh_bytes = static_cast<double>(shape().bytes());
+  const Buffer& across = mesh_.is_analytic ? none_ : fields_[0];
+  if (small_.fits()) {
+    return small_.solve(params, {splines_, influence_, density_, spectrum_, fields_[0], across, second_field()},
+                        !std::exchange(has_influence_, true), tallies);
+  }
   transform_density(params, spectrum_);
   const Buffer& status = context_.status().for_reading();
-  const Buffer& across = mesh_.is_analytic ? none_ : fields_[0];
   if (tallies == nullptr) {
     kernel("solve_fields")({points, 3.5 * mesh_bytes}, params.launch, status, params.mesh, spectrum_, influence_,
                            across, second_field());
@@ -113,18 +118,18 @@ void MeshSolver::solve(const Params& params, BlockSums* tallies) {
   device.fft(shape(), room_of_second());
 }
 
-void MeshSolver::solve_tallies(const Params& params, int column) {
+void MeshSolver::solve_tallies(const MeshParams& params, int column) {
   kernel("solve_tallies")({shape().points()}, params.launch, context_.status().for_reading(), params.mesh, column,
                           spectrum_, influence_, second_field());
   context_.device().fft(shape(), room_of_second());
 }
 
-void MeshSolver::keep_as_set(const Params& params, int set) {
+void MeshSolver::keep_as_set(const MeshParams& params, int set) {
   context_.device().reserve(spectra_of_sets_.at(set), shape().bytes());
   transform_density(params, spectra_of_sets_.at(set));
 }
 
-void MeshSolver::sum_sets(const Params& params, BlockSums& interaction) {
+void MeshSolver::sum_sets(const MeshParams& params, BlockSums& interaction) {
   const std::size_t points = shape().points();
   kernel("interact_on_mesh")({points, 3.5 * static_cast<double>(shape().bytes())}, params.launch,
                              context_.status().for_reading(), params.mesh, influence_, spectra_of_sets_[0],

@@ -17,6 +17,8 @@ constexpr int bits_beside_floats = 58;
 constexpr int planes_at_once = 8;
 // A block spreads as many charges as keep its threads busy so many times. More leave too few blocks.
 constexpr int spreading_rounds = 3;
+// So many bytes of local memory are left beside the tile of kernels/forces/kspace/pppm_spread.cl.
+constexpr int room_for_footprints = 8000;
 
 }  // namespace
 
@@ -75,7 +77,7 @@ KernelParams Pppm::mesh_params(int second_start) {
   });
 }
 
-MeshSolver::Params Pppm::solver_params() {
+MeshParams Pppm::solver_params() {
   return {launch_params(ForceUpdate::overwrite, mesh.strength), mesh_params(solver_.second_start())};
 }
 
@@ -96,7 +98,7 @@ void Pppm::prepare_brick() {
 void Pppm::find_self_force() {
   self_force_ = {};
   // All ranks find the steps of charge together.
-  const MeshSolver::Params params = solver_params();
+  const MeshParams params = solver_params();
   if (solves_mesh()) std::copy_n(solver_.sum_self_force(params).begin(), 6, self_force_.begin());
   if (has_brick()) context_.ranks().sum(self_force_.data(), self_force_.size());
   for (int harmonic = 0; harmonic < 6; ++harmonic) {
@@ -138,11 +140,14 @@ void Pppm::prepare() {
 void Pppm::spread(const Buffer& positions, const Buffer& charges) {
   const auto count = static_cast<std::size_t>(atoms_.owned());
   const double bytes = 28.0 * atoms_.owned() + 16 * static_cast<double>(MeshBricks::points_of(stored()));
-  const int per_block = std::max((is_small() ? 1 : spreading_rounds) * context_.block_size() / mesh.order, 1);
+  // A Footprint has its weights, a share and three indices.
+  const int footprint_bytes = 3 * mesh.order * static_cast<int>(context_.format().real_bytes()) + 24;
+  const int per_block = std::clamp((is_small() ? 1 : spreading_rounds) * context_.block_size() / mesh.order, 1,
+                                   room_for_footprints / footprint_bytes);
   context_.kernel("spread_charges", {"kernels/forces/kspace/pppm_spread.cl"},
-                  {{"ORDER", mesh.order}, {"IN_TILES", !is_small()}})(
+                  {{"ORDER", mesh.order}, {"IN_TILES", !is_small()}, {"ATOMS_PER_BLOCK", per_block}})(
       {(count + per_block - 1) / per_block * context_.block_size(), bytes}, launch_params(ForceUpdate::overwrite),
-      context_.status().for_writing(), mesh_params(), per_block, positions, charges,
+      context_.status().for_writing(), mesh_params(), positions, charges,
       has_brick() ? brick_density_ : solver_.density());
   if (has_brick() && distributed == nullptr) bricks_.collect(brick_density_, solver_.density());
 }
@@ -186,7 +191,8 @@ void Pppm::sum_kspace(const Work& earlier, const Buffer& positions, Buffer& forc
   // These may queue work of their own, or ask the other ranks, which must not happen beside the earlier work.
   const Buffer& charges = summed_charges();
   steps_per_charge();
-  if (earlier && !has_brick()) {
+  // Tiles would take the L1 cache for local memory, and a pair loop beside them would not get it back.
+  if (earlier && !has_brick() && is_small()) {
     context_.device().side_by_side(earlier, [&] {
       spread(positions, charges);
       solve_on_device(tallies);

@@ -49,7 +49,7 @@ class Pppm : public KSpaceForce {
   int threads_per_atom() const;
   geryon::Kernel& atom_kernel(const char* name);
   KernelParams mesh_params(int second_start = 0);
-  MeshSolver::Params solver_params();
+  MeshParams solver_params();
   /// Returns whether the atoms are too few to keep the device busy with a thread for each.
   bool is_small() const;
   /// Makes room for the mesh, and brings the influence function and the self force up to date.

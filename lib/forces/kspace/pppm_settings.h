@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "geryon/device.h"
+
 namespace mdaccel {
 
 /// Describes PPPM's mesh. Arrays are for x, y and z.
@@ -22,6 +24,12 @@ struct PppmSettings {
   double strength = 1;
   /// With analytic differentiation, this is a factor on the slope along z, and on the self force's wave number there.
   double z_slope_factor = 1;
+};
+
+/// Holds the KSpaceLaunch, with PppmSettings::strength, and the Mesh of the kernels that solve the mesh.
+struct MeshParams {
+  KernelParams launch;
+  KernelParams mesh;
 };
 
 }  // namespace mdaccel

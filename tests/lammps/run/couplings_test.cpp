@@ -183,6 +183,21 @@ TEST_P(CouplingsAhead, KSpaceFollowsTheBox) {
   expect_same_run("compute each all pe/atom kspace\ncompute sum all reduce sum c_each", "c_sum elong", "run 10");
 }
 
+// Under this profile, even a CPU device takes these meshes to be small.
+TEST_P(CouplingsAhead, ASmallMeshFollowsTheBox) {
+  for (const std::string mesh : {"8 9 10", "2 15 3 diff ad"}) {
+    SCOPED_TRACE(mesh);
+    Lammps small(GetParam(), "device_type nvidiagpu");
+    const std::string input = charged_liquid + "kspace_style pppm 1e-3\nkspace_modify gewald 1.0 mesh " + mesh +
+                              "\nfix 1 all npt temp 2 2 0.3 x 4 4 1\nrun 50";
+    cpu_.run("clear\n" + input);
+    small.run(input);
+    EXPECT_THAT(small.log(), HasSubstr("on device: pair lj/cut/coul/long, kspace pppm, fix npt\n"));
+    EXPECT_NEAR(small.thermo("elong"), cpu_.thermo("elong"), drift_tolerance() * std::abs(cpu_.thermo("elong")));
+    expect_same_atoms(small);
+  }
+}
+
 TEST_P(CouplingsAhead, VariablesSeeThePresentBoxAndComputes) {
   expect_same_run(two_groups + R"input(
     variable squeeze equal 5*(lx-8.4)

@@ -58,18 +58,32 @@ class MeshAgainstWaves : public OnTarget {
  protected:
   enum class Differentiation { ik, analytic };
 
-  /// Forces and the atoms' energies are about 0.1 here, and the mesh is fine enough for a ten-thousandth of that.
-  static void expect_agreement(const Domain& domain, Differentiation differentiation) {
+  /// Tries a device that the atoms and the mesh keep busy, and one for which they are small.
+  static void expect_agreement(const Domain& domain, Differentiation differentiation,
+                               const std::array<int, 3>& mesh = {24, 25, 27}) {
     const std::vector<ToyAtom> all = random_atoms(40, domain.box);
     const KSpaceSum expected(domain.box, all);
+    Tuning tuning;
+    tuning.profile = geryon::profile_for(choose_device(GetParam().request()).info);
+    for (const int threads : {1, 100'000}) {
+      SCOPED_TRACE(threads);
+      tuning.profile->threads_per_compute_unit = threads;
+      expect_sum(expected, all, domain, differentiation, mesh, tuning);
+    }
+  }
+
+ private:
+  /// Forces and the atoms' energies are about 0.1 here, and the mesh is fine enough for a ten-thousandth of that.
+  static void expect_sum(const KSpaceSum& expected, const std::vector<ToyAtom>& all, const Domain& domain,
+                         Differentiation differentiation, const std::array<int, 3>& mesh, const Tuning& tuning) {
     const int count = std::max(static_cast<int>(domain.subdomains.size()), 1);
     ThreadRank::run(count, [&](std::unique_ptr<Communicator> ranks) {
-      ToyHost host(GetParam(), domain, all, std::move(ranks));
+      ToyHost host(GetParam(), domain, all, std::move(ranks), tuning);
       Pppm solver(host.context, host.system.atoms(), host.system.packed());
       solver.settings.box = domain.box;
       solver.settings.g_ewald = ewald_splitting;
       for (const ToyAtom& atom : all) solver.settings.sum_of_squared_charges += atom.charge * atom.charge;
-      solver.mesh = {{24, 25, 27}, 6, differentiation == Differentiation::analytic, {}, {-4, -4, -4}, {31, 31, 31}};
+      solver.mesh = {mesh, 6, differentiation == Differentiation::analytic, {}, {-4, -4, -4}, {68, 68, 68}};
       // A charge at the origin of the mesh touches the points from -2 to 3.
       for (int axis = 0; axis < 3 && domain.is_split(); ++axis) {
         const Bounds& own = domain.subdomains[host.context.ranks().rank()];
@@ -99,6 +113,11 @@ class MeshAgainstWaves : public OnTarget {
 
 TEST_P(MeshAgainstWaves, InATiltedBox) {
   expect_agreement({{{-3, 1, 2}, {3, 7.5, 9}, 1, -0.7, 0.5}, 3, std::nullopt, 2.1}, Differentiation::ik);
+}
+
+TEST_P(MeshAgainstWaves, WithOddAndEvenSidesUpToTheLongestOfASmallMesh) {
+  for (const std::array<int, 3>& mesh : {std::array{25, 24, 64}, {60, 27, 30}, {27, 64, 25}})
+    expect_agreement({{{-3, 1, 2}, {3, 7.5, 9}}, 3, std::nullopt, 2.1}, Differentiation::ik, mesh);
 }
 
 TEST_P(MeshAgainstWaves, WithAnalyticSlopesOnTwoRanks) {
