@@ -88,7 +88,7 @@ bool NeighborList::may_count_padding() const {
 
 bool NeighborList::is_long() const {
   if (!may_count_padding() || sizes_.small_cutoff() || packed_.bins().is_refined()) return false;
-  return capacity_ >= shortest_long_list && context_.has_warps() && !packed_.bins().grid().is_folded();
+  return capacity_ >= shortest_long_list && allows_teams();
 }
 
 bool NeighborList::allows_teams() const {
