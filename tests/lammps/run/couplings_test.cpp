@@ -188,10 +188,12 @@ TEST_P(CouplingsAhead, ASmallMeshFollowsTheBox) {
   for (const std::string mesh : {"8 9 10", "2 15 3 diff ad"}) {
     SCOPED_TRACE(mesh);
     Lammps small(GetParam(), "device_type nvidiagpu");
-    const std::string input = charged_liquid + "kspace_style pppm 1e-3\nkspace_modify gewald 1.0 mesh " + mesh +
-                              "\nfix 1 all npt temp 2 2 0.3 x 4 4 1\nrun 50";
-    cpu_.run("clear\n" + input);
-    small.run(input);
+    cpu_.run("clear");
+    for (Lammps* lammps : {&cpu_, &small}) {
+      lammps->run(charged_liquid + "kspace_style pppm 1e-3");
+      lammps->run("kspace_modify gewald 1.0 mesh " + mesh);
+      lammps->run("fix 1 all npt temp 2 2 0.3 x 4 4 1\nrun 50");
+    }
     EXPECT_THAT(small.log(), HasSubstr("on device: pair lj/cut/coul/long, kspace pppm, fix npt\n"));
     EXPECT_NEAR(small.thermo("elong"), cpu_.thermo("elong"), drift_tolerance() * std::abs(cpu_.thermo("elong")));
     expect_same_atoms(small);
