@@ -135,6 +135,9 @@ inline std::vector<Program> all_programs() {
         if (*is_hippo == '0' || mentions(text, "/damping.cl") || mentions(text, "IS_DISPERSION"))
           programs.push_back({{path}, switches, false});
       }
+    } else if (mentions(path, "pppm_small_mesh")) {
+      programs.push_back(
+          {{path}, {{"WIDTH", "8"}, {"DEPTH", "9"}, {"HEIGHT", "10"}, {"PAIRS", "2"}, {"COLUMNS", "3"}}});
     } else if (mentions(path, "sum_for_ranks")) {
       programs.push_back({{path}, {{"SCALAR_INPUTS", "add_rows(sums, 0, 0, 9, input0, 9);"}}, false});
     } else if (mentions(text, "DEVICE void analyse(")) {
