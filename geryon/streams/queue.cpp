@@ -141,6 +141,12 @@ void StreamQueue::release_held() {
   }
 }
 
+void StreamQueue::start_sequence() {
+  // An inner sequence ends the outer one, which may hold a fork. A graph must not have that without its branch.
+  if (is_in_sequence_) static_cast<void>(enter());
+  is_in_sequence_ = runtime_->has_graphs();
+}
+
 void StreamQueue::end_sequence() {
   if (!std::exchange(is_in_sequence_, false)) return;
 

@@ -55,7 +55,7 @@ class StreamQueue : public Resource {
   void fork(std::size_t branch) { submit({Command::fork, nullptr, nullptr, nullptr, branch}); }
   void enter_branch(std::size_t branch) { submit({Command::enter_branch, nullptr, nullptr, nullptr, branch}); }
   void join(std::size_t branch) { submit({Command::join, nullptr, nullptr, nullptr, branch}); }
-  void start_sequence() { is_in_sequence_ = runtime_->has_graphs(); }
+  void start_sequence();
   void end_sequence();
 
   /// Destroys all graphs, as is needed when a plan that they may use goes away.

@@ -165,6 +165,22 @@ KERNEL scale(const int count, const float factor, GLOBAL float* values) {
   }
 }
 
+TEST_P(Device, WorkSideBySideMayHaveAGraphOfItsOwnWithinAGraph) {
+  geryon::Device device = open();
+  geryon::Kernel scale = compile(device, R"(
+KERNEL scale(GLOBAL int* value) {
+  if (thread_index() == 0) *value *= 2;
+})");
+  std::array<Buffer, 2> values;
+  for (Buffer& value : values) device.assign(value, std::vector<int>{1});
+  const auto inner = [&] { device.as_graph([&] { scale({1}, values[0]); }); };
+  // A sequence becomes a graph when it comes again.
+  constexpr int rounds = 6;
+  for (int round = 0; round < rounds; ++round)
+    device.as_graph([&] { device.side_by_side(inner, [&] { scale({1}, values[1]); }); });
+  for (const Buffer& value : values) EXPECT_EQ(device.read<int>(value, 1).at(0), 1 << rounds);
+}
+
 TEST_P(Device, RefusesACopyPastTheEnd) {
   geryon::Device device = open();
   const Buffer buffer = device.allocate(16);
