@@ -257,11 +257,10 @@ void StepProgram::carry_out(ListUpdate update) {
   const Haste haste = update == ListUpdate::rebuild && is_alone ? Haste::without_waiting : Haste::none;
   if (update == ListUpdate::rebuild) schedule.note_rebuild();
   std::deque<Turn> halted = std::exchange(turns_, {});
-  std::deque<Turn> spent = std::exchange(spent_, {});
+  const Temporarily keeps_spent_turns(goes_on, true);
   update_lists(update, status.step_of(status.launched_turn), haste);
   flush();
   turns_ = std::move(halted);
-  spent_ = std::move(spent);
   turn_of_rebuild_.reset();
   if (haste == Haste::none) return;
   turn_of_rebuild_ = status.launched_turn;
