@@ -83,7 +83,8 @@ class MeshAgainstWaves : public OnTarget {
       solver.settings.box = domain.box;
       solver.settings.g_ewald = ewald_splitting;
       for (const ToyAtom& atom : all) solver.settings.sum_of_squared_charges += atom.charge * atom.charge;
-      solver.mesh = {mesh, 6, differentiation == Differentiation::analytic, {}, {-4, -4, -4}, {68, 68, 68}};
+      solver.mesh = {mesh, 6, differentiation == Differentiation::analytic, {}, {-4, -4, -4}};
+      solver.mesh.highest.fill(*std::max_element(mesh.begin(), mesh.end()) + 4);
       // A charge at the origin of the mesh touches the points from -2 to 3.
       for (int axis = 0; axis < 3 && domain.is_split(); ++axis) {
         const Bounds& own = domain.subdomains[host.context.ranks().rank()];
